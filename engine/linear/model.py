@@ -1,0 +1,126 @@
+"""Predictions from one set of coefficients, or from a whole stack of them.
+
+Coefficients are shaped (..., outputs, 1 + features), intercept first. Two classes need one
+output, the score of class 1. More classes have one output each.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Bools, Floats, Ints
+from .checks import as_codes, as_shares, as_table, require_choice
+from .link import activate, log_softmax, sigmoid, softplus
+
+MULTICLASS = ("softmax", "ovr")
+BLOCK_CELLS = 1 << 15  # temporaries of this size stay in the processor's cache
+
+
+@dataclass(frozen=True, eq=False)
+class LogisticModel:
+    coefficients: Floats  # (outputs, 1 + features)
+    multiclass: str = "softmax"
+
+    @property
+    def classes(self) -> int:
+        return max(2, len(self.coefficients))
+
+    @property
+    def weights(self) -> Floats:
+        """(features,) for two classes, else (classes, features)."""
+        return self.coefficients[0, 1:] if self.classes == 2 else self.coefficients[:, 1:]
+
+    @property
+    def intercept(self) -> float | Floats:
+        """A float for two classes, else (classes,)."""
+        return float(self.coefficients[0, 0]) if self.classes == 2 else self.coefficients[:, 0]
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """(rows, classes)."""
+        return probabilities(self.coefficients, X, self.multiclass)
+
+    def predict(self, X: ArrayLike) -> Ints:
+        """The likeliest class of each row."""
+        return predictions(self.coefficients, X)
+
+
+def scores(coefficients: Floats, X: ArrayLike) -> Floats:
+    """intercept + weights · x, shaped (..., rows, outputs)."""
+    return _scores(coefficients, as_table(X, coefficients.shape[-1] - 1)).swapaxes(-1, -2)
+
+
+def probabilities(coefficients: Floats, X: ArrayLike, multiclass: str = "softmax") -> Floats:
+    """(..., rows, classes). One-vs-rest sigmoids are divided by their sum."""
+    require_choice("multiclass", multiclass, MULTICLASS)
+    table = as_table(X, coefficients.shape[-1] - 1)
+    *stack, outputs, _ = coefficients.shape
+    result = np.empty((*stack, max(2, outputs), len(table)))
+    for rows, z in _score_blocks(coefficients, table):
+        if outputs == 1:
+            result[..., :1, rows], result[..., 1:, rows] = sigmoid(-z), sigmoid(z)
+        else:
+            result[..., rows] = activate(_competing(z, multiclass), softmax=True)
+    return result.swapaxes(-1, -2)
+
+
+def predictions(coefficients: Floats, X: ArrayLike) -> Ints:
+    """(..., rows) class codes. With two classes a probability of exactly ½ counts as positive."""
+    table = as_table(X, coefficients.shape[-1] - 1)
+    result = np.empty((*coefficients.shape[:-2], len(table)), dtype=np.intp)
+    for rows, z in _score_blocks(coefficients, table):
+        result[..., rows] = _likeliest(z)
+    return result
+
+
+def loss_and_errors(
+    coefficients: Floats,
+    X: ArrayLike,
+    y: ArrayLike,
+    multiclass: str = "softmax",
+    sample_weight: ArrayLike | None = None,
+) -> tuple[Floats, Ints]:
+    """Mean log loss (no penalty) and the number of rows predicted wrongly, each shaped (...).
+
+    The loss is that of `probabilities`. `sample_weight` weighs the loss, not the count.
+    """
+    require_choice("multiclass", multiclass, MULTICLASS)
+    table = as_table(X, coefficients.shape[-1] - 1)
+    *stack, outputs, _ = coefficients.shape
+    codes = as_codes(y, len(table), max(2, outputs))
+    shares = as_shares(sample_weight, len(table))
+    loss, errors = np.zeros(stack), np.zeros(stack, dtype=np.intp)
+    for rows, z in _score_blocks(coefficients, table):
+        truth = codes[rows]
+        errors += (_likeliest(z) != truth).sum(axis=-1)
+        if outputs == 1:
+            loss += softplus(z[..., 0, :] * (1.0 - 2 * truth)) @ shares[rows]
+        else:
+            logs = log_softmax(_competing(z, multiclass))
+            loss -= logs[..., truth, np.arange(len(truth))] @ shares[rows]
+    return loss, errors
+
+
+def _scores(coefficients: Floats, table: Floats) -> Floats:
+    flat = coefficients.reshape(-1, coefficients.shape[-1])
+    z = flat[:, 1:] @ table.T
+    z += flat[:, :1]
+    return z.reshape(*coefficients.shape[:-1], len(table))
+
+
+def _score_blocks(coefficients: Floats, table: Floats) -> Iterator[tuple[slice, Floats]]:
+    """Scores (..., outputs, rows) for a few rows at a time, which bounds the memory."""
+    size = max(16, BLOCK_CELLS // max(1, coefficients[..., 0].size))
+    for first in range(0, len(table), size):
+        rows = slice(first, first + size)
+        yield rows, _scores(coefficients, table[rows])
+
+
+def _competing(z: Floats, multiclass: str) -> Floats:
+    """Scores whose softmax is the class probabilities: for one-vs-rest, log sigmoid(z)."""
+    return z if multiclass == "softmax" else -softplus(-z)
+
+
+def _likeliest(z: Floats) -> Bools | Ints:
+    return z[..., 0, :] >= 0 if z.shape[-2] == 1 else z.argmax(axis=-2)
