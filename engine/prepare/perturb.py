@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..arrays import Floats, Ints
-from .design import LARGEST_CELL
+from .design import learn_design
 
 # Under a shared seed, plain default_rng(seed) would repeat the numbers that generated the data.
 NOISE_STREAM, FLIP_STREAM = 1, 2
@@ -22,13 +22,11 @@ def add_id_column(X: Floats) -> Floats:
 
 def add_outlier(X: Floats, y: Ints, column: int, ranges: float = 20.0) -> tuple[Floats, Ints]:
     """Append a copy of the row that is highest in a number column, moved `ranges` ranges higher."""
-    values = np.where(np.isfinite(X[:, column]), X[:, column], np.nan)
-    if np.isnan(values).all():
-        raise ValueError("An outlier needs a column with at least one value.")
-    source = np.nanargmax(values)
-    low, high = np.clip([np.nanmin(values), values[source]], -LARGEST_CELL, LARGEST_CELL)
+    # The unscaled design fills the gaps and caps huge values.
+    values = learn_design(X[:, [column]], scaling="none").transform(X[:, [column]])[:, 0]
+    source = values.argmax()
     outlier = X[source].copy()
-    outlier[column] += ranges * (high - low or 1.0)
+    outlier[column] = values[source] + ranges * (np.ptp(values) or 1.0)
     return np.vstack([X, outlier]), np.append(y, y[source])
 
 

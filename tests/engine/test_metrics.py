@@ -1,0 +1,131 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy import stats
+from sklearn import metrics as sk
+from sklearn.calibration import calibration_curve
+
+from engine import metrics
+
+# Tenths make ties common, among the scores and with the thresholds.
+probabilities = st.integers(0, 10).map(lambda tenths: tenths / 10) | st.floats(0, 1)
+scored_rows = st.lists(st.tuples(st.booleans(), probabilities), min_size=1, max_size=40).map(
+    lambda rows: tuple(map(np.array, zip(*rows, strict=True)))
+)
+both_classes = scored_rows.filter(lambda rows: len(set(rows[0])) == 2)
+
+
+@pytest.mark.parametrize("classes", [2, 3, 7])
+def test_scores_equal_scikit_learns(classes):
+    rng = np.random.default_rng(classes)
+    y = rng.choice(classes, 300, p=rng.dirichlet(np.full(classes, 5)))
+    proba = rng.multinomial(8, np.full(classes, 1 / classes), size=300) / 8
+    predicted = proba.argmax(axis=1)
+    area = sk.roc_auc_score(y, proba[:, 1] if classes == 2 else proba, multi_class="ovr")
+    matrix = metrics.confusion_matrix(y, predicted, classes)
+    assert_array_equal(matrix, sk.confusion_matrix(y, predicted))
+    assert_allclose(metrics.accuracy(y, predicted), sk.accuracy_score(y, predicted))
+    assert_allclose(
+        metrics.balanced_accuracy(y, predicted), sk.balanced_accuracy_score(y, predicted)
+    )
+    assert_allclose(metrics.log_loss(y, proba), sk.log_loss(y, proba))
+    assert_allclose(metrics.auc(y, proba), area)
+
+
+def test_the_baseline_learns_from_training_rows():
+    assert metrics.baseline_accuracy(np.array([1, 1, 0]), np.array([0, 0, 0, 1])) == 0.25
+    assert metrics.baseline_proba(np.array([1, 1, 1, 0]), 2, 3).tolist() == [[0.25, 0.75, 0]] * 2
+
+
+def test_absent_classes_are_left_out_of_averages():
+    y, proba = np.array([0, 2]), np.array([[0.8, 0.1, 0.1], [0.1, 0.6, 0.3]])
+    assert metrics.auc(y, proba) == 1
+    assert metrics.balanced_accuracy(y, proba.argmax(axis=1)) == 0.5
+    assert metrics.auc(y[:1], proba[:1]) is None
+
+
+def test_no_rows_leave_every_score_undefined():
+    y, proba = np.empty(0, dtype=np.intp), np.empty((0, 3))
+    assert metrics.accuracy(y, y) is metrics.balanced_accuracy(y, y) is None
+    assert metrics.log_loss(y, proba) is metrics.auc(y, proba) is None
+    assert metrics.roc_curve(y, proba[:, 1]) is None
+    assert metrics.precision_recall_curve(y, proba[:, 1]) is None
+    assert metrics.confusion_matrix(y, y, 2).tolist() == [[0, 0], [0, 0]]
+    assert not metrics.counts_at(y, proba[:, 1], 0.5).accuracy.defined
+    assert len(metrics.calibration(y, proba[:, 1], equal_rows=True).rows) == 0
+    assert metrics.best_threshold(y, proba[:, 1], 1, 1) == 0.5
+
+
+@given(scored_rows, probabilities)
+def test_counts_and_rates_equal_scikit_learns(rows, threshold):
+    positive, proba = rows
+    counts = metrics.counts_at(positive, proba, np.array([threshold, 0.0]))
+    predicted = proba >= threshold
+    matrix = sk.confusion_matrix(positive, predicted, labels=[False, True])
+    assert [counts.tn[0], counts.fp[0], counts.fn[0], counts.tp[0]] == matrix.ravel().tolist()
+    assert counts.fn[1] == counts.tn[1] == 0
+    precision, recall, f1, _ = sk.precision_recall_fscore_support(
+        positive, predicted, labels=[False, True], zero_division=np.nan
+    )
+    rates = [counts.precision, counts.recall, counts.specificity, counts.f1]
+    expected = [precision[1], recall[1], recall[0], f1[1]]
+    assert_allclose([rate.value[0] for rate in rates], expected)
+    assert_array_equal([rate.defined[0] for rate in rates], ~np.isnan(expected))
+
+
+@given(both_classes)
+def test_curves_equal_scikit_learns(rows):
+    roc = metrics.roc_curve(*rows)
+    assert_allclose([roc.x, roc.y, roc.thresholds], sk.roc_curve(*rows, drop_intermediate=False))
+    assert roc.area == pytest.approx(sk.roc_auc_score(*rows))
+    curve = metrics.precision_recall_curve(*rows)
+    precision, recall, thresholds = sk.precision_recall_curve(*rows)
+    assert_allclose([curve.x, curve.y], [recall[::-1], precision[::-1]])
+    assert_array_equal(curve.thresholds[1:], thresholds[::-1])
+    assert curve.area == pytest.approx(sk.average_precision_score(*rows))
+
+
+@given(scored_rows, st.integers(0, 20), st.integers(0, 20))
+def test_no_threshold_is_cheaper_than_the_best(rows, miss, false_alarm):
+    positive, proba = rows
+
+    def cost(cut):
+        return miss * sum(proba[positive] < cut) + false_alarm * sum(proba[~positive] >= cut)
+
+    best = metrics.best_threshold(positive, proba, miss, false_alarm)
+    assert cost(best) == min(map(cost, [*proba, 2]))
+    assert metrics.counts_at(positive, proba, best).cost(miss, false_alarm) == cost(best)
+
+
+def test_the_best_threshold_lies_midway_even_between_neighbouring_floats():
+    positive = np.array([False, True])
+    assert metrics.best_threshold(positive, np.array([0.25, 0.5]), 1, 1) == 0.375
+    above = np.nextafter(0.5, 1)
+    assert metrics.best_threshold(positive, np.array([0.5, above]), 1, 1) == above
+
+
+@given(both_classes, st.booleans())
+def test_calibration_equals_scikit_learns(rows, equal_rows):
+    bins = metrics.calibration(*rows, bins=4, equal_rows=equal_rows)
+    expected = calibration_curve(*rows, n_bins=4, strategy="quantile" if equal_rows else "uniform")
+    assert_allclose([bins.observed, bins.predicted], expected)
+    assert bins.rows.sum() == len(rows[0])
+
+
+@pytest.mark.parametrize(("count", "folds"), [(2, 2), (3, 3), (4, 4), (5, 5), (10, 10), (50, 5)])
+def test_the_comparison_is_a_paired_t_test_with_a_wider_error(count, folds):
+    first, second = np.random.default_rng(count).normal([[0.82], [0.8]], 0.02, (2, count))
+    t = stats.ttest_rel(first, second).statistic / np.sqrt(1 + count / (folds - 1))
+    result = metrics.compare_folds(first, second, folds)
+    assert result.difference / result.standard_error == pytest.approx(t)
+    assert result.p_value == pytest.approx(2 * stats.t.sf(abs(t), count - 1))
+
+
+def test_degenerate_comparisons():
+    assert metrics.compare_folds([0.3] * 5, [0.1 + 0.2] * 5).within_noise
+    assert not metrics.compare_folds([1.0] * 5, [0.5] * 5).within_noise
+    assert metrics.compare_folds([1.0, None], [0.5, 0.5]).within_noise
+    assert metrics.compare_folds([None], [0.5]) is None
+    assert metrics.compare_folds([], []) is None
