@@ -11,7 +11,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from .encoding import MISSING, Encoding, learn_encoding
 from .lifting import MAX_DEGREE, lift, monomial_count, monomials
-from .scaling import SCALINGS, learn_scaling, quantile
+from .scaling import SCALINGS, learn_scaling
 
 LARGEST_CELL = 1e100  # a model can still square and sum such cells
 
@@ -137,11 +137,7 @@ def learn_design(
         raise ValueError("There are no training rows.")
 
     numbers = tuple(sorted(set(range(X.shape[1])) - set(categorical)))
-    ordered = np.ascontiguousarray(X.T[list(numbers)], dtype=float)
-    ordered[np.isinf(ordered)] = np.nan
-    ordered.sort(axis=1)
-    medians = quantile(ordered, 0.5)
-    largest = np.fmax(-ordered[:, 0], np.fmax.reduce(ordered, axis=1, initial=0))
+    medians, largest = _medians_and_magnitudes(X, numbers)
     exponents = np.maximum(np.frexp(largest)[1], np.finfo(float).minexp).astype(np.intp)
 
     encodings = tuple(learn_encoding(X, column) for column in sorted(categorical))
@@ -153,3 +149,17 @@ def learn_design(
         return replace(unscaled, exponents=np.zeros_like(exponents))
     centre, factor = learn_scaling(unscaled._expand(X), scaling)
     return replace(unscaled, centre=centre, factor=factor)
+
+
+def _medians_and_magnitudes(X: Floats, numbers: tuple[int, ...]) -> tuple[Floats, Floats]:
+    """The median and the largest |value| of each column's finite cells; 0 where there are none."""
+    medians, largest = np.zeros((2, len(numbers)))
+    for index, column in enumerate(X.T[list(numbers)]):
+        known = column[np.isfinite(column)]
+        if len(known):
+            middle = len(known) // 2
+            known.partition(middle)
+            # Halving first keeps the sum of two huge values finite.
+            medians[index] = known[: len(known) - middle].max() / 2 + known[middle] / 2
+            largest[index] = abs(known).max()
+    return medians, largest

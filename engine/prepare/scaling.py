@@ -11,18 +11,6 @@ SMALLEST_SPREAD = 1e-300  # its reciprocal is still a float
 BLOCK_CELLS = 1 << 16
 
 
-def quantile(ordered: Floats, share: float) -> Floats:
-    """The interpolated quantile of each sorted row, whose missing values come last; 0 if empty."""
-    last = np.maximum(np.count_nonzero(ordered == ordered, axis=1) - 1, 0)
-    position = share * last
-    below = position.astype(np.intp)
-    rows = np.arange(len(ordered))
-    low, high = ordered[rows, below], ordered[rows, np.minimum(below + 1, last)]
-    # Halving first keeps the difference of two huge values finite.
-    value = low + (high / 2 - low / 2) * (2 * (position - below))
-    return np.where(np.isnan(value), 0.0, value)
-
-
 def _min_max(columns: Floats) -> tuple[Floats, Floats]:
     return columns.min(axis=1), np.ptp(columns, axis=1)
 
@@ -36,8 +24,8 @@ def _standard(columns: Floats) -> tuple[Floats, Floats]:
 
 
 def _robust(columns: Floats) -> tuple[Floats, Floats]:
-    ordered = np.sort(columns, axis=1)
-    return quantile(ordered, 0.5), quantile(ordered, 0.75) - quantile(ordered, 0.25)
+    lower, median, upper = np.quantile(columns, [0.25, 0.5, 0.75], axis=1)
+    return median, upper - lower
 
 
 _CENTRE_AND_SPREAD: dict[str, Callable[[Floats], tuple[Floats, Floats]]] = {
