@@ -1,0 +1,171 @@
+"""Score splits on categories: a branch each for ID3 and C4.5, two subsets for CART."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints
+from .groups import Numbers, running_total, sum_by
+from .impurity import SLACK, TIE, x_log_x
+from .lineup import BLOCK, Lineup
+from .rules import Rules
+from .thresholds import allowed_cuts, best_cuts
+
+# Every subset of up to 10 categories can be tried. Smaller tables go in lots of their own.
+SUBSET_WIDTHS = (4, 7, 10)
+LEADING_CLASSES = 3  # beyond that, categories are ordered by the share of each of these
+
+
+class Crosstab(NamedTuple):
+    """The non-zero cells of each segment's table of category against class.
+
+    Only those are kept, so an ID column costs no more than its rows. A group is one category in
+    one segment.
+    """
+
+    cell_group: Ints
+    cell_label: Ints
+    cell_rows: Floats
+    group_segment: Ints
+    group_rank: Numbers
+    group_rows: Floats
+    counts: Floats  # (segment, class)
+    groups: Ints  # (segment,)
+
+    @property
+    def group_place(self) -> Ints:
+        """0 for a segment's first category, 1 for its second, ..."""
+        first = self.groups.cumsum() - self.groups
+        return np.arange(len(self.group_segment)) - first.take(self.group_segment)
+
+
+class Partitions(NamedTuple):
+    decrease: Floats  # (segment,): the fall in rows × impurity; −inf if no split is allowed
+    branch: Ints  # (group,)
+
+
+def cross_tabulate(line: Lineup, segments: Bools) -> Crosstab:
+    new_group = line.changes(line.rank, at_bounds=True)
+    edge = new_group | line.changes(line.label, at_bounds=True)
+    wanted = segments.repeat(line.lengths)
+    start, stop = (edge[:-1] & wanted).nonzero()[0], (edge[1:] & wanted).nonzero()[0] + 1
+    rows = line.rows_before(stop) - line.rows_before(start)
+    start, rows = start[rows > 0], rows[rows > 0]
+    first = start.searchsorted(line.bounds)
+    segment = np.arange(len(segments)).repeat(first[1:] - first[:-1])
+    label, leads = line.label.take(start).astype(np.intp), new_group.take(start)
+    group = leads.cumsum() - 1
+    counts = sum_by(segment * line.classes + label, rows, len(segments) * line.classes)
+    return Crosstab(
+        cell_group=group,
+        cell_label=label,
+        cell_rows=rows,
+        group_segment=segment[leads],
+        group_rank=line.rank.take(start[leads]),
+        group_rows=sum_by(group, rows),
+        counts=counts.reshape(-1, line.classes).astype(float),
+        groups=np.bincount(segment[leads], minlength=len(segments)),
+    )
+
+
+def branch_each(table: Crosstab, rules: Rules) -> Partitions:
+    measure, segments = rules.measure, len(table.groups)
+    terms = sum_by(table.cell_group, measure.term(table.cell_rows))
+    after = sum_by(table.group_segment, measure.cost(table.group_rows, terms), segments)
+    allowed = enough_rows(table.group_segment, table.group_rows, segments, rules)
+    decrease = np.where(allowed, measure.total(table.counts) - after, -np.inf)
+    return Partitions(decrease, table.group_place)
+
+
+def enough_rows(segment: Ints, rows: Floats, segments: int, rules: Rules) -> Bools:
+    """Whether each segment's branches, which hold `rows`, are large enough."""
+    enough = sum_by(segment, rows >= rules.least_branch - SLACK, segments) >= 2
+    if rules.min_leaf > 1:
+        enough &= sum_by(segment, rows < rules.min_leaf - SLACK, segments) == 0
+    return enough
+
+
+def branch_terms(table: Crosstab) -> Floats:
+    """Σ rows·log₂ rows over each segment's categories, for the split information."""
+    return sum_by(table.group_segment, x_log_x(table.group_rows), len(table.groups))
+
+
+def two_subsets(table: Crosstab, rules: Rules) -> Partitions:
+    """The best two subsets of each segment's categories; branch 0 holds the lowest code."""
+    best = Partitions(np.full(len(table.groups), -np.inf), np.zeros_like(table.group_segment))
+    classes = table.counts.shape[1]
+    done = 1
+    if classes > 2 or rules.min_leaf > 1:
+        for width in SUBSET_WIDTHS:
+            segments = ((table.groups > done) & (table.groups <= width)).nonzero()[0]
+            step = max(1, 4 * BLOCK // (classes << width))
+            for start in range(0, len(segments), step):
+                _try_every_subset(table, segments[start : start + step], rules, best)
+            done = width
+    if (ordered := table.groups > done).any():
+        leading = np.argsort(-table.counts, axis=1, kind="stable")
+        for label in leading.T[: 1 if classes == 2 else LEADING_CLASSES]:
+            _try_in_order(table, ordered, label, rules, best)
+    lowest = np.arange(len(best.branch)) - table.group_place
+    return Partitions(best.decrease, best.branch ^ best.branch.take(lowest))
+
+
+@cache
+def _subsets(width: int) -> Floats:
+    """(category, subset): 1 where the category is in. The first category never is."""
+    return ((np.arange(2, 2**width, 2) >> np.arange(width)[:, None]) & 1).astype(float)
+
+
+def _try_every_subset(table: Crosstab, segments: Ints, rules: Rules, best: Partitions) -> None:
+    measure, subsets = rules.measure, _subsets(int(table.groups[segments].max()))
+    slot = np.full(len(table.groups), -1)
+    slot[segments] = np.arange(len(segments))
+    slot, place = slot.take(table.group_segment), table.group_place
+    cells = (slot.take(table.cell_group) >= 0).nonzero()[0]
+    group = table.cell_group.take(cells)
+    dense = np.zeros((table.counts.shape[1], len(segments), len(subsets)))
+    dense[table.cell_label.take(cells), slot[group], place[group]] = table.cell_rows.take(cells)
+
+    counts = table.counts[segments]
+    right = dense @ subsets  # (class, segment, subset)
+    decrease = measure.total(counts)[:, None]
+    for side in (counts.T[:, :, None] - right, right):
+        rows = side.sum(axis=0)
+        cost = measure.cost(rows, measure.term(side).sum(axis=0))
+        decrease = np.where(rows >= rules.min_leaf - SLACK, decrease - cost, -np.inf)
+    top = decrease.max(axis=1)
+    chosen = (decrease >= (top - TIE * counts.sum(axis=1))[:, None]).argmax(axis=1)
+    best.decrease[segments] = top
+    best.branch[group] = subsets[place[group], chosen[slot[group]]]
+
+
+def _try_in_order(
+    table: Crosstab, segments: Bools, label: Ints, rules: Rules, best: Partitions
+) -> None:
+    """Order the categories by their share of one class, and cut that order like a number.
+
+    With two classes the best subset is among these cuts (Breiman).
+    """
+    cell_segment = table.group_segment.take(table.cell_group)
+    of_class = table.cell_rows * (table.cell_label == label.take(cell_segment))
+    share = sum_by(table.cell_group, of_class) / table.group_rows
+    order = np.lexsort((share, table.group_segment))
+    position = np.empty_like(order)
+    position[order] = np.arange(len(order))
+    rank = position.take(table.cell_group)
+    cells = rank.argsort(kind="stable")
+    bounds = running_total(np.bincount(cell_segment, minlength=len(segments)))
+    classes = table.counts.shape[1]
+    line = Lineup(
+        bounds, rank[cells], table.cell_label[cells], table.cell_rows[cells], classes, False
+    )
+
+    allowed = allowed_cuts(line, np.where(segments, rules.min_leaf, np.inf))
+    cuts = best_cuts(line, allowed, rules.measure)
+    better = cuts.decrease > best.decrease[cuts.segment] + TIE * line.known[cuts.segment]
+    best.decrease[cuts.segment[better]] = cuts.decrease[better]
+    first_right = np.full(len(segments), -1)
+    first_right[cuts.segment[better]] = line.rank[cuts.place[better]]
+    first_right = first_right.take(table.group_segment)
+    np.copyto(best.branch, position >= first_right, where=first_right >= 0)

@@ -1,0 +1,45 @@
+"""Random numbers as a function of a key (SplitMix64).
+
+Every tree and every node has its own key, so what it draws does not depend on which other trees
+grow beside it, in what order or on which machine.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..arrays import Ints
+
+Keys = NDArray[np.uint64]
+
+# The streams of a key: its children take 0, 1, 2, ..., and these two lie far beyond them.
+COLUMN_STREAM = 2**40
+ROW_STREAM = 2**41
+
+
+def derive(keys: Keys, index: Ints) -> Keys:
+    """The `index`-th random 64-bit number of each key."""
+    bits = keys + (index + 1).astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    bits ^= bits >> np.uint64(30)
+    bits *= np.uint64(0xBF58476D1CE4E5B9)
+    bits ^= bits >> np.uint64(27)
+    bits *= np.uint64(0x94D049BB133111EB)
+    bits ^= bits >> np.uint64(31)
+    return bits
+
+
+def tree_keys(seed: int, trees: int) -> Keys:
+    state = np.random.SeedSequence(seed).generate_state(1, np.uint64)
+    return derive(state.astype(np.uint64), np.arange(trees))
+
+
+def shuffled_columns(keys: Keys, columns: int) -> Ints:
+    """A random order of the columns for each key, shaped (place, key)."""
+    return derive(keys[:, None], COLUMN_STREAM + np.arange(columns)).argsort(axis=1).T
+
+
+def bootstrap_counts(keys: Keys, rows: int, draws: int) -> Ints:
+    """How often each row comes up in `draws` draws with replacement, shaped (key, row)."""
+    bits = derive(keys[:, None], ROW_STREAM + np.arange(draws))
+    drawn = ((bits >> np.uint64(11)) * (rows / 2**53)).astype(np.intp)
+    drawn += rows * np.arange(len(keys))[:, None]
+    return np.bincount(drawn.ravel(), minlength=len(keys) * rows).reshape(-1, rows)

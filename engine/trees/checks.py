@@ -1,0 +1,63 @@
+"""Refuse bad input with a message that names the cause."""
+
+from collections.abc import Iterable
+from numbers import Integral
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Bools, Floats, Ints
+
+CODE_LIMIT = 2**31
+
+
+def whole_number(name: str, value: object, least: int, most: float = np.inf) -> int:
+    if not isinstance(value, Integral) or not least <= int(value) <= most:
+        span = f"at least {least}" if most == np.inf else f"from {least} to {most}"
+        raise ValueError(f"{name} must be a whole number, {span}, not {value!r}")
+    return int(value)
+
+
+def checked_table(X: ArrayLike, columns: int | None = None) -> Floats:
+    table = np.ascontiguousarray(X, dtype=float)
+    if table.ndim != 2:
+        raise ValueError(f"X must be shaped (rows, features), not {table.shape}")
+    if columns is not None and table.shape[1] != columns:
+        raise ValueError(f"X has {table.shape[1]} columns, but the model has {columns}")
+    return table
+
+
+def checked_labels(y: ArrayLike, rows: int, classes: int | None = None) -> Ints:
+    labels = np.asarray(y)
+    if labels.shape != (rows,):
+        raise ValueError(f"y must hold one class for each of {rows} rows, not {labels.shape}")
+    if labels.dtype.kind not in "biuf" or not _are_codes(labels.astype(float)):
+        raise ValueError("y must hold class codes 0, 1, 2, ...")
+    if classes is not None and rows and labels.max() >= classes:
+        raise ValueError(f"y holds class {labels.max()}, but there are only {classes} classes")
+    return labels.astype(np.intp)
+
+
+def checked_training_set(
+    X: ArrayLike, y: ArrayLike, categorical: Iterable[int], classes: int | None
+) -> tuple[Floats, Ints, Bools, int]:
+    """X, y, which columns are categories, and the number of classes."""
+    table = checked_table(X)
+    if table.size == 0:
+        raise ValueError("X needs at least one row and one column")
+    if np.isinf(table).any():
+        raise ValueError("X holds an infinite value; use NaN for a missing one")
+    if classes is not None:
+        whole_number("classes", classes, 1)
+    labels = checked_labels(y, len(table), classes)
+    is_category = np.zeros(table.shape[1], bool)
+    for column in categorical:
+        values = table[:, whole_number("a categorical column", column, 0, table.shape[1] - 1)]
+        if not _are_codes(values[~np.isnan(values)]):
+            raise ValueError(f"categorical column {column} must hold codes 0, 1, 2, ... or NaN")
+        is_category[column] = True
+    return table, labels, is_category, classes or int(labels.max()) + 1
+
+
+def _are_codes(values: Floats) -> bool:
+    return bool(((values >= 0) & (values < CODE_LIMIT) & (values == np.floor(values))).all())

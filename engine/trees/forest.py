@@ -1,0 +1,195 @@
+"""Random forests: many CART trees, each on its own bootstrap sample, and their votes."""
+
+from collections.abc import Iterable, Iterator
+from concurrent.futures import FIRST_EXCEPTION, Executor, wait
+from dataclasses import dataclass
+from math import isqrt
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Bools, Floats, Ints, Progress
+from .chance import Keys, bootstrap_counts, tree_keys
+from .checks import checked_table, checked_training_set, whole_number
+from .groups import Numbers, running_total, spans
+from .grow import part_of
+from .grower import grow_grove
+from .impurity import most_likely
+from .lineup import BLOCK, rank_columns
+from .packing import Packed, Tallies, merge, narrow, pack
+from .rules import Rules
+from .splits import Splits, blend, walk
+from .tree import Tree, shares_of
+
+
+@dataclass(frozen=True, eq=False)
+class Forest:
+    """All trees' nodes in one set of arrays; `tree(i)` gives one as a Tree."""
+
+    splits: Splits
+    tallies: Tallies
+    first_cell: Numbers
+    roots: Ints
+    keys: Keys
+    importances: Floats  # each column's share of the fall in impurity, averaged over the trees
+    is_category: Bools
+    classes: int
+    rules: Rules
+    training_rows: int
+    rows: int  # drawn for each tree
+
+    @property
+    def trees(self) -> int:
+        return len(self.roots)
+
+    @property
+    def columns(self) -> int:
+        return len(self.is_category)
+
+    @property
+    def features(self) -> int:
+        """The columns drawn at each split."""
+        return self.rules.features or self.columns
+
+    def tree(self, index: int) -> Tree:
+        nodes = (self.tallies.tree == self._checked(index)).nonzero()[0]
+        return Tree.of(
+            self.splits.restricted(nodes, self.splits.feature[nodes] >= 0),
+            counts=self._counts(nodes),
+            origin=np.arange(len(nodes)),
+            is_category=self.is_category,
+            rules=self.rules,
+            key=int(self.keys[index]),
+        )
+
+    def bootstrap(self, index: int) -> Ints:
+        """How many times each training row was drawn for a tree; 0 is out of bag."""
+        keys = self.keys[[self._checked(index)]]
+        return bootstrap_counts(keys, self.training_rows, self.rows)[0]
+
+    def votes(self, X: ArrayLike, progress: Progress | None = None) -> Numbers:
+        """Each tree's class for each row, shaped (tree, row)."""
+        table = checked_table(X, self.columns)
+        votes = np.empty((self.trees, len(table)), np.min_scalar_type(-self.classes))
+        for trees in self.lots(len(table), progress):
+            tree, row = trees.repeat(len(table)), np.tile(np.arange(len(table)), len(trees))
+            votes[trees] = self.vote(table, row, tree).reshape(len(trees), len(table))
+        return votes
+
+    def predict_proba(self, X: ArrayLike, progress: Progress | None = None) -> Floats:
+        """Each class's share of the votes, shaped (rows, classes)."""
+        votes = self.votes(X, progress)
+        return np.column_stack([(votes == label).mean(axis=0) for label in range(self.classes)])
+
+    def predict(self, X: ArrayLike) -> Ints:
+        """The majority vote; a tie goes to the lowest code."""
+        return self.predict_proba(X).argmax(axis=1)
+
+    def vote(self, X: Floats, row: Ints, tree: Ints) -> Ints:
+        """The class that `tree[i]` gives `row[i]` of X."""
+        answer = np.empty(len(row), np.intp)
+        for ends in walk(self.splits, X, row, self.roots.take(tree)):
+            answer[ends.walker] = self.tallies.label.take(ends.node)
+            shared = ends.pick((ends.weight < 1).nonzero()[0])
+            if len(shared.node):
+                nodes, place = np.unique(shared.node, return_inverse=True)
+                walkers, shares = blend(shared, self._counts(nodes), place)
+                answer[walkers] = most_likely(shares)
+        return answer
+
+    def lots(self, rows: int, progress: Progress | None) -> Iterator[Ints]:
+        """The trees, as many at a time as suits that many rows each."""
+        step = max(1, BLOCK // max(rows, 1))
+        for start in range(0, self.trees, step):
+            stop = min(start + step, self.trees)
+            yield np.arange(start, stop)
+            if progress:
+                progress(stop / self.trees)
+
+    def _counts(self, nodes: Ints) -> Floats:
+        present = self.tallies.cells[nodes].astype(np.intp)
+        cells = spans(self.first_cell[nodes], present)
+        counts = np.zeros((len(nodes), self.classes))
+        owner = np.arange(len(nodes)).repeat(present)
+        counts[owner, self.tallies.cell_label[cells]] = self.tallies.cell_rows[cells]
+        return counts
+
+    def _checked(self, index: int) -> int:
+        return whole_number("the tree's number", index, 0, self.trees - 1)
+
+
+def grow_forest(
+    X: ArrayLike,
+    y: ArrayLike,
+    trees: int = 100,
+    seed: int = 0,
+    executor: Executor | None = None,
+    *,
+    categorical: Iterable[int] = (),
+    rows: int | None = None,
+    features: int | None = None,
+    max_depth: int | None = None,
+    min_leaf: int = 1,
+    criterion: str = "gini",
+    classes: int | None = None,
+    progress: Progress | None = None,
+) -> Forest:
+    """Grow a random forest. Tree i depends only on the data, the settings, `seed` and i.
+
+    rows: how many to draw, with replacement, for each tree; by default as many as X has.
+    features: how many columns to draw at each split; by default ⌊√columns⌋.
+    executor: grows the trees in about √trees tasks, each of which is sent the data once.
+    """
+    data = checked_training_set(X, y, categorical, classes)
+    count, columns = data[0].shape
+    keys = tree_keys(whole_number("seed", seed, 0), whole_number("trees", trees, 1))
+    rows = count if rows is None else whole_number("rows", rows, 1)
+    drawn = isqrt(columns) if features is None else whole_number("features", features, 1, columns)
+    rules = Rules(
+        "cart", criterion, max_depth, min_leaf=min_leaf, features=drawn if drawn < columns else None
+    )
+    if executor is None:
+        parts = _grow_trees(data, keys, rows, rules, progress)
+    else:
+        tasks = np.array_split(keys, isqrt(trees))
+        futures = [executor.submit(_grow_trees, data, task, rows, rules, None) for task in tasks]
+        try:
+            while True:
+                done, running = wait(futures, timeout=0.2, return_when=FIRST_EXCEPTION)
+                if not running or any(future.exception() for future in done):
+                    break
+                if progress:
+                    progress(len(done) / len(futures))
+            parts = [part for future in futures for part in future.result()]
+        finally:
+            for future in futures:
+                future.cancel()
+
+    importances = shares_of(np.concatenate([part.importances for part in parts]).sum(axis=0))
+    splits, tallies, roots = merge(parts)
+    first_cell = narrow(running_total(tallies.cells))
+    if progress:
+        progress(1.0)
+    return Forest(
+        splits, tallies, first_cell, roots, keys, importances, data[2], data[3], rules, count, rows
+    )
+
+
+def _grow_trees(
+    training_set: tuple[Floats, Ints, Bools, int],
+    keys: Keys,
+    rows: int,
+    rules: Rules,
+    progress: Progress | None,
+) -> list[Packed]:
+    data = rank_columns(*training_set, lambda: progress(0.0) if progress else None)
+    step = max(1, BLOCK // max(rows, len(data.y) // 8))
+    parts = []
+    for start in range(0, len(keys), step):
+        some = keys[start : start + step]
+        weights = bootstrap_counts(some, len(data.y), rows)
+        grove = grow_grove(
+            data, weights, some, rules, part_of(progress, start, len(some), len(keys))
+        )
+        parts.append(pack(grove, len(some), len(data.is_category), rules))
+    return parts

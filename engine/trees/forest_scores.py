@@ -1,0 +1,101 @@
+"""How good a forest is as its trees join, and which columns it relies on."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats, Ints, Progress
+from .chance import bootstrap_counts
+from .checks import checked_labels, checked_table, whole_number
+from .forest import Forest
+from .grow import part_of
+
+
+class ErrorCurve(NamedTuple):
+    """Entry i is about trees 0 to i. An error is NaN where there is no row to score."""
+
+    forest: Floats  # the error of their majority vote
+    single: Floats  # the error of tree i alone
+    scored: Ints  # the rows behind `forest`
+
+
+def held_out_errors(
+    forest: Forest, X: ArrayLike, y: ArrayLike, progress: Progress | None = None
+) -> ErrorCurve:
+    """Errors on rows that every tree votes on."""
+    votes = forest.votes(X, progress)
+    return _error_curve(votes, checked_labels(y, votes.shape[1]), forest.classes)
+
+
+def out_of_bag_errors(
+    forest: Forest, X: ArrayLike, y: ArrayLike, progress: Progress | None = None
+) -> ErrorCurve:
+    """Errors on the training rows, each judged only by the trees that did not draw it.
+
+    Rows that have not yet been out of bag are left out.
+    """
+    table = checked_table(X, forest.columns)
+    if len(table) != forest.training_rows:
+        raise ValueError(f"the forest grew on {forest.training_rows} rows, not {len(table)}")
+    labels = checked_labels(y, len(table), forest.classes)
+    votes = np.full((forest.trees, len(table)), -1, np.min_scalar_type(-forest.classes))
+    for trees in forest.lots(max(len(table), forest.rows), progress):
+        tree, row = (bootstrap_counts(forest.keys[trees], len(table), forest.rows) == 0).nonzero()
+        votes[trees[tree], row] = forest.vote(table, row, trees[tree])
+    return _error_curve(votes, labels, forest.classes)
+
+
+def _error_curve(votes: np.ndarray, labels: Ints, classes: int) -> ErrorCurve:
+    """From votes shaped (tree, row), with −1 for none."""
+    trees, rows = votes.shape
+    wrong, scored = np.zeros(trees, np.intp), np.zeros(trees, np.intp)
+    step = max(1, 2**18 // trees)
+    for start in range(0, rows, step):
+        some = votes[:, start : start + step]
+        most, leader = np.zeros(some.shape, np.int32), np.full(some.shape, -1, votes.dtype)
+        for label in range(classes):
+            tally = (some == label).cumsum(axis=0, dtype=np.int32)
+            np.putmask(leader, tally > most, label)
+            np.maximum(most, tally, out=most)
+        wrong += np.count_nonzero((leader != labels[start : start + step]) & (most > 0), axis=1)
+        scored += np.count_nonzero(most, axis=1)
+    cast = votes >= 0
+    alone = _rate(np.count_nonzero(cast & (votes != labels), axis=1), cast.sum(axis=1))
+    return ErrorCurve(_rate(wrong, scored), alone, scored)
+
+
+def _rate(wrong: Ints, scored: Ints) -> Floats:
+    return np.divide(wrong, scored, out=np.full(len(wrong), np.nan), where=scored > 0)
+
+
+def permutation_importances(
+    forest: Forest,
+    X: ArrayLike,
+    y: ArrayLike,
+    repeats: int = 1,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> Floats:
+    """The accuracy lost when one column is shuffled among these rows, shaped (repeat, column).
+
+    Give held-out rows. The time is that of predicting them repeats × columns times.
+    """
+    table = checked_table(X, forest.columns)
+    labels = checked_labels(y, len(table))
+    if not len(table):
+        raise ValueError("importances need at least one row")
+    random = np.random.default_rng(whole_number("seed", seed, 0))
+    rounds = whole_number("repeats", repeats, 1) * forest.columns
+
+    def accuracy(rows: Floats, done: int) -> float:
+        shares = forest.predict_proba(rows, part_of(progress, done, 1, rounds + 1))
+        return float((shares.argmax(axis=1) == labels).mean())
+
+    intact, shuffled, lost = accuracy(table, 0), table.copy(), []
+    for done in range(rounds):
+        column = done % forest.columns
+        shuffled[:, column] = random.permutation(table[:, column])
+        lost.append(intact - accuracy(shuffled, done + 1))
+        shuffled[:, column] = table[:, column]
+    return np.reshape(lost, (repeats, forest.columns))

@@ -1,0 +1,235 @@
+"""The grower against published numbers, a brute-force search and scikit-learn."""
+
+import itertools
+import tracemalloc
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.datasets import load_breast_cancer, load_wine
+from sklearn.tree import DecisionTreeClassifier
+
+from engine.trees import grow_tree, grower, rows_at, search, splits
+from tests.engine.tree_samples import ALGORITHMS, messy
+
+
+def impurity(y, w, criterion):
+    p = np.array([w[y == label].sum() for label in set(y)]) / w.sum()
+    return 1 - (p**2).sum() if criterion == "gini" else -(p * np.log2(p)).sum()
+
+
+def every_binary_split(X, y, w, categorical, criterion, min_leaf):
+    """(gain, column, threshold), leftmost column and lowest threshold first."""
+    for column in range(X.shape[1]):
+        known = ~np.isnan(X[:, column])
+        x, labels, weights = X[known, column], y[known], w[known]
+        values = np.unique(x)
+        if column in categorical:
+            subsets = (itertools.combinations(values, n) for n in range(1, len(values)))
+            sides = [(np.isin(x, subset), np.nan) for subset in itertools.chain(*subsets)]
+        else:
+            sides = [(x <= a, (a + b) / 2) for a, b in itertools.pairwise(values)]
+        for left, threshold in sides:
+            if min(weights[left].sum(), weights[~left].sum()) >= min_leaf - 1e-6:
+                fall = weights.sum() * impurity(labels, weights, criterion)
+                for side in (left, ~left):
+                    fall -= weights[side].sum() * impurity(labels[side], weights[side], criterion)
+                yield fall / w.sum(), column, threshold
+
+
+@given(
+    seed=st.integers(0, 10**6),
+    classes=st.integers(2, 4),
+    gaps=st.sampled_from([0, 0.15]),
+    criterion=st.sampled_from(["gini", "entropy"]),
+    min_leaf=st.sampled_from([1, 1, 4]),
+)
+def test_every_cart_split_is_the_brute_force_best(seed, classes, gaps, criterion, min_leaf):
+    X, y = messy(seed, 40, classes, gaps)
+    tree = grow_tree(X, y, "cart", [2, 3], criterion=criterion, min_leaf=min_leaf)
+    for node in range(tree.nodes):
+        rows, w = rows_at(tree, X, node)
+        assert np.bincount(y[rows], w, tree.classes) == pytest.approx(tree.counts[node], abs=1e-6)
+        found = list(every_binary_split(X[rows], y[rows], w, [2, 3], criterion, min_leaf))
+        if tree.is_leaf[node]:
+            assert not found or tree.size[node] - tree.counts[node].max() < 0.5
+            continue
+        best = max(gain for gain, _, _ in found)
+        _, column, threshold = next(split for split in found if split[0] > best - 1e-12)
+        assert tree.feature[node] == column
+        assert tree.threshold[node] == pytest.approx(threshold, nan_ok=True)
+        if column >= 2:
+            left = np.isin(X[rows, column], tree.branch_categories(tree.first_child[node]))
+            asked = np.where(np.isnan(X[rows, column]), np.nan, left)[:, None]
+            ((gain, _, _),) = every_binary_split(asked, y[rows], w, [], criterion, min_leaf)
+            assert gain == pytest.approx(best)
+
+
+@pytest.mark.parametrize(("classes", "categories"), [(2, 12), (3, 10)])
+def test_the_best_subset_of_many_categories_is_found(classes, categories):
+    random = np.random.default_rng(1)
+    X, y = random.integers(0, categories, (200, 1)) * 1.0, random.integers(0, classes, 200)
+    best = max(every_binary_split(X, y, np.ones(200), [0], "gini", 1))[0]
+    assert grow_tree(X, y, "cart", [0], 1).decrease[0] / 200 == pytest.approx(best)
+
+
+@pytest.mark.parametrize("load", [load_breast_cancer, load_wine])
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        ({"max_depth": 3}, {"max_depth": 3}),
+        ({"max_leaves": 7}, {"max_leaf_nodes": 7}),
+        ({"min_leaf": 9}, {"min_samples_leaf": 9}),
+        ({"criterion": "entropy", "max_depth": 3}, {"criterion": "entropy", "max_depth": 3}),
+    ],
+)
+def test_pre_pruned_cart_matches_scikit_learn(load, ours, theirs):
+    X, y = load(return_X_y=True)
+    tree, peer = grow_tree(X, y, **ours), DecisionTreeClassifier(random_state=0, **theirs).fit(X, y)
+    assert tree.leaves == peer.get_n_leaves()
+    leaf = peer.tree_.children_left < 0
+    cost = (peer.tree_.impurity * peer.tree_.n_node_samples)[leaf].sum()
+    assert (tree.impurity * tree.size)[tree.is_leaf].sum() == pytest.approx(cost)
+
+
+def test_importances_match_scikit_learn():
+    X, y = load_wine(return_X_y=True)
+    peer = DecisionTreeClassifier(max_depth=2, random_state=0).fit(X, y)
+    assert grow_tree(X, y, max_depth=2).importances == pytest.approx(peer.feature_importances_)
+
+
+def test_minimum_gain_stops_weak_splits():
+    X, y = load_wine(return_X_y=True)
+    tree = grow_tree(X, y, min_gain=0.1)
+    assert 1 < tree.leaves < grow_tree(X, y).leaves
+    assert (tree.decrease / tree.size)[~tree.is_leaf].min() >= 0.1
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_limits_on_leaves_hold_with_many_branches(algorithm):
+    X, y = messy(3, 300)
+    for limit in (1, 2, 9, 25):
+        assert grow_tree(X, y, algorithm, [2, 3], max_leaves=limit).leaves <= limit
+    assert grow_tree(X, y, algorithm, [2, 3], min_leaf=7).size.min() >= 7 - 1e-6
+
+
+def test_a_value_on_the_threshold_goes_left():
+    tree = grow_tree([[0.1], [0.2]], [0, 1])
+    on = tree.threshold[0]
+    assert tree.predict([[0.15], [on], [np.nextafter(on, 1)]]).tolist() == [0, 0, 1]
+
+
+@pytest.mark.parametrize(
+    "pair", [(0, 1e-7), (1, np.nextafter(1, 2)), (0, 5e-324), (1e308, 1.7e308), (-1e308, 1e308)]
+)
+def test_any_two_different_values_are_split(pair):
+    X = np.array(pair)[:, None]
+    assert grow_tree(X, [0, 1]).predict(X).tolist() == [0, 1]
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_an_unseen_category_gets_the_nodes_frequencies(algorithm):
+    tree = grow_tree([[0]] * 3 + [[2]] * 5, [0] * 3 + [1] * 5, algorithm, [0])
+    assert tree.leaves == 2
+    for green in (1, 7, -1, 0.5, 1e30, np.nan):
+        assert tree.predict_proba([[green]])[0] == pytest.approx([3 / 8, 5 / 8])
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_identical_rows_end_in_a_mixed_leaf(algorithm):
+    tree = grow_tree(np.ones((5, 2)), [0, 0, 1, 1, 1], algorithm, [1])
+    assert tree.counts.tolist() == [[2, 3]]
+
+
+def test_a_missing_value_goes_down_every_branch():
+    tree = grow_tree([[0], [0], [0], [1], [np.nan]], [0, 0, 0, 1, 1])
+    assert tree.counts[1:] == pytest.approx(np.array([[3, 0.75], [0, 1.25]]))
+    assert tree.predict_proba([[np.nan]])[0] == pytest.approx([0.6, 0.4])
+
+
+def test_cart_solves_xor_through_a_split_that_gains_nothing():
+    X, y = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
+    assert grow_tree(X, y).predict(X).tolist() == y
+
+
+def test_depth_is_not_limited_by_recursion():
+    X, y = np.arange(1200.0)[:, None], np.arange(1200) % 2
+    tree = grow_tree(X, y)
+    assert tree.depth.max() == 1199
+    assert (tree.predict(X) == y).all()
+
+
+def test_classes_that_y_lacks_keep_their_columns():
+    assert grow_tree([[0], [1]], [0, 0], classes=3).predict_proba([[0]]).tolist() == [[1, 0, 0]]
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_row_order_and_batch_sizes_do_not_matter(algorithm, monkeypatch):
+    X, y = messy(5, 300)
+    tree = grow_tree(X, y, algorithm, [2, 3])
+    expected = tree.predict_proba(X)
+    monkeypatch.setattr(grower, "MOST_ROWS", 50)
+    monkeypatch.setattr(search, "BLOCK", 70)
+    monkeypatch.setattr(splits, "MOST_VISITS", 200)
+    other = grow_tree(X[::-1], y[::-1], algorithm, [2, 3])
+    assert np.array_equal(other.feature, tree.feature)
+    assert other.counts == pytest.approx(tree.counts)
+    assert other.predict_proba(X) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_an_id_column_with_gaps_and_100_classes_takes_little_memory(algorithm):
+    random = np.random.default_rng(0)
+    X = np.column_stack([np.arange(5000.0), random.normal(size=5000)])
+    X[::2, 0] = np.nan
+    tracemalloc.start()
+    grow_tree(X, random.integers(0, 100, 5000), algorithm, [0], max_depth=1)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 30e6
+
+
+def test_the_input_is_unchanged_and_the_tree_is_frozen():
+    X, y = messy(0)
+    before = X.copy()
+    tree = grow_tree(X, y, categorical=[2, 3])
+    assert np.array_equal(X, before, equal_nan=True)
+    assert X.flags.writeable
+    assert (tree.parent < np.arange(tree.nodes)).all()
+    with pytest.raises(ValueError, match="read-only"):
+        tree.counts[0] = 0
+
+
+def test_progress_rises_to_one():
+    shares = []
+    grow_tree(*messy(0, 500), progress=shares.append)
+    assert shares == sorted(shares)
+    assert len(set(shares)) > 5
+    assert (shares[0], shares[-1]) == (0, 1)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"X": [1, 2]}, "shaped"),
+        ({"X": np.empty((0, 1)), "y": []}, "at least one row"),
+        ({"X": [[np.inf], [0]]}, "infinite"),
+        ({"y": [0]}, "each of 2 rows"),
+        ({"y": [0, -1]}, "class codes"),
+        ({"y": [0, 0.5]}, "class codes"),
+        ({"y": ["a", "b"]}, "class codes"),
+        ({"classes": 1}, "only 1 classes"),
+        ({"categorical": [1]}, "categorical column"),
+        ({"categorical": [0]}, "must hold codes"),
+        ({"algorithm": "c50"}, "algorithm"),
+        ({"algorithm": "id3", "criterion": "gini"}, "only cart"),
+        ({"max_depth": -1}, "max_depth"),
+        ({"max_leaves": 0}, "max_leaves"),
+        ({"min_leaf": 0.5}, "min_leaf"),
+        ({"min_gain": np.nan}, "min_gain"),
+    ],
+)
+def test_bad_input_is_refused_by_name(change, message):
+    with pytest.raises(ValueError, match=message):
+        grow_tree(**{"X": [[0.5], [1]], "y": [0, 1]} | change)
