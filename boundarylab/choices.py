@@ -1,0 +1,279 @@
+"""What the visitor chose to predict from a table, and the dataset that follows."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from boundarylab.column_values import (
+    NO_CODE,
+    as_categories,
+    as_numbers,
+    holds_dates,
+    holds_numbers,
+    label,
+    match_categories,
+    unread_cells,
+)
+from boundarylab.columns import MANY_VALUES, Column, Role, guess_target
+from boundarylab.dataset import Dataset, Feature
+from boundarylab.errors import DataError
+from boundarylab.limits import MAX_CELLS, MAX_CLASSES
+from boundarylab.tables import Table
+from boundarylab.tables.wording import counted, listed, quoted
+from engine.arrays import Floats, Ints
+
+FEWEST_ROWS = 3
+AFFIRMATIVE = frozenset(
+    {"1", "yes", "y", "true", "t", "+", "positive", "pos", "ja", "oui", "si", "sí", "sim", "是"}
+)
+NEGATIVE = frozenset({"0", "no", "false", "none", "not", "non", "negative", "neg", "否"})
+
+
+@dataclass(frozen=True)
+class Choices:
+    target: str
+    positive: str | None = None  # one of two classes; None for the usual one
+    roles: tuple[tuple[str, Role], ...] = ()  # a column that is not listed is ignored
+    cut: float | None = None  # a numeric target becomes "≤ cut" and "> cut"
+
+    def with_role(self, name: str, role: Role) -> "Choices":
+        return replace(self, roles=tuple({**dict(self.roles), name: role}.items()))
+
+
+def default_choices(
+    table: Table, columns: tuple[Column, ...], target: str | None = None
+) -> Choices:
+    target = guess_target(table.frame, columns) if target is None else target
+    values = _column(table.frame, target)
+    profile = next(column for column in columns if column.name == target)
+    choices = Choices(target, roles=tuple((column.name, column.role) for column in columns))
+    if profile.role == "number" and profile.distinct > 2:
+        measured = profile.distinct > 10 and (values.dropna() % 1 != 0).any()
+        if measured or profile.distinct > MANY_VALUES:
+            choices = replace(choices, cut=middle_cut(values))
+    if choices.cut is None and profile.distinct != 2:
+        return choices
+    return replace(choices, positive=target_codes(table, choices)[1][1])
+
+
+def middle_cut(column: pd.Series) -> float:
+    """The median, or the value just under it if no row lies above."""
+    values = as_numbers(column)
+    values = values[~np.isnan(values)]
+    middle = np.quantile(values, 0.5, method="lower")
+    second_highest = values[values < values.max()].max(initial=values.min())
+    return float(min(middle, second_highest))
+
+
+def target_codes(table: Table, choices: Choices) -> tuple[Ints, tuple[str, ...]]:
+    """Each row's class code, or NO_CODE if it has no target, and the classes' names."""
+    column = _column(table.frame, choices.target)
+    if choices.cut is None:
+        y, classes = as_categories(column)
+    elif holds_numbers(column):
+        y, classes = as_categories(_cut(column, choices.cut))
+        if len(classes) == 2:  # "≤" sorts after ">"
+            y, classes = _swapped(y, classes)
+    else:
+        raise DataError(f"{quoted(choices.target)} does not hold numbers. Remove the cut.")
+    if len(classes) != 2:
+        return y, classes
+    if choices.positive in classes:
+        positive = classes.index(choices.positive)
+    else:
+        positive = 1 if holds_numbers(column) else _usual_positive(y, classes)
+    return (y, classes) if positive == 1 else _swapped(y, classes)
+
+
+def build_dataset(table: Table, choices: Choices, test: Table | None = None) -> Dataset:
+    """The rows of `table` that have a target, followed by those of `test`."""
+    y, classes = target_codes(table, choices)
+    _check_target(y, classes, choices, holds_numbers(table.frame[choices.target]))
+    labelled = y != NO_CODE
+    notes = _unlabelled_note(y, "row")
+    roles = dict(choices.roles) | {choices.target: "ignored"}
+    names = [name for name in table.frame.columns if roles.get(name, "ignored") != "ignored"]
+
+    X = np.empty((labelled.sum(), len(names)))
+    features = []
+    for j, name in enumerate(names):
+        column = table.frame[name] if labelled.all() else table.frame[name][labelled]
+        if roles[name] == "category" and not holds_dates(column):
+            codes, categories = as_categories(column)
+            X[:, j] = _with_gaps(codes)
+            features.append(Feature(name, categories))
+        else:
+            X[:, j] = _numbers(column, table.detected.decimal or ".", notes)
+            features.append(Feature(name))
+    if not any(np.fmin.reduce(values) < np.fmax.reduce(values) for values in X.T):
+        raise DataError(
+            "There is no usable feature: every column but the target is ignored or never varies. "
+            "Make a column a number or a category, or choose another target."
+        )
+    dataset = Dataset(X, y[labelled], tuple(features), classes, choices.target, notes=tuple(notes))
+    return dataset if test is None else _with_test_rows(dataset, table, choices, test)
+
+
+def encode_rows(dataset: Dataset, frame: pd.DataFrame) -> Floats:
+    """New rows as the model's input. An unseen category gets the code len(categories)."""
+    X, _ = _encode(dataset.features, frame, [])
+    for j, feature in enumerate(dataset.features):
+        if feature.categories is not None:
+            X[:, j] = np.minimum(X[:, j], len(feature.categories))
+    return X
+
+
+def _column(frame: pd.DataFrame, name: str) -> pd.Series:
+    if name not in frame.columns:
+        raise DataError(f"The table has no column {quoted(name)}. Choose another target.")
+    return frame[name]
+
+
+def _cut(column: pd.Series, cut: float) -> pd.Series:
+    values = as_numbers(column)
+    codes = np.where(np.isnan(values), NO_CODE, values > cut)
+    sides = pd.Index([f"{sign} {label(float(cut))}" for sign in "≤>"])
+    return pd.Series(pd.Categorical.from_codes(codes, sides))
+
+
+def _swapped(y: Ints, classes: tuple[str, ...]) -> tuple[Ints, tuple[str, ...]]:
+    return np.where(y == NO_CODE, NO_CODE, 1 - y), classes[::-1]
+
+
+def _usual_positive(y: Ints, classes: tuple[str, ...]) -> int:
+    """The class that says yes, or the one that does not say no, or else the rarer."""
+
+    def claim(code: int) -> tuple[bool, bool, int, int]:
+        name = classes[code].casefold()
+        first_word = name.replace("-", " ").replace("_", " ").partition(" ")[0]
+        return name in AFFIRMATIVE, first_word not in NEGATIVE, -np.sum(y == code), code
+
+    return max((0, 1), key=claim)
+
+
+def _check_target(y: Ints, classes: tuple[str, ...], choices: Choices, numeric: bool) -> None:
+    target, rows = quoted(choices.target), int(np.sum(y != NO_CODE))
+    way_out = "Choose another target" + (", or cut it into two classes." if numeric else ".")
+    if rows < FEWEST_ROWS:
+        raise DataError(
+            f"There {'is' if rows == 1 else 'are'} {counted(rows, 'row')} with a value of {target}, "
+            f"and a model needs at least {FEWEST_ROWS}. Add rows, or choose another target."
+        )
+    if len(classes) == 1:
+        fix = "Add rows of another class" if choices.cut is None else "Move the cut"
+        raise DataError(
+            f"{target} has only one class, {quoted(classes[0])}, so there is nothing to tell "
+            f"apart. {fix}, or choose another target."
+        )
+    if len(classes) == rows:
+        raise DataError(
+            f"{target} has a different value in every row, so no class repeats. {way_out}"
+        )
+    if len(classes) > MAX_CLASSES:
+        raise DataError(
+            f"{target} has {len(classes):,} different values, and the limit is "
+            f"{MAX_CLASSES} classes. {way_out}"
+        )
+
+
+def _unlabelled_note(y: Ints, noun: str) -> list[str]:
+    count = int(np.sum(y == NO_CODE))
+    return [f"Set aside {counted(count, noun)} without a target."] if count else []
+
+
+def _with_gaps(codes: Ints) -> Floats:
+    return np.where(codes == NO_CODE, np.nan, codes)
+
+
+def _numbers(column: pd.Series, decimal: str, notes: list[str]) -> Floats:
+    values, name = as_numbers(column, decimal), quoted(column.name)
+    if holds_dates(column):
+        notes.append(f"{name} holds dates, and is used as a number: days since 1 January 1970.")
+    elif unread := unread_cells(column, values):
+        if np.isnan(values).all():
+            raise DataError(
+                f"{name} is used as a number, but holds {listed(unread)}. "
+                "Give it numbers, or make it a category."
+            )
+        notes.append(f"In {name}, text such as {listed(unread)} is not a number, so is missing.")
+    return values
+
+
+def _find_columns(frame: pd.DataFrame, wanted: list[str]) -> list[pd.Series]:
+    """Columns by name; letter case and spacing matter only where they tell two apart."""
+
+    def key(name: object) -> str:
+        return " ".join(str(name).casefold().split())
+
+    spare = {key(name): name for name in frame.columns if name not in wanted}
+    found = [name if name in frame.columns else spare.get(key(name)) for name in wanted]
+    if missing := [name for name, match in zip(wanted, found, strict=True) if match is None]:
+        raise DataError(
+            f"The new rows lack {counted(len(missing), 'column')}: {listed(missing, most=20)}. "
+            "Name the columns as in the training table."
+        )
+    return [frame[name] for name in found]
+
+
+def _encode(
+    features: tuple[Feature, ...], frame: pd.DataFrame, notes: list[str]
+) -> tuple[Floats, tuple[Feature, ...]]:
+    """The rows as numbers, and the features with any new categories added at the end."""
+    X = np.empty((len(frame), len(features)))
+    columns = _find_columns(frame, [feature.name for feature in features])
+    extended = []
+    for j, (feature, column) in enumerate(zip(features, columns, strict=True)):
+        if feature.categories is None:
+            X[:, j] = _numbers(column, ".", notes)
+        else:
+            codes, added = match_categories(column, feature.categories)
+            X[:, j] = _with_gaps(codes)
+            feature = replace(feature, categories=feature.categories + added)
+        extended.append(feature)
+    return X, tuple(extended)
+
+
+def _with_test_rows(dataset: Dataset, table: Table, choices: Choices, test: Table) -> Dataset:
+    frame, notes = test.frame, list(dataset.notes)
+    if not (table.has_header and test.has_header):
+        if frame.shape[1] != table.frame.shape[1]:
+            raise DataError(
+                f"The test table has {counted(frame.shape[1], 'column')} and the training table "
+                f"{table.frame.shape[1]}. Without headers they are matched by position, so give "
+                "both the same columns."
+            )
+        frame = frame.set_axis(table.frame.columns, axis="columns")
+        notes.append("The test table's columns are matched by position.")
+    if (len(dataset.y) + len(frame)) * len(dataset.features) > MAX_CELLS:
+        raise DataError(
+            f"The two tables have more than {MAX_CELLS:,} cells, which is the limit. "
+            "Ignore some columns, or use fewer rows."
+        )
+
+    target = _find_columns(frame, [choices.target, *dataset.names])[0]
+    if choices.cut is not None:
+        target = _cut(target, choices.cut)
+    y, unseen = match_categories(target, dataset.classes)
+    notes += _unlabelled_note(y, "test row")
+    strangers = y >= len(dataset.classes)
+    usable = (y != NO_CODE) & ~strangers
+    if not usable.any():
+        raise DataError(
+            f"No test row has one of the training classes, {listed(dataset.classes)}, in "
+            f"{quoted(choices.target)}. Spell the classes alike in both tables."
+        )
+    if unseen:
+        notes.append(
+            f"Set aside {counted(int(strangers.sum()), 'test row')} of a class that no training "
+            f"row has ({listed(unseen)}). No model could get these right, and scores omit them."
+        )
+    X, features = _encode(dataset.features, frame[usable], notes)
+    return replace(
+        dataset,
+        X=np.vstack([dataset.X, X]),
+        y=np.concatenate([dataset.y, y[usable]]),
+        features=features,
+        is_test=np.repeat([False, True], [len(dataset.y), len(X)]),
+        notes=tuple(dict.fromkeys(notes)),
+    )

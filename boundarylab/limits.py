@@ -1,0 +1,8 @@
+"""How much data the app takes."""
+
+MAX_MEGABYTES = 200  # of a file, and of a workbook once unpacked
+MAX_BYTES = MAX_MEGABYTES * 2**20
+MAX_ROWS = 1_000_000
+MAX_COLUMNS = 1_000
+MAX_CLASSES = 100
+MAX_CELLS = 100_000_000  # of a table, and of a model's input after encoding and lifting

@@ -1,0 +1,204 @@
+"""What a column of text cells holds: numbers, dates or categories."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from .dates import DATE, parse_dates
+from .grid import Mask, Positions, is_filled, mask, matches
+from .numbers import MISSING, SYMBOL, Values, has_no_value, parse_numbers, parse_plain
+from .wording import listed, quoted, rows_named
+
+DAMAGED_SHARE = 0.05
+FEW_VALUES = 10
+EXACT_DIGITS = 15
+CODE_NAME = re.compile(r"(?i)zip|postal|post.?code|plz|fips|phone|(\b|_)(code|id)$")
+PLACE_NAME = re.compile(r"(?i)region|continent|country|market|territory")
+NOT_CODES = ("YES", "NO", "TRUE", "FALSE", "MALE", "LOW", "HIGH")
+UNIT = r"^[-+]?[0-9][0-9.,]* ?(?P<unit>[\pL°][\pL/²³]*)$"
+
+
+@dataclass
+class CellReader:
+    """Reads one table's columns, and gathers what it assumed."""
+
+    row_numbers: Positions
+    decimal: str
+    decimal_is_firm: bool
+    keep_spellings: bool
+    na_marks_gaps: bool  # whether the table's columns of numbers use "NA"
+    _remarks: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+
+    @property
+    def notes(self) -> list[str]:
+        return [f"In {listed(names)}, {remark}." for remark, names in self._remarks.items()]
+
+    def read(self, name: str, cells: pa.StringArray) -> pd.Series:
+        if not _is_code(name, cells):
+            present = is_filled(cells)
+            plain = parse_plain(cells if present.all() else _nulled(cells, ~present), self.decimal)
+            if plain is not None:
+                self._report_damage(name, cells, np.isinf(plain))
+                return _compact(np.where(np.isinf(plain), np.nan, plain))
+            if (typed := self._read_spelt(name, cells)) is not None:
+                return typed
+        return self.read_text(name, cells)
+
+    def _read_spelt(self, name: str, cells: pa.StringArray) -> pd.Series | None:
+        """Numbers or dates in any spelling, if all but a few cells are such."""
+        encoded = cells.dictionary_encode()
+        distinct, codes = encoded.dictionary, encoded.indices.to_numpy()
+        counts = np.bincount(codes)
+        absent = has_no_value(distinct)
+        if 2 * counts[matches(distinct, "[0-9]")].sum() <= counts[~absent].sum():
+            return None
+
+        if 2 * counts[matches(distinct, DATE)].sum() > counts[~absent].sum():
+            moments, day_first = parse_dates(_nulled(distinct, absent), self.decimal == ",")
+            damaged = np.isnat(moments) & ~absent
+            if 4 * counts[damaged].sum() > counts[~absent].sum():
+                return None
+            if day_first is not None:
+                day = "1 February" if day_first else "2 January"
+                self._remarks[
+                    f"a date like 01/02 could be either way round, and is read as {day}"
+                ].append(name)
+            self._report_damage(name, cells, damaged[codes])
+            return pd.Series(moments[codes])
+
+        values, remarks = self._parse(_nulled(distinct, absent))
+        damaged = ~np.isfinite(values) & ~absent
+        if not _is_rare(counts[damaged], counts[np.isfinite(values)]):
+            return None
+        if markers := distinct.filter(absent & is_filled(distinct)).to_pylist():
+            remarks.append(f"cells with {listed(sorted(markers))} are missing")
+        for remark in remarks:
+            self._remarks[remark].append(name)
+        self._report_damage(name, cells, damaged[codes])
+        return _compact(np.where(damaged, np.nan, values)[codes])
+
+    def _parse(self, distinct: pa.StringArray) -> tuple[Values, list[str]]:
+        if (plain := parse_plain(distinct, self.decimal)) is not None:
+            return plain, []
+        remarks = []
+        examples = distinct.drop_null()[:200]
+        symbols = set(SYMBOL.findall(" ".join(examples.to_pylist())))
+        units = pc.extract_regex(examples, UNIT).flatten()[0].unique().to_pylist()
+        if len(units) == 1 and units[0] and len(examples) > 2:
+            symbols = set(units)
+            distinct = pc.replace_substring_regex(distinct, f" ?{units[0]}$", "")
+        if symbols:
+            remarks.append(f"the numbers are read without their {listed(sorted(symbols))}")
+        values, guessed = parse_numbers(distinct, self.decimal, self.decimal_is_firm)
+        if guessed.any():
+            cell, value = distinct[guessed.argmax()].as_py(), values[guessed.argmax()]
+            remarks.append(
+                f"{quoted(cell)} is read as {value:.15g}; if that is wrong, set the decimal mark"
+            )
+        return values, remarks
+
+    def _report_damage(self, name: str, cells: pa.StringArray, damaged: Mask) -> None:
+        if damaged.any():
+            found = listed(cells.filter(damaged).unique().to_pylist())
+            where = rows_named(self.row_numbers[damaged])
+            self._remarks[f"{found} in {where} cannot be read, and is left missing"].append(name)
+
+    def read_text(self, name: str, cells: pa.StringArray, verbatim: bool = False) -> pd.Series:
+        """Categories. With `verbatim`, spellings and "NA" are left for the caller to match."""
+        encoded = cells.dictionary_encode()
+        distinct, codes = encoded.dictionary, encoded.indices.to_numpy()
+        absent = mask(pc.is_in(distinct, pa.array(MISSING)))
+        is_na = mask(pc.equal(distinct, "NA"))
+        if is_na.any() and not verbatim:
+            if self._na_is_a_category(name, distinct.filter(~absent & ~is_na)):
+                self._remarks["“NA” is read as a category"].append(name)
+            else:
+                absent |= is_na
+        if markers := distinct.filter(absent & is_filled(distinct)).to_pylist():
+            self._remarks[f"cells with {listed(sorted(markers))} are missing"].append(name)
+
+        distinct = _nulled(distinct, absent)
+        if not (verbatim or self.keep_spellings):
+            distinct = self._join_spellings(name, distinct, np.bincount(codes))
+        if 2 * len(distinct) > len(codes) > 1000:  # codes would save no memory
+            return distinct.take(codes).to_pandas()
+        return distinct.dictionary_encode().take(codes).to_pandas()
+
+    def _na_is_a_category(self, name: str, others: pa.StringArray) -> bool:
+        codes = matches(others, "^[A-Z]{2,5}$") & ~mask(pc.is_in(others, pa.array(NOT_CODES)))
+        if 2 * codes.sum() > len(others):
+            return True
+        return not self.na_marks_gaps and (len(others) > 2 or bool(PLACE_NAME.search(name)))
+
+    def _join_spellings(
+        self, name: str, distinct: pa.StringArray, counts: Positions
+    ) -> pa.StringArray:
+        """Give spellings that differ only in case or spacing the commonest one's form."""
+        keys = spelling_keys(distinct).fill_null("").dictionary_encode()
+        groups = keys.indices.to_numpy()
+        words = keys.dictionary.filter(is_filled(keys.dictionary))
+        if len(words) == len(distinct) - distinct.null_count:
+            return distinct
+        if len(words) == 1 and len(words[0].as_py()) == 2 and words[0].as_py() not in ("no", "ok"):
+            return distinct  # AA, Aa and aa: case is all that the column says
+        by_count = np.argsort(-counts, kind="stable")
+        commonest = by_count[np.unique(groups[by_count], return_index=True)[1]]
+        joined = distinct.take(commonest[groups])
+        changed = mask(pc.not_equal(joined, distinct))
+        strays, usual = distinct.filter(changed).to_pylist(), joined.filter(changed).unique()
+        self._remarks[
+            f"{listed(strays)} counted as {listed(usual.to_pylist())}; "
+            "keep spellings apart if they differ in meaning"
+        ].append(name)
+        return joined
+
+
+def spelling_keys(cells: pa.StringArray) -> pa.StringArray:
+    """Equal for spellings that differ only in letter case, spacing or how accents are stored."""
+    lower = pc.utf8_lower(cells)
+    if not pc.all(pc.string_is_ascii(lower)).as_py():
+        lower = pa.array(lower.to_pandas().str.normalize("NFC")).cast(pa.string())
+    return pc.replace_substring_regex(lower, r"[\s\x{a0}]{2,}|[\t\n\x{a0}]", " ")
+
+
+def _nulled(cells: pa.StringArray, where: Mask) -> pa.StringArray:
+    return pc.if_else(where, pa.scalar(None, pa.string()), cells)
+
+
+def _is_code(name: str, cells: pa.StringArray) -> bool:
+    """Digits that a number would spoil: a postal code's leading zero, or a very long ID."""
+    head = [cell for cell in cells[:20].to_pylist() if cell]
+    digits = [len(cell) for cell in head if cell.isdecimal()]
+    if 2 * len(digits) <= len(head) or max(digits) < 3:
+        return False
+    if min(digits) > EXACT_DIGITS:
+        return True
+    if not CODE_NAME.search(name) and (len(set(digits)) > 1 or matches(cells, "^0+$").any()):
+        return False
+    return bool(matches(cells, "^0[0-9]{2}").any())
+
+
+def _is_rare(damaged: Positions, sound: Positions) -> bool:
+    """Whether cells that are not numbers are accidents, given the count of each distinct cell."""
+    if not len(damaged):
+        return bool(len(sound))
+    if len(sound) <= FEW_VALUES and damaged.max() > 2:
+        return False  # a level, like "3+" beside 0, 1 and 2
+    if len(sound) > FEW_VALUES and len(damaged) <= 3:
+        return damaged.sum() < sound.sum()  # a stand-in, like "refused" or "<0.1"
+    return damaged.sum() <= max(sound.sum() >= 3, DAMAGED_SHARE * sound.sum())
+
+
+def _compact(values: Values) -> pd.Series:
+    """Whole numbers go in the smallest type that holds them."""
+    low, high = values.min(), values.max()
+    for kind in (np.int8, np.int16, np.int32, np.int64):
+        if np.iinfo(kind).min <= low and high < np.iinfo(kind).max:
+            whole = values.astype(kind)
+            return pd.Series(whole if np.array_equal(whole, values) else values, copy=False)
+    return pd.Series(values, copy=False)

@@ -1,0 +1,83 @@
+"""The steps from bytes to a table: cells, then the table's place among them, then types."""
+
+import re
+from dataclasses import replace
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from boundarylab.limits import MAX_BYTES, MAX_MEGABYTES
+
+from .cells import CellReader
+from .delimited import read_delimited
+from .layout import find_layout
+from .numbers import decimal_mark, is_number
+from .table import ReadOptions, Table, TableError
+from .wording import quoted
+from .workbook import is_workbook, read_workbook
+
+SAMPLE_CELLS = 4_000
+NOT_A_TABLE = re.compile(rb'(?i)\s*(\[\s*\{\s*"|\{\s*"|<\?xml|<!doctype|<html|%PDF-|\{\\rtf)')
+DETECT_ALL = ReadOptions()
+
+
+def read_table(
+    data: bytes, filename: str, options: ReadOptions = DETECT_ALL, like: Table | None = None
+) -> Table:
+    """Read CSV, TSV, aligned text or an Excel workbook, or raise a TableError that says why not.
+
+    The format is told from the bytes, since file names mislead. For test rows or rows to predict,
+    pass the training table as `like`: a few rows cannot show that "007" or "NA" is a category,
+    or what the comma in 1,234 means.
+    """
+    if len(data) > MAX_BYTES:
+        raise TableError(
+            f"{quoted(filename)} is larger than the limit of {MAX_MEGABYTES} MB. "
+            "Save a part of it and upload that."
+        )
+    if NOT_A_TABLE.match(data[:1000]):
+        raise TableError(
+            f"{quoted(filename)} is a document or JSON, not a table. Save it as CSV or xlsx."
+        )
+    notes: list[str] = []
+    sheets: tuple[str, ...] = ()
+    if is_workbook(data):
+        grid, used, sheets = read_workbook(data, options, notes)
+    else:
+        grid, used = read_delimited(data, options, notes)
+    layout = find_layout(grid, options.header_row, notes)
+
+    step = 1 + len(layout.row_numbers) * len(layout.columns) // SAMPLE_CELLS
+    spread = pa.array(range(0, len(layout.row_numbers), step))
+    samples = [cells.take(spread).to_pylist() for cells in layout.columns.values()]
+    numeric = {
+        name: sample
+        for name, sample in zip(layout.columns, samples, strict=True)
+        if any(map(is_number, sample[:5]))
+    }
+    sample = [cell for cells in numeric.values() for cell in cells]
+    decimal = options.decimal or decimal_mark(sample) or (like and like.detected.decimal)
+    if not decimal:
+        has_points = any("." in cell for cell in sample)
+        has_commas = any("," in cell for cell in sample)
+        decimal = "," if used.separator == ";" and has_commas and not has_points else "."
+    if decimal == "," and not options.decimal:
+        notes.append("Commas in numbers are read as decimal marks.")
+
+    reader = CellReader(
+        layout.row_numbers,
+        decimal,
+        decimal_is_firm=options.decimal is not None,
+        keep_spellings=options.keep_spellings,
+        na_marks_gaps=any(pc.index(layout.columns[name], "NA").as_py() >= 0 for name in numeric),
+    )
+    text = set(like.frame.select_dtypes(["category", "str"]).columns) if like else set()
+    columns = {
+        name: reader.read_text(name, cells, verbatim=True)
+        if name in text
+        else reader.read(name, cells)
+        for name, cells in layout.columns.items()
+    }
+    used = replace(used, header_row=layout.header_row, decimal=decimal)
+    return Table(pd.DataFrame(columns, copy=False), (*notes, *reader.notes), sheets, used)

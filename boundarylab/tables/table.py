@@ -1,0 +1,39 @@
+"""What goes into the reader and what comes out."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from boundarylab.errors import DataError
+
+NO_HEADER = 0
+
+
+class TableError(DataError):
+    """The bytes cannot be read as a table."""
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Overrides for the reader, which works out whatever is left as None."""
+
+    sheet: str | None = None
+    header_row: int | None = None  # counted from 1, as in a spreadsheet, or NO_HEADER
+    separator: str | None = None  # a key of SEPARATORS
+    decimal: str | None = None  # "." or ","
+    encoding: str | None = None
+    keep_spellings: bool = False  # whether "Aa" and "AA" stay two categories
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Each column of `frame` holds finite numbers, dates or text; any cell may be missing."""
+
+    frame: pd.DataFrame
+    notes: tuple[str, ...] = ()
+    sheets: tuple[str, ...] = ()
+    detected: ReadOptions = ReadOptions()  # the settings in effect; None where one does not apply
+
+    @property
+    def has_header(self) -> bool:
+        return self.detected.header_row != NO_HEADER
