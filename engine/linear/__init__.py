@@ -1,21 +1,40 @@
 """Logistic regression. Coefficients are shaped (..., outputs, 1 + features), intercept first."""
 
-from .descent import SCHEDULES
-from .fit import SOLVERS, LogisticFit, fit_logistic
+from .diagnostics import Uncertainty, best_rate, condition_number, uncertainty
+from .fit import LogisticFit, fit_logistic, fit_repeats
 from .history import History
+from .landscape import Plane, Surface, coefficient_plane, loss_surface, path_plane
 from .link import sigmoid
 from .model import LogisticModel, loss_and_errors, predictions, probabilities, scores
+from .path import PenaltyPath, fit_path
+from .settings import SCHEDULES, SOLVERS, Settings
+from .validation import CrossValidation, cross_validate_path
 
 __all__ = [
     "SCHEDULES",
     "SOLVERS",
+    "CrossValidation",
     "History",
     "LogisticFit",
     "LogisticModel",
+    "PenaltyPath",
+    "Plane",
+    "Settings",
+    "Surface",
+    "Uncertainty",
+    "best_rate",
+    "coefficient_plane",
+    "condition_number",
+    "cross_validate_path",
     "fit_logistic",
+    "fit_path",
+    "fit_repeats",
     "loss_and_errors",
+    "loss_surface",
+    "path_plane",
     "predictions",
     "probabilities",
     "scores",
     "sigmoid",
+    "uncertainty",
 ]

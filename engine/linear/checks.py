@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Ints
 
+MOST_CLASSES = 1000
+
 
 def as_table(X: ArrayLike, features: int | None = None) -> Floats:
     table = np.asarray(X, dtype=float)
@@ -29,8 +31,8 @@ def as_codes(y: ArrayLike, rows: int, classes: int | None = None) -> Ints:
     whole = given.dtype.kind in "biu" or (
         given.dtype.kind == "f" and np.isfinite(given).all() and (given == given.round()).all()
     )
-    if not whole or given.min() < 0:
-        raise ValueError("y must hold class codes 0, 1, 2 and so on.")
+    if not whole or given.min() < 0 or given.max() >= MOST_CLASSES:
+        raise ValueError(f"y must hold class codes 0, 1, 2 and so on, below {MOST_CLASSES:,}.")
     if classes is not None and given.max() >= classes:
         raise ValueError(f"y holds the code {given.max()}, but there are only {classes} classes.")
     return given.astype(np.intp, copy=False)

@@ -15,15 +15,23 @@ EPSILON = float(np.finfo(float).eps)
 
 @dataclass(frozen=True, eq=False)
 class Coordinates:
-    """The same objective over new coefficients θ, where coefficients = θ @ outward."""
+    """The same objective over new coefficients θ."""
 
     objective: Objective
-    outward: Floats
+    outward: Floats  # coefficients = θ @ outward
     inward: Floats  # θ = coefficients @ inward
+
+    def then(self, inner: "Coordinates") -> "Coordinates":
+        return Coordinates(
+            inner.objective, inner.outward @ self.outward, self.inward @ inner.inward
+        )
 
 
 def standardised(objective: Objective) -> Coordinates:
-    """Centre each column and bring it to unit size; a constant column becomes zeros."""
+    """Columns near 0 and of moderate size; a constant column becomes zeros."""
+    if _is_standard(objective.design[1:]):
+        identity = np.eye(len(objective.design))
+        return Coordinates(objective, identity, identity)
     centre = objective.design @ objective.shares
     centre[0] = 0
     design = objective.design - centre[:, None]
@@ -40,24 +48,30 @@ def standardised(objective: Objective) -> Coordinates:
     return Coordinates(replace(objective, design=design, l1=l1, l2=l2), outward, inward)
 
 
-def whitened(objective: Objective) -> Coordinates:
-    """Uncorrelated columns of unit size, with repeated information left out. No penalty."""
-    standard = standardised(objective)
-    design, shares = standard.objective.design, objective.shares
+@np.errstate(over="ignore", invalid="ignore")
+def _is_standard(columns: Floats) -> bool:
+    rows = columns.shape[1]
+    mean, square = columns @ np.full(rows, 1 / rows), np.vecdot(columns, columns) / rows
+    return bool(((square > 1e-4) & (square < 1e2) & (mean**2 < 0.9 * square)).all())
+
+
+def whitened(standard: Coordinates) -> Coordinates:
+    """From standard columns to uncorrelated ones, leaving out what repeats. Drops the penalty."""
+    design, shares = standard.objective.design, standard.objective.shares
     variances, axes = np.linalg.eigh(gram(design, shares))
     if variances[0] > 1e-9 * variances[-1]:
         sizes = np.sqrt(variances)
     else:
         # Squaring has lost the small directions; a QR factorisation keeps them.
         triangle = np.empty((0, len(design)))
-        for block in row_blocks(design[:4]):
+        for block in row_blocks(design[:8]):
             rows = (design[:, block] * np.sqrt(shares[block])).T
             triangle = np.asarray(np.linalg.qr(np.vstack([triangle, rows]), mode="r"))
         axes, sizes, _ = np.linalg.svd(triangle.T, full_matrices=False)
         # A column far from 0 was rounded at its full size, before it was centred.
-        rounding = 8 * EPSILON * np.abs(standard.outward[:, 0] * design.any(axis=1))
-        real = sizes > 1e-12 * sizes[0] + rounding @ np.abs(axes)
+        rounding = 2 * EPSILON * np.abs(standard.outward[:, 0] * design.any(axis=1))
+        real = sizes > 1e-13 * sizes[0] + rounding @ np.abs(axes)
         axes, sizes = axes[:, real], sizes[real]
     basis, no_penalty = (axes / sizes).T, np.zeros(len(sizes))
-    white = replace(objective, design=basis @ design, l1=no_penalty, l2=no_penalty)
-    return Coordinates(white, basis @ standard.outward, standard.inward @ (axes * sizes))
+    white = replace(standard.objective, design=basis @ design, l1=no_penalty, l2=no_penalty)
+    return Coordinates(white, basis, axes * sizes)

@@ -1,18 +1,19 @@
 """Fit a logistic regression, and keep the story of how it got there."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Progress
-from . import descent, newton
-from .checks import require_amount, require_choice, require_count
+from .checks import require_choice, require_count
+from .descent import batch_descent
 from .history import History
 from .model import LogisticModel
+from .newton import newton
 from .objective import Objective
-
-SOLVERS = ("newton", "batch", "stochastic", "minibatch")
+from .settings import Settings
+from .stochastic import stochastic_descent
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -36,80 +37,60 @@ def fit_logistic(
     solver: str = "newton",
     l1: float = 0.0,
     l2: float = 0.0,
-    *,
-    rate: float = 0.1,
-    schedule: str = "constant",
-    steps: int | None = None,
-    epochs: int | None = None,
-    batch_size: int = 32,
-    tolerance: float | None = None,
-    start: ArrayLike = 0.0,
-    multiclass: str = "softmax",
-    sample_weight: ArrayLike | None = None,
-    classes: int | None = None,
-    seed: int = 0,
-    frames: int = 2,
-    progress: Progress | None = None,
+    **settings: Any,
 ) -> LogisticFit:
     """Minimise mean log loss + l1·Σ|w| + l2/2·Σw². The intercept is not penalised.
 
-    steps, epochs: the budget; give one of them. A step is one update and an epoch is one pass
-        over the rows: `rows` stochastic steps, ⌈rows / batch_size⌉ mini-batch steps, or one batch
-        or Newton step. The default is 200 Newton steps, 500 batch steps, or else 20 epochs.
-    schedule: "constant"; "decay", rate / √(1 + epochs done); or "harrington",
-        4 / (1 + epoch + position in the epoch) + 0.01, which ignores `rate`.
-    tolerance: descent stops when no entry of the gradient over all rows reaches it (default
-        1e-6), and Newton when √(gᵀH⁻¹g) does not (default 1e-7).
-    start: a number for every coefficient, or an array that broadcasts to (outputs, 1 + features).
-    classes: how many there are, in case the last ones are absent from `y`.
-    frames: the most states to keep in `.history`. Ask for more to watch the run: the default
-        keeps the first and the last, and lets Newton take shortcuts between them.
+    `solver` is "newton", "batch", "stochastic" or "minibatch". `Settings` explains the rest:
+    rate, schedule, steps or epochs, batch_size, tolerance, start, multiclass, sample_weight,
+    classes, seed, frames and progress.
     """
-    require_choice("solver", solver, SOLVERS)
-    require_choice("schedule", schedule, descent.SCHEDULES)
-    require_amount("rate", rate, positive=True)
-    require_count("batch_size", batch_size, 1)
-    require_count("frames", frames, 2)
-    if tolerance is None:
-        tolerance = newton.TOLERANCE if solver == "newton" else descent.TOLERANCE
-    require_amount("tolerance", tolerance)
-    objective = Objective.of(X, y, l1, l2, multiclass, sample_weight, classes)
-    first = _starting_point(start, objective.shape)
-    size = {"stochastic": 1, "minibatch": batch_size}.get(solver, objective.rows)
-    budget = _budget(solver, steps, epochs, per_epoch=-(-objective.rows // size))
+    return _fit(X, y, l1, l2, Settings(solver, **settings), repeats=1)[0]
 
-    if solver == "newton":
-        history, stop = newton.newton(objective, first, budget, tolerance, frames, progress)
+
+def fit_repeats(
+    X: ArrayLike,
+    y: ArrayLike,
+    solver: str = "stochastic",
+    l1: float = 0.0,
+    l2: float = 0.0,
+    *,
+    repeats: int = 10,
+    **settings: Any,
+) -> list[LogisticFit]:
+    """What `fit_logistic` gives for the seeds seed, seed + 1 and so on, run side by side."""
+    require_choice("solver", solver, ("stochastic", "minibatch"))
+    require_count("repeats", repeats, 1)
+    return _fit(X, y, l1, l2, Settings(solver, **settings), repeats)
+
+
+def _fit(
+    X: ArrayLike, y: ArrayLike, l1: float, l2: float, settings: Settings, repeats: int
+) -> list[LogisticFit]:
+    multiclass = settings.multiclass
+    objective = Objective.of(X, y, l1, l2, multiclass, settings.sample_weight, settings.classes)
+    start = settings.starting_point(objective.shape)
+    if settings.solver == "newton":
+        runs = [newton(objective, start, settings)]
     else:
-        plan = descent.Plan(rate, schedule, budget, size, tolerance, frames)
-        if solver == "batch":
-            history, stop = descent.batch_descent(objective, first, plan, progress)
+        if settings.solver == "batch":
+            runs = [batch_descent(objective, start, settings)]
         else:
-            history, stop = descent.stochastic_descent(objective, first, plan, seed, progress)
-        unbounded = stop != "diverged" and not objective.penalised
-        if unbounded and newton.newton(objective, 0 * first)[1] == "separated":
-            stop = "separated"
-    if progress:
-        progress(1.0)
-    return LogisticFit(history.coefficients[-1], multiclass, stop=stop, history=history)
+            runs = stochastic_descent(objective, start, settings, repeats)
+        if any(stop != "diverged" for _, stop in runs) and _has_no_minimum(objective, settings):
+            runs = [
+                (history, stop if stop == "diverged" else "separated") for history, stop in runs
+            ]
+    settings.report(1.0)
+    return [
+        LogisticFit(history.coefficients[-1], multiclass, stop=stop, history=history)
+        for history, stop in runs
+    ]
 
 
-def _starting_point(start: ArrayLike, shape: tuple[int, int]) -> Floats:
-    given = np.asarray(start, dtype=float)
-    if given.shape not in ((), shape[1:], (1, shape[1]), shape):
-        raise ValueError(f"start must be a number or be shaped {shape}, not {given.shape}.")
-    if not np.abs(given).max() < descent.RUNAWAY:
-        raise ValueError(f"start must be finite and smaller than {descent.RUNAWAY:g}.")
-    return np.full(shape, given)
-
-
-def _budget(solver: str, steps: int | None, epochs: int | None, per_epoch: int) -> int:
-    if steps is not None and epochs is not None:
-        raise ValueError("Give steps or epochs, not both.")
-    if steps is not None:
-        require_count("steps", steps, 0)
-        return steps
-    if epochs is None:
-        epochs = {"newton": newton.STEPS, "batch": 500}.get(solver, 20)
-    require_count("epochs", epochs, 0)
-    return epochs * per_epoch
+def _has_no_minimum(objective: Objective, settings: Settings) -> bool:
+    """Descent is too slow to tell separation from a distant optimum, so Newton is asked."""
+    if objective.penalised:
+        return False
+    check = Settings("newton", progress=lambda _: settings.report(1.0))
+    return newton(objective, np.zeros(objective.shape), check)[1] == "separated"

@@ -2,36 +2,98 @@
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Bools, Floats
+from .curvature import LARGEST_HESSIAN, solvable_hessian
+from .objective import Objective
+
+SMALL = 64  # with this many coefficients or fewer, choosing among them saves nothing
+FRAGILE = 1e-7  # a column this close to the span of others would spoil an updated inverse
 
 
-def lasso_step(hessian: Floats, gradient: Floats, start: Floats, l1: Floats) -> Floats:
-    """The w that minimises gᵀ(w − start) + ½(w − start)ᵀH(w − start) + Σ l1·|w|.
+class Lasso:
+    """A quadratic model of the loss, whose minimum under an L1 penalty can be found exactly.
 
-    With the signs of the non-zero weights fixed the penalty is linear, so one solve finds their
-    best values. A weight that would cross zero stops there and leaves the active set. A zero
-    weight joins it when its slope is steeper than its penalty.
+    With the signs of the non-zero weights fixed the penalty is linear, so one product with the
+    inverse of their Hessian finds their best values. A weight that would cross zero stops there
+    and leaves this active set. A zero weight joins when its slope is steeper than its penalty.
     """
-    w, signs, free = start.copy(), np.sign(start), l1 == 0
-    slope = gradient
-    for _ in range(20 * len(w) + 20):
-        active = np.flatnonzero(free | (signs != 0))
-        move = np.linalg.solve(hessian[active][:, active], -(slope + l1 * signs)[active])
-        old = w[active]
-        crossing = ((old + move) * signs[active] < 0) & ~free[active]
-        if crossing.any():
-            reach = -old[crossing] / move[crossing]
-            w[active] = old + reach.min() * move
-            leaving = active[crossing][reach == reach.min()]
-            w[leaving] = signs[leaving] = 0
-            slope = gradient + hessian @ (w - start)
-            continue
-        w[active] = old + move
-        slope = gradient + hessian @ (w - start)
-        excess = np.abs(slope) - l1 * (1 + 1e-9) - 1e-14
-        excess[active] = 0
-        joining = np.argsort(-excess)[: min(np.count_nonzero(excess > 0), 4 + len(active) // 2)]
-        if not len(joining):
-            break
-        signs[joining] = -np.sign(slope[joining])
-    return w
+
+    def __init__(self, objective: Objective, theta: Floats, p: Floats, gradient: Floats) -> None:
+        chosen = _working_set(objective, theta, gradient)
+        self.chosen = slice(None) if chosen is None else np.flatnonzero(chosen)
+        self.hessian = solvable_hessian(objective, p, chosen)
+        self.penalised = np.tile(objective.l1 > 0, len(theta))[self.chosen]
+        self.active = ~self.penalised | (theta.ravel()[self.chosen] != 0)
+        self._invert()
+
+    def minimum(self, theta: Floats, gradient: Floats, l1: Floats) -> Floats:
+        """The w that minimises gᵀ(w − θ) + ½(w − θ)ᵀH(w − θ) + Σ l1·|w|. All are flat.
+
+        θ is the point that the model was made at, or its last answer.
+        """
+        w, slope, l1 = theta[self.chosen], gradient[self.chosen], l1[self.chosen]
+        signs = np.sign(w) * self.penalised
+        for _ in range(10 * len(w) + 10):
+            step = self.inverse.dot(slope + l1 * signs)
+            beyond = (w - step) * signs
+            if beyond[beyond.argmin()] < 0:
+                crossing = (beyond < 0).nonzero()[0]
+                reach = w[crossing] / step[crossing]
+                k = crossing[reach.argmin()]
+                step *= reach.min()
+                w, slope = w - step, slope - self.hessian.dot(step)
+                w[k] = signs[k] = 0
+                self._leave(k)
+                continue
+            w, slope = w - step, slope - self.hessian.dot(step)
+            excess = np.abs(slope) - l1
+            k = excess.argmax()
+            if self.active[k] or excess[k] <= 1e-8 * l1[k] + 1e-14:
+                break
+            signs[k] = -np.sign(slope[k])
+            self._join(k)
+        for k in (self.active & (w == 0) & self.penalised).nonzero()[0]:
+            self._leave(k)
+        result = theta.copy()
+        result[self.chosen] = w
+        return result
+
+    def _invert(self) -> None:
+        """The inverse of the active weights' Hessian, with zeros for the other weights."""
+        active = self.active.nonzero()[0]
+        self.inverse = np.zeros(self.hessian.shape)
+        self.inverse[active[:, None], active] = np.linalg.inv(self.hessian[active][:, active])
+
+    def _join(self, k: np.intp) -> None:
+        self.active[k] = True
+        v = self.inverse.dot(self.hessian[k])
+        unexplained = self.hessian[k, k] - v.dot(self.hessian[k])
+        if unexplained < FRAGILE * self.hessian[k, k]:
+            self._invert()
+        else:
+            v[k] = -1
+            self.inverse += v[:, None].dot(v[None] / unexplained)
+
+    def _leave(self, k: np.intp) -> None:
+        self.active[k] = False
+        v = self.inverse[k]
+        if not 0 < v[k] * self.hessian[k, k] < 1 / FRAGILE:
+            self._invert()
+        else:
+            self.inverse -= v[:, None].dot(v[None] / v[k])
+            self.inverse[k] = self.inverse[:, k] = 0
+
+
+def _working_set(objective: Objective, theta: Floats, gradient: Floats) -> Bools | None:
+    """The coefficients worth modelling: the non-zero ones and those nearest to joining them."""
+    if theta.size <= SMALL:
+        return None
+    moving = (theta != 0) | (objective.l1 == 0)
+    count = np.count_nonzero(moving) * 5 // 4 + SMALL // 2
+    urgency = objective.violation(theta, gradient)
+    # Where even the non-zero weights are too many, the least settled ones take their turn.
+    first = moving if count <= LARGEST_HESSIAN else objective.l1 == 0
+    order = np.argsort(-np.where(first, np.inf, urgency), axis=None)
+    chosen = np.zeros(theta.shape, dtype=bool)
+    chosen.flat[order[: min(count, LARGEST_HESSIAN)]] = True
+    return chosen

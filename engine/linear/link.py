@@ -6,22 +6,18 @@ probability. Without it each output is its own two-class model, with a sigmoid.
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 
 
+@np.errstate(over="ignore")
 def sigmoid(z: Floats) -> Floats:
-    """1 / (1 + e⁻ᶻ), to full relative precision in both tails."""
-    return 1 / (1 + np.exp(np.minimum(-z, 700.0)))
+    """1 / (1 + e⁻ᶻ). Where e⁻ᶻ is too large for a float, this is rightly 0."""
+    return 1 / (1 + np.exp(-z))
 
 
 def softplus(z: Floats) -> Floats:
     """log(1 + eᶻ), which is −log sigmoid(−z)."""
-    return np.maximum(z, 0) + np.log1p(np.exp(-np.abs(z)))
-
-
-def log_softmax(z: Floats) -> Floats:
-    shifted = z - z.max(axis=-2, keepdims=True)
-    return shifted - np.log(np.exp(shifted).sum(axis=-2, keepdims=True))
+    return np.maximum(np.log1p(np.exp(np.minimum(z, 40.0))), z)
 
 
 def activate(z: Floats, softmax: bool) -> Floats:
@@ -35,6 +31,13 @@ def activate(z: Floats, softmax: bool) -> Floats:
 
 def row_losses(z: Floats, targets: Floats, softmax: bool) -> Floats:
     """−log p(the truth), shaped (..., rows), for 0/1 targets shaped (outputs, rows)."""
-    if softmax:
-        return -(targets * log_softmax(z)).sum(axis=-2)
-    return softplus(z * (1 - 2 * targets)).sum(axis=-2)
+    if not softmax:
+        return softplus(z * (1 - 2 * targets)).sum(axis=-2)
+    shifted = z - z.max(axis=-2, keepdims=True)
+    return np.log(np.exp(shifted).sum(axis=-2)) - np.einsum("...kr,kr->...r", shifted, targets)
+
+
+def targets_of(codes: Ints, classes: int) -> Floats:
+    """0/1 targets shaped (outputs, rows). Two classes need one output, that of class 1."""
+    outputs = np.arange(classes) if classes > 2 else np.array([1])
+    return (codes == outputs[:, None]).astype(float)

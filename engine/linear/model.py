@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Bools, Floats, Ints
 from .checks import as_codes, as_shares, as_table, require_choice
-from .link import activate, log_softmax, sigmoid, softplus
+from .link import activate, row_losses, sigmoid, softplus, targets_of
 
 MULTICLASS = ("softmax", "ovr")
 BLOCK_CELLS = 1 << 15  # temporaries of this size stay in the processor's cache
@@ -94,11 +94,8 @@ def loss_and_errors(
     for rows, z in _score_blocks(coefficients, table):
         truth = codes[rows]
         errors += (_likeliest(z) != truth).sum(axis=-1)
-        if outputs == 1:
-            loss += softplus(z[..., 0, :] * (1.0 - 2 * truth)) @ shares[rows]
-        else:
-            logs = log_softmax(_competing(z, multiclass))
-            loss -= logs[..., truth, np.arange(len(truth))] @ shares[rows]
+        competing = z if outputs == 1 else _competing(z, multiclass)
+        loss += row_losses(competing, targets_of(truth, outputs), outputs > 1) @ shares[rows]
     return loss, errors
 
 
@@ -123,4 +120,8 @@ def _competing(z: Floats, multiclass: str) -> Floats:
 
 
 def _likeliest(z: Floats) -> Bools | Ints:
-    return z[..., 0, :] >= 0 if z.shape[-2] == 1 else z.argmax(axis=-2)
+    if z.shape[-2] == 1:
+        return z[..., 0, :] >= 0
+    # The first of the highest, as argmax gives, which is slow along a short inner axis.
+    countdown = np.arange(z.shape[-2], 0, -1, dtype=np.int32)[:, None]
+    return len(countdown) - ((z == z.max(axis=-2, keepdims=True)) * countdown).max(axis=-2)

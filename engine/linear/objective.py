@@ -1,14 +1,16 @@
 """What every solver minimises: mean log loss + l1·Σ|w| + l2/2·Σw², and its derivatives."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats
 from .checks import as_codes, as_shares, as_table, require_amount, require_choice, require_count
-from .link import activate, row_losses
+from .link import activate, row_losses, targets_of
 from .model import BLOCK_CELLS, MULTICLASS
 
 
@@ -49,14 +51,13 @@ class Objective:
         totals = np.bincount(codes, shares, classes or 0)
         if np.count_nonzero(totals) < 2:
             raise ValueError("All rows are of one class. A model needs at least two.")
-        outputs = np.arange(len(totals)) if len(totals) > 2 else np.array([1])
         design = np.empty((1 + features, rows))
         design[0] = 1
         for block in row_blocks(design):
             design[1:, block] = table[block].T
         is_weight = np.sign(np.arange(1.0 + features))
-        targets = (codes == outputs[:, None]).astype(float)
-        softmax = len(outputs) > 1 and multiclass == "softmax"
+        targets = targets_of(codes, len(totals))
+        softmax = len(targets) > 1 and multiclass == "softmax"
         return cls(design, targets, shares, softmax, float(l1) * is_weight, float(l2) * is_weight)
 
     @property
@@ -65,14 +66,26 @@ class Objective:
         return len(self.targets), len(self.design)
 
     @property
+    def size(self) -> int:
+        return len(self.targets) * len(self.design)
+
+    @property
     def rows(self) -> int:
         return len(self.shares)
 
+    @cached_property
+    def sparse(self) -> bool:
+        return bool(self.l1.any())
+
+    @cached_property
+    def ridged(self) -> bool:
+        return bool(self.l2.any())
+
     @property
     def penalised(self) -> bool:
-        return bool(self.l1.any() or self.l2.any())
+        return self.sparse or self.ridged
 
-    def on_rows(self, rows: Ints | slice) -> Self:
+    def on_rows(self, rows: slice) -> Self:
         """The estimate of this objective that some of the rows give."""
         shares = self.shares[rows]
         return replace(
@@ -83,48 +96,82 @@ class Objective:
         )
 
     def penalty(self, coefficients: Floats) -> Floats:
-        return (np.abs(coefficients) * (self.l1 + self.l2 / 2 * np.abs(coefficients))).sum((-2, -1))
+        sizes = np.abs(coefficients)
+        return (sizes * (self.l1 + self.l2 / 2 * sizes)).sum(axis=(-2, -1))
 
-    def value(self, coefficients: Floats) -> float:
-        losses = row_losses(coefficients @ self.design, self.targets, self.softmax)
-        return float(losses @ self.shares + self.penalty(coefficients))
+    def value(self, coefficients: Floats, z: Floats | None = None) -> Floats:
+        """The objective, shaped (...). Give the scores z if they are known already."""
+        z = self.scores(coefficients) if z is None else z
+        return row_losses(z, self.targets, self.softmax) @ self.shares + self.penalty(coefficients)
+
+    def scores(self, coefficients: Floats) -> Floats:
+        """(..., outputs, rows)."""
+        return _product(coefficients, self.design)
 
     def predict(self, coefficients: Floats) -> Floats:
         """Each output's probability p, shaped (..., outputs, rows)."""
-        return activate(coefficients @ self.design, self.softmax)
+        return activate(self.scores(coefficients), self.softmax)
+
+    def loss_gradient(self, p: Floats) -> Floats:
+        """Xᵀ(p − y)/m."""
+        errors = p - self.targets
+        errors *= self.shares
+        return _product(errors, self.design.T)
 
     def gradient(self, coefficients: Floats, p: Floats | None = None) -> Floats:
         """Xᵀ(p − y)/m + l2·w. The L1 term has no gradient at 0, and is handled apart."""
-        errors = (self.predict(coefficients) if p is None else p) - self.targets
-        errors *= self.shares
-        return errors @ self.design.T + self.l2 * coefficients
+        gradient = self.loss_gradient(self.predict(coefficients) if p is None else p)
+        return gradient + self.l2 * coefficients if self.ridged else gradient
 
     def violation(self, coefficients: Floats, gradient: Floats) -> Floats:
-        """How far each coefficient is from its optimality condition; |gradient| without L1."""
-        pull = np.abs(gradient + self.l1 * np.sign(coefficients))
-        return np.maximum(pull - self.l1 * (coefficients == 0), 0)
+        return violation(coefficients, gradient, self.l1) if self.sparse else np.abs(gradient)
 
-    def hessian(self, p: Floats) -> Floats:
-        """Xᵀ diag(p(1 − p)) X/m + l2·I, shaped (blocks, size, size).
+    def hessian(self, p: Floats, chosen: Bools | None = None) -> Floats:
+        """Xᵀ diag(p(1 − p)) X/m + l2·I over the flattened coefficients, or the `chosen` ones.
 
-        Sigmoid outputs do not interact, so each has a block. Softmax has one block for all
-        outputs, in which classes j and k meet with the row weights −pⱼpₖ.
+        Sigmoid outputs do not interact. Softmax classes j and k do, with row weights −pⱼpₖ.
         """
-        outputs, width = self.shape
-        own = np.stack([gram(self.design, self.shares * q * (1 - q)) for q in p])
-        own += np.diag(self.l2)
-        if not self.softmax:
-            return own
-        joint = np.empty((outputs, width, outputs, width))
-        for j in range(outputs):
-            joint[j, :, j] = own[j]
-            for k in range(j):
-                joint[j, :, k] = joint[k, :, j] = -gram(self.design, self.shares * p[j] * p[k])
-        return joint.reshape(1, outputs * width, outputs * width)
+        columns = [slice(None)] * len(p) if chosen is None else list(chosen)
+        ridges = [self.l2[own] for own in columns]
+        spans = [slice(*pair) for pair in pairwise(accumulate(map(len, ridges), initial=0))]
+        hessian = np.diag(np.concatenate(ridges))
+        for block in row_blocks(self.design):
+            parts = [self.design[own, block] for own in columns]
+            for j, q in enumerate(p[:, block]):
+                weighted = self.shares[block] * q
+                hessian[spans[j], spans[j]] += (parts[j] * (weighted * (1 - q))) @ parts[j].T
+                for k in range(j if self.softmax else 0):
+                    shared = (parts[j] * (weighted * p[k, block])) @ parts[k].T
+                    hessian[spans[j], spans[k]] -= shared
+                    hessian[spans[k], spans[j]] -= shared.T
+        return hessian
+
+
+def model_objective(
+    coefficients: Floats,
+    X: ArrayLike,
+    y: ArrayLike,
+    l1: float,
+    l2: float,
+    multiclass: str,
+    sample_weight: ArrayLike | None,
+) -> Objective:
+    """The objective on rows that have to suit existing coefficients."""
+    outputs, width = coefficients.shape
+    table = as_table(X, width - 1)
+    return Objective.of(table, y, l1, l2, multiclass, sample_weight, max(2, outputs))
+
+
+def violation(coefficients: Floats, gradient: Floats, l1: Floats) -> Floats:
+    """How far each coefficient is from its optimality condition; 0 or less where it is met.
+
+    A non-zero weight needs gradient = −l1·sign(w), and a zero one needs |gradient| ≤ l1.
+    """
+    return np.abs(gradient + l1 * np.sign(coefficients)) - l1 * (coefficients == 0)
 
 
 def row_blocks(design: Floats) -> list[slice]:
-    size = max(256, BLOCK_CELLS // max(1, len(design)))
+    size = max(512, BLOCK_CELLS // max(1, len(design)))
     return [slice(first, first + size) for first in range(0, design.shape[1], size)]
 
 
@@ -134,3 +181,10 @@ def gram(design: Floats, row_weights: Floats) -> Floats:
     for block in row_blocks(design):
         total += (design[:, block] * row_weights[block]) @ design[:, block].T
     return total
+
+
+def _product(stack: Floats, matrix: Floats) -> Floats:
+    """stack @ matrix as one product, where numpy would take the stack's members in turn."""
+    if stack.ndim == 2:
+        return stack.dot(matrix)
+    return stack.reshape(-1, len(matrix)).dot(matrix).reshape(*stack.shape[:-1], -1)

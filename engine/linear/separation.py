@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Bools, Floats
+from .curvature import LARGEST_HESSIAN
 from .objective import Objective, gram
 
 
@@ -32,7 +33,7 @@ def _has_separating_direction(objective: Objective, coefficients: Floats) -> boo
     # A separating direction has already driven its rivals' probabilities to nothing, so it
     # must leave the margins that are still contested exactly as they are.
     settled = rivals & (p * objective.shares < 1e-9)
-    if not settled.any():
+    if not settled.any() or objective.size > LARGEST_HESSIAN:
         return False
     free = _directions_that_keep(design, targets, rivals & ~settled)
     return len(free) > 0 and _can_raise(design, targets, settled, free)

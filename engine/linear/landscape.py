@@ -1,0 +1,109 @@
+"""The loss over a plane of coefficient space, for drawing contours under a path."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats
+from .link import row_losses
+from .model import BLOCK_CELLS
+from .objective import model_objective
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """The coefficients origin + u·axes[0] + v·axes[1]. The axes are orthonormal."""
+
+    origin: Floats  # (outputs, 1 + features)
+    axes: Floats  # (2, outputs, 1 + features)
+
+    def project(self, coefficients: Floats) -> Floats:
+        """The nearest (u, v) to each of a stack of coefficients, shaped (..., 2)."""
+        return np.einsum("...kj,akj->...a", coefficients - self.origin, self.axes)
+
+    def at(self, points: ArrayLike) -> Floats:
+        """The coefficients at points shaped (..., 2)."""
+        return self.origin + np.einsum("...a,akj->...kj", np.asarray(points, float), self.axes)
+
+    def share_shown(self, path: Floats) -> float:
+        """How much of a path's squared distance from its end lies within the plane, 0 to 1."""
+        away = path - path[-1]
+        total = np.sum(away**2)
+        return float(np.sum(self.project(self.origin + away) ** 2) / total) if total else 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    """Heights shaped (v, u), as contour plots take them."""
+
+    loss: Floats
+    penalty: Floats
+
+    @property
+    def penalised(self) -> Floats:
+        return self.loss + self.penalty
+
+
+def coefficient_plane(through: Floats, first: int, second: int, output: int = 0) -> Plane:
+    """u and v are two of one output's coefficients (0 is its intercept); the rest stay put."""
+    outputs, width = through.shape
+    if first == second or not {first, second} <= set(range(width)) or output not in range(outputs):
+        raise ValueError(f"Choose two different coefficients below {width}, of an existing output.")
+    axes = np.zeros((2, outputs, width))
+    axes[0, output, first] = axes[1, output, second] = 1
+    return Plane(through * (1 - axes.sum(axis=0)), axes)
+
+
+def path_plane(path: Floats) -> Plane:
+    """The plane through a path's two ends that shows most of its detour. The end is at (0, 0).
+
+    u runs from the start to the end, so the contours are exact at both.
+    """
+    away = (path - path[-1]).reshape(len(path), -1)
+    if away.shape[1] < 2:
+        raise ValueError("A plane needs at least two coefficients.")
+    away = away / (np.abs(away).max() or 1)
+    chord = -away[0] if away[0].any() else np.eye(1, away.shape[1])[0]
+    along = chord / np.linalg.norm(chord)
+    detours = away - np.outer(away @ along, along)
+    if np.abs(detours).max() > 1e-9:
+        across = np.linalg.svd(detours, full_matrices=False)[2][0]
+    else:
+        across = np.eye(1, len(along), np.abs(along).argmin())[0]
+    across = across - (across @ along) * along
+    # The sign is fixed so that the picture does not flip between similar runs.
+    across /= np.linalg.norm(across) * (1 if (detours @ across).sum() >= 0 else -1)
+    return Plane(path[-1], np.stack([along, across]).reshape(2, *path.shape[1:]))
+
+
+def loss_surface(
+    plane: Plane,
+    u: ArrayLike,
+    v: ArrayLike,
+    X: ArrayLike,
+    y: ArrayLike,
+    l1: float = 0.0,
+    l2: float = 0.0,
+    multiclass: str = "softmax",
+    sample_weight: ArrayLike | None = None,
+) -> Surface:
+    """What the solvers minimise, on the grid u × v. For one-vs-rest, the sum of its losses."""
+    objective = model_objective(plane.origin, X, y, l1, l2, multiclass, sample_weight)
+    grid = np.stack(np.meshgrid(np.asarray(u, float), np.asarray(v, float)), axis=-1)
+    mixes = np.insert(grid.reshape(-1, 2), 0, 1, axis=1)
+    # Scores are linear in the coefficients, so three sets of them give those of the whole grid.
+    spanning = np.stack([plane.origin, *plane.axes])
+    outputs, loss = len(plane.origin), np.zeros(len(mixes))
+    rows = min(objective.rows, 1024)
+    points = max(1, BLOCK_CELLS // (outputs * rows))
+    for first in range(0, objective.rows, rows):
+        block = slice(first, first + rows)
+        base = (spanning @ objective.design[:, block]).reshape(3, -1)
+        for point in range(0, len(mixes), points):
+            own = mixes[point : point + points]
+            z = (own @ base).reshape(len(own), outputs, -1)
+            losses = row_losses(z, objective.targets[:, block], objective.softmax)
+            loss[point : point + points] += losses @ objective.shares[block]
+    penalty = np.array([objective.penalty(plane.at(line)) for line in grid])
+    return Surface(loss.reshape(penalty.shape), penalty)

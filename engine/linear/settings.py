@@ -1,0 +1,99 @@
+"""How a run is to be made."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats, Ints, Progress
+from .checks import require_amount, require_choice, require_count
+
+SOLVERS = ("newton", "batch", "stochastic", "minibatch")
+SCHEDULES = ("constant", "decay", "harrington")
+NEWTON_STEPS = 1000
+NEWTON_TOLERANCE = 1e-7
+DESCENT_TOLERANCE = 1e-6
+RUNAWAY = 1e100  # a run ends before a coefficient passes this, so its history stays finite
+
+
+@dataclass(frozen=True, eq=False)
+class Settings:
+    """The keyword arguments of `fit_logistic` and `fit_repeats`.
+
+    schedule: "constant"; "decay", rate / √(1 + epochs done); or "harrington",
+        4 / (1 + epoch + position in the epoch) + 0.01, which ignores `rate`.
+    steps, epochs: the budget; give one of them. A step is one update and an epoch is one pass
+        over the rows: `rows` stochastic steps, ⌈rows / batch_size⌉ mini-batch steps, or one batch
+        or Newton step. The default is 1,000 Newton steps, 500 batch steps, or else 20 epochs.
+    tolerance: descent stops when no entry of the gradient over all rows reaches it (default
+        1e-6), and Newton when √(gᵀH⁻¹g) does not (default 1e-7).
+    start: a number for every coefficient, or an array shaped ([outputs,] 1 + features).
+    multiclass: "softmax", or "ovr" for one class against the rest.
+    classes: how many there are, in case the last ones are absent from `y`.
+    frames: the most states to keep in `.history`. Ask for more to watch the run: the default
+        keeps the first and the last, and lets Newton take shortcuts between them.
+    """
+
+    solver: str
+    rate: float = 0.1
+    schedule: str = "constant"
+    steps: int | None = None
+    epochs: int | None = None
+    batch_size: int = 32
+    tolerance: float | None = None
+    start: ArrayLike = 0.0
+    multiclass: str = "softmax"
+    sample_weight: ArrayLike | None = None
+    classes: int | None = None
+    seed: int = 0
+    frames: int = 2
+    progress: Progress | None = None
+
+    def __post_init__(self) -> None:
+        require_choice("solver", self.solver, SOLVERS)
+        require_choice("schedule", self.schedule, SCHEDULES)
+        require_amount("rate", self.rate, positive=True)
+        require_amount("tolerance", self.stopping_tolerance)
+        require_count("batch_size", self.batch_size, 1)
+        require_count("seed", self.seed, 0)
+        require_count("frames", self.frames, 2)
+        if self.steps is not None and self.epochs is not None:
+            raise ValueError("Give steps or epochs, not both.")
+        require_count("steps" if self.epochs is None else "epochs", self.budget(per_epoch=1), 0)
+
+    @property
+    def has_budget(self) -> bool:
+        return self.steps is not None or self.epochs is not None
+
+    @property
+    def stopping_tolerance(self) -> float:
+        default = NEWTON_TOLERANCE if self.solver == "newton" else DESCENT_TOLERANCE
+        return default if self.tolerance is None else self.tolerance
+
+    def budget(self, per_epoch: int) -> int:
+        """The most updates to make."""
+        if self.steps is not None:
+            return self.steps
+        default = {"newton": NEWTON_STEPS, "batch": 500}.get(self.solver, 20)
+        return per_epoch * (default if self.epochs is None else self.epochs)
+
+    def rates(self, done: Ints, per_epoch: int) -> Floats:
+        """The rate of the next update, for each count of updates `done`."""
+        if self.schedule == "harrington":
+            epoch, position = np.divmod(done, per_epoch)
+            return 4 / (1 + epoch + position) + 0.01
+        if self.schedule == "decay":
+            return self.rate / np.sqrt(1 + done / per_epoch)
+        return np.full(len(done), float(self.rate))
+
+    def starting_point(self, shape: tuple[int, int]) -> Floats:
+        given = np.asarray(self.start, dtype=float)
+        if given.shape not in ((), shape[1:], (1, shape[1]), shape):
+            raise ValueError(f"start must be a number or be shaped {shape}, not {given.shape}.")
+        if not np.abs(given).max() < RUNAWAY:
+            raise ValueError(f"start must be finite and smaller than {RUNAWAY:g}.")
+        return np.full(shape, given)
+
+    def report(self, share_done: float) -> None:
+        if self.progress:
+            self.progress(share_done)
