@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Floats
 from .groups import sum_by
 from .impurity import entropy, gini
-from .lineup import Ranked
+from .ranks import Ranked
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,8 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from .groups import Numbers, running_total, sum_by
 from .impurity import SLACK, TIE, x_log_x
-from .lineup import BLOCK, Lineup
+from .lineup import GRID, Lineup, in_grid_steps
+from .ranks import BLOCK
 from .rules import Rules
 from .thresholds import allowed_cuts, best_cuts
 
@@ -50,8 +51,9 @@ def cross_tabulate(line: Lineup, segments: Bools) -> Crosstab:
     edge = new_group | line.changes(line.label, at_bounds=True)
     wanted = segments.repeat(line.lengths)
     start, stop = (edge[:-1] & wanted).nonzero()[0], (edge[1:] & wanted).nonzero()[0] + 1
-    rows = line.rows_before(stop) - line.rows_before(start)
-    start, rows = start[rows > 0], rows[rows > 0]
+    rows = (line.weight_before(stop) - line.weight_before(start)) * line.unit
+    if not line.whole:
+        start, rows = start[rows > 0], rows[rows > 0]
     first = start.searchsorted(line.bounds)
     segment = np.arange(len(segments)).repeat(first[1:] - first[:-1])
     label, leads = line.label.take(start).astype(np.intp), new_group.take(start)
@@ -104,8 +106,10 @@ def two_subsets(table: Crosstab, rules: Rules) -> Partitions:
                 _try_every_subset(table, segments[start : start + step], rules, best)
             done = width
     if (ordered := table.groups > done).any():
-        leading = np.argsort(-table.counts, axis=1, kind="stable")
-        for label in leading.T[: 1 if classes == 2 else LEADING_CLASSES]:
+        leading = np.zeros((1, len(ordered)), np.intp)
+        if classes > 2:
+            leading = np.argsort(-table.counts, axis=1, kind="stable").T[:LEADING_CLASSES]
+        for label in leading:
             _try_in_order(table, ordered, label, rules, best)
     lowest = np.arange(len(best.branch)) - table.group_place
     return Partitions(best.decrease, best.branch ^ best.branch.take(lowest))
@@ -150,21 +154,22 @@ def _try_in_order(
     cell_segment = table.group_segment.take(table.cell_group)
     of_class = table.cell_rows * (table.cell_label == label.take(cell_segment))
     share = sum_by(table.cell_group, of_class) / table.group_rows
-    order = np.lexsort((share, table.group_segment))
+    order = ((table.group_segment << 41) + (share * 2**40).astype(np.intp)).argsort(kind="stable")
     position = np.empty_like(order)
     position[order] = np.arange(len(order))
     rank = position.take(table.cell_group)
     cells = rank.argsort(kind="stable")
     bounds = running_total(np.bincount(cell_segment, minlength=len(segments)))
     classes = table.counts.shape[1]
-    line = Lineup(
-        bounds, rank[cells], table.cell_label[cells], table.cell_rows[cells], classes, False
-    )
+    weight = in_grid_steps(table.cell_rows[cells])
+    line = Lineup(bounds, rank[cells], table.cell_label[cells], classes, weight, GRID, whole=False)
 
-    allowed = allowed_cuts(line, np.where(segments, rules.min_leaf, np.inf))
+    allowed = allowed_cuts(line, rules.min_leaf)
+    allowed[:-1] &= segments.repeat(line.lengths)
     cuts = best_cuts(line, allowed, rules.measure)
-    better = cuts.decrease > best.decrease[cuts.segment] + TIE * line.known[cuts.segment]
-    best.decrease[cuts.segment[better]] = cuts.decrease[better]
+    known = line.known[cuts.segment]
+    better = cuts.gain > best.decrease[cuts.segment] / known + TIE
+    best.decrease[cuts.segment[better]] = (cuts.gain * known)[better]
     first_right = np.full(len(segments), -1)
     first_right[cuts.segment[better]] = line.rank[cuts.place[better]]
     first_right = first_right.take(table.group_segment)

@@ -4,6 +4,8 @@ Every tree and every node has its own key, so what it draws does not depend on w
 grow beside it, in what order or on which machine.
 """
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,9 +13,7 @@ from ..arrays import Ints
 
 Keys = NDArray[np.uint64]
 
-# The streams of a key: its children take 0, 1, 2, ..., and these two lie far beyond them.
-COLUMN_STREAM = 2**40
-ROW_STREAM = 2**41
+ROW_STREAM = 2**40  # a node's children take numbers 0, 1, ... of its key; rows are drawn from here
 
 
 def derive(keys: Keys, index: Ints) -> Keys:
@@ -34,7 +34,19 @@ def tree_keys(seed: int, trees: int) -> Keys:
 
 def shuffled_columns(keys: Keys, columns: int) -> Ints:
     """A random order of the columns for each key, shaped (place, key)."""
-    return derive(keys[:, None], COLUMN_STREAM + np.arange(columns)).argsort(axis=1).T
+    low = np.uint64(2 ** columns.bit_length() - 1)  # these bits carry the column through the sort
+    bits = keys[:, None] * _multipliers(columns)
+    bits &= ~low
+    bits |= np.arange(columns, dtype=np.uint64)
+    bits.sort(axis=1)
+    bits &= low
+    return bits.view(np.intp).T
+
+
+@lru_cache(maxsize=8)
+def _multipliers(columns: int) -> Keys:
+    """A random key times each of these odd numbers gives unrelated leading bits."""
+    return derive(np.zeros(1, np.uint64), np.arange(columns)) | np.uint64(1)
 
 
 def bootstrap_counts(keys: Keys, rows: int, draws: int) -> Ints:

@@ -15,8 +15,8 @@ from .groups import Numbers, running_total, spans
 from .grow import part_of
 from .grower import grow_grove
 from .impurity import most_likely
-from .lineup import BLOCK, rank_columns
 from .packing import Packed, Tallies, merge, narrow, pack
+from .ranks import BLOCK, rank_columns
 from .rules import Rules
 from .splits import Splits, blend, walk
 from .tree import Tree, shares_of

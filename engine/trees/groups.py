@@ -22,11 +22,11 @@ def spans(starts: Ints, lengths: Ints) -> Ints:
 
 
 def running_total(values: Numbers) -> Numbers:
-    """0, then the cumulative sum."""
-    totals = np.empty(len(values) + 1, float if values.dtype.kind == "f" else np.intp)
+    """0, then the cumulative sum of whole numbers; in 32 bits unless they have 64."""
+    totals = np.empty(len(values) + 1, np.int32 if values.itemsize <= 4 else np.intp)
     totals[0] = 0
     totals[1:] = values
-    return totals.cumsum(out=totals)
+    return np.add.accumulate(totals, out=totals, dtype=totals.dtype)
 
 
 def starts_of_runs(values: Ints) -> Bools:

@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 from ..arrays import Bools, Floats, Ints, Progress
 from .checks import checked_training_set
 from .grower import grow_grove
-from .lineup import BLOCK, rank_columns
 from .playback import split_order, tree_after
+from .ranks import BLOCK, rank_columns
 from .rules import Rules
 from .tree import Tree
 
@@ -57,7 +57,9 @@ def grow_on_samples(
 ) -> Iterator[Tree]:
     """One tree for each list of rows. Small trees grow side by side."""
     report = progress or (lambda share: None)
-    data = rank_columns(X, y, is_category, classes, lambda: report(0.0))
+    data = rank_columns(
+        X, y, is_category, classes, lambda: report(0.0), keep_order=len(samples) == 1
+    )
     growing = rules
     if rules.max_leaves is not None:
         deepest = len(X) if rules.max_depth is None else rules.max_depth

@@ -2,21 +2,24 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, Progress
+from ..arrays import Floats, Ints, Progress
 from .chance import Keys, derive
 from .checks import CODE_LIMIT
 from .groups import Numbers, spans, sum_by
 from .impurity import x_log_x
-from .lineup import BLOCK, Batch, Ranked, fraction_of
+from .lineup import Batch, fraction_of
+from .ranks import BLOCK, Ranked
 from .rules import Rules, columns_in_mean
-from .search import choose_splits
+from .search import Choice, choose_splits
 from .splits import Splits
 
-MOST_ROWS = 2 * BLOCK  # a level with more rows than this is searched in several batches
+MOST_ROWS = 4 * BLOCK  # a level with more rows than this is searched in several batches
 
 
 class Grove(NamedTuple):
@@ -36,7 +39,7 @@ class Brood:
     size: Floats
     tree: Ints
     key: Keys
-    found: list[tuple[Ints, Splits]] = field(default_factory=list)
+    found: list[tuple[Ints, Choice]] = field(default_factory=list)
 
 
 class Strays(NamedTuple):
@@ -85,20 +88,22 @@ def grow_grove(
         job = jobs.pop()
         brood, batch = job.brood, _batch_of(job)
         counted = None if in_mean is None else in_mean[brood.tree[job.nodes]].T
-        splits = choose_splits(data, batch, brood.key[job.nodes], counted, rules, tick)
-        brood.found.append((job.nodes, splits))
-        if splits.branches.any():
-            children, rows, strays = _divide(data, job, batch, splits, rules)
+        choice = choose_splits(data, batch, brood.key[job.nodes], counted, rules, tick)
+        brood.found.append((job.nodes, choice))
+        if np.count_nonzero(choice.splits.branches):
+            children, rows, strays = _divide(data, job, batch, choice.splits, rules)
             broods[children.depth].append(children)
             jobs += _jobs(children, rows, strays, rules)
         if progress:
             done = max(done, 1 - _work_left(jobs) / work)
-    return _assemble([brood for depth in sorted(broods) for brood in broods[depth]])
+    return _assemble(data, [brood for depth in sorted(broods) for brood in broods[depth]])
 
 
 def _class_counts(data: Ranked, row: Ints, node: Ints, weight: Numbers, nodes: int) -> Floats:
-    cell = node * data.classes + data.y.take(row)
-    return sum_by(cell, weight, nodes * data.classes).reshape(nodes, data.classes)
+    cell = data.y.take(row)
+    cell *= nodes
+    cell += node
+    return sum_by(cell, weight, nodes * data.classes).reshape(data.classes, nodes).T
 
 
 def _work_left(jobs: list[Job]) -> float:
@@ -108,24 +113,20 @@ def _work_left(jobs: list[Job]) -> float:
 
 def _jobs(brood: Brood, rows: Batch, strays: Strays | None, rules: Rules) -> list[Job]:
     """The brood's nodes that may split, in batches of bounded size, the leftmost last."""
-    stopped: Bools = np.logical_or.reduce(
-        list(rules.stops(brood.counts, brood.size, brood.depth).values())
-    )
-    nodes = (~stopped).nonzero()[0]
+    stopped = reduce(or_, rules.stops(brood.counts, brood.size, brood.depth).values())
+    nodes = np.logical_not(stopped).nonzero()[0]
     if not len(nodes):
         return []
     if strays is None and len(rows.row) <= MOST_ROWS:
         return [Job(brood, nodes, rows, strays)]
-    load = np.bincount(rows.node, minlength=len(stopped)) + (strays.length if strays else 0)
+    load = np.bincount(rows.node, minlength=len(brood.size)) + (strays.length if strays else 0)
     lot = load[nodes].cumsum() // MOST_ROWS
     lots = np.split(nodes, (lot[1:] != lot[:-1]).nonzero()[0] + 1)
     return [Job(brood, some, rows, strays) for some in reversed(lots)]
 
 
 def _batch_of(job: Job) -> Batch:
-    wanted = np.zeros(len(job.brood.size), bool)
-    wanted[job.nodes] = True
-    batch = job.rows if len(job.nodes) == len(wanted) else job.rows.only(wanted)
+    batch = job.rows if len(job.nodes) == len(job.brood.size) else job.rows.only(job.nodes)
     if job.strays is None:
         return batch
     count = job.strays.length[job.nodes]
@@ -144,18 +145,18 @@ def _divide(
 ) -> tuple[Brood, Batch, Strays | None]:
     """Make the children of a batch's nodes, and hand the rows down to them."""
     row, node, weight = batch.row, batch.node, batch.weight
-    if not splits.branches.all():
+    if np.count_nonzero(splits.branches) < len(batch.size):
         moving = splits.branches.take(node).nonzero()[0]
         row, node, weight = row.take(moving), node.take(moving), weight.take(moving)
-    values = data.X.take(row * data.X.shape[1] + splits.feature.take(node))
-    child = splits.first_child.take(node) + splits.branch_taken(node, values)
+    ranks = data.ranks.take((splits.feature * len(data.y)).take(node) + row)
+    child = splits.first_child.take(node) + splits.branch_taken(node, ranks)
     nodes = len(batch.size)
     parent = np.arange(nodes).repeat(splits.branches)
 
     strays = None
-    if data.has_gaps and (missing := np.isnan(values)).any():
+    if data.has_gaps and (missing := data.is_missing(ranks)).any():
         lost, known = missing.nonzero()[0], (~missing).nonzero()[0]
-        lost = lost[node.take(lost).argsort(kind="stable")]
+        lost = lost[node.take(lost).astype(np.min_scalar_type(nodes)).argsort(kind="stable")]
         lost_row, lost_node, lost_weight = row.take(lost), node.take(lost), weight.take(lost)
         row, child, weight = row.take(known), child.take(known), weight.take(known)
         counts = _class_counts(data, row, child, weight, len(parent))
@@ -182,22 +183,26 @@ def _divide(
     return children, Batch(row, child, weight, size), strays
 
 
-def _assemble(broods: list[Brood]) -> Grove:
+def _assemble(data: Ranked, broods: list[Brood]) -> Grove:
+    """Number the nodes, and turn ranks back into values."""
     size = np.concatenate([brood.size for brood in broods])
-    feature, threshold = np.full(len(size), -1), np.full(len(size), np.nan)
-    branches = np.zeros(len(size), np.intp)
-    keys, category_branches = [np.empty(0, np.intp)], [np.empty(0, np.intp)]
+    feature, branches = np.full(len(size), -1), np.zeros(len(size), np.intp)
+    low, high = np.full((2, len(size)), np.nan)
+    keys, category_branches = [branches[:0]], [branches[:0]]
     offset = 0
     for brood in broods:
-        for local, splits in brood.found:
+        for local, (splits, rank_above) in brood.found:
             nodes = offset + local
-            feature[nodes], threshold[nodes] = splits.feature, splits.threshold
-            branches[nodes] = splits.branches
+            feature[nodes], branches[nodes] = splits.feature, splits.branches
+            low[nodes], high[nodes] = splits.threshold, rank_above
             if len(splits.category_key):
-                owner, code = np.divmod(splits.category_key, CODE_LIMIT)
+                owner, rank = np.divmod(splits.category_key, CODE_LIMIT)
+                code = data.value(splits.feature[owner], rank).astype(np.intp)
                 keys.append(nodes[owner] * CODE_LIMIT + code)
                 category_branches.append(splits.category_branch)
         offset += len(brood.size)
+    threshold, cut = np.full(len(size), np.nan), (low >= 0).nonzero()[0]
+    threshold[cut] = data.midway(feature[cut], low[cut], high[cut])
     first_child = len(broods[0].size) + branches.cumsum() - branches
     key, branch = np.concatenate(keys), np.concatenate(category_branches)
     return Grove(

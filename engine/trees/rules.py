@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Floats
 from .checks import whole_number
 from .impurity import CRITERIA, SLACK, TIE, TINY, Criterion
 
@@ -52,20 +52,20 @@ class Rules:
         """The rows that at least two branches must hold."""
         return max(self.min_leaf, 2 if self.algorithm == "c45" else 1)
 
-    def least_side(self, known: Floats, classes: int) -> Floats:
+    def least_side(self, known: Floats, classes: int) -> Floats | int:
         """The rows that each side of a numeric cut must hold, out of `known`."""
         if self.algorithm == "c45":
             return np.maximum(np.minimum(0.1 * known / classes, 25), self.least_branch)
-        return np.full(len(known), float(self.min_leaf))
+        return self.min_leaf
 
-    def stops(self, counts: Floats, size: Floats, depth: int) -> dict[str, Bools]:
+    def stops(self, counts: Floats, size: Floats, depth: int) -> dict[str, Bools | bool]:
         """Each reason to leave nodes unsplit without a search, and the nodes that it holds for."""
         # Slivers of rows with missing values reach nearly every node. ID3 and CART, which have
         # no rule against tiny branches, would chase them until every leaf held a single row.
         stray = SLACK if self.algorithm == "c45" else 0.5 - SLACK
         return {
             "pure": size - counts.max(axis=1) < stray,
-            "max_depth": np.full(len(size), self.max_depth is not None and depth >= self.max_depth),
+            "max_depth": self.max_depth is not None and depth >= self.max_depth,
             "too_few_rows": size < 2 * self.least_branch - SLACK,
         }
 
@@ -74,7 +74,8 @@ class Scores(NamedTuple):
     """The best split that each column offers each node, all shaped (column, node)."""
 
     gain: Floats  # fall in impurity × share of known rows; −inf where there is no split
-    threshold: Floats  # NaN for categories
+    low: Floats  # the ranks on either side of a numeric cut; NaN for categories
+    high: Floats
     split_information: Floats  # only where the rules use the ratio
     cuts: Floats  # how many thresholds were allowed (C4.5 only); 0 for categories
 
@@ -88,12 +89,7 @@ class Verdict(NamedTuple):
 
     def tied(self) -> Bools:
         """The candidates that share the top merit."""
-        return (self.merit >= self.merit.max(axis=0) - TIE) & (self.merit > -np.inf)
-
-    def winner(self) -> Ints:
-        """For each node the first of the best candidates, or −1."""
-        tied = self.tied()
-        return np.where(tied.any(axis=0), tied.argmax(axis=0), -1)
+        return self.merit >= self.merit.max(axis=0, initial=-1.0) - TIE
 
 
 def judge(scores: Scores, size: Floats, in_mean: Bools | None, rules: Rules) -> Verdict:

@@ -1,19 +1,20 @@
 """Find every column's best split for a batch of nodes, and choose among them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Ints
+from ..arrays import Bools, Floats, Ints
 from .categories import branch_each, branch_terms, cross_tabulate, two_subsets
 from .chance import Keys, shuffled_columns
 from .checks import CODE_LIMIT
 from .impurity import x_log_x
-from .lineup import BLOCK, Batch, Ranked, Sorter
+from .lineup import Batch, Lineup, Sorter
+from .ranks import BLOCK, Ranked
 from .rules import Rules, Scores, judge
 from .splits import Splits
-from .thresholds import allowed_cuts, best_cuts, midway
+from .thresholds import allowed_cuts, best_cuts
 
 
 class Routing(NamedTuple):
@@ -21,64 +22,90 @@ class Routing(NamedTuple):
 
     slot: Ints
     node: Ints
-    code: Ints
+    rank: Ints
     branch: Ints
+
+
+class Choice(NamedTuple):
+    """The winning questions, with ranks for values: a threshold is the rank below the cut."""
+
+    splits: Splits
+    rank_above: Floats
 
 
 def score_columns(
     data: Ranked, batch: Batch, columns: Ints, rules: Rules, tick: Callable[[], None] = lambda: None
 ) -> tuple[Scores, list[Routing]]:
     """Score `columns`, shaped (slot, node), or (slot, 1) if all nodes look at the same ones."""
-    nodes, sorter = len(batch.size), Sorter(data, batch)
-    shape = (len(columns), nodes)
-    decrease, threshold = np.full(shape, -np.inf), np.full(shape, np.nan)
-    terms, cut_count = np.zeros(shape), np.zeros(shape)
-    routings = []
-    for slots in _blocks(data, columns, len(batch.row)):
-        line = sorter.line_up(columns[slots])
-        # Each segment's place in the results, and its column.
-        cell = (slots[:, None] * nodes + np.arange(nodes)).ravel()
-        column = columns[slots].ravel().repeat(nodes // columns.shape[1])
-        is_category = data.is_category.take(column)
-        categories = np.count_nonzero(is_category)
-
-        if categories < len(column):
-            least = rules.least_side(line.known, data.classes)
-            allowed = allowed_cuts(line, least)
-            if categories:
-                allowed[:-1] &= (~is_category).repeat(line.lengths)
-            cuts = best_cuts(line, allowed, rules.measure)
-            found, cut_column = cell.take(cuts.segment), column.take(cuts.segment)
-            decrease.put(found, cuts.decrease)
-            low, high = (data.value(cut_column, line.rank.take(cuts.place - i)) for i in (1, 0))
-            threshold.put(found, midway(low, high))
-            if rules.uses_ratio:
-                right = line.known.take(cuts.segment) - cuts.left
-                terms.put(found, x_log_x(cuts.left) + x_log_x(right))
-                cut_count.put(cell, np.add.reduceat(allowed, line.bounds[:-1], dtype=np.intp))
-        if categories:
-            table = cross_tabulate(line, is_category)
-            parts = (two_subsets if rules.algorithm == "cart" else branch_each)(table, rules)
-            decrease.put(cell[is_category], parts.decrease[is_category])
-            if rules.uses_ratio:
-                terms.put(cell[is_category], branch_terms(table)[is_category])
-            code = data.value(column.take(table.group_segment), table.group_rank).astype(np.intp)
-            slot, node = np.divmod(cell.take(table.group_segment), nodes)
-            routings.append(Routing(slot, node, code, parts.branch))
-        if rules.uses_ratio:  # rows with a missing value count as one more branch
-            terms[slots] += x_log_x(np.maximum(batch.size - line.known.reshape(-1, nodes), 0))
-        tick()
-    information = (x_log_x(batch.size) - terms) / batch.size if rules.uses_ratio else terms
-    return Scores(decrease / batch.size, threshold, information, cut_count), routings
-
-
-def _blocks(data: Ranked, columns: Ints, rows: int) -> Iterator[Ints]:
-    """A few slots at a time, with numbers and categories apart where the nodes agree on them."""
-    step = max(1, BLOCK // rows)
-    is_category = data.is_category.take(columns).all(axis=1)
-    for slots in (np.flatnonzero(~is_category), np.flatnonzero(is_category)):
+    nodes = len(batch.size)
+    # Until the end, gain holds rows × gain, and split information Σ rows·log rows of the branches.
+    sums = np.empty((len(Scores._fields), len(columns), nodes))
+    sums[:] = np.array([-np.inf, np.nan, np.nan, 0, 0])[:, None, None]
+    scores, routings = Scores(*sums), []
+    cells = np.arange(len(columns) * nodes).reshape(-1, nodes)
+    step = max(1, BLOCK // len(batch.row))
+    for slots, has_numbers, has_categories in _slots_by_kind(data, columns):
+        rank_bits = int(data.distinct_counts.take(columns[slots]).max()).bit_length()
+        sorter = Sorter(data, batch, rank_bits, by_class=has_categories)
         for start in range(0, len(slots), step):
-            yield slots[start : start + step]
+            block = slots[start : start + step]
+            line, cell = sorter.line_up(columns[block]), cells[block].ravel()
+            is_category = None
+            if has_categories:
+                is_category = data.is_category.take(columns[block]).repeat(
+                    nodes // columns.shape[1]
+                )
+                routings.append(_score_categories(line, is_category, cell, rules, scores))
+            if has_numbers:
+                _score_numbers(line, is_category, cell, rules, scores)
+            if rules.uses_ratio:  # rows with a missing value count as one more branch
+                missing = np.maximum(batch.size - line.known.reshape(-1, nodes), 0)
+                scores.split_information[block] += x_log_x(missing)
+            tick()
+    scores.gain[:] /= batch.size
+    if rules.uses_ratio:
+        scores.split_information[:] = (x_log_x(batch.size) - scores.split_information) / batch.size
+    return scores, routings
+
+
+def _slots_by_kind(data: Ranked, columns: Ints) -> list[tuple[Ints, bool, bool]]:
+    """Groups of slots, and whether each has numbers and categories among its columns."""
+    is_category = data.is_category.take(columns)
+    if not np.count_nonzero(is_category):
+        return [(np.arange(len(columns)), True, False)]
+    kind = is_category.any(axis=1).astype(int) + is_category.all(axis=1)
+    return [((kind == k).nonzero()[0], k < 2, k > 0) for k in sorted(set(kind.tolist()))]
+
+
+def _score_numbers(
+    line: Lineup, skipped: Bools | None, cell: Ints, rules: Rules, scores: Scores
+) -> None:
+    """Fill in `scores` at each segment's `cell`."""
+    allowed = allowed_cuts(line, rules.least_side(line.known, line.classes))
+    if skipped is not None:
+        allowed[:-1] &= (~skipped).repeat(line.lengths)
+    segment, place, gain = best_cuts(line, allowed, rules.measure)
+    found, known = cell.take(segment), line.known.take(segment)
+    scores.gain.ravel()[found] = gain * known
+    scores.low.ravel()[found] = line.rank.take(place - 1)
+    scores.high.ravel()[found] = line.rank.take(place)
+    if rules.uses_ratio:
+        left = (line.weight_before(place) - line.edges.take(segment)) * line.unit
+        scores.split_information.ravel()[found] = x_log_x(left) + x_log_x(known - left)
+        scores.cuts.ravel()[cell] = np.add.reduceat(allowed, line.bounds[:-1], dtype=np.intp)
+
+
+def _score_categories(
+    line: Lineup, wanted: Bools, cell: Ints, rules: Rules, scores: Scores
+) -> Routing:
+    table = cross_tabulate(line, wanted)
+    parts = (two_subsets if rules.algorithm == "cart" else branch_each)(table, rules)
+    scores.gain.ravel()[cell] = parts.decrease
+    if rules.uses_ratio:
+        scores.split_information.ravel()[cell] = branch_terms(table)
+    slot, node = np.divmod(cell, scores.gain.shape[1])
+    segment = table.group_segment
+    return Routing(slot.take(segment), node.take(segment), table.group_rank, parts.branch)
 
 
 def column_draws(keys: Keys, columns: int, rules: Rules) -> list[Ints]:
@@ -96,33 +123,37 @@ def choose_splits(
     in_mean: Bools | None,
     rules: Rules,
     tick: Callable[[], None],
-) -> Splits:
-    """Each node's winning question. Children are numbered from 0."""
+) -> Choice:
+    """Each node's first best candidate. Children are numbered from 0."""
     count = len(batch.size)
-    feature, threshold = np.full(count, -1), np.full(count, np.nan)
-    category_keys, category_branches = [np.empty(0, np.intp)], [np.empty(0, np.intp)]
+    feature, low, high = np.empty(count, np.intp), np.empty(count), np.empty(count)
+    category_keys, category_branches = [], []
     waiting, unsplit = np.arange(count), batch
     draws = column_draws(keys, len(data.is_category), rules)
     for draw in draws:
         columns = draw if len(waiting) == count else draw[:, waiting]
         scores, routings = score_columns(data, unsplit, columns, rules, tick)
-        slot = judge(scores, unsplit.size, in_mean, rules).winner()
-        won = (slot >= 0).nonzero()[0]
-        feature[waiting[won]] = columns[slot[won], won if columns.shape[1] > 1 else 0]
-        threshold[waiting[won]] = scores.threshold[slot[won], won]
+        tied = judge(scores, unsplit.size, in_mean, rules).tied()
+        slot = tied.argmax(axis=0)
+        best = slot * len(waiting) + np.arange(len(waiting))
+        lost = (~tied.take(best)).nonzero()[0]
+        feature[waiting] = columns.take(best if columns.shape[1] > 1 else slot)
+        low[waiting], high[waiting] = scores.low.take(best), scores.high.take(best)
+        if len(lost):
+            slot[lost], feature[waiting[lost]], low[waiting[lost]] = -1, -1, np.nan
         for routing in routings:
-            chosen = routing.slot == slot.take(routing.node)
-            category_keys.append(waiting[routing.node[chosen]] * CODE_LIMIT + routing.code[chosen])
+            chosen = (routing.slot == slot.take(routing.node)).nonzero()[0]
+            category_keys.append(waiting[routing.node[chosen]] * CODE_LIMIT + routing.rank[chosen])
             category_branches.append(routing.branch[chosen])
-        if len(won) == len(waiting) or draw is draws[-1]:
+        if not len(lost) or draw is draws[-1]:
             break
-        waiting, unsplit = waiting[slot < 0], unsplit.only(slot < 0)
+        waiting, unsplit = waiting[lost], unsplit.only(lost)
 
-    branches = 2 * (feature >= 0)
-    key, branch = np.concatenate(category_keys), np.concatenate(category_branches)
-    if len(key):
+    branches, key, branch = 2 * (feature >= 0), waiting[:0], waiting[:0]
+    if category_keys:
+        key = np.concatenate(category_keys)
         order = key.argsort(kind="stable")
-        key, branch = key[order], branch[order]
+        key, branch = key[order], np.concatenate(category_branches)[order]
         np.maximum.at(branches, key // CODE_LIMIT, branch + 1)
     first_child = branches.cumsum() - branches
-    return Splits(feature, threshold, first_child, branches, batch.size, key, branch)
+    return Choice(Splits(feature, low, first_child, branches, batch.size, key, branch), high)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from .checks import CODE_LIMIT
-from .groups import spans, sum_by
+from .groups import Numbers, spans, sum_by
 
 WALKERS = 2**15  # rows that travel together: their arrays stay in the processor's cache
 MOST_VISITS = 2**21  # missing values multiply a walk; past this it is done in halves
@@ -27,7 +27,7 @@ class Splits:
     category_key: Ints  # node × CODE_LIMIT + code
     category_branch: Ints
 
-    def branch_taken(self, node: Ints, values: Floats) -> Ints:
+    def branch_taken(self, node: Ints, values: Numbers) -> Ints:
         """The branch that each value takes at its node; −1 for a category that it never saw.
 
         The answer for a missing value means nothing, as that takes every branch.
@@ -36,7 +36,7 @@ class Splits:
         branch = (values > threshold).astype(np.intp)
         if len(self.category_key):
             asked = np.isnan(threshold).nonzero()[0]
-            value = values.take(asked)
+            value = values.take(asked).astype(float, copy=False)
             code = np.where((value >= 0) & (value < CODE_LIMIT), value, 0).astype(np.intp)
             key = node.take(asked).astype(np.intp) * CODE_LIMIT + code
             found = self.category_key[:-1].searchsorted(key)

@@ -13,12 +13,13 @@ from .categories import enough_rows
 from .chance import derive
 from .checks import checked_labels, checked_table, whole_number
 from .groups import sum_by
-from .impurity import CRITERIA, SLACK
-from .lineup import Batch, Ranked, Sorter, rank_columns
+from .impurity import ENTROPY, GINI, SLACK
+from .lineup import Batch, Sorter
+from .ranks import Ranked, rank_columns
 from .routes import rows_at
-from .rules import Rules, columns_in_mean, judge
+from .rules import Rules, Scores, columns_in_mean, judge
 from .search import Routing, column_draws, score_columns
-from .thresholds import allowed_cuts, midway, score_cuts
+from .thresholds import allowed_cuts, gains_at
 from .tree import Tree
 
 
@@ -54,14 +55,17 @@ class Worksheet:
         data, batch = self._data, _whole_batch(self.weights, self.counts)
         if data.is_category[self._checked(feature)]:
             raise ValueError(f"column {feature} holds categories, which have no thresholds")
-        line = Sorter(data, batch).line_up(np.array([[feature]]))
-        every = allowed_cuts(line, np.array([2 * SLACK]))
-        by_entropy, by_gini = (score_cuts(line, every, CRITERIA[c]) for c in ("entropy", "gini"))
-        place = by_gini.place
-        low, high = (data.value(np.array([feature]), line.rank[place - i]) for i in (1, 0))
-        gain, gini_gain = (np.maximum(c.decrease, 0) / batch.size for c in (by_entropy, by_gini))
+        column, bits = np.array([feature]), len(self.rows).bit_length()
+        line = Sorter(data, batch, bits, by_class=False).line_up(column[:, None])
+        place = allowed_cuts(line, 2 * SLACK).nonzero()[0]
+        gain, gini_gain = (
+            np.maximum(gains_at(line, place, np.array([len(place)]), criterion), 0)
+            * (line.known / batch.size)
+            for criterion in (ENTROPY, GINI)
+        )
+        thresholds = data.midway(column, line.rank[place - 1], line.rank[place])
         allowed = allowed_cuts(line, self.rules.least_side(line.known, data.classes))
-        return ThresholdCurve(midway(low, high), gain, gini_gain, allowed[place])
+        return ThresholdCurve(thresholds, gain, gini_gain, allowed[place])
 
     def try_split(
         self, feature: int, threshold: float | None = None, left: Iterable[int] | None = None
@@ -89,7 +93,7 @@ class Worksheet:
         else:
             enough = enough_rows(np.zeros(len(sizes), np.intp), sizes, 1, rules)
         rival = self.candidates[feature]
-        ruled_out = None if enough[0] else "too_few_rows"
+        ruled_out = None if np.all(enough) else "too_few_rows"
         return replace(tried, penalty=rival.penalty, cuts=rival.cuts, ruled_out=ruled_out)
 
     def _checked(self, feature: int) -> int:
@@ -129,7 +133,7 @@ def worksheet(
     candidates = []
     for feature in range(tree.columns):
         source, routing = (shown, shown_routings) if barred[feature] else (scores, routings)
-        candidate = _best_split(data, weight, feature, source.threshold[feature, 0], routing)
+        candidate = _best_split(data, weight, feature, source, routing)
         values = data.X[:, feature]
         reasons = {
             "not_drawn": not drawn[feature],
@@ -151,7 +155,7 @@ def worksheet(
     if tree.is_leaf[node]:
         stops = rules.stops(counts[None], batch.size, int(tree.depth[node]))
         otherwise = "cut_back" if len(tied) else "no_candidate"
-        stop = next((reason for reason, holds in stops.items() if holds[0]), otherwise)
+        stop = next((reason for reason, holds in stops.items() if holds), otherwise)
     by_impurity = "gini_gain" if rules.criterion == "gini" else "gain"
     return Worksheet(
         node=node,
@@ -186,13 +190,16 @@ def _codes_present(data: Ranked, feature: int) -> list[int]:
 
 
 def _best_split(
-    data: Ranked, weight: Floats, feature: int, threshold: float, routings: list[Routing]
+    data: Ranked, weight: Floats, feature: int, scores: Scores, routings: list[Routing]
 ) -> Candidate:
     if not data.is_category[feature]:
-        return tabulate(data, weight, feature, None if np.isnan(threshold) else threshold, None)
+        low, high = scores.low[feature], scores.high[feature]
+        threshold = None if np.isnan(low[0]) else data.midway(np.array([feature]), low, high)[0]
+        return tabulate(data, weight, feature, threshold, None)
     groups: dict[int, list[int]] = {}
     for routing in routings:
         mine = routing.slot == feature
-        for code, branch in zip(routing.code[mine], routing.branch[mine], strict=True):
+        codes = data.value(np.array([feature]), routing.rank[mine])
+        for code, branch in zip(codes, routing.branch[mine], strict=True):
             groups.setdefault(int(branch), []).append(int(code))
     return tabulate(data, weight, feature, None, [tuple(groups[b]) for b in sorted(groups)])

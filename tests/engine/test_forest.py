@@ -40,7 +40,7 @@ def assert_same_trees(one, other, trees):
 )
 def test_accuracy_is_within_a_point_of_scikit_learns(data):
     gaps = []
-    for seed in range(5):
+    for seed in range(max(3, 3000 // len(data()[1]))):  # small tables are noisier
         X, X_test, y, y_test = train_test_split(*data(), test_size=0.5, random_state=seed)
         ours = (grow_forest(X, y, 60, seed).predict(X_test) == y_test).mean()
         peer = RandomForestClassifier(60, random_state=seed).fit(X, y)
