@@ -21,7 +21,7 @@ def solvable_hessian(objective: Objective, p: Floats, chosen: Bools | None = Non
         free = ((objective.l1 == 0) & (objective.l2 == 0))[columns]
         typical = np.bincount(columns, diagonal)[columns] * free / len(p) ** 2
         hessian += (columns == columns[:, None]) * typical
-    diagonal *= 1 + 1e-12
+    diagonal *= 1 + (1e-12 if objective.sparse else 1e-14)
     diagonal += 1e-18
     return hessian
 
@@ -30,8 +30,8 @@ def hessian_cost(objective: Objective, size: int) -> float:
     """Roughly how many gradients take as long as one Hessian of this size and its inverse."""
     if size > LARGEST_HESSIAN:
         return np.inf
-    gradient = objective.rows * (objective.size + 12 * len(objective.targets)) + 80_000
-    return (objective.rows * size**2 / 5 + size**3 / 2 + 80_000) / gradient
+    gradient = objective.rows * (objective.size + 12 * len(objective.targets)) + 130_000
+    return (objective.rows * size * (size + 20) / 5 + size**3 / 2 + 130_000) / gradient
 
 
 class Curvature:
@@ -44,7 +44,7 @@ class Curvature:
             row_weights = objective.shares * (p * (1 - p)).mean(axis=0)
             squares = np.einsum("jr,jr,r->j", objective.design, objective.design, row_weights)
             self.inverse = np.tile(1 / (squares + objective.l2 + 1e-12), len(p))
-        self.memory: deque[tuple[Floats, Floats, float]] = deque(maxlen=12)
+        self.memory: deque[tuple[Floats, Floats, float]] = deque(maxlen=8)
 
     def learn(self, move: Floats, gradient_change: Floats) -> None:
         move, change = move.ravel(), gradient_change.ravel()

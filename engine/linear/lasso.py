@@ -22,8 +22,8 @@ class Lasso:
         chosen = _working_set(objective, theta, gradient)
         self.chosen = slice(None) if chosen is None else np.flatnonzero(chosen)
         self.hessian = solvable_hessian(objective, p, chosen)
-        self.penalised = np.tile(objective.l1 > 0, len(theta))[self.chosen]
-        self.active = ~self.penalised | (theta.ravel()[self.chosen] != 0)
+        self.signs = (np.sign(theta) * (objective.l1 > 0)).ravel()[self.chosen]
+        self.active = ((theta != 0) | (objective.l1 == 0)).ravel()[self.chosen]
         self._invert()
 
     def minimum(self, theta: Floats, gradient: Floats, l1: Floats) -> Floats:
@@ -32,10 +32,11 @@ class Lasso:
         θ is the point that the model was made at, or its last answer.
         """
         w, slope, l1 = theta[self.chosen], gradient[self.chosen], l1[self.chosen]
-        signs = np.sign(w) * self.penalised
+        signs = self.signs
         for _ in range(10 * len(w) + 10):
             step = self.inverse.dot(slope + l1 * signs)
-            beyond = (w - step) * signs
+            target = w - step
+            beyond = target * signs
             if beyond[beyond.argmin()] < 0:
                 crossing = (beyond < 0).nonzero()[0]
                 reach = w[crossing] / step[crossing]
@@ -45,15 +46,13 @@ class Lasso:
                 w[k] = signs[k] = 0
                 self._leave(k)
                 continue
-            w, slope = w - step, slope - self.hessian.dot(step)
+            w, slope = target, slope - self.hessian.dot(step)
             excess = np.abs(slope) - l1
             k = excess.argmax()
             if self.active[k] or excess[k] <= 1e-8 * l1[k] + 1e-14:
                 break
             signs[k] = -np.sign(slope[k])
             self._join(k)
-        for k in (self.active & (w == 0) & self.penalised).nonzero()[0]:
-            self._leave(k)
         result = theta.copy()
         result[self.chosen] = w
         return result
@@ -86,7 +85,7 @@ class Lasso:
 
 def _working_set(objective: Objective, theta: Floats, gradient: Floats) -> Bools | None:
     """The coefficients worth modelling: the non-zero ones and those nearest to joining them."""
-    if theta.size <= SMALL:
+    if theta.size <= SMALL or not objective.sparse:
         return None
     moving = (theta != 0) | (objective.l1 == 0)
     count = np.count_nonzero(moving) * 5 // 4 + SMALL // 2

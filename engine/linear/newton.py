@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats
 from .coordinates import standardised, whitened
-from .curvature import LARGEST_HESSIAN, Curvature, hessian_cost, solvable_hessian
+from .curvature import Curvature, hessian_cost, solvable_hessian
 from .history import History, Update, kept_steps
 from .lasso import Lasso
 from .link import activate
@@ -17,6 +18,8 @@ from .separation import is_separated
 from .settings import NEWTON_STEPS, NEWTON_TOLERANCE, Settings
 
 SAMPLE_STRIDE = 7  # a prime, so that the sample is unlikely to fall in step with the table
+CHEAP, DEAR = 2, 25  # a Hessian's cost in gradients: always worth it, and not to begin with
+SHORTEST = 2.0**-70
 
 
 class Iterate(NamedTuple):
@@ -74,58 +77,81 @@ def iterates(
     exact: bool = False,
     curvature: Curvature | None = None,
 ) -> Iterator[Iterate]:
-    """Steps until the decrement is within `tolerance`.
+    """Steps until the decrement is within `tolerance`, or none can lower the loss.
 
     Unless they are to be `exact`, a Hessian serves until the steps taken with it have cost as
-    much as a new one.
+    much as a new one, and a step that does better than it promised is lengthened.
     """
     z = objective.scores(theta)
-    value, cost = objective.value(theta, z), hessian_cost(objective, objective.size)
-    guessing = np.log(len(theta)) if objective.softmax else len(theta) * np.log(2)
-    exact = (exact or cost < 3) and objective.size <= LARGEST_HESSIAN
-    age, last, gain = 0, None, 0.0
+    value, cost = float(objective.value(theta, z)), hessian_cost(objective, objective.size)
+    fresh = (exact or (cost < CHEAP and not curvature)) and cost < np.inf
+    age, last, gain = 0, None, 1.0
     while True:
         p = activate(z, objective.softmax)
         gradient = objective.gradient(theta, p)
-        if objective.sparse:
-            l1, model = np.tile(objective.l1, len(theta)), Lasso(objective, theta, p, gradient)
-            step = theta - model.minimum(theta.ravel(), gradient.ravel(), l1).reshape(theta.shape)
-        elif exact:
-            hessian = solvable_hessian(objective, p)
-            step = np.linalg.solve(hessian, gradient.ravel()).reshape(theta.shape).astype(float)
+        if fresh or objective.sparse:
+            step = _newton_step(objective, theta, p, gradient)
         else:
-            if curvature is None or (age >= cost and gain < 5):
-                curvature, age = Curvature(objective, p, full=cost < max(age + 1, 12)), 0
+            # At the present pace, would the end still be far off after a Hessian's worth of steps?
+            slow = last and age >= cost and last.decrement * gain ** (-cost / 2 - 1) > tolerance
+            if curvature is None or slow:
+                curvature, age = Curvature(objective, p, full=cost < max(age + 1, DEAR)), 0
             elif last:
                 curvature.learn(last.new - last.old, gradient - last.gradient)
             step, age = curvature.step(gradient), age + 1
         promised = float(np.vdot(gradient, step))
         if objective.sparse:
             promised += (objective.l1 * (np.abs(theta) - np.abs(theta - step))).sum()
-        decrement = float(np.sqrt(abs(promised)))
-
-        if decrement <= tolerance and not (exact or objective.penalised or cost == np.inf):
-            # Along a separating direction the curvature fades, which an old Hessian hides.
-            exact = True
+        decrement = sqrt(abs(promised))
+        if decrement <= tolerance and not (fresh or objective.penalised or cost == np.inf):
+            fresh = True  # along a separating direction the curvature fades, which an old one hides
             continue
-        rate, new = 1.0, theta - step
-        while not (reached := objective.value(new, z := objective.scores(new))) <= (
-            value + 1e-14 * (1 + value) - 1e-4 * rate * promised
-        ):
-            rate /= 2
-            if rate < 0.01 and value > guessing * 1.001:
-                # Saturated probabilities leave no curvature to steer by: start again from 0.
-                rate, step, promised, curvature, decrement = 1.0, theta, 0.0, None, np.inf
-            new = theta - rate * step
-        gain = last.decrement / max(decrement, 1e-300) if last else 0.0
-        if not objective.penalised and reached < 1e-6 * objective.shares.min():
-            decrement = 0.0  # every row is right beyond doubt, and further steps only scale up
-        elif reached >= value and decrement < 1e-6:
+
+        rate, new, z, reached = _line_search(objective, theta, value, step, promised, not exact)
+        if rate < 0.01 and value > 1.001 * objective.value(zero := np.zeros_like(theta)):
+            # Saturated probabilities leave no curvature to steer by: start again from 0.
+            rate, new, z, reached = 1.0, zero, 0 * z, float(objective.value(zero))
+            curvature, decrement = None, np.inf
+        gain = last.decrement / decrement if last and 0 < decrement < last.decrement < np.inf else 1
+        if reached >= value and decrement < 1e-5:
             decrement = 0.0  # rounding allows nothing better
+        elif not objective.penalised and reached < 1e-6 * objective.shares.min():
+            decrement = 0.0  # every row is right beyond doubt, and further steps only scale up
+        elif objective.penalised and not exact and rate == 1 and decrement / gain <= tolerance:
+            decrement /= gain  # one more pass would only confirm it
         yield (last := Iterate(new, theta, gradient, rate, decrement))
-        if decrement <= tolerance:
+        if decrement <= tolerance or rate <= SHORTEST:
             return
         theta, value = new, reached
+
+
+def _newton_step(objective: Objective, theta: Floats, p: Floats, gradient: Floats) -> Floats:
+    if objective.sparse:
+        l1, model = np.tile(objective.l1, len(theta)), Lasso(objective, theta, p, gradient)
+        return theta - model.minimum(theta.ravel(), gradient.ravel(), l1).reshape(theta.shape)
+    step = np.linalg.solve(solvable_hessian(objective, p), gradient.ravel())
+    return np.asarray(step, dtype=float).reshape(theta.shape)
+
+
+def _line_search(
+    objective: Objective, theta: Floats, value: float, step: Floats, promised: float, bold: bool
+) -> tuple[float, Floats, Floats, float]:
+    """The share of the step to take, with the point, its scores and its loss (Armijo's rule)."""
+
+    def trial(rate: float) -> tuple[float, Floats, Floats, float]:
+        new = theta - rate * step
+        z = objective.scores(new)
+        return rate, new, z, float(objective.value(new, z))
+
+    found = rate, _, _, reached = trial(1.0)
+    # A quadratic would fall by half of what the slope promises.
+    if bold and not objective.sparse and value - reached > 0.6 * promised > 1e-4:
+        return min(found, trial(2.0), key=lambda tried: tried[-1])
+    while not reached <= value + 1e-14 * (1 + value) - 1e-4 * rate * promised:
+        if rate <= SHORTEST:
+            return rate, theta, objective.scores(theta), value
+        found = rate, _, _, reached = trial(rate / 2)
+    return found
 
 
 def _shortcut(objective: Objective, tolerance: float) -> Iterator[Iterate]:
@@ -136,6 +162,6 @@ def _shortcut(objective: Objective, tolerance: float) -> Iterator[Iterate]:
         *_, rough = islice(_shortcut(sample, 0.05), 12)
         theta = rough.new
         if not objective.sparse:
-            full = hessian_cost(sample, sample.size) < 12 * SAMPLE_STRIDE
+            full = hessian_cost(sample, sample.size) < DEAR * SAMPLE_STRIDE
             curvature = Curvature(sample, sample.predict(theta), full)
     return iterates(objective, theta, tolerance, curvature=curvature)

@@ -96,8 +96,8 @@ class Objective:
         )
 
     def penalty(self, coefficients: Floats) -> Floats:
-        sizes = np.abs(coefficients)
-        return (sizes * (self.l1 + self.l2 / 2 * sizes)).sum(axis=(-2, -1))
+        total = (coefficients * coefficients).dot(self.l2) / 2 if self.ridged else 0
+        return (total + np.abs(coefficients).dot(self.l1)).sum(axis=-1)
 
     def value(self, coefficients: Floats, z: Floats | None = None) -> Floats:
         """The objective, shaped (...). Give the scores z if they are known already."""
@@ -134,12 +134,13 @@ class Objective:
         columns = [slice(None)] * len(p) if chosen is None else list(chosen)
         ridges = [self.l2[own] for own in columns]
         spans = [slice(*pair) for pair in pairwise(accumulate(map(len, ridges), initial=0))]
-        hessian = np.diag(np.concatenate(ridges))
+        hessian = np.zeros((spans[-1].stop,) * 2)
+        hessian.reshape(-1)[:: len(hessian) + 1] = np.concatenate(ridges)
         for block in row_blocks(self.design):
             parts = [self.design[own, block] for own in columns]
             for j, q in enumerate(p[:, block]):
                 weighted = self.shares[block] * q
-                hessian[spans[j], spans[j]] += (parts[j] * (weighted * (1 - q))) @ parts[j].T
+                hessian[spans[j], spans[j]] += _square(parts[j], weighted * (1 - q))
                 for k in range(j if self.softmax else 0):
                     shared = (parts[j] * (weighted * p[k, block])) @ parts[k].T
                     hessian[spans[j], spans[k]] -= shared
@@ -171,7 +172,7 @@ def violation(coefficients: Floats, gradient: Floats, l1: Floats) -> Floats:
 
 
 def row_blocks(design: Floats) -> list[slice]:
-    size = max(512, BLOCK_CELLS // max(1, len(design)))
+    size = max(512, BLOCK_CELLS * 5 // 8 // len(design))
     return [slice(first, first + size) for first in range(0, design.shape[1], size)]
 
 
@@ -179,8 +180,15 @@ def gram(design: Floats, row_weights: Floats) -> Floats:
     """Σ weight·x·xᵀ over the rows."""
     total = np.zeros((len(design), len(design)))
     for block in row_blocks(design):
-        total += (design[:, block] * row_weights[block]) @ design[:, block].T
+        total += _square(design[:, block], row_weights[block])
     return total
+
+
+def _square(design: Floats, row_weights: Floats) -> Floats:
+    if len(design) < 48:
+        return (design * row_weights) @ design.T
+    root = design * np.sqrt(row_weights)
+    return root @ root.T  # numpy sees the symmetry, which pays for wide tables
 
 
 def _product(stack: Floats, matrix: Floats) -> Floats:

@@ -1,6 +1,5 @@
 """Penalised fits over a range of strengths, each starting from the one before."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,13 +7,11 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Progress
 from .checks import require_amount, require_count
+from .continuation import follow
 from .coordinates import Coordinates, standardised
-from .curvature import hessian_cost
 from .history import read_only
-from .lasso import Lasso
 from .model import LogisticModel
-from .newton import minimise
-from .objective import Objective, violation
+from .objective import Objective
 
 TOLERANCE = 5e-5
 RELATIVE_TOLERANCE = 0.01  # of the strength, which matters where that is tiny
@@ -83,11 +80,14 @@ def fit_path(
 
     coefficients = np.zeros((len(grid), *given.shape))
     points = []
-    for point in _follow(coordinates.objective, start, grid, _limits(coordinates, grid, tolerance)):
+    for point in follow(coordinates.objective, start, grid, _limits(coordinates, grid, tolerance)):
         points.append(point)
         if progress:
             progress(len(points) / len(grid))
-    coefficients[:, present] = np.reshape(points, (len(grid), *start.shape)) @ coordinates.outward
+    # Standardising only rescales each weight and moves the intercept.
+    thetas = np.reshape(points, (len(grid), *start.shape))
+    coefficients[:, present] = thetas * coordinates.outward.diagonal()
+    coefficients[:, present, 0] = thetas @ coordinates.outward[:, 0]
     if not present.all():
         lowest = min(given.scores(point[present]).max(axis=0).min() for point in coefficients)
         coefficients[:, ~present, 0] = min(lowest, 0) - ABSENT_MARGIN
@@ -133,51 +133,3 @@ def _limits(coordinates: Coordinates, strengths: Floats, tolerance: float) -> Fl
     units[0] = max(1, 2 * centre[1:].max(initial=0))
     allowed = np.minimum(tolerance, RELATIVE_TOLERANCE * strengths[:, None])
     return np.maximum(allowed / units, 1e-14)
-
-
-def _follow(unit: Objective, start: Floats, strengths: Floats, limits: Floats) -> Iterator[Floats]:
-    """The flat coefficients at each strength. `unit` has the penalties of strength 1.
-
-    A quadratic model proposes each point, and one pass over the rows checks it. The model's
-    error on the last stretch is a good guess at its error on the next, and is allowed for.
-    """
-    outputs = len(start)
-    all_l1, all_l2 = (strengths[:, None] * np.tile(own, outputs) for own in (unit.l1, unit.l2))
-    modelled = unit.sparse or hessian_cost(unit, unit.size) < 30
-
-    def measure(theta: Floats) -> tuple[Floats, Floats]:
-        p = unit.predict(theta.reshape(start.shape))
-        return p, unit.loss_gradient(p).ravel()
-
-    theta = start.ravel()
-    p, slope = measure(theta)
-    model, misses, cost = None, 0.0, 0.0
-    move = change = np.zeros_like(theta)
-    points = zip(strengths.tolist(), all_l1, all_l2, np.tile(1 / limits, outputs), strict=True)
-    for strength, l1, l2, strictness in points:
-        settled, settled_slope = theta, slope
-        gradient = slope + l2 * theta if unit.ridged else slope
-        worst = np.inf if model else (violation(theta, gradient, l1) * strictness).max()
-        for attempt in range(12 if modelled else 0):
-            if worst <= 1:
-                break
-            if model is None or misses >= cost:
-                here = replace(unit, l1=strength * unit.l1, l2=strength * unit.l2)
-                model = Lasso(here, theta.reshape(start.shape), p, gradient.reshape(start.shape))
-                misses, cost = 0, hessian_cost(unit, len(model.hessian))
-            if not attempt:
-                gradient = gradient + change + l2 * move if unit.ridged else gradient + change
-                gradient[model.chosen] -= model.hessian.dot(move[model.chosen])
-            theta = model.minimum(theta, gradient, l1)
-            p, slope = measure(theta)
-            gradient = slope + l2 * theta if unit.ridged else slope
-            before, worst = worst, (violation(theta, gradient, l1) * strictness).max()
-            if not worst <= 1:
-                misses += 1 if worst < before / 2 else cost
-        if not worst <= 1:
-            # The step was too long for a quadratic model: use Newton's method with its safeguards.
-            here = replace(unit, l1=strength * unit.l1, l2=strength * unit.l2)
-            theta = minimise(here, settled.reshape(start.shape), 0.1 / strictness.max()).ravel()
-            model, (p, slope) = None, measure(theta)
-        move, change = theta - settled, slope - settled_slope
-        yield theta

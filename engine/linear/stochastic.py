@@ -15,7 +15,7 @@ from .objective import Objective
 from .settings import RUNAWAY, Settings
 from .sweeps import BLOCK, Stretch, Trail, blocked_sweep, plain_sweep
 
-STRETCH_CELLS = 1 << 18  # bounds the rows held ready, and so the time between progress reports
+STRETCH_CELLS = 1 << 19  # bounds the rows held ready, and so the time between progress reports
 
 
 @dataclass

@@ -5,7 +5,7 @@ function that gives the coefficients after any number of them.
 """
 
 from collections.abc import Callable
-from math import tanh
+from math import exp, tanh
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,7 +16,8 @@ from .link import activate
 from .objective import Objective
 
 Trail = Callable[[int], Floats]
-BLOCK = 32  # rows whose effects on each other's scores are worked out in one product
+
+BLOCK = 64  # rows whose effects on each other's scores are worked out in one product
 
 
 class Stretch(NamedTuple):
@@ -55,114 +56,138 @@ def plain_sweep(objective: Objective, start: Floats, stretch: Stretch, ledger: F
 def blocked_sweep(objective: Objective, start: Floats, stretch: Stretch) -> Trail:
     """The same one-row updates as `plain_sweep`, without forming the coefficients in between.
 
-    Within a block w = w₀ − Σ rateⱼ·errorⱼ·xⱼ, so row i's score is xᵢ·w₀ − Σ rateⱼ·errorⱼ·(xᵢ·xⱼ).
-    All those dot products are taken at once, which leaves one short sum for each row.
+    Within a block w = w₀ − Σ rateⱼ·(pⱼ − yⱼ)·xⱼ, so row i's score is a sum over the dot products
+    xᵢ·xⱼ. They are all taken at once, which leaves one short sum and one sigmoid for each row.
+    Written as w = parts·mix, the parts are the rows' moves and a base, and the mix is their
+    predictions and 1. Until a row's turn its "prediction" is y, which moves nothing.
     """
     runs, outputs, width = start.shape
-    x, rates = _in_blocks(stretch.x[:, :, 0]), _in_blocks(stretch.rates[:, None, None])
-    targets = _in_blocks(stretch.targets[..., 0])
-    # L2 shrinks all weights by a known factor, which can be carried by the rows instead.
-    shrunk = np.ones((len(x), 1, BLOCK + 1, 1))
-    np.cumprod(1 - rates * objective.l2[-1], axis=2, out=shrunk[:, :, 1:])
-    sizes = -rates * _in_blocks(stretch.weights[..., 0])
-
-    # w = mixᵀ·parts, where the parts are the rows' moves and w₀, and the mix is their errors and 1.
-    parts = np.empty((len(x), runs, BLOCK + outputs, width))
-    mixes = np.zeros((len(x), runs, BLOCK + outputs, outputs))
-    mixes[:, :, BLOCK:] = np.eye(outputs)
-    np.multiply(x, sizes / shrunk[:, :, 1:], out=parts[:, :, :BLOCK])
-    parts[:, :, :BLOCK, :1] = sizes
+    size = BLOCK if runs == 1 else BLOCK // 2
+    x, rates, weights, blanks = (
+        _in_blocks(values, size)
+        for values in (
+            stretch.x[:, :, 0],
+            stretch.rates[:, None, None],
+            stretch.weights[..., 0],
+            stretch.targets[..., 0],
+        )
+    )
+    # A sigmoid costs one call as 2p − 1 = tanh(z/2), so it works with w/2, 2p − 1 and 2y − 1.
+    unit, blanks = (1.0, blanks) if objective.softmax else (2.0, 2 * blanks - 1)
+    lengths = weights * (-rates / unit**2)
+    parts = np.empty((len(x), runs, width, size + outputs))
+    moves, bases = parts[..., :size], parts[..., size:]
+    np.multiply(x.mT, lengths.mT, out=moves)
+    # L2 shrinks the weights by a known factor at each step, which the rows can carry instead.
+    shrunk = np.ones((len(x), 1, size + 1, width if objective.ridged else 1))
     if objective.ridged:
+        shrunk[:, :, 1:, 1:] = np.cumprod(1 - rates * objective.l2[-1], axis=2)
+        moves *= 1 / shrunk[:, :, 1:].mT
         x = x * shrunk[:, :, :-1]
-        x[..., 0] = 1
+    blank_moves = moves @ blanks
+    mixes = np.empty((len(x), runs, size + outputs, outputs))
+    mixes[:, :, :size], mixes[:, :, size:] = blanks, np.eye(outputs)
 
-    def within(block: int, done: int) -> Floats:
-        mix = mixes[block]
-        if done < BLOCK:
-            mix = mix.copy()
-            mix[:, done:BLOCK] = 0
-        coefficients = mix.mT @ parts[block]
-        if objective.ridged:
-            coefficients[..., 1:] *= shrunk[block, 0, done, 0]
-        return coefficients
-
-    table = np.empty((runs, BLOCK, BLOCK + outputs))
+    table, mix = np.empty((runs, size, size + outputs)), np.empty(mixes.shape[1:])
     if objective.softmax:
-        find_errors = _softmax_errors(table)
+        predict_rows = (_lone_softmax if runs == 1 and outputs < 10 else _softmax_rows)(table, mix)
     else:
-        find_errors = _lone_errors(table) if runs * outputs == 1 else _sigmoid_errors(table)
-    for block in range(len(x)):
-        parts[block, :, BLOCK:] = within(block - 1, BLOCK) if block else start
-        np.matmul(x[block], parts[block].mT, out=table)
-        find_errors(targets[block], mixes[block])
+        predict_rows = (_lone_tanh if runs == outputs == 1 else _tanh_rows)(table, mix)
+    w = start.mT / unit
+    for block, own in enumerate(parts):
+        np.subtract(w, blank_moves[block], out=bases[block])
+        np.matmul(x[block], own, out=table)
+        mix[:] = mixes[block]
+        predict_rows()
+        mixes[block], w = mix, own @ mix
+        if objective.ridged:
+            w *= shrunk[block, :, size:].mT
 
     def after(steps: int) -> Floats:
-        block, done = divmod(steps - 1, BLOCK)
-        return within(block, done + 1) if steps else start
+        if not steps:
+            return start
+        block, last = divmod(steps - 1, size)
+        so_far = mixes[block].copy()
+        so_far[:, last + 1 : size] = blanks[block, :, last + 1 :]
+        return (parts[block] @ so_far).mT * (unit * shrunk[block, 0, last + 1])
 
     return after
 
 
-def _in_blocks(values: Floats) -> Floats:
-    """(steps, runs, n) as (blocks, runs, BLOCK, n), filled up with zeros."""
-    if spare := -len(values) % BLOCK:
+def _in_blocks(values: Floats, size: int) -> Floats:
+    """(steps, runs, n) as (blocks, runs, size, n), filled up with zeros."""
+    if spare := -len(values) % size:
         values = np.concatenate([values, np.zeros((spare, *values.shape[1:]))])
-    return values.reshape(-1, BLOCK, *values.shape[1:]).swapaxes(1, 2)
+    return values.reshape(-1, size, *values.shape[1:]).swapaxes(1, 2)
 
 
-# Each of these makes a function that fills in a block's errors, row by row: row i's scores are
-# table[i]·mix, in which the errors of row i and of later rows are still 0.
-FindErrors = Callable[[Floats, Floats], None]
+# Each of these makes the function that goes through a block: row i's scores are table[i]·mix,
+# and its prediction then goes into mix[i]. Views are made once, since they cost as much as sums.
 
 
-def _softmax_errors(table: Floats) -> FindErrors:
-    rows = list(table.swapaxes(0, 1))
+def _softmax_rows(table: Floats, mix: Floats) -> Callable[[], None]:
+    pairs = [(table[:, i], mix[:, i].T) for i in range(table.shape[1])]
 
-    def find(targets: Floats, mix: Floats) -> None:
-        for row, target, error in zip(
-            rows, targets.swapaxes(0, 1), mix.swapaxes(0, 1), strict=False
+    def predict() -> None:
+        for row, slot in pairs:
+            z = np.vecmat(row, mix).T
+            np.exp(z - np.logaddexp.reduce(z), slot)
+
+    return predict
+
+
+def _lone_softmax(table: Floats, mix: Floats) -> Callable[[], None]:
+    """One run with few classes, where Python's floats beat numpy."""
+    whole, rows = mix[0], [row.dot for row in table[0]]
+    slots: Any = mix.reshape(-1).data  # a memoryview is quicker to write to than an array
+
+    def predict() -> None:
+        slot = 0
+        for scores in rows:
+            zs, total = scores(whole).tolist(), 0.0
+            top = max(zs)
+            for z in zs:
+                total += exp(z - top)
+            for z in zs:
+                slots[slot] = exp(z - top) / total
+                slot += 1
+
+    return predict
+
+
+def _tanh_rows(table: Floats, mix: Floats) -> Callable[[], None]:
+    if mix.shape[2] == 1:
+        rows, whole = table.swapaxes(0, 1), mix[..., 0]
+    else:
+        rows, whole = table.swapaxes(0, 1)[:, :, None], mix.mT
+    pairs = [(row, whole[..., i]) for i, row in enumerate(rows)]
+
+    def predict() -> None:
+        for row, slot in pairs:
+            np.tanh(np.vecdot(row, whole), slot)
+
+    return predict
+
+
+def _lone_tanh(table: Floats, mix: Floats) -> Callable[[], None]:
+    """One run with one output, in Python's floats. Four rows, a to d, share each numpy call."""
+    vector, firsts = mix[0, :, 0], range(0, table.shape[1], 4)
+    slots: Any = vector.data
+    groups = [(i, table[0, i : i + 4].dot) for i in firsts]
+    later, earlier = np.add.outer(firsts, np.tril_indices(4, -1)).swapaxes(0, 1)
+    within_groups = later * table.shape[2] + earlier
+
+    def predict() -> None:
+        effects, blanks = table.take(within_groups).tolist(), vector[:-1].reshape(-1, 4).tolist()
+        for (i, scores), (ba, ca, cb, da, db, dc), (ya, yb, yc, _) in zip(
+            groups, effects, blanks, strict=True
         ):
-            z = np.vecmat(row, mix)
-            z -= np.logaddexp.reduce(z, axis=1, keepdims=True)
-            np.subtract(np.exp(z), target, error)
+            za, zb, zc, zd = scores(vector).tolist()
+            slots[i] = a = tanh(za)
+            a -= ya
+            slots[i + 1] = b = tanh(zb + ba * a)
+            b -= yb
+            slots[i + 2] = c = tanh(zc + ca * a + cb * b)
+            slots[i + 3] = tanh(zd + da * a + db * b + dc * (c - yc))
 
-    return find
-
-
-def _sigmoid_errors(table: Floats) -> FindErrors:
-    """With t = tanh(z/2), error = (t + 1)/2 − y. Working in t leaves two calls a row."""
-    runs, _, size = table.shape
-    t = np.empty((runs, size - BLOCK, size))
-    pairs = [(table[:, None, i], t[..., i]) for i in range(BLOCK)]
-
-    def find(targets: Floats, mix: Floats) -> None:
-        offsets = 1 - 2 * targets
-        np.multiply(table, 0.25, out=table)
-        table[..., BLOCK:] += table[..., :BLOCK] @ offsets / 2
-        t[..., :BLOCK], t[..., BLOCK:] = -offsets.mT, 2 * mix[:, BLOCK:]
-        for row, out in pairs:
-            np.tanh(np.vecdot(row, t), out)
-        mix[:, :BLOCK] = (t[..., :BLOCK].mT + offsets) / 2
-
-    return find
-
-
-def _lone_errors(table: Floats) -> FindErrors:
-    """One run with one output, where Python's floats beat numpy. Four rows share each call."""
-    effect: Any = table[0].data  # unlike an array, a memoryview gives plain floats
-    groups = [(i, table[0, i : i + 4].dot) for i in range(0, BLOCK, 4)]
-
-    def find(targets: Floats, mix: Floats) -> None:
-        vector, offset = mix[0, :, 0], (0.5 - targets[0, :, 0]).tolist()
-        errors: Any = vector.data
-        for i, scores in groups:
-            j, k, m = i + 1, i + 2, i + 3
-            zi, zj, zk, zm = scores(vector).tolist()
-            errors[i] = a = 0.5 * tanh(0.5 * zi) + offset[i]
-            errors[j] = b = 0.5 * tanh(0.5 * (zj + a * effect[j, i])) + offset[j]
-            zk += a * effect[k, i] + b * effect[k, j]
-            errors[k] = c = 0.5 * tanh(0.5 * zk) + offset[k]
-            zm += a * effect[m, i] + b * effect[m, j] + c * effect[m, k]
-            errors[m] = 0.5 * tanh(0.5 * zm) + offset[m]
-
-    return find
+    return predict
