@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
 from ..arrays import Floats
 from .curvature import hessian_cost
 from .lasso import Lasso
-from .newton import DEAR, minimise
+from .newton import DEAR, iterates
 from .objective import Objective, violation
+from .settings import NEWTON_STEPS
 
 ATTEMPTS = 10
 
@@ -64,8 +66,11 @@ def follow(unit: Objective, start: Floats, strengths: Floats, limits: Floats) ->
             misses += 0 if worst <= 1 else 1 if worst < before / 2 else cost
         if not worst <= 1:
             # No quadratic model reaches this far, so Newton's method takes over.
-            guess = (settled if attempts else settled + moved).reshape(start.shape)
-            theta = minimise(at(strength), guess, limit.min() / 10).ravel()
+            guess = (settled if attempts else settled + move).reshape(start.shape)
+            for iterate in islice(iterates(at(strength), guess, 0.0), NEWTON_STEPS):
+                if judge(theta := iterate.old.ravel(), iterate.gradient.ravel(), l1, limit) <= 1:
+                    break
+                theta = iterate.new.ravel()
             model, (p, slope) = None, measure(theta)
         last_moved, moved = moved, theta - settled
         last_changed, changed = changed, slope - settled_slope

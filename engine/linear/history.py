@@ -33,7 +33,8 @@ class History:
 
         coefficients = previous − rate × direction − shrinkage
 
-    Frame 0 is the start: its rate and gradient are 0.
+    Frame 0 is the start: its rate and gradient are 0. Where Newton abandons a saturated start
+    for all zeros, that update's direction is `previous` itself.
     """
 
     steps: Ints  # updates made so far

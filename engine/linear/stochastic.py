@@ -1,8 +1,7 @@
 """Stochastic and mini-batch descent: each epoch visits every row once, in a fresh order."""
 
-from bisect import bisect_left, bisect_right
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -16,6 +15,7 @@ from .settings import RUNAWAY, Settings
 from .sweeps import BLOCK, Stretch, Trail, blocked_sweep, plain_sweep
 
 STRETCH_CELLS = 1 << 19  # bounds the rows held ready, and so the time between progress reports
+Stops = dict[int, tuple[int, str]]  # for a run: after how many of a stretch's updates, and why
 
 
 @dataclass
@@ -33,44 +33,32 @@ def stochastic_descent(
     size = min(settings.batch_size, objective.rows) if settings.solver == "minibatch" else 1
     per_epoch = -(-objective.rows // size)
     steps = settings.budget(per_epoch)
-    kept = kept_steps(steps, settings.frames)
+    kept = np.array(kept_steps(steps, settings.frames))
     runs = [_Run([Update.at_start(start)], deque([start], RECENT)) for _ in range(repeats)]
     current = np.stack([start] * repeats)
-    ledger = np.zeros((2, *current.shape))
+    plain = partial(plain_sweep, ledger=np.zeros((2, *current.shape)))
+    sweep = blocked_sweep if _can_block(objective, settings, size) else plain
 
-    for first, rows, stretch in _stretches(objective, settings, size, repeats):
-        count = len(rows)
-        after = _sweep(objective, current, stretch, ledger)
-        epoch_ends = [*range(per_epoch - first % per_epoch, count + 1, per_epoch)]
-        if first + count == steps and count not in epoch_ends:
-            epoch_ends.append(count)
-        ends = np.array([after(done) for done in epoch_ends]).reshape(-1, *current.shape)
-        stops = _early_stops(objective, settings, after, count, epoch_ends, ends)
+    for stretch in _stretches(objective, settings, size, repeats):
+        first, count = stretch.first, len(stretch.rates)
+        after = sweep(objective, current, stretch)
+        counts = np.arange(1, count + 1)
+        epoch_ends = counts[((first + counts) % per_epoch == 0) | (first + counts == steps)]
+        ends, current = after(epoch_ends), after(counts[-1:])[0]
+        stops = _runaways(after, current, count) | _arrivals(objective, settings, epoch_ends, ends)
 
-        due = kept[bisect_right(kept, first) : bisect_right(kept, first + count)]
-        for done in sorted({step - first for step in due} | {done for done, _ in stops.values()}):
-            old, new, step = after(done - 1), after(done), first + done
-            gradient, rate = stretch.gradient(objective, done - 1, old), stretch.rates[done - 1]
-            epoch, position = divmod(step, per_epoch)
-            seen = epoch * objective.rows + position * size
-            used = rows[
-                done - 1, :, : size if position else objective.rows - (per_epoch - 1) * size
-            ]
-            for r, run in enumerate(runs):
-                ends_here = r in stops and stops[r][0] == done
-                if not run.stop and done and (ends_here or step in due):
-                    g = gradient[r]
-                    run.updates.append(
-                        Update(step, seen, new[r], old[r], g, g, rate, used[r].copy())
-                    )
-                if ends_here:
-                    run.stop = run.stop or stops[r][1]
+        due = {*(kept[(kept > first) & (kept <= first + count)] - first).tolist()}
+        wanted = sorted(due | {done for done, _ in stops.values() if done})
+        updates = _updates(objective, stretch, after, np.array(wanted, dtype=np.intp))
         for r, run in enumerate(runs):
-            run.recent.extend(ends[-RECENT:, r])
+            if not run.stop:
+                last, run.stop = stops.get(r, (count + 1, ""))
+                own = [done for done in wanted if done == last or (done < last and done in due)]
+                run.updates += [updates(wanted.index(done), r) for done in own]
+                run.recent.extend(ends[-RECENT:, r])
         settings.report((first + count) / steps)
         if all(run.stop for run in runs):
             break
-        current = after(count)
     return [
         (History.of(run.updates), run.stop or verdict(objective, start, run.recent, per_epoch > 1))
         for run in runs
@@ -79,8 +67,8 @@ def stochastic_descent(
 
 def _stretches(
     objective: Objective, settings: Settings, size: int, repeats: int
-) -> Iterator[tuple[int, Ints, Stretch]]:
-    """The updates made so far, the next rows (steps, runs, batch), and those rows' numbers."""
+) -> Iterator[Stretch]:
+    """Shuffle the rows for each epoch and run, and hand them out in batches of `size`."""
     per_epoch = -(-objective.rows // size)
     steps = settings.budget(per_epoch)
     generators = [np.random.default_rng(settings.seed + run) for run in range(repeats)]
@@ -105,36 +93,50 @@ def _stretches(
         rows, waiting = waiting[: len(done)], waiting[len(done) :]
         weights = (objective.shares.take(rows) * parts.take(done % per_epoch, axis=0))[:, :, None]
         x, y = table.take(rows, axis=0), targets.take(rows, axis=0).mT
-        yield first, rows, Stretch(x, y, weights, settings.rates(done, per_epoch))
+        yield Stretch(first, rows, x, y, weights, settings.rates(done, per_epoch))
 
 
-def _sweep(objective: Objective, start: Floats, stretch: Stretch, ledger: Floats) -> Trail:
-    one_row = stretch.x.shape[2] == 1
-    if one_row and not objective.sparse and stretch.rates.max() * objective.l2[-1] < 0.5:
-        after = blocked_sweep(objective, start, stretch)
-        if np.abs(after(len(stretch.rates))).max() < RUNAWAY:
-            return after
-    return plain_sweep(objective, start, stretch, ledger)
+def _can_block(objective: Objective, settings: Settings, size: int) -> bool:
+    """Blocks need one-row updates that are linear in the errors, and that cannot run away."""
+    top_rate = settings.rates(np.zeros(1, dtype=np.intp), 1)[0]
+    longest_move = top_rate * max(objective.design.max(), -objective.design.min())
+    tame = top_rate * objective.l2[-1] < 0.5 and longest_move < RUNAWAY**0.5
+    return size == 1 and not objective.sparse and tame
 
 
-def _early_stops(
-    objective: Objective,
-    settings: Settings,
-    after: Trail,
-    count: int,
-    epoch_ends: list[int],
-    ends: Floats,
-) -> dict[int, tuple[int, str]]:
-    """For each run that stops within a stretch of `count` updates: after how many, and why."""
-    stops = {}
+def _updates(
+    objective: Objective, stretch: Stretch, after: Trail, counts: Ints
+) -> Callable[[int, int], Update]:
+    """Rebuild the updates that end at `counts`. Look one up by its place there and its run."""
+    old, new = after(counts - 1), after(counts)
+    gradients = stretch.gradient(objective, counts - 1, old)
+    size = stretch.rows.shape[2]
+    per_epoch = -(-objective.rows // size)
 
-    def is_lost(run: int, done: int) -> bool:
-        return not np.abs(after(done)[run]).max() < RUNAWAY
+    def update(place: int, run: int) -> Update:
+        index = int(counts[place]) - 1
+        epoch, position = divmod(stretch.first + index, per_epoch)
+        rows = stretch.rows[index, run, : objective.rows - position * size].copy()
+        seen = epoch * objective.rows + position * size + len(rows)
+        step, rate, g = stretch.first + index + 1, stretch.rates[index], gradients[place, run]
+        return Update(step, seen, new[place, run], old[place, run], g, g, rate, rows)
 
-    for run in np.flatnonzero(~(np.abs(after(count)).max(axis=(1, 2)) < RUNAWAY)).tolist():
-        stops[run] = bisect_left(range(1, count), True, key=partial(is_lost, run)), "diverged"
-    if epoch_ends and settings.stopping_tolerance:
-        worst = objective.violation(ends, objective.gradient(ends)).max(axis=(2, 3))
-        for epoch, run in np.argwhere(worst < settings.stopping_tolerance)[::-1].tolist():
-            stops[run] = epoch_ends[epoch], "converged"
-    return stops
+    return update
+
+
+def _runaways(after: Trail, final: Floats, count: int) -> Stops:
+    """The runs that grew out of range within `count` updates, each at its last state in range."""
+    if not np.isnan(final).any():
+        return {}
+    lost = np.isnan(after(np.arange(count + 1))).any(axis=(2, 3))
+    last = np.maximum(lost.argmax(axis=0) - 1, 0).tolist()
+    return {run: (last[run], "diverged") for run in np.flatnonzero(lost[-1]).tolist()}
+
+
+def _arrivals(objective: Objective, settings: Settings, epoch_ends: Ints, ends: Floats) -> Stops:
+    """The runs that ended an epoch within the tolerance, each at the first such epoch."""
+    if not (len(ends) and settings.stopping_tolerance):
+        return {}
+    worst = objective.violation(ends, objective.gradient(ends)).max(axis=(2, 3))
+    latest_first = np.argwhere(worst < settings.stopping_tolerance)[::-1].tolist()
+    return {run: (int(epoch_ends[epoch]), "converged") for epoch, run in latest_first}

@@ -1,7 +1,7 @@
 """The inner loops of stochastic descent, for several runs side by side.
 
 A sweep takes coefficients (runs, outputs, width) through a stretch of updates, and returns a
-function that gives the coefficients after any number of them.
+function that gives them as they were after any counts of updates, (counts, runs, outputs, width).
 """
 
 from collections.abc import Callable
@@ -10,12 +10,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from .descent import soft_threshold
 from .link import activate
 from .objective import Objective
+from .settings import RUNAWAY
 
-Trail = Callable[[int], Floats]
+Trail = Callable[[Ints], Floats]
 
 BLOCK = 64  # rows whose effects on each other's scores are worked out in one product
 
@@ -23,12 +24,14 @@ BLOCK = 64  # rows whose effects on each other's scores are worked out in one pr
 class Stretch(NamedTuple):
     """Consecutive updates. A short last batch is filled up with rows of weight 0."""
 
+    first: int  # the number of updates made before these
+    rows: Ints  # (steps, runs, batch)
     x: Floats  # (steps, runs, batch, width)
     targets: Floats  # (steps, runs, outputs, batch)
     weights: Floats  # (steps, runs, 1, batch): each row's share of its update's gradient
     rates: Floats  # (steps,)
 
-    def gradient(self, objective: Objective, step: int, coefficients: Floats) -> Floats:
+    def gradient(self, objective: Objective, step: int | Ints, coefficients: Floats) -> Floats:
         x = self.x[step]
         errors = activate(coefficients @ x.mT, objective.softmax) - self.targets[step]
         gradient = (errors * self.weights[step]) @ x
@@ -41,6 +44,8 @@ def plain_sweep(objective: Objective, start: Floats, stretch: Stretch, ledger: F
     Noisy gradients would knock weights off zero at every step. So L1 keeps a `ledger` of the
     shrinkage that each weight has been due and has had, and collects the difference (Tsuruoka,
     Tsujii and Ananiadou, 2009). The ledger is updated in place.
+
+    A run that grows out of range is NaN from there on.
     """
     trail, (due, had) = [start], ledger
     for step, rate in enumerate(stretch.rates.tolist()):
@@ -50,7 +55,10 @@ def plain_sweep(objective: Objective, start: Floats, stretch: Stretch, ledger: F
             new = soft_threshold(moved, np.maximum(due + np.sign(moved) * had, 0))
             had += new - moved
         trail.append(new)
-    return trail.__getitem__
+    states = np.array(trail)
+    lost = ~(np.abs(states).max(axis=(2, 3)) < RUNAWAY)
+    states[np.logical_or.accumulate(lost)] = np.nan
+    return states.__getitem__
 
 
 def blocked_sweep(objective: Objective, start: Floats, stretch: Stretch) -> Trail:
@@ -94,22 +102,23 @@ def blocked_sweep(objective: Objective, start: Floats, stretch: Stretch) -> Trai
     else:
         predict_rows = (_lone_tanh if runs == outputs == 1 else _tanh_rows)(table, mix)
     w = start.mT / unit
-    for block, own in enumerate(parts):
-        np.subtract(w, blank_moves[block], out=bases[block])
-        np.matmul(x[block], own, out=table)
-        mix[:] = mixes[block]
+    for block, (own, own_mix) in enumerate(zip(parts, mixes, strict=True)):
+        np.subtract(w, blank_moves[block], bases[block])
+        np.matmul(x[block], own, table)
+        mix[...] = own_mix
         predict_rows()
-        mixes[block], w = mix, own @ mix
+        own_mix[...], w = mix, own @ mix
         if objective.ridged:
             w *= shrunk[block, :, size:].mT
 
-    def after(steps: int) -> Floats:
-        if not steps:
-            return start
-        block, last = divmod(steps - 1, size)
-        so_far = mixes[block].copy()
-        so_far[:, last + 1 : size] = blanks[block, :, last + 1 :]
-        return (parts[block] @ so_far).mT * (unit * shrunk[block, 0, last + 1])
+    def after(counts: Ints) -> Floats:
+        block = np.maximum(counts - 1, 0) // size
+        done, so_far = counts - block * size, mixes[block]
+        waiting = np.arange(size)[:, None] >= done[:, None, None, None]
+        np.copyto(so_far[:, :, :size], blanks[block], where=waiting)
+        found = (parts[block] @ so_far).mT * (unit * shrunk[block, :, None, done])
+        found[counts == 0] = start
+        return found
 
     return after
 

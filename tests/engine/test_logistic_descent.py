@@ -144,6 +144,13 @@ def test_a_huge_rate_diverges_with_a_finite_history(solver, classes, l2, rate):
         assert np.isfinite(values).all()
 
 
+@pytest.mark.parametrize("solver", DESCENTS)
+def test_a_run_ends_at_its_first_leap_out_of_range_even_if_it_would_leap_back(solver):
+    fit = fit_logistic([[1], [1]], [0, 1], solver, rate=1e200, start=-100, steps=40, frames=50)
+    assert fit.stop == "diverged"
+    assert np.abs(fit.history.coefficients).max() == 100
+
+
 def test_hopping_between_two_equal_losses_is_divergence():
     X, y = [[-1], [-1], [1], [1]], [0, 1, 0, 1]
     assert fit_logistic(X, y, "batch", rate=12.0, start=[0, 9.0]).stop == "diverged"
