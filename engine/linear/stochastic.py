@@ -128,7 +128,7 @@ def _runaways(after: Trail, final: Floats, count: int) -> Stops:
     """The runs that grew out of range within `count` updates, each at its last state in range."""
     if not np.isnan(final).any():
         return {}
-    lost = np.isnan(after(np.arange(count + 1))).any(axis=(2, 3))
+    lost = np.isnan(after(np.arange(count + 1))[:, :, 0, 0])
     last = np.maximum(lost.argmax(axis=0) - 1, 0).tolist()
     return {run: (last[run], "diverged") for run in np.flatnonzero(lost[-1]).tolist()}
 
