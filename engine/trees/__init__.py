@@ -9,7 +9,15 @@ from .maps import Regions, node_regions, vote_grids
 from .pessimistic import PessimisticReview, pessimistic_review, prune_pessimistic
 from .playback import growth_accuracy, split_order, split_steps, tree_after
 from .pruning import AlphaValidation, Cut, PruningPath, cross_validate_alpha, pruning_path
-from .routes import Condition, Route, branch_condition, conditions, row_routes, rows_at
+from .routes import (
+    Condition,
+    Route,
+    branch_condition,
+    conditions,
+    leaf_conditions,
+    row_routes,
+    rows_at,
+)
 from .rules import Rules
 from .tree import Tree
 from .worksheets import ThresholdCurve, Worksheet, worksheet
@@ -38,6 +46,7 @@ __all__ = [
     "grow_tree",
     "growth_accuracy",
     "held_out_errors",
+    "leaf_conditions",
     "node_regions",
     "out_of_bag_errors",
     "permutation_importances",

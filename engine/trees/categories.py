@@ -25,20 +25,16 @@ class Crosstab(NamedTuple):
     one segment.
     """
 
+    cell_segment: Ints
     cell_group: Ints
     cell_label: Ints
     cell_rows: Floats
     group_segment: Ints
+    group_place: Ints  # 0 for a segment's first category, 1 for its second, ...
     group_rank: Numbers
     group_rows: Floats
     counts: Floats  # (segment, class)
     groups: Ints  # (segment,)
-
-    @property
-    def group_place(self) -> Ints:
-        """0 for a segment's first category, 1 for its second, ..."""
-        first = self.groups.cumsum() - self.groups
-        return np.arange(len(self.group_segment)) - first.take(self.group_segment)
 
 
 class Partitions(NamedTuple):
@@ -48,26 +44,33 @@ class Partitions(NamedTuple):
 
 def cross_tabulate(line: Lineup, segments: Bools) -> Crosstab:
     new_group = line.changes(line.rank, at_bounds=True)
-    edge = new_group | line.changes(line.label, at_bounds=True)
-    wanted = segments.repeat(line.lengths)
-    start, stop = (edge[:-1] & wanted).nonzero()[0], (edge[1:] & wanted).nonzero()[0] + 1
-    rows = (line.weight_before(stop) - line.weight_before(start)) * line.unit
-    if not line.whole:
-        start, rows = start[rows > 0], rows[rows > 0]
+    edge = (new_group | line.changes(line.label, at_bounds=True))[:-1]
+    edge &= segments.repeat(line.lengths)
+    edge[line.bounds[:-1]] = True  # any other segment is one cell, so that cells follow each other
+    start = edge.nonzero()[0]
     first = start.searchsorted(line.bounds)
     segment = np.arange(len(segments)).repeat(first[1:] - first[:-1])
+    before = line.weight_before(np.append(start, len(edge)))
+    rows = (before[1:] - before[:-1]) * line.unit
+    kept = ((rows > 0) & segments.take(segment)).nonzero()[0]
+    start, segment, rows = start.take(kept), segment.take(kept), rows.take(kept)
+
     label, leads = line.label.take(start).astype(np.intp), new_group.take(start)
-    group = leads.cumsum() - 1
+    group, leader = leads.cumsum() - 1, leads.nonzero()[0]
+    group_segment = segment.take(leader)
+    groups = np.bincount(group_segment, minlength=len(segments))
     counts = sum_by(segment * line.classes + label, rows, len(segments) * line.classes)
     return Crosstab(
+        cell_segment=segment,
         cell_group=group,
         cell_label=label,
         cell_rows=rows,
-        group_segment=segment[leads],
-        group_rank=line.rank.take(start[leads]),
+        group_segment=group_segment,
+        group_place=np.arange(len(leader)) - (groups.cumsum() - groups).take(group_segment),
+        group_rank=line.rank.take(start.take(leader)),
         group_rows=sum_by(group, rows),
-        counts=counts.reshape(-1, line.classes).astype(float),
-        groups=np.bincount(segment[leads], minlength=len(segments)),
+        counts=counts.reshape(-1, line.classes),
+        groups=groups,
     )
 
 
@@ -101,7 +104,7 @@ def two_subsets(table: Crosstab, rules: Rules) -> Partitions:
     if classes > 2 or rules.min_leaf > 1:
         for width in SUBSET_WIDTHS:
             segments = ((table.groups > done) & (table.groups <= width)).nonzero()[0]
-            step = max(1, 4 * BLOCK // (classes << width))
+            step = max(1, BLOCK // max(2 ** (width - 1), classes))
             for start in range(0, len(segments), step):
                 _try_every_subset(table, segments[start : start + step], rules, best)
             done = width
@@ -117,31 +120,32 @@ def two_subsets(table: Crosstab, rules: Rules) -> Partitions:
 
 @cache
 def _subsets(width: int) -> Floats:
-    """(category, subset): 1 where the category is in. The first category never is."""
-    return ((np.arange(2, 2**width, 2) >> np.arange(width)[:, None]) & 1).astype(float)
+    """(subset, category): 1 where the category is in. The first category never is."""
+    return ((np.arange(2, 2**width, 2)[:, None] >> np.arange(width)) & 1).astype(float)
 
 
 def _try_every_subset(table: Crosstab, segments: Ints, rules: Rules, best: Partitions) -> None:
-    measure, subsets = rules.measure, _subsets(int(table.groups[segments].max()))
+    subsets = _subsets(int(table.groups.take(segments).max()))
     slot = np.full(len(table.groups), -1)
     slot[segments] = np.arange(len(segments))
-    slot, place = slot.take(table.group_segment), table.group_place
-    cells = (slot.take(table.cell_group) >= 0).nonzero()[0]
-    group = table.cell_group.take(cells)
-    dense = np.zeros((table.counts.shape[1], len(segments), len(subsets)))
-    dense[table.cell_label.take(cells), slot[group], place[group]] = table.cell_rows.take(cells)
+    cell_slot = slot.take(table.cell_segment)
+    cells = (cell_slot >= 0).nonzero()[0]
+    slot, group = cell_slot.take(cells), table.cell_group.take(cells)
+    place = table.group_place.take(group)
+    dense = np.zeros((table.counts.shape[1], subsets.shape[1], len(segments)))
+    dense[table.cell_label.take(cells), place, slot] = table.cell_rows.take(cells)
 
-    counts = table.counts[segments]
-    right = dense @ subsets  # (class, segment, subset)
-    decrease = measure.total(counts)[:, None]
-    for side in (counts.T[:, :, None] - right, right):
-        rows = side.sum(axis=0)
-        cost = measure.cost(rows, measure.term(side).sum(axis=0))
-        decrease = np.where(rows >= rules.min_leaf - SLACK, decrease - cost, -np.inf)
-    top = decrease.max(axis=1)
-    chosen = (decrease >= (top - TIE * counts.sum(axis=1))[:, None]).argmax(axis=1)
-    best.decrease[segments] = top
-    best.branch[group] = subsets[place[group], chosen[slot[group]]]
+    sizes = dense.sum(axis=0)
+    inside, rows = subsets @ sizes, sizes.sum(axis=0)  # (subset, segment) and (segment,)
+    least = rules.min_leaf - SLACK
+    allowed = (inside >= least) & (inside <= rows - least)
+    classes = ((subsets @ counts, counts.sum(axis=0)) for counts in dense[1:])
+    with np.errstate(divide="ignore", invalid="ignore"):  # an empty side, which is not allowed
+        gain = np.where(allowed, rules.measure.gain(inside, rows, classes, lambda x: x), -np.inf)
+    top = gain.max(axis=0)
+    chosen = (gain >= top - TIE).argmax(axis=0)
+    best.decrease[segments] = top * rows
+    best.branch[group] = subsets.take(chosen.take(slot) * subsets.shape[1] + place)
 
 
 def _try_in_order(
@@ -151,7 +155,7 @@ def _try_in_order(
 
     With two classes the best subset is among these cuts (Breiman).
     """
-    cell_segment = table.group_segment.take(table.cell_group)
+    cell_segment = table.cell_segment
     of_class = table.cell_rows * (table.cell_label == label.take(cell_segment))
     share = sum_by(table.cell_group, of_class) / table.group_rows
     order = ((table.group_segment << 41) + (share * 2**40).astype(np.intp)).argsort(kind="stable")

@@ -3,22 +3,21 @@
 from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_EXCEPTION, Executor, wait
 from dataclasses import dataclass
-from math import isqrt
+from math import ceil, isqrt
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Bools, Floats, Ints, Progress
+from ..arrays import Bools, Floats, Ints, Progress, stage
 from .chance import Keys, bootstrap_counts, tree_keys
 from .checks import checked_table, checked_training_set, whole_number
-from .groups import Numbers, running_total, spans
-from .grow import part_of
+from .groups import Numbers, running_total, spans, sum_by
 from .grower import grow_grove
 from .impurity import most_likely
 from .packing import Packed, Tallies, merge, narrow, pack
 from .ranks import BLOCK, rank_columns
 from .rules import Rules
-from .splits import Splits, blend, walk
+from .splits import Splits, walk
 from .tree import Tree, shares_of
 
 
@@ -53,9 +52,12 @@ class Forest:
 
     def tree(self, index: int) -> Tree:
         nodes = (self.tallies.tree == self._checked(index)).nonzero()[0]
+        place, label, rows = self._cells(nodes)
+        counts = np.zeros((len(nodes), self.classes))
+        counts[place, label] = rows
         return Tree.of(
             self.splits.restricted(nodes, self.splits.feature[nodes] >= 0),
-            counts=self._counts(nodes),
+            counts=counts,
             origin=np.arange(len(nodes)),
             is_category=self.is_category,
             rules=self.rules,
@@ -92,9 +94,15 @@ class Forest:
             answer[ends.walker] = self.tallies.label.take(ends.node)
             shared = ends.pick((ends.weight < 1).nonzero()[0])
             if len(shared.node):
-                nodes, place = np.unique(shared.node, return_inverse=True)
-                walkers, shares = blend(shared, self._counts(nodes), place)
-                answer[walkers] = most_likely(shares)
+                end, label, rows = self._cells(shared.node)
+                share = (shared.weight / self.splits.size.take(shared.node)).take(end) * rows
+                first = shared.walker.min()
+                walker = (shared.walker - first).take(end)
+                shares = sum_by(
+                    walker * self.classes + label, share, (walker.max() + 1) * self.classes
+                )
+                blended = most_likely(shares.reshape(-1, self.classes))
+                answer[shared.walker] = blended.take(shared.walker - first)
         return answer
 
     def lots(self, rows: int, progress: Progress | None) -> Iterator[Ints]:
@@ -106,13 +114,12 @@ class Forest:
             if progress:
                 progress(stop / self.trees)
 
-    def _counts(self, nodes: Ints) -> Floats:
-        present = self.tallies.cells[nodes].astype(np.intp)
-        cells = spans(self.first_cell[nodes], present)
-        counts = np.zeros((len(nodes), self.classes))
-        owner = np.arange(len(nodes)).repeat(present)
-        counts[owner, self.tallies.cell_label[cells]] = self.tallies.cell_rows[cells]
-        return counts
+    def _cells(self, nodes: Ints) -> tuple[Ints, Numbers, Numbers]:
+        """The class counts of `nodes` that are not 0: place in `nodes`, class and rows."""
+        present = self.tallies.cells.take(nodes).astype(np.intp)
+        cells = spans(self.first_cell.take(nodes), present)
+        place = np.arange(len(nodes)).repeat(present)
+        return place, self.tallies.cell_label.take(cells), self.tallies.cell_rows.take(cells)
 
     def _checked(self, index: int) -> int:
         return whole_number("the tree's number", index, 0, self.trees - 1)
@@ -143,7 +150,7 @@ def grow_forest(
     data = checked_training_set(X, y, categorical, classes)
     count, columns = data[0].shape
     keys = tree_keys(whole_number("seed", seed, 0), whole_number("trees", trees, 1))
-    rows = count if rows is None else whole_number("rows", rows, 1)
+    rows = count if rows is None else whole_number("rows", rows, 1, 100 * count)
     drawn = isqrt(columns) if features is None else whole_number("features", features, 1, columns)
     rules = Rules(
         "cart", criterion, max_depth, min_leaf=min_leaf, features=drawn if drawn < columns else None
@@ -183,13 +190,13 @@ def _grow_trees(
     progress: Progress | None,
 ) -> list[Packed]:
     data = rank_columns(*training_set, lambda: progress(0.0) if progress else None)
-    step = max(1, BLOCK // max(rows, len(data.y) // 8))
+    step = max(1, 2 * BLOCK // max(rows, len(data.y) // 8))
     parts = []
     for start in range(0, len(keys), step):
         some = keys[start : start + step]
         weights = bootstrap_counts(some, len(data.y), rows)
         grove = grow_grove(
-            data, weights, some, rules, part_of(progress, start, len(some), len(keys))
+            data, weights, some, rules, stage(progress, start // step, ceil(len(keys) / step))
         )
         parts.append(pack(grove, len(some), len(data.is_category), rules))
     return parts

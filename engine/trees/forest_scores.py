@@ -1,15 +1,16 @@
 """How good a forest is as its trees join, and which columns it relies on."""
 
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Ints, Progress
+from ..arrays import Floats, Ints, Progress, stage
 from .chance import bootstrap_counts
 from .checks import checked_labels, checked_table, whole_number
 from .forest import Forest
-from .grow import part_of
+from .splits import walk
 
 
 class ErrorCurve(NamedTuple):
@@ -79,23 +80,51 @@ def permutation_importances(
 ) -> Floats:
     """The accuracy lost when one column is shuffled among these rows, shaped (repeat, column).
 
-    Give held-out rows. The time is that of predicting them repeats × columns times.
+    Give held-out rows.
     """
     table = checked_table(X, forest.columns)
     labels = checked_labels(y, len(table))
     if not len(table):
         raise ValueError("importances need at least one row")
     random = np.random.default_rng(whole_number("seed", seed, 0))
-    rounds = whole_number("repeats", repeats, 1) * forest.columns
+    shuffles = [random.permutation(len(table)) for _ in range(whole_number("repeats", repeats, 1))]
+    lost = np.zeros((repeats, forest.columns))
+    step = max(1, min(2**18, 2**24 // forest.columns) // forest.trees)
+    for start in range(0, len(table), step):
+        some = slice(start, start + step)
+        report = stage(progress, start // step, ceil(len(table) / step))
+        others = [table[shuffle[some]] for shuffle in shuffles]
+        lost += _right_answers_lost(forest, table[some].copy(), labels[some], others, report)
+    return lost / len(table)
 
-    def accuracy(rows: Floats, done: int) -> float:
-        shares = forest.predict_proba(rows, part_of(progress, done, 1, rounds + 1))
-        return float((shares.argmax(axis=1) == labels).mean())
 
-    intact, shuffled, lost = accuracy(table, 0), table.copy(), []
-    for done in range(rounds):
-        column = done % forest.columns
-        shuffled[:, column] = random.permutation(table[:, column])
-        lost.append(intact - accuracy(shuffled, done + 1))
-        shuffled[:, column] = table[:, column]
-    return np.reshape(lost, (repeats, forest.columns))
+def _right_answers_lost(
+    forest: Forest, X: Floats, labels: Ints, others: list[Floats], progress: Progress | None
+) -> Ints:
+    """For each table in `others` and each column: give X that table's column, and vote again.
+
+    A tree's vote on a row can change only if the row's route asks about the column.
+    """
+    tree, row = np.divmod(np.arange(forest.trees * len(X)), len(X))
+    asks = np.zeros((forest.columns + 1, len(row)), bool)  # the last row takes the leaves' −1
+    for visits in walk(forest.splits, X, row, forest.roots[tree], passing=True):
+        asks[forest.splits.feature.take(visits.node), visits.walker] = True
+
+    def tally(rows: Ints, votes: Ints) -> Ints:
+        cells = np.bincount(rows * forest.classes + votes, minlength=len(X) * forest.classes)
+        return cells.reshape(len(X), forest.classes)
+
+    votes = forest.vote(X, row, tree)
+    intact = tally(row, votes)
+    lost = np.full((len(others), forest.columns), (intact.argmax(axis=1) == labels).sum())
+    for column in range(forest.columns):
+        asked, own = asks[column].nonzero()[0], X[:, column].copy()
+        unaffected = intact - tally(row[asked], votes[asked])
+        for repeat, other in enumerate(others):
+            X[:, column] = other[:, column]
+            shuffled = unaffected + tally(row[asked], forest.vote(X, row[asked], tree[asked]))
+            lost[repeat, column] -= (shuffled.argmax(axis=1) == labels).sum()
+            if progress:
+                progress((column + (repeat + 1) / len(others)) / forest.columns)
+        X[:, column] = own
+    return lost

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from math import ceil
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Bools, Floats, Ints, Progress
+from ..arrays import Bools, Floats, Ints, Progress, stage
 from .checks import checked_training_set
 from .grower import grow_grove
 from .playback import split_order, tree_after
@@ -69,7 +70,7 @@ def grow_on_samples(
         weights = np.array(
             [np.bincount(s, minlength=len(X)) for s in samples[start : start + step]]
         )
-        part = part_of(progress, start, len(weights), len(samples))
+        part = stage(progress, start // step, ceil(len(samples) / step))
         grove = grow_grove(data, weights, np.zeros(len(weights), np.uint64), growing, part)
         for index in range(len(weights)):
             splits, counts = grove.splits, grove.counts
@@ -82,11 +83,6 @@ def grow_on_samples(
             )
             yield tree if rules.max_leaves is None else _with_at_most(tree, rules.max_leaves)
     report(1.0)
-
-
-def part_of(progress: Progress | None, start: int, length: int, whole: int) -> Progress | None:
-    """The callback for a part of a job: `length` steps from `start`, out of `whole`."""
-    return None if progress is None else lambda share: progress((start + share * length) / whole)
 
 
 def _with_at_most(tree: Tree, leaves: int) -> Tree:

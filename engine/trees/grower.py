@@ -66,7 +66,7 @@ def grow_grove(
 ) -> Grove:
     """Grow tree t on `weights[t, i]` copies of each row i."""
     tree, row = weights.nonzero()
-    weight = weights[tree, row]
+    weight = weights[tree, row].astype(np.min_scalar_type(weights.max()))
     counts = _class_counts(data, row, tree, weight, len(weights))
     roots = Brood(0, counts, counts.sum(axis=1), np.arange(len(weights)), keys)
     in_mean = None
@@ -100,7 +100,7 @@ def grow_grove(
 
 
 def _class_counts(data: Ranked, row: Ints, node: Ints, weight: Numbers, nodes: int) -> Floats:
-    cell = data.y.take(row)
+    cell = data.y.take(row).astype(np.intp)
     cell *= nodes
     cell += node
     return sum_by(cell, weight, nodes * data.classes).reshape(data.classes, nodes).T

@@ -98,8 +98,8 @@ class Sorter:
         self.unsorted_bits = self.weight_bits if by_class else self.rank_shift
         self.node_shift = self.rank_shift + rank_bits
         self.bits = self.node_shift + len(batch.size).bit_length()
-        kind = np.uint32 if self.bits <= 32 else np.int64
-        self.packed = data.y.take(batch.row).astype(kind)
+        kind: type[np.integer] = np.uint32 if self.bits <= 32 else np.int64
+        self.packed: Numbers = data.y.take(batch.row).astype(kind)
         if self.weight_bits:
             self.packed <<= self.weight_bits
             self.packed |= tail.astype(kind)

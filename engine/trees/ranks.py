@@ -17,7 +17,7 @@ class Ranked:
     """A training set, with each value's place among its column's distinct values."""
 
     X: Floats
-    y: Ints
+    y: Numbers
     is_category: Bools
     classes: int
     ranks: Numbers  # (column, row); every bit is set for a missing value
@@ -70,6 +70,7 @@ def rank_columns(
         distinct.append(values[new])
         counts.append(place[:, -1].astype(np.intp))
         tick()
+    y = y.astype(np.min_scalar_type(classes))
     return Ranked(
         X,
         y,

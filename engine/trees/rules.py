@@ -87,10 +87,6 @@ class Verdict(NamedTuple):
     mean_gain: Floats | None = None
     counted: Bools | None = None  # the candidates in that mean
 
-    def tied(self) -> Bools:
-        """The candidates that share the top merit."""
-        return self.merit >= self.merit.max(axis=0, initial=-1.0) - TIE
-
 
 def judge(scores: Scores, size: Floats, in_mean: Bools | None, rules: Rules) -> Verdict:
     """Apply the algorithm's rules to the candidates of nodes that hold `size` rows."""

@@ -1,6 +1,7 @@
 """Find every column's best split for a batch of nodes, and choose among them."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from ..arrays import Bools, Floats, Ints
 from .categories import branch_each, branch_terms, cross_tabulate, two_subsets
 from .chance import Keys, shuffled_columns
 from .checks import CODE_LIMIT
-from .impurity import x_log_x
+from .impurity import TIE, x_log_x
 from .lineup import Batch, Lineup, Sorter
 from .ranks import BLOCK, Ranked
 from .rules import Rules, Scores, judge
@@ -109,11 +110,19 @@ def _score_categories(
 
 
 def column_draws(keys: Keys, columns: int, rules: Rules) -> list[Ints]:
-    """The columns that nodes look at first, then those for nodes that found no split, and so on."""
+    """The columns that nodes choose from, then ever larger lots for nodes that found no split."""
     if rules.features is None:
         return [np.arange(columns)[:, None]]
     order = shuffled_columns(keys, columns)
-    return [order[start : start + rules.features] for start in range(0, columns, rules.features)]
+    ends = [0, rules.features]
+    while ends[-1] < columns:
+        ends.append(8 * ends[-1])
+    return [order[start:stop] for start, stop in pairwise(ends)]
+
+
+def contenders(merit: Floats, redrawn: bool) -> Bools:
+    """Each node's candidates of top merit, of which the first wins. Any will do in a redraw."""
+    return merit > -np.inf if redrawn else merit >= merit.max(axis=0, initial=-1.0) - TIE
 
 
 def choose_splits(
@@ -133,7 +142,7 @@ def choose_splits(
     for draw in draws:
         columns = draw if len(waiting) == count else draw[:, waiting]
         scores, routings = score_columns(data, unsplit, columns, rules, tick)
-        tied = judge(scores, unsplit.size, in_mean, rules).tied()
+        tied = contenders(judge(scores, unsplit.size, in_mean, rules).merit, draw is not draws[0])
         slot = tied.argmax(axis=0)
         best = slot * len(waiting) + np.arange(len(waiting))
         lost = (~tied.take(best)).nonzero()[0]

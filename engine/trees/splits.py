@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from .checks import CODE_LIMIT
-from .groups import Numbers, spans, sum_by
+from .groups import Numbers, spans, starts_of_runs
 
+NOWHERE = np.intp(-1)  # the branch of a category that a node never saw
 WALKERS = 2**15  # rows that travel together: their arrays stay in the processor's cache
 MOST_VISITS = 2**21  # missing values multiply a walk; past this it is done in halves
 
@@ -38,11 +40,29 @@ class Splits:
             asked = np.isnan(threshold).nonzero()[0]
             value = values.take(asked).astype(float, copy=False)
             code = np.where((value >= 0) & (value < CODE_LIMIT), value, 0).astype(np.intp)
-            key = node.take(asked).astype(np.intp) * CODE_LIMIT + code
-            found = self.category_key[:-1].searchsorted(key)
-            seen = (self.category_key.take(found) == key) & (code == value)
-            branch[asked] = np.where(seen, self.category_branch.take(found), np.intp(-1))
+            branch[asked] = np.where(code == value, self._look_up(node.take(asked), code), NOWHERE)
         return branch
+
+    def _look_up(self, node: Ints, code: Ints) -> Numbers:
+        if self._category_table is not None:
+            row, table = self._category_table
+            return table.take(row.take(node) + np.minimum(code, table.shape[1] - 1))
+        key = node * CODE_LIMIT + code
+        found = self.category_key[:-1].searchsorted(key)
+        return np.where(self.category_key.take(found) == key, self.category_branch[found], NOWHERE)
+
+    @cached_property
+    def _category_table(self) -> tuple[Numbers, Numbers] | None:
+        """Where codes are few: each node's start in a table of branches, shaped (split, code)."""
+        owner, code = np.divmod(self.category_key, CODE_LIMIT)
+        if code.max() >= 100:
+            return None
+        width, split = int(code.max()) + 2, starts_of_runs(owner).cumsum()
+        table = np.full((split[-1] + 1, width), NOWHERE, np.int8)
+        table[split, code] = self.category_branch
+        row = np.zeros(len(self.feature), np.min_scalar_type(table.size))
+        row[owner] = split * width
+        return row, table
 
     def restricted(self, nodes: Ints, split: Bools) -> "Splits":
         """Only `nodes` (rising), numbered afresh. Those not marked `split` become leaves."""
@@ -137,17 +157,3 @@ def _down_every_branch(splits: Splits, at: Visits) -> Visits:
 def _joined(lots: list[Visits]) -> Visits:
     walker, node, weight = (np.concatenate(parts) for parts in zip(*lots, strict=True))
     return Visits(walker, node, weight)
-
-
-def blend(ends: Visits, counts: Floats, place: Ints) -> tuple[Ints, Floats]:
-    """The walkers, and the weighted mean of the class frequencies where each one ended.
-
-    `counts[place[i]]` are the class counts at the i-th end.
-    """
-    first = ends.walker.min()
-    walker = ends.walker - first
-    weight = ends.weight / counts.sum(axis=1).take(place)
-    shares = np.column_stack([sum_by(walker, weight * one.take(place)) for one in counts.T])
-    present = np.bincount(walker).nonzero()[0]
-    shares = shares[present]
-    return first + present, shares / shares.sum(axis=1, keepdims=True)

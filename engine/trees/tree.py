@@ -12,7 +12,7 @@ from .checks import CODE_LIMIT, checked_table, whole_number
 from .groups import sum_by
 from .impurity import most_likely
 from .rules import Rules
-from .splits import Splits, blend, walk
+from .splits import Splits, walk
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,11 +119,13 @@ class Tree(Splits):
     def predict_proba(self, X: ArrayLike) -> Floats:
         """Class frequencies, shaped (rows, classes)."""
         table = checked_table(X, self.columns)
-        shares = np.empty((len(table), self.classes))
+        shares = np.zeros((len(table), self.classes))
         for ends in walk(self, table, np.arange(len(table)), np.zeros(len(table), np.intp)):
-            rows, blended = blend(ends, self.counts, ends.node)
-            shares[rows] = blended
-        return shares
+            first, last = ends.walker.min(), ends.walker.max()
+            for label, frequency in enumerate(self.frequencies.T):
+                share = ends.weight * frequency.take(ends.node)
+                shares[first : last + 1, label] = sum_by(ends.walker - first, share)
+        return shares_of(shares)
 
     def predict(self, X: ArrayLike) -> Ints:
         return most_likely(self.predict_proba(X))

@@ -18,7 +18,7 @@ from .lineup import Batch, Sorter
 from .ranks import Ranked, rank_columns
 from .routes import rows_at
 from .rules import Rules, Scores, columns_in_mean, judge
-from .search import Routing, column_draws, score_columns
+from .search import Routing, column_draws, contenders, score_columns
 from .thresholds import allowed_cuts, gains_at
 from .tree import Tree
 
@@ -118,12 +118,7 @@ def worksheet(
     )
     verdict = judge(scores, batch.size, in_mean, rules)
 
-    drawn, tied = np.zeros(tree.columns, bool), np.empty(0, np.intp)
-    for draw in column_draws(_key_at(tree, node), tree.columns, rules):
-        drawn[draw] = True
-        tied = draw[verdict._replace(merit=verdict.merit[draw[:, 0]]).tied()]
-        if len(tied):
-            break
+    drawn, tied = _drawn_and_best(tree, node, verdict.merit)
     barred = scores.gain[:, 0] == -np.inf
     shown, shown_routings = scores, routings
     if barred.any():
@@ -136,7 +131,7 @@ def worksheet(
         candidate = _best_split(data, weight, feature, source, routing)
         values = data.X[:, feature]
         reasons = {
-            "not_drawn": not drawn[feature],
+            "not_drawn": feature not in drawn,
             "one_value": barred[feature] and len(np.unique(values[~np.isnan(values)])) < 2,
             "too_few_rows": barred[feature],
         } | {reason: out[feature, 0] for reason, out in verdict.ruled_out.items()}
@@ -154,7 +149,7 @@ def worksheet(
     stop = None
     if tree.is_leaf[node]:
         stops = rules.stops(counts[None], batch.size, int(tree.depth[node]))
-        otherwise = "cut_back" if len(tied) else "no_candidate"
+        otherwise = "cut_back" if tied else "no_candidate"
         stop = next((reason for reason, holds in stops.items() if holds), otherwise)
     by_impurity = "gini_gain" if rules.criterion == "gini" else "gain"
     return Worksheet(
@@ -164,7 +159,7 @@ def worksheet(
         counts=counts,
         score="gain_ratio" if rules.uses_ratio else by_impurity,
         candidates=tuple(candidates),
-        winner=int(tied[0]) if len(tied) else None,
+        winner=tied[0] if tied else None,
         mean_gain=None if verdict.mean_gain is None else float(verdict.mean_gain[0]),
         stop=stop,
         rules=rules,
@@ -177,11 +172,19 @@ def _whole_batch(weight: Floats, counts: Floats) -> Batch:
     return Batch(rows, np.zeros_like(rows), weight, counts[None].sum(axis=1))
 
 
-def _key_at(tree: Tree, node: int) -> np.ndarray:
+def _drawn_and_best(tree: Tree, node: int, merit: Floats) -> tuple[list[int], list[int]]:
+    """The columns that the grower looked at, and the equally good ones of which it took the first."""
     key = np.array([tree.key], np.uint64)
     for step in tree.path_to(node)[1:]:
         key = derive(key, np.array([step - tree.first_child[tree.parent[step]]]))
-    return key
+    drawn: list[int] = []
+    for draw in column_draws(key, tree.columns, tree.rules):
+        redrawn, columns = bool(drawn), draw[:, 0]
+        best = columns[contenders(merit[columns, 0], redrawn)].tolist()
+        drawn += columns.tolist()
+        if best:
+            return (drawn[: drawn.index(best[0]) + 1], best[:1]) if redrawn else (drawn, best)
+    return drawn, []
 
 
 def _codes_present(data: Ranked, feature: int) -> list[int]:

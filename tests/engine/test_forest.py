@@ -185,3 +185,26 @@ def test_progress_rises_to_one_and_can_abandon_the_job():
 def test_bad_settings_are_refused_by_name(setting):
     with pytest.raises(ValueError, match=next(iter(setting))):
         grow_forest(*messy(0), **setting)
+
+
+def test_permutation_importance_is_the_accuracy_lost_on_shuffled_rows():
+    forest, (X, y) = grow_forest(*messy(0, 150), 9, categorical=[2, 3]), messy(1, 80)
+    order, expected = np.random.default_rng(3).permutation(80), []
+    for column in range(4):
+        shuffled = X.copy()
+        shuffled[:, column] = X[order, column]
+        expected.append((forest.predict(X) == y).mean() - (forest.predict(shuffled) == y).mean())
+    assert permutation_importances(forest, X, y, seed=3)[0] == pytest.approx(expected)
+
+
+def test_trees_stored_in_narrow_types_come_back_whole():
+    """More than 127 trees, classes, columns and category codes."""
+    random = np.random.default_rng(0)
+    X, y = random.integers(0, 300, (200, 130)).astype(float), np.arange(200) % 130
+    X[random.random(X.shape) < 0.01] = np.nan
+    forest = grow_forest(X, y, 130, categorical=range(100, 130), features=2, max_depth=3)
+    votes = forest.votes(X)
+    for index in (0, 129):
+        tree = forest.tree(index)
+        assert np.array_equal(tree.counts[0], np.bincount(y, forest.bootstrap(index), 130))
+        assert np.array_equal(tree.predict(X), votes[index])

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from sklearn.datasets import load_breast_cancer, load_wine
 from sklearn.tree import DecisionTreeClassifier
 
-from engine.trees import grow_tree, grower, rows_at, search, splits
+from engine.trees import grow_tree, grower, ranks, rows_at, search, splits
 from tests.engine.tree_samples import ALGORITHMS, messy
 
 
@@ -129,10 +129,11 @@ def test_any_two_different_values_are_split(pair):
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
-def test_an_unseen_category_gets_the_nodes_frequencies(algorithm):
-    tree = grow_tree([[0]] * 3 + [[2]] * 5, [0] * 3 + [1] * 5, algorithm, [0])
+@pytest.mark.parametrize("blue", [2, 200])
+def test_an_unseen_category_gets_the_nodes_frequencies(algorithm, blue):
+    tree = grow_tree([[0]] * 3 + [[blue]] * 5, [0] * 3 + [1] * 5, algorithm, [0])
     assert tree.leaves == 2
-    for green in (1, 7, -1, 0.5, 1e30, np.nan):
+    for green in (1, 7, 300, -1, 0.5, 1e30, np.nan):
         assert tree.predict_proba([[green]])[0] == pytest.approx([3 / 8, 5 / 8])
 
 
@@ -233,3 +234,36 @@ def test_progress_rises_to_one():
 def test_bad_input_is_refused_by_name(change, message):
     with pytest.raises(ValueError, match=message):
         grow_tree(**{"X": [[0.5], [1]], "y": [0, 1]} | change)
+
+
+@pytest.mark.parametrize(("rows", "classes"), [(3000, 2), (70_000, 5)])
+def test_long_tables_match_scikit_learn(rows, classes):
+    random = np.random.default_rng(0)
+    # Values that float32 holds exactly, far enough apart for scikit-learn to tell them apart.
+    X = random.integers(-(2**20), 2**20, (rows, 3)) / [1, 2**10, 2**18]
+    X[:, 2] = X[:, 2].round()
+    y = (np.sin(X / X.std(axis=0)).sum(axis=1) + random.normal(size=rows) + 9).astype(int) % classes
+    peer = DecisionTreeClassifier(max_depth=5, min_samples_leaf=20, random_state=0).fit(X, y)
+    ours = grow_tree(X, y, max_depth=5, min_leaf=20).predict_proba(X)
+    assert np.allclose(ours, peer.predict_proba(X))
+
+
+@given(st.lists(st.floats(allow_infinity=False), min_size=1, max_size=40), st.integers(1, 600))
+def test_ranks_follow_the_values(values, rows):
+    column = np.random.default_rng(0).choice(np.array(values), rows)
+    data = ranks.rank_columns(column[:, None], np.zeros(rows, int), np.array([False]), 1)
+    known = ~np.isnan(column)
+    assert np.array_equal(data.is_missing(data.ranks[0]), ~known)
+    assert np.array_equal(data.ranks[0, known], np.unique(column[known], return_inverse=True)[1])
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("gaps", [0, 0.1])
+def test_the_radix_sort_and_the_plain_sort_give_one_tree(algorithm, gaps, monkeypatch):
+    X, y = messy(0, 3000, gaps=gaps)
+    X[:, 3] = X[:, 3] * 50 + np.arange(3000) % 3  # codes too large for a look-up table
+    tree = grow_tree(X, y, algorithm, [2, 3])
+    monkeypatch.setattr(ranks, "SHORT_ROW", 10**9)
+    assert np.array_equal(grow_tree(X, y, algorithm, [2, 3]).counts, tree.counts)
+    leaf = tree.nodes - 1
+    assert rows_at(tree, X, leaf)[1].sum() == pytest.approx(tree.size[leaf], abs=1e-5)

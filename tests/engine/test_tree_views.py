@@ -10,6 +10,7 @@ from engine.trees import (
     conditions,
     grow_tree,
     growth_accuracy,
+    leaf_conditions,
     node_regions,
     row_routes,
     rows_at,
@@ -66,6 +67,7 @@ def test_a_nodes_conditions_pick_out_its_rows(algorithm):
 def test_conditions_on_one_column_are_merged():
     tree = grow_tree([[0], [1], [2]], [0, 1, 0])
     assert conditions(tree, 3) == [Condition(0, 0.5, 1.5)]
+    assert list(leaf_conditions(tree).items()) == [(n, conditions(tree, n)) for n in (1, 3, 4)]
 
 
 @pytest.mark.parametrize("algorithm", ["id3", "cart"])
