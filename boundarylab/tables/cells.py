@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .dates import DATE, parse_dates
+from .dates import DATE, parse_dates, spell_dates
 from .grid import Mask, Positions, is_filled, mask, matches
 from .numbers import MISSING, SYMBOL, Values, has_no_value, parse_numbers, parse_plain
 from .wording import listed, quoted, rows_named
@@ -20,6 +20,7 @@ EXACT_DIGITS = 15
 CODE_NAME = re.compile(r"(?i)zip|postal|post.?code|plz|fips|phone|(\b|_)(code|id)$")
 PLACE_NAME = re.compile(r"(?i)region|continent|country|market|territory")
 NOT_CODES = ("YES", "NO", "TRUE", "FALSE", "MALE", "LOW", "HIGH")
+SPACING = r"[\s\x{a0}]{2,}|[\t\n\x{a0}]"
 UNIT = r"^[-+]?[0-9][0-9.,]* ?(?P<unit>[\pL°][\pL/²³]*)$"
 
 
@@ -32,6 +33,7 @@ class CellReader:
     decimal_is_firm: bool
     keep_spellings: bool
     na_marks_gaps: bool  # whether the table's columns of numbers use "NA"
+    day_first: bool | None  # once a column shows the order, later ones follow it
     _remarks: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
     @property
@@ -59,17 +61,18 @@ class CellReader:
             return None
 
         if 2 * counts[matches(distinct, DATE)].sum() > counts[~absent].sum():
-            moments, day_first = parse_dates(_nulled(distinct, absent), self.decimal == ",")
-            damaged = np.isnat(moments) & ~absent
+            dates = parse_dates(_nulled(distinct, absent), self.day_first)
+            damaged = np.isnat(dates.moments) & ~absent
             if 4 * counts[damaged].sum() > counts[~absent].sum():
                 return None
-            if day_first is not None:
-                day = "1 February" if day_first else "2 January"
-                self._remarks[
-                    f"a date like 01/02 could be either way round, and is read as {day}"
-                ].append(name)
+            if dates.guessed:
+                day = "1 February" if dates.day_first else "2 January"
+                remark = f"dates could be either way round, and 01/02 is read as {day}"
+                self._remarks[remark].append(name)
+            elif self.day_first is None:
+                self.day_first = dates.day_first
             self._report_damage(name, cells, damaged[codes])
-            return pd.Series(moments[codes])
+            return _compact_text(spell_dates(dates.moments), codes)
 
         values, remarks = self._parse(_nulled(distinct, absent))
         damaged = ~np.isfinite(values) & ~absent
@@ -125,9 +128,7 @@ class CellReader:
         distinct = _nulled(distinct, absent)
         if not (verbatim or self.keep_spellings):
             distinct = self._join_spellings(name, distinct, np.bincount(codes))
-        if 2 * len(distinct) > len(codes) > 1000:  # codes would save no memory
-            return distinct.take(codes).to_pandas()
-        return distinct.dictionary_encode().take(codes).to_pandas()
+        return _compact_text(distinct, codes)
 
     def _na_is_a_category(self, name: str, others: pa.StringArray) -> bool:
         codes = matches(others, "^[A-Z]{2,5}$") & ~mask(pc.is_in(others, pa.array(NOT_CODES)))
@@ -149,7 +150,10 @@ class CellReader:
         by_count = np.argsort(-counts, kind="stable")
         commonest = by_count[np.unique(groups[by_count], return_index=True)[1]]
         joined = distinct.take(commonest[groups])
-        changed = mask(pc.not_equal(joined, distinct))
+        spaced = (pc.replace_substring_regex(each, SPACING, " ") for each in (joined, distinct))
+        changed = mask(pc.not_equal(*spaced))
+        if not changed.any():
+            return joined
         strays, usual = distinct.filter(changed).to_pylist(), joined.filter(changed).unique()
         self._remarks[
             f"{listed(strays)} counted as {listed(usual.to_pylist())}; "
@@ -163,7 +167,7 @@ def spelling_keys(cells: pa.StringArray) -> pa.StringArray:
     lower = pc.utf8_lower(cells)
     if not pc.all(pc.string_is_ascii(lower)).as_py():
         lower = pa.array(lower.to_pandas().str.normalize("NFC")).cast(pa.string())
-    return pc.replace_substring_regex(lower, r"[\s\x{a0}]{2,}|[\t\n\x{a0}]", " ")
+    return pc.replace_substring_regex(lower, SPACING, " ")
 
 
 def _nulled(cells: pa.StringArray, where: Mask) -> pa.StringArray:
@@ -192,6 +196,12 @@ def _is_rare(damaged: Positions, sound: Positions) -> bool:
     if len(sound) > FEW_VALUES and len(damaged) <= 3:
         return damaged.sum() < sound.sum()  # a stand-in, like "refused" or "<0.1"
     return damaged.sum() <= max(sound.sum() >= 3, DAMAGED_SHARE * sound.sum())
+
+
+def _compact_text(distinct: pa.StringArray, codes: Positions) -> pd.Series:
+    if 2 * len(distinct) > len(codes) > 1000:  # codes would save no memory
+        return distinct.take(codes).to_pandas()
+    return distinct.dictionary_encode().take(codes).to_pandas()
 
 
 def _compact(values: Values) -> pd.Series:

@@ -1,6 +1,7 @@
 """Dates in the common spellings, which one column may mix."""
 
 import re
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -31,6 +32,7 @@ _ZONE = " ?(?:z|utc|gmt|[-+][0-9]{2}:?[0-9]{2})"
 _CLOCK = f",?[t ]+[0-9]{{1,2}}:[0-9:.]+(?: ?[ap]m)?(?:{_ZONE})?"
 DATE = f"(?i)^(?:{_WEEKDAY})?(?:{_CALENDAR})(?:{_CLOCK})?$"
 _COMPILED = re.compile(DATE)
+_ISO = "[0-9]{4}-[0-9]{2}-[0-9]{2}(?: [0-9]{2}:[0-9]{2}:[0-9]{2})?"
 
 # Every spelling is rewritten as words with single spaces between them, so few formats remain.
 _REWRITES = (
@@ -44,14 +46,35 @@ _NAMED_MONTHS = ("%d %b %Y", "%b %d %Y", "%d %b %y", "%b %d %y", "%b %Y")
 _CLOCKS = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
 
 
+class Dates(NamedTuple):
+    moments: Moments  # NaT where a cell is not a date
+    day_first: bool | None  # None unless some cell is like 01/02/2024
+    guessed: bool  # whether no cell showed the order, as 25/12/2024 does
+
+
+def holds_dates(column: pd.Series) -> bool:
+    """Whether a table's column is one of dates, as the reader spells them."""
+    if column.dtype.kind != "O":
+        return column.dtype.kind == "M"
+    present = column.dropna()
+    parts = (present.iloc[:1], present)  # the first cell rules most columns out
+    return len(present) > 0 and all(part.astype("str").str.fullmatch(_ISO).all() for part in parts)
+
+
+def spell_dates(moments: Moments) -> pa.StringArray:
+    whole_days = np.all((moments == moments.astype("datetime64[D]")) | np.isnat(moments))
+    return pa.array(moments.astype("datetime64[D]") if whole_days else moments).cast(pa.string())
+
+
 def is_date(cell: str) -> bool:
     return bool(_COMPILED.match(cell))
 
 
-def parse_dates(cells: pa.StringArray, day_first: bool) -> tuple[Moments, bool | None]:
-    """Each cell's moment or NaT, and `day_first` if no cell showed the order, as 25/12/2024 does."""
+def parse_dates(cells: pa.StringArray, day_first: bool | None = None) -> Dates:
+    """`day_first` settles the order only where no cell shows it."""
     try:
-        return cells.cast(pa.timestamp("s")).to_numpy(zero_copy_only=False), None
+        cells[:20].cast(pa.timestamp("s"))  # a failing cast still reads every cell, and slowly
+        return Dates(cells.cast(pa.timestamp("s")).to_numpy(zero_copy_only=False), None, False)
     except pa.ArrowInvalid:
         pass
     waiting = matches(cells, DATE)
@@ -63,11 +86,12 @@ def parse_dates(cells: pa.StringArray, day_first: bool) -> tuple[Moments, bool |
     over_12 = "(?:1[3-9]|[23][0-9])"
     days_first = matches(words, f"^{over_12} [0-9]").sum()
     months_first = matches(words, f"^[0-9]{{1,2}} {over_12} ").sum()
-    unsure = days_first == months_first and matches(words, "^[0-9]{1,2} [0-9]").any()
+    has_order = bool(matches(words, "^[0-9]{1,2} [0-9]").any())
+    guessed = has_order and day_first is None and days_first == months_first
     if days_first != months_first:
-        day_first = days_first > months_first
-    elif matches(cells, "^[0-9]{1,2}[.]").any():
-        day_first = True
+        day_first = bool(days_first > months_first)
+    elif day_first is None:
+        day_first = bool(matches(cells, "^[0-9]{1,2}[.]").any())
     order = "%d %m" if day_first else "%m %d"
 
     moments = np.full(len(cells), np.datetime64("NaT", "s"))
@@ -81,4 +105,4 @@ def parse_dates(cells: pa.StringArray, day_first: bool) -> tuple[Moments, bool |
                 found = pd.to_datetime(text, format=calendar + clock, errors="coerce")
                 moments[chosen] = found.to_numpy()
                 waiting[chosen] = found.isna()
-    return moments, day_first if unsure else None
+    return Dates(moments, day_first if has_order else None, bool(guessed))

@@ -108,8 +108,8 @@ def _first_data_row(sample: list[Row], positions: Positions, shape: Shape) -> in
                 opens = heading and (gap or fuller) and not shape.is_heading(sample[later + 1])
                 opens &= (
                     not any(map(shape.is_heading, filter(shape.is_wide, sample[:index])))
-                    or fuller
-                    and all(_filled(each) < _filled(sample[later]) for each in sample[:index])
+                    or (fuller
+                    and all(_filled(each) < _filled(sample[later]) for each in sample[:index]))
                 )
             else:
                 opens = opens and gap and fuller

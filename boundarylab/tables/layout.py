@@ -104,7 +104,7 @@ def _repeats(grid: Grid, names: list[str], keep: Mask) -> Positions:
 
 def _comments(grid: Grid, filled: Positions, shape: Shape) -> Positions:
     marked = matches(grid.columns[0], "^(?:[#%]|//)")
-    if not marked.any() or 2 * marked.sum() > np.count_nonzero(filled) and not shape.typed[0]:
+    if not marked.any() or (2 * marked.sum() > np.count_nonzero(filled) and not shape.typed[0]):
         return np.flatnonzero(marked & (filled == 1) & (shape.usual > 1))
     uneven = grid.widths != np.bincount(grid.widths).argmax()
     return np.flatnonzero(matches(grid.columns[0], COMMENT.pattern) | (marked & uneven))

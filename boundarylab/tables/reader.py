@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from boundarylab.limits import MAX_BYTES, MAX_MEGABYTES
 
 from .cells import CellReader
+from .dates import holds_dates
 from .delimited import read_delimited
 from .layout import find_layout
 from .numbers import decimal_mark, is_number
@@ -65,19 +66,26 @@ def read_table(
     if decimal == "," and not options.decimal:
         notes.append("Commas in numbers are read as decimal marks.")
 
+    known = like.detected if like else DETECT_ALL
     reader = CellReader(
         layout.row_numbers,
         decimal,
         decimal_is_firm=options.decimal is not None,
         keep_spellings=options.keep_spellings,
         na_marks_gaps=any(pc.index(layout.columns[name], "NA").as_py() >= 0 for name in numeric),
+        day_first=known.day_first if options.day_first is None else options.day_first,
     )
-    text = set(like.frame.select_dtypes(["category", "str"]).columns) if like else set()
+    text = _text_columns(like) if like else set()
     columns = {
         name: reader.read_text(name, cells, verbatim=True)
         if name in text
         else reader.read(name, cells)
         for name, cells in layout.columns.items()
     }
-    used = replace(used, header_row=layout.header_row, decimal=decimal)
+    used = replace(used, header_row=layout.header_row, decimal=decimal, day_first=reader.day_first)
     return Table(pd.DataFrame(columns, copy=False), (*notes, *reader.notes), sheets, used)
+
+
+def _text_columns(table: Table) -> set[str]:
+    text = table.frame.select_dtypes(exclude="number")
+    return {name for name in text.columns if not holds_dates(text[name])}

@@ -23,11 +23,12 @@ class ReadOptions:
     decimal: str | None = None  # "." or ","
     encoding: str | None = None
     keep_spellings: bool = False  # whether "Aa" and "AA" stay two categories
+    day_first: bool | None = None  # whether 01/02/2024 is in February, if no date shows the order
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Each column of `frame` holds finite numbers, dates or text; any cell may be missing."""
+    """Each column of `frame` holds finite numbers or text, with dates spelt as 2024-12-25."""
 
     frame: pd.DataFrame
     notes: tuple[str, ...] = ()
