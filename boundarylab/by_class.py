@@ -11,10 +11,10 @@ from boundarylab.column_values import (
     NO_CODE,
     as_categories,
     as_numbers,
-    holds_dates,
     holds_numbers,
 )
 from boundarylab.columns import Column
+from boundarylab.tables.dates import holds_dates
 from engine.arrays import Floats, Ints
 
 ALMOST_PERFECT = 0.96
@@ -39,13 +39,14 @@ class Giveaway:
 def distribution_by_class(column: pd.Series, y: Ints, bars: int = 12) -> Distribution:
     """A histogram of numbers or dates; else a bar a category, the rarest sharing the last."""
     classes = y.max() + 1
-    if (holds_numbers(column) or holds_dates(column)) and column.nunique() > bars:
+    dated = holds_dates(column)
+    if (dated or holds_numbers(column)) and column.nunique() > bars:
         values = as_numbers(column)
         known = ~np.isnan(values)
         share = np.linspace(0, 1, bars + 1)
         edges = np.nanmin(values) * (1 - share) + np.nanmax(values) * share
         codes = np.where(known, np.searchsorted(edges[1:-1], values, side="right"), NO_CODE)
-        ends = [str(EPOCH + int(edge)) if holds_dates(column) else f"{edge:.4g}" for edge in edges]
+        ends = [str(EPOCH + int(edge)) if dated else f"{edge:.4g}" for edge in edges]
         labels = tuple(f"{low} to {high}" for low, high in pairwise(ends))
         return Distribution(labels, _count(codes, y, bars, classes), edges)
 

@@ -9,7 +9,6 @@ from boundarylab.column_values import (
     NO_CODE,
     as_categories,
     as_numbers,
-    holds_dates,
     holds_numbers,
     label,
     match_categories,
@@ -20,6 +19,7 @@ from boundarylab.dataset import Dataset, Feature
 from boundarylab.errors import DataError
 from boundarylab.limits import MAX_CELLS, MAX_CLASSES
 from boundarylab.tables import Table
+from boundarylab.tables.dates import holds_dates
 from boundarylab.tables.wording import counted, listed, quoted
 from engine.arrays import Floats, Ints
 
@@ -157,8 +157,8 @@ def _check_target(y: Ints, classes: tuple[str, ...], choices: Choices, numeric: 
     way_out = "Choose another target" + (", or cut it into two classes." if numeric else ".")
     if rows < FEWEST_ROWS:
         raise DataError(
-            f"There {'is' if rows == 1 else 'are'} {counted(rows, 'row')} with a value of {target}, "
-            f"and a model needs at least {FEWEST_ROWS}. Add rows, or choose another target."
+            f"{target} has a value in {counted(rows, 'row')}, and a model needs at least "
+            f"{FEWEST_ROWS} rows. Add rows, or choose another target."
         )
     if len(classes) == 1:
         fix = "Add rows of another class" if choices.cut is None else "Move the cut"

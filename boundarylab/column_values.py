@@ -21,22 +21,16 @@ def holds_numbers(column: pd.Series) -> bool:
     return column.dtype.kind in "iuf"
 
 
-def holds_dates(column: pd.Series) -> bool:
-    return column.dtype.kind == "M"
-
-
 def label(value: object) -> str:
     """A value as a category's name: 1.0 is "1"."""
     if isinstance(value, float | np.floating):
         return repr(float(value) + 0.0).removesuffix(".0")
-    if isinstance(value, pd.Timestamp):
-        return str(value).removesuffix(" 00:00:00")
     return str(value).strip()
 
 
 def as_numbers(column: pd.Series, decimal: str = ".") -> Floats:
     """Finite numbers or NaN. Dates are days since 1970, and text is read as the reader would."""
-    if holds_dates(column):
+    if column.dtype.kind == "M":
         return _days(column.to_numpy("datetime64[s]"))
     if column.dtype.kind in "biuf":
         values = column.to_numpy(float, na_value=np.nan)
@@ -45,7 +39,7 @@ def as_numbers(column: pd.Series, decimal: str = ".") -> Floats:
     cells = pa.array([TRUTH.get(name.lower(), name) for name in names], pa.string())
     values = parse_numbers(cells, decimal)[0]
     if np.isnan(values).all():
-        values = _days(parse_dates(cells, day_first=decimal == ",")[0])
+        values = _days(parse_dates(cells).moments)
     return np.append(values, np.nan)[codes]
 
 

@@ -22,6 +22,7 @@ from .wording import quoted, rows_named
 SAMPLE_BYTES = 2**18
 SAMPLE_LINES = 100
 BLOCK_BYTES = 2**22
+DOS_END_OF_FILE = b"\x1a"
 COMMENT = re.compile(r"\s*(#+|%+|//)\s*")
 SEPARATOR_HINT = re.compile(rb'"?sep=([ -~\t])"?[,;\t]*(?=\n)', re.IGNORECASE)
 ARFF_ATTRIBUTE = re.compile(rb"""(?im)^[ \t]*@attribute\s+('[^'\n]*'|"[^"\n]*"|[^\s{]+)""")
@@ -29,7 +30,7 @@ ARFF_DATA = re.compile(rb"(?im)^@data[ \t]*$")
 
 
 def read_delimited(data: bytes, options: ReadOptions, notes: list[str]) -> tuple[Grid, ReadOptions]:
-    text, encoding = _as_utf8(data, options.encoding)
+    text, encoding = _as_utf8(data.removesuffix(DOS_END_OF_FILE), options.encoding)
     text = _without_arff_preamble(_with_plain_line_ends(text), notes)
     separator = options.separator
     if hint := SEPARATOR_HINT.match(text):
@@ -56,9 +57,10 @@ def read_delimited(data: bytes, options: ReadOptions, notes: list[str]) -> tuple
 
 
 def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
-    encoding = (
-        encoding or chardet.detect(data, max_bytes=len(data), prefer_superset=True)["encoding"]
-    )
+    if encoding is None:
+        era = chardet.EncodingEra.MODERN_WEB
+        found = chardet.detect(data, encoding_era=era, max_bytes=len(data), prefer_superset=True)
+        encoding = found["encoding"]
     if encoding is None:
         raise TableError("This is not a text file or a workbook. Save the table as CSV or xlsx.")
     try:
@@ -75,7 +77,6 @@ def _with_plain_line_ends(text: bytes) -> bytes:
     """Every line ends in \\n, and the empty rows that spreadsheets leave at the foot are gone."""
     if b"\r" in text:
         text = text.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    text = text.rstrip(b"\0\x1a") if text.endswith((b"\0", b"\x1a")) else text
     end = text.find(b"\n", len(text.rstrip(b",;\t \n")))
     return text + b"\n" if end < 0 else text[: end + 1]
 

@@ -15,6 +15,7 @@ Row = list[str]
 
 COMMENT = re.compile(r"^(?:[#%]+|//)(?: |[-=#%]{2})")
 LONGEST_PREAMBLE = 40
+LOOK_AHEAD = 10
 TYPED_BY = 20  # rows
 
 
@@ -97,31 +98,27 @@ def find_header(
 def _first_data_row(sample: list[Row], positions: Positions, shape: Shape) -> int:
     """The first row that could be data, and is not a line like "Year, 2024" above a header."""
     for index, row in enumerate(sample[:LONGEST_PREAMBLE]):
-        if not shape.is_wide(row) or shape.is_heading(row) or COMMENT.match(row[0]):
-            continue
-        for later in range(index + 1, min(index + 10, len(sample) - 1)):
-            gap = positions[later] > positions[later - 1] + 1
-            fuller = all(_filled(each) < _filled(sample[later]) for each in sample[index:later])
-            heading = shape.is_heading(sample[later]) and not shape.count_typed(sample[later])[1]
-            opens = shape.is_wide(sample[later]) and sample[later] not in sample[:later]
-            if opens and any(shape.typed):
-                opens = heading and (gap or fuller) and not shape.is_heading(sample[later + 1])
-                opens &= (
-                    not any(map(shape.is_heading, filter(shape.is_wide, sample[:index])))
-                    or (fuller
-                    and all(_filled(each) < _filled(sample[later]) for each in sample[:index]))
-                )
-            else:
-                opens = opens and gap and fuller
-            if opens:
-                break
-        else:
-            return index
+        if shape.is_wide(row) and not shape.is_heading(row) and not COMMENT.match(row[0]):
+            ahead = range(index + 1, min(index + LOOK_AHEAD, len(sample) - 1))
+            if not any(_opens_table(sample, positions, shape, later) for later in ahead):
+                return index
     return 0
 
 
+def _opens_table(sample: list[Row], positions: Positions, shape: Shape, index: int) -> bool:
+    """Whether a row is so plainly a header that nothing above it can be data."""
+    row, above = sample[index], sample[:index]
+    after_gap = positions[index] > positions[index - 1] + 1
+    fullest = all(_filled(other) < _filled(row) for other in above)
+    words, values = shape.count_typed(row)
+    if not any(shape.typed):
+        return bool(after_gap and fullest)
+    unrivalled = after_gap and shape.is_wide(row) and row not in above and len(above) < 4
+    return bool(words and not values and (fullest or (unrivalled and _filled(row) >= shape.usual)))
+
+
 def _rank_as_header(sample: list[Row], positions: Positions, index: int) -> tuple[int, int, int]:
-    """The fullest row wins; then one below a gap, as after a title; then one above, as over units."""
+    """The fullest row wins; then one after a gap, as under a title; then one over its units."""
     row = sample[index]
     gaps_above = int(positions[index]) - index
     return _filled(row) + (not row[0]), gaps_above, -index

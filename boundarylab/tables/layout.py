@@ -1,4 +1,4 @@
-"""Where the table lies in a grid: its header and data rows, and what is only written around them."""
+"""Where the table lies in a grid: its header and data, apart from what is written around them."""
 
 import re
 from collections import Counter
@@ -30,7 +30,7 @@ class Layout:
 
 
 def find_layout(grid: Grid, header_row: int | None, notes: list[str]) -> Layout:
-    filled = np.zeros(len(grid.widths), np.int16)
+    filled = np.zeros(len(grid.widths), np.intp)
     for column in grid.columns:
         filled += is_filled(column)
     used = np.flatnonzero(filled)

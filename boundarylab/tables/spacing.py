@@ -40,7 +40,7 @@ def _cut_at_gutters(text: bytes) -> tuple[bytes, int] | None:
     if 2 * len(aligned) < sum(map(bool, lines)) or longest * len(lines) > LARGEST_ALIGNED:
         return None
     letters = np.array(aligned, dtype=f"U{longest}").view(np.uint32).reshape(-1, longest)
-    used = (letters > SPACE).any(axis=0)
+    used = letters.max(axis=0) > SPACE
     starts = np.flatnonzero(used & ~np.append(False, used[:-1])).tolist()
     # A gutter of one space with nothing after it in the header lies inside a cell.
     header = aligned[0].ljust(longest)
