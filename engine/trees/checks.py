@@ -12,7 +12,7 @@ CODE_LIMIT = 2**31
 
 
 def whole_number(name: str, value: object, least: int, most: float = np.inf) -> int:
-    if not isinstance(value, Integral) or not least <= int(value) <= most:
+    if isinstance(value, bool) or not (isinstance(value, Integral) and least <= int(value) <= most):
         span = f"at least {least}" if most == np.inf else f"from {least} to {most}"
         raise ValueError(f"{name} must be a whole number, {span}, not {value!r}")
     return int(value)

@@ -190,6 +190,7 @@ def _grow_trees(
     progress: Progress | None,
 ) -> list[Packed]:
     data = rank_columns(*training_set, lambda: progress(0.0) if progress else None)
+    # Trees grow side by side, which spreads the cost of each numpy call over more rows.
     step = max(1, 2 * BLOCK // max(rows, len(data.y) // 8))
     parts = []
     for start in range(0, len(keys), step):

@@ -52,7 +52,7 @@ def gini_gain(left: Floats, rows: Floats, classes: Classes, spread: Spread) -> F
 
 def information_gain(left: Floats, rows: Floats, classes: Classes, spread: Spread) -> Floats:
     """H(node) − Σ p(side)·H(side), in bits."""
-    rest = (rows, left, spread(rows) - left)
+    rest = (rows, left, spread(rows) - left)  # in the node, on the left and on the right
     costs = [x_log_x(part) for part in rest]
     for count, total in classes:
         parts = (total, count, spread(total) - count)

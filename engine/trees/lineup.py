@@ -1,8 +1,4 @@
-"""Sort the rows of many nodes by many columns at once.
-
-A row's node, rank, class and weight fit into one integer, and one sort of those integers lines up
-every node's rows by value.
-"""
+"""A batch of nodes, and their rows lined up by value."""
 
 from typing import NamedTuple
 
@@ -10,7 +6,6 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from .groups import Numbers, running_total
-from .ranks import Ranked, flat_places, sort_rows
 
 GRID = 2.0**-32  # fractional weights are multiples of this, so their sums are exact in any order
 
@@ -81,79 +76,3 @@ class Lineup:
         np.not_equal(values[1:], values[:-1], out=differ[1:-1])
         differ[self.bounds] = at_bounds
         return differ
-
-
-class Sorter:
-    """Packs a batch's rows into integers: node, then rank, then class, then weight."""
-
-    def __init__(self, data: Ranked, batch: Batch, rank_bits: int, by_class: bool) -> None:
-        """Ranks must fit `rank_bits` with one to spare. `by_class` orders equal values by class."""
-        self.data, self.batch, self.rank_bits = data, batch, rank_bits
-        self.steps = in_grid_steps(batch.weight) if batch.weight.dtype.kind == "f" else None
-        # A fractional weight does not fit, so its place in the batch stands in for it.
-        tail = batch.weight if self.steps is None else np.arange(len(batch.row))
-        largest = int(tail.max())
-        self.weight_bits = 0 if self.steps is None and largest == 1 else largest.bit_length()
-        self.rank_shift = self.weight_bits + (data.classes - 1).bit_length()
-        self.unsorted_bits = self.weight_bits if by_class else self.rank_shift
-        self.node_shift = self.rank_shift + rank_bits
-        self.bits = self.node_shift + len(batch.size).bit_length()
-        kind: type[np.integer] = np.uint32 if self.bits <= 32 else np.int64
-        self.packed: Numbers = data.y.take(batch.row).astype(kind)
-        if self.weight_bits:
-            self.packed <<= self.weight_bits
-            self.packed |= tail.astype(kind)
-        self.packed |= batch.node.astype(kind) << self.node_shift
-        self.lengths = np.bincount(batch.node, minlength=len(batch.size))
-
-        # While a lone tree still holds most rows, it is quicker to start from all of them in their
-        # known order and sort by node alone. Absent rows wait in a spare node at the end.
-        self.order = None
-        if self.steps is None and not by_class and len(batch.row) > max(len(data.y) // 2, 512):
-            self.order = data.order
-        if self.order is not None:
-            by_row = np.full(len(data.y), len(batch.size) << self.node_shift, kind)
-            by_row[batch.row] = self.packed
-            self.packed = by_row
-
-    def _sorted_keys(self, columns: Ints) -> Numbers:
-        data, batch = self.data, self.batch
-        if columns.shape[1] > 1:
-            places = (columns * len(data.y)).take(batch.node, axis=1)
-            places += batch.row
-            ranks = data.ranks.take(places)
-        elif self.order is None:
-            ranks = data.ranks.take(columns * len(data.y) + batch.row)
-        else:
-            ranks = data.ranks[columns[:, 0]]
-        if data.has_gaps:
-            ranks &= 2**self.rank_bits - 1
-        keys = ranks.astype(self.packed.dtype, copy=False)
-        keys <<= self.rank_shift
-        keys |= self.packed
-        if self.order is None:
-            return sort_rows(keys, self.unsorted_bits, self.bits)
-        keys = keys.take(flat_places(self.order[columns[:, 0]].astype(np.intp)))
-        if len(batch.size) > 1 or len(batch.row) < len(data.y):
-            keys = sort_rows(keys, self.node_shift, self.bits)
-        return keys[:, : len(batch.row)]
-
-    def line_up(self, columns: Ints) -> Lineup:
-        """One segment for each of `columns`, shaped (slot, node), or (slot, 1) if nodes agree."""
-        data, top_rank = self.data, 2**self.rank_bits - 1
-        keys = self._sorted_keys(columns).ravel()
-        rank = (keys >> self.rank_shift).astype(np.uint32, copy=False)
-        rank &= top_rank
-        low = (keys & (2**self.rank_shift - 1)).astype(np.uint32, copy=False)
-        label, weight = low, None
-        if self.weight_bits:
-            label, weight = low >> self.weight_bits, low & (2**self.weight_bits - 1)
-        if self.steps is not None:
-            weight = self.steps.take(0 * low if weight is None else weight)
-        if data.has_gaps:
-            weight = rank != top_rank if weight is None else weight * (rank != top_rank)
-        bounds = np.zeros(len(columns) * len(self.lengths) + 1, np.intp)
-        bounds[1:].reshape(len(columns), -1)[:] = self.lengths
-        unit = 1.0 if self.steps is None else GRID
-        whole = self.steps is None and not data.has_gaps
-        return Lineup(bounds.cumsum(), rank, label, data.classes, weight, unit, whole)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from ..arrays import Bools, Floats, Ints
 from .groups import Numbers
 
 BLOCK = 2**16  # cells handled together: their arrays stay in the processor's cache
+FEW_VALUES = 32  # a column with no more than this is worth counting apart from the others
 SHORT_ROW = 2048  # bytes; numpy sorts this much in its vector registers
 
 
@@ -25,6 +27,12 @@ class Ranked:
     distinct_counts: Ints
     has_gaps: bool
     order: Numbers | None  # (column, place): the rows by value; kept for a lone tree
+
+    @cached_property
+    def kinds(self) -> Numbers | None:
+        """Equal for columns that are searched in the same way; None if all are."""
+        kinds = 2 * (self.distinct_counts <= FEW_VALUES) + self.is_category
+        return None if (kinds == kinds[0]).all() else kinds.astype(np.uint8)
 
     def is_missing(self, ranks: Numbers) -> Bools:
         return ranks == np.iinfo(ranks.dtype).max

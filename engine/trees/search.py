@@ -1,5 +1,6 @@
 """Find every column's best split for a batch of nodes, and choose among them."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
@@ -11,9 +12,10 @@ from .categories import branch_each, branch_terms, cross_tabulate, two_subsets
 from .chance import Keys, shuffled_columns
 from .checks import CODE_LIMIT
 from .impurity import TIE, x_log_x
-from .lineup import Batch, Lineup, Sorter
-from .ranks import BLOCK, Ranked
+from .lineup import Batch, Lineup
+from .ranks import BLOCK, FEW_VALUES, Ranked
 from .rules import Rules, Scores, judge
+from .sorting import arranger
 from .splits import Splits
 from .thresholds import allowed_cuts, best_cuts
 
@@ -43,14 +45,14 @@ def score_columns(
     sums = np.empty((len(Scores._fields), len(columns), nodes))
     sums[:] = np.array([-np.inf, np.nan, np.nan, 0, 0])[:, None, None]
     scores, routings = Scores(*sums), []
-    cells = np.arange(len(columns) * nodes).reshape(-1, nodes)
+    columns, cells, groups = _alike_together(data, columns, nodes)
     step = max(1, BLOCK // len(batch.row))
-    for slots, has_numbers, has_categories in _slots_by_kind(data, columns):
-        rank_bits = int(data.distinct_counts.take(columns[slots]).max()).bit_length()
-        sorter = Sorter(data, batch, rank_bits, by_class=has_categories)
+    for slots, has_numbers, has_categories in groups:
+        values = int(data.distinct_counts.take(columns[slots]).max())
+        rows = arranger(data, batch, values, by_class=has_categories)
         for start in range(0, len(slots), step):
             block = slots[start : start + step]
-            line, cell = sorter.line_up(columns[block]), cells[block].ravel()
+            line, cell = rows.line_up(columns[block]), cells[block].ravel()
             is_category = None
             if has_categories:
                 is_category = data.is_category.take(columns[block]).repeat(
@@ -61,7 +63,7 @@ def score_columns(
                 _score_numbers(line, is_category, cell, rules, scores)
             if rules.uses_ratio:  # rows with a missing value count as one more branch
                 missing = np.maximum(batch.size - line.known.reshape(-1, nodes), 0)
-                scores.split_information[block] += x_log_x(missing)
+                scores.split_information.ravel()[cell] += x_log_x(missing).ravel()
             tick()
     scores.gain[:] /= batch.size
     if rules.uses_ratio:
@@ -69,13 +71,27 @@ def score_columns(
     return scores, routings
 
 
-def _slots_by_kind(data: Ranked, columns: Ints) -> list[tuple[Ints, bool, bool]]:
-    """Groups of slots, and whether each has numbers and categories among its columns."""
+def _alike_together(
+    data: Ranked, columns: Ints, nodes: int
+) -> tuple[Ints, Ints, list[tuple[Ints, bool, bool]]]:
+    """Keep columns of one kind together, as each kind has its own quickest way.
+
+    Returns each node's columns reordered, their cells in the results, and groups of slots with
+    whether they hold numbers and whether they hold categories.
+    """
+    cells = np.arange(len(columns) * nodes).reshape(-1, nodes)
+    if data.kinds is None:
+        categories = bool(data.is_category[0])
+        return columns, cells, [(np.arange(len(columns)), not categories, categories)]
+    order = data.kinds.take(columns).argsort(axis=0, kind="stable")
+    columns, cells = np.take_along_axis(columns, order, 0), np.take_along_axis(cells, order, 0)
     is_category = data.is_category.take(columns)
-    if not np.count_nonzero(is_category):
-        return [(np.arange(len(columns)), True, False)]
-    kind = is_category.any(axis=1).astype(int) + is_category.all(axis=1)
-    return [((kind == k).nonzero()[0], k < 2, k > 0) for k in sorted(set(kind.tolist()))]
+    few_values = data.distinct_counts.take(columns).max(axis=1) <= FEW_VALUES
+    traits = zip(~is_category.all(axis=1), is_category.any(axis=1), few_values, strict=True)
+    groups = defaultdict(list)
+    for slot, trait in enumerate(traits):
+        groups[trait].append(slot)
+    return columns, cells, [(np.array(slots), t[0], t[1]) for t, slots in groups.items()]
 
 
 def _score_numbers(

@@ -22,7 +22,8 @@ class BestCuts(NamedTuple):
 def allowed_cuts(line: Lineup, least: Floats | float) -> Bools:
     """The places between two different values that leave `least` rows on each side."""
     allowed = line.changes(line.rank, at_bounds=False)
-    if not (line.whole and isinstance(least, int) and least == 1):
+    any_side_will_do = line.whole and isinstance(least, int) and least == 1
+    if not any_side_will_do:
         before = np.arange(len(line.rank)) if line.running is None else line.running[:-1]
         margin = np.ceil((least - SLACK) / line.unit).astype(before.dtype)
         allowed[:-1] &= before >= (line.edges[:-1] + margin).repeat(line.lengths)

@@ -14,11 +14,12 @@ from .chance import derive
 from .checks import checked_labels, checked_table, whole_number
 from .groups import sum_by
 from .impurity import ENTROPY, GINI, SLACK
-from .lineup import Batch, Sorter
+from .lineup import Batch
 from .ranks import Ranked, rank_columns
 from .routes import rows_at
 from .rules import Rules, Scores, columns_in_mean, judge
 from .search import Routing, column_draws, contenders, score_columns
+from .sorting import arranger
 from .thresholds import allowed_cuts, gains_at
 from .tree import Tree
 
@@ -55,8 +56,8 @@ class Worksheet:
         data, batch = self._data, _whole_batch(self.weights, self.counts)
         if data.is_category[self._checked(feature)]:
             raise ValueError(f"column {feature} holds categories, which have no thresholds")
-        column, bits = np.array([feature]), len(self.rows).bit_length()
-        line = Sorter(data, batch, bits, by_class=False).line_up(column[:, None])
+        column, values = np.array([feature]), int(data.distinct_counts[feature])
+        line = arranger(data, batch, values, by_class=False).line_up(column[:, None])
         place = allowed_cuts(line, 2 * SLACK).nonzero()[0]
         gain, gini_gain = (
             np.maximum(gains_at(line, place, np.array([len(place)]), criterion), 0)
@@ -173,7 +174,7 @@ def _whole_batch(weight: Floats, counts: Floats) -> Batch:
 
 
 def _drawn_and_best(tree: Tree, node: int, merit: Floats) -> tuple[list[int], list[int]]:
-    """The columns that the grower looked at, and the equally good ones of which it took the first."""
+    """The columns that the grower looked at, and the best of them; it took the first."""
     key = np.array([tree.key], np.uint64)
     for step in tree.path_to(node)[1:]:
         key = derive(key, np.array([step - tree.first_child[tree.parent[step]]]))

@@ -1,7 +1,7 @@
 """Forests against their own single trees, scikit-learn and other executors."""
 
 import dataclasses
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -179,6 +179,21 @@ def test_progress_rises_to_one_and_can_abandon_the_job():
 
     with pytest.raises(InterruptedError):
         grow_forest(X, y, progress=give_up)
+
+
+def test_abandoning_a_job_cancels_the_tasks_that_wait():
+    class Idle(Executor):
+        def submit(self, *arguments):
+            futures.append(Future())
+            return futures[-1]
+
+    def give_up(share):
+        raise InterruptedError
+
+    futures = []
+    with pytest.raises(InterruptedError):
+        grow_forest(*messy(0), 9, executor=Idle(), progress=give_up)
+    assert [future.cancelled() for future in futures] == [True] * 3
 
 
 @pytest.mark.parametrize("setting", [{"trees": 0}, {"seed": -1}, {"rows": 0}, {"features": 5}])

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from sklearn.datasets import load_breast_cancer, load_wine
 from sklearn.tree import DecisionTreeClassifier
 
-from engine.trees import grow_tree, grower, ranks, rows_at, search, splits
+from engine.trees import grow_tree, grower, ranks, rows_at, search, sorting, splits
 from tests.engine.tree_samples import ALGORITHMS, messy
 
 
@@ -222,6 +222,7 @@ def test_progress_rises_to_one():
         ({"y": ["a", "b"]}, "class codes"),
         ({"classes": 1}, "only 1 classes"),
         ({"categorical": [1]}, "categorical column"),
+        ({"categorical": [False]}, "categorical column"),
         ({"categorical": [0]}, "must hold codes"),
         ({"algorithm": "c50"}, "algorithm"),
         ({"algorithm": "id3", "criterion": "gini"}, "only cart"),
@@ -259,11 +260,12 @@ def test_ranks_follow_the_values(values, rows):
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 @pytest.mark.parametrize("gaps", [0, 0.1])
-def test_the_radix_sort_and_the_plain_sort_give_one_tree(algorithm, gaps, monkeypatch):
+def test_counting_and_both_sorts_give_one_tree(algorithm, gaps, monkeypatch):
     X, y = messy(0, 3000, gaps=gaps)
     X[:, 3] = X[:, 3] * 50 + np.arange(3000) % 3  # codes too large for a look-up table
     tree = grow_tree(X, y, algorithm, [2, 3])
     monkeypatch.setattr(ranks, "SHORT_ROW", 10**9)
+    monkeypatch.setattr(sorting, "CELLS_A_ROW", 0)
     assert np.array_equal(grow_tree(X, y, algorithm, [2, 3]).counts, tree.counts)
     leaf = tree.nodes - 1
     assert rows_at(tree, X, leaf)[1].sum() == pytest.approx(tree.size[leaf], abs=1e-5)
