@@ -10,7 +10,8 @@ from ..arrays import Bools, Floats, Ints
 Numbers = NDArray[Any]  # in whatever type is narrow enough and exact
 
 
-def sum_by(group: Ints, values: Numbers, groups: int = 0) -> Floats:
+def sum_by(group: Ints, values: Numbers | None, groups: int = 0) -> Floats:
+    """The sum of each group's values, or with None its number of entries."""
     return np.bincount(group, values, groups).astype(float, copy=False)
 
 

@@ -87,7 +87,8 @@ def _alike_together(
     columns, cells = np.take_along_axis(columns, order, 0), np.take_along_axis(cells, order, 0)
     is_category = data.is_category.take(columns)
     few_values = data.distinct_counts.take(columns).max(axis=1) <= FEW_VALUES
-    traits = zip(~is_category.all(axis=1), is_category.any(axis=1), few_values, strict=True)
+    categorical = is_category.sum(axis=1)
+    traits = zip(categorical < columns.shape[1], categorical > 0, few_values, strict=True)
     groups = defaultdict(list)
     for slot, trait in enumerate(traits):
         groups[trait].append(slot)

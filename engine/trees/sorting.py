@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from ..arrays import Ints
-from .groups import Numbers
+from .groups import Numbers, sum_by
 from .lineup import GRID, Batch, Lineup, in_grid_steps
 from .ranks import Ranked, flat_places, sort_rows
 
@@ -49,9 +49,9 @@ class Counter:
         cell += self.cell
         cell += np.arange(0, slots * size, size)[:, None]
         weights = None if self.weight is None else np.tile(self.weight, slots)
-        table = np.bincount(cell.ravel(), weights, slots * size).reshape(-1, *self.shape[1:])
+        counts = sum_by(cell.ravel(), weights, slots * size).reshape(-1, *self.shape[1:])
 
-        table = table.transpose(0, 2, 1).ravel()  # (segment, rank, class)
+        table = counts.transpose(0, 2, 1).ravel()  # (segment, rank, class)
         filled = (table > 0).nonzero()[0]
         per_segment = data.classes * (self.values + 1)
         bounds = filled.searchsorted(np.arange(0, len(table) + 1, per_segment))
