@@ -32,7 +32,7 @@ class CellReader:
     decimal: str
     decimal_is_firm: bool
     keep_spellings: bool
-    na_marks_gaps: bool  # whether the table's columns of numbers use "NA"
+    numeric_columns: list[pa.StringArray]  # which may show that "NA" marks gaps in this table
     day_first: bool | None  # once a column shows the order, later ones follow it
     _remarks: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
@@ -41,20 +41,26 @@ class CellReader:
         return [f"In {listed(names)}, {remark}." for remark, names in self._remarks.items()]
 
     def read(self, name: str, cells: pa.StringArray) -> pd.Series:
-        if not _is_code(name, cells):
+        is_code = _is_code(name, cells)
+        if not is_code:
             present = is_filled(cells)
             plain = parse_plain(cells if present.all() else _nulled(cells, ~present), self.decimal)
             if plain is not None:
                 self._report_damage(name, cells, np.isinf(plain))
-                return _compact(np.where(np.isinf(plain), np.nan, plain))
-            if (typed := self._read_spelt(name, cells)) is not None:
-                return typed
-        return self.read_text(name, cells)
+                return _compact(plain)
+        distinct, codes = _tally(cells)
+        typed = None if is_code else self._read_spelt(name, cells, distinct, codes)
+        return self._read_text(name, distinct, codes) if typed is None else typed
 
-    def _read_spelt(self, name: str, cells: pa.StringArray) -> pd.Series | None:
+    def read_verbatim(self, cells: pa.StringArray) -> pd.Series:
+        """Text whose spellings, and whose "NA", are matched to known categories later."""
+        distinct, codes = _tally(cells)
+        return _compact_text(_nulled(distinct, _is_missing(distinct)), codes)
+
+    def _read_spelt(
+        self, name: str, cells: pa.StringArray, distinct: pa.StringArray, codes: Positions
+    ) -> pd.Series | None:
         """Numbers or dates in any spelling, if all but a few cells are such."""
-        encoded = cells.dictionary_encode()
-        distinct, codes = encoded.dictionary, encoded.indices.to_numpy()
         counts = np.bincount(codes)
         absent = has_no_value(distinct)
         if 2 * counts[matches(distinct, "[0-9]")].sum() <= counts[~absent].sum():
@@ -111,13 +117,10 @@ class CellReader:
             where = rows_named(self.row_numbers[damaged])
             self._remarks[f"{found} in {where} cannot be read, and is left missing"].append(name)
 
-    def read_text(self, name: str, cells: pa.StringArray, verbatim: bool = False) -> pd.Series:
-        """Categories. With `verbatim`, spellings and "NA" are left for the caller to match."""
-        encoded = cells.dictionary_encode()
-        distinct, codes = encoded.dictionary, encoded.indices.to_numpy()
-        absent = mask(pc.is_in(distinct, pa.array(MISSING)))
+    def _read_text(self, name: str, distinct: pa.StringArray, codes: Positions) -> pd.Series:
+        absent = _is_missing(distinct)
         is_na = mask(pc.equal(distinct, "NA"))
-        if is_na.any() and not verbatim:
+        if is_na.any():
             if self._na_is_a_category(name, distinct.filter(~absent & ~is_na)):
                 self._remarks["“NA” is read as a category"].append(name)
             else:
@@ -126,7 +129,7 @@ class CellReader:
             self._remarks[f"cells with {listed(sorted(markers))} are missing"].append(name)
 
         distinct = _nulled(distinct, absent)
-        if not (verbatim or self.keep_spellings):
+        if not self.keep_spellings:
             distinct = self._join_spellings(name, distinct, np.bincount(codes))
         return _compact_text(distinct, codes)
 
@@ -134,7 +137,8 @@ class CellReader:
         codes = matches(others, "^[A-Z]{2,5}$") & ~mask(pc.is_in(others, pa.array(NOT_CODES)))
         if 2 * codes.sum() > len(others):
             return True
-        return not self.na_marks_gaps and (len(others) > 2 or bool(PLACE_NAME.search(name)))
+        marks_gaps = any(pc.index(cells, "NA").as_py() >= 0 for cells in self.numeric_columns)
+        return not marks_gaps and (len(others) > 2 or bool(PLACE_NAME.search(name)))
 
     def _join_spellings(
         self, name: str, distinct: pa.StringArray, counts: Positions
@@ -170,8 +174,20 @@ def spelling_keys(cells: pa.StringArray) -> pa.StringArray:
     return pc.replace_substring_regex(lower, SPACING, " ")
 
 
+def _tally(cells: pa.StringArray) -> tuple[pa.StringArray, Positions]:
+    encoded = cells.dictionary_encode()
+    return encoded.dictionary, encoded.indices.to_numpy()
+
+
+def _is_missing(cells: pa.StringArray) -> Mask:
+    return mask(pc.is_in(cells, pa.array(MISSING)))
+
+
 def _nulled(cells: pa.StringArray, where: Mask) -> pa.StringArray:
-    return pc.if_else(where, pa.scalar(None, pa.string()), cells)
+    """The same cells, with no copy of their text."""
+    valid = pa.py_buffer(np.packbits(np.pad(~where, (cells.offset, 0)), bitorder="little"))
+    buffers = [valid, *cells.buffers()[1:]]
+    return pa.Array.from_buffers(pa.string(), len(cells), buffers, offset=cells.offset)
 
 
 def _is_code(name: str, cells: pa.StringArray) -> bool:
@@ -201,14 +217,20 @@ def _is_rare(damaged: Positions, sound: Positions) -> bool:
 def _compact_text(distinct: pa.StringArray, codes: Positions) -> pd.Series:
     if 2 * len(distinct) > len(codes) > 1000:  # codes would save no memory
         return distinct.take(codes).to_pandas()
-    return distinct.dictionary_encode().take(codes).to_pandas()
+    kinds = distinct.dictionary_encode()
+    dtype = pd.CategoricalDtype(pd.Index(kinds.dictionary.to_pandas()))
+    final = kinds.indices.fill_null(-1).to_numpy().take(codes)
+    return pd.Series(pd.Categorical.from_codes(final, dtype=dtype, validate=False), copy=False)
 
 
 def _compact(values: Values) -> pd.Series:
     """Whole numbers go in the smallest type that holds them."""
-    low, high = values.min(), values.max()
-    for kind in (np.int8, np.int16, np.int32, np.int64):
-        if np.iinfo(kind).min <= low and high < np.iinfo(kind).max:
-            whole = values.astype(kind)
-            return pd.Series(whole if np.array_equal(whole, values) else values, copy=False)
-    return pd.Series(values, copy=False)
+    if np.all(values[:20] == np.round(values[:20])):
+        low, high = values.min(), values.max()
+        for kind in (np.int8, np.int16, np.int32, np.int64):
+            if np.iinfo(kind).min <= low and high < np.iinfo(kind).max:
+                if np.array_equal(whole := values.astype(kind), values):
+                    return pd.Series(whole, copy=False)
+                break
+    infinite = np.isinf(values)
+    return pd.Series(np.where(infinite, np.nan, values) if infinite.any() else values, copy=False)

@@ -95,7 +95,7 @@ def parse_dates(cells: pa.StringArray, day_first: bool | None = None) -> Dates:
     order = "%d %m" if day_first else "%m %d"
 
     moments = np.full(len(cells), np.datetime64("NaT", "s"))
-    colons = pc.count_substring(words, ":").to_numpy()
+    colons = pc.count_substring(words, ":").fill_null(0).to_numpy()
     clocks = np.where(matches(words, "[ap]m$"), colons + 2, colons)
     for index, clock in enumerate(_CLOCKS):
         for calendar in ("%Y %m %d", f"{order} %Y", f"{order} %y", *_NAMED_MONTHS, "%Y %m"):

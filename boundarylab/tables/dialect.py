@@ -18,8 +18,17 @@ SEPARATORS = {
     ONE_COLUMN: "none (one column)",
 }
 UNSPLIT = re.compile(r'[\t;|"]|,(?! )|,$|\d +[-\d]|  ')
+QUOTED_CELL = re.compile(r'(?<![^,;|\s])"[^"]*+(?:""[^"]*+)*+"(?![^,;|\s])')
+SAMPLE_ROWS = 60
 LEAST_FIT = 0.3
 CELLS_JUDGED = 30
+
+
+def sample_rows(lines: list[str]) -> list[str]:
+    """The first rows, each on one line even where a quoted cell runs over several."""
+    text = "\n".join(lines[: 10 * SAMPLE_ROWS])
+    joined = QUOTED_CELL.sub(lambda cell: cell[0].replace("\n", " "), text)
+    return joined.split("\n")[:SAMPLE_ROWS]
 
 
 def split_line(line: str, separator: str, quote: str = '"') -> list[str]:

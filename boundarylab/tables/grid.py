@@ -39,8 +39,33 @@ def matches(cells: pa.StringArray, pattern: str) -> Mask:
     return mask(pc.match_substring_regex(cells, pattern))
 
 
+def _offsets(cells: pa.StringArray) -> NDArray[np.int32]:
+    return np.frombuffer(cells.buffers()[1], np.int32, len(cells) + 1, 4 * cells.offset)
+
+
+def starts_with(cells: pa.StringArray, letters: bytes) -> Mask:
+    """Whether each cell's first byte is one of `letters`: a quick sieve before a pattern."""
+    wanted = np.zeros(256, bool)
+    wanted[list(letters)] = True
+    text = np.frombuffer(cells.buffers()[2] or b" ", np.uint8)
+    return wanted.take(text.take(_offsets(cells)[:-1], mode="clip")) & is_filled(cells)
+
+
+def trim(cells: pa.StringArray) -> pa.StringArray:
+    """Without surrounding blanks. Most columns have none, and are not copied."""
+    # As signed bytes, blanks and everything beyond ASCII are at most a space.
+    text = np.frombuffer(cells.buffers()[2] or b"x", np.int8)
+    if text.min() > ord(" "):
+        return cells
+    starts = _offsets(cells).astype(np.intp)
+    if min(text.take(edge, mode="clip").min() for edge in (starts, starts - 1)) > ord(" "):
+        return cells
+    return pc.utf8_trim_whitespace(cells)
+
+
 def is_filled(cells: pa.StringArray) -> Mask:
-    return pc.binary_length(cells).to_numpy() > 0
+    offsets = _offsets(cells)
+    return offsets[1:] > offsets[:-1]
 
 
 def check_size(rows: int, columns: int, with_margins: bool = False) -> None:

@@ -20,7 +20,7 @@ TYPED_BY = 20  # rows
 
 
 def is_value(cell: str) -> bool:
-    return is_number(cell) or is_date(cell)
+    return cell.isdecimal() or is_number(cell) or is_date(cell)
 
 
 def is_word(cell: str) -> bool:
@@ -83,7 +83,7 @@ def find_header(
     above = [index for index in range(first) if shape.is_wide(sample[index])]
     spoken = [index for index in above if not COMMENT.match(sample[index][0])]
     if spoken:
-        header = max(spoken, key=partial(_rank_as_header, sample, positions))
+        header = max(spoken, key=partial(_rank_as_header, sample, positions, shape))
     elif _names_columns(sample[first], sample[first + 1 :], shape):
         header = first
     elif above and _filled(sample[above[-1]]) >= shape.usual:
@@ -117,11 +117,18 @@ def _opens_table(sample: list[Row], positions: Positions, shape: Shape, index: i
     return bool(words and not values and (fullest or (unrivalled and _filled(row) >= shape.usual)))
 
 
-def _rank_as_header(sample: list[Row], positions: Positions, index: int) -> tuple[int, int, int]:
+def _rank_as_header(
+    sample: list[Row], positions: Positions, shape: Shape, index: int
+) -> tuple[int, ...]:
     """The fullest row wins; then one after a gap, as under a title; then one over its units."""
     row = sample[index]
     gaps_above = int(positions[index]) - index
-    return _filled(row) + (not row[0]), gaps_above, -index
+    return (
+        min(_filled(row) + (not row[0]), shape.usual),
+        gaps_above,
+        -abs(_filled(row) - shape.usual),
+        -index,
+    )
 
 
 def _names_columns(row: Row, below: list[Row], shape: Shape) -> bool:
@@ -148,8 +155,10 @@ def _names_columns(row: Row, below: list[Row], shape: Shape) -> bool:
     )
     unlike_data = sum(cell not in column for cell, column in zip(row, columns, strict=True))
     enough = len(numbers) > 2 or (len(numbers) == 2 and bool(seen) and numbers[0] != "1")
-    data_counts_up = _rises([cell for cell in below[0] if is_value(cell)]) and len(below) < 5
-    return counts_up and enough and 2 * unlike_data > len(row) and not data_counts_up
+    years = all(len(cell) == 4 for cell in numbers)
+    if len(below) < 5 and not years and _rises([cell for cell in below[0] if is_value(cell)]):
+        return False
+    return counts_up and enough and 2 * unlike_data > len(row)
 
 
 def _rises(cells: list[str]) -> bool:

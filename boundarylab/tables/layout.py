@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .grid import Grid, Mask, Positions, check_size, is_filled, mask, matches
+from .grid import Grid, Mask, Positions, check_size, is_filled, mask, matches, starts_with
 from .header import COMMENT, Shape, find_header, is_word
 from .table import NO_HEADER, TableError
 from .wording import counted, listed, quoted, rows_named
@@ -19,6 +19,7 @@ TOTAL = (
     "(?i)^(?:(?:grand |sub-?)?totals?|totale|totaal|sum|summe|gesamt|average|mean"
     "|合计|总计|合計|итого)(?: general| général| [(].*[)])? ?:?$"
 )
+TOTAL_INITIALS = "agmstAGMST合总иИ".encode()  # first bytes of the words above
 FOOTNOTE = re.compile(r"(?i)(sources?|notes?|quelle|fuente)\s*:|[*†©]|\(?\d+ rows")
 
 
@@ -30,9 +31,7 @@ class Layout:
 
 
 def find_layout(grid: Grid, header_row: int | None, notes: list[str]) -> Layout:
-    filled = np.zeros(len(grid.widths), np.intp)
-    for column in grid.columns:
-        filled += is_filled(column)
+    filled = sum(map(is_filled, grid.columns), np.zeros(len(grid.widths), np.int16)).astype(np.intp)
     used = np.flatnonzero(filled)
     if not len(used):
         raise TableError("The file holds no cells. Choose one with a table in it.")
@@ -94,7 +93,8 @@ def find_layout(grid: Grid, header_row: int | None, notes: list[str]) -> Layout:
 
 
 def _repeats(grid: Grid, names: list[str], keep: Mask) -> Positions:
-    same = np.flatnonzero(keep)
+    last = max(position for position, name in enumerate(names) if name)
+    same = np.flatnonzero(keep & starts_with(grid.columns[last], names[last].encode()[:1]))
     for column, name in zip(grid.columns, names, strict=True):
         if len(same) and name:
             cells = pc.utf8_ltrim(column.take(same), "\ufeff")  # from files joined end to end
@@ -103,7 +103,8 @@ def _repeats(grid: Grid, names: list[str], keep: Mask) -> Positions:
 
 
 def _comments(grid: Grid, filled: Positions, shape: Shape) -> Positions:
-    marked = matches(grid.columns[0], "^(?:[#%]|//)")
+    marked = starts_with(grid.columns[0], b"#%/")
+    marked[marked] = matches(grid.columns[0].filter(marked), "^(?:[#%]|//)")
     if not marked.any() or (2 * marked.sum() > np.count_nonzero(filled) and not shape.typed[0]):
         return np.flatnonzero(marked & (filled == 1) & (shape.usual > 1))
     uneven = grid.widths != np.bincount(grid.widths).argmax()
@@ -112,16 +113,19 @@ def _comments(grid: Grid, filled: Positions, shape: Shape) -> Positions:
 
 def _totals(grid: Grid, keep: Mask, shape: Shape) -> Positions:
     """Rows labelled as totals, unless the label is just one of its column's categories."""
-    first = shape.first_column
-    labelled = np.flatnonzero(keep & matches(grid.columns[first], TOTAL))
-    if not len(labelled) or not any(shape.typed):
-        return labelled[:0]
-    last_data = np.setdiff1d(np.flatnonzero(keep), labelled)
-    last_data = last_data[is_filled(grid.columns[shape.typed.index(True)])[last_data]]
-    if shape.typed[first] or (len(last_data) and labelled[0] > last_data[-1]):
+    labels = grid.columns[shape.first_column]
+    labelled = np.flatnonzero(keep & starts_with(labels, TOTAL_INITIALS))
+    labelled = labelled[matches(labels.take(labelled), TOTAL)]
+    if not len(labelled) or not any(shape.typed) or shape.typed[shape.first_column]:
+        return labelled if any(shape.typed) else labelled[:0]
+    if all(sum(map(bool, row)) < shape.usual for row in grid.rows(labelled[:FOOT_ROWS])):
         return labelled
-    filled = sum(is_filled(column.take(labelled)).astype(int) for column in grid.columns)
-    return labelled if np.all(filled < shape.usual) else labelled[:0]
+    others = keep & is_filled(grid.columns[shape.typed.index(True)])
+    others[labelled] = False
+    # "Average" may be a rating, where a column's labels repeat.
+    rating = len(labels.filter(others).unique()) < others.sum()
+    summed = not rating or "average" not in labels[labelled[0]].as_py().lower()
+    return labelled if summed and not others[labelled[0] :].any() else labelled[:0]
 
 
 def _footnotes(grid: Grid, keep: Mask, filled: Positions, shape: Shape) -> Positions:

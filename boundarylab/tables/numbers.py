@@ -27,7 +27,7 @@ _GROUPING = f"{_SPACE}'’"
 _MINUS = "−–-"
 _SYMBOL = "(?:[A-Z]{0,2}[$]|[€£¥￥₹₩₽₺₪฿¢%％]|USD|EUR|GBP|CHF|JPY|CNY|INR|kr[.]?|zł|Kč|Rs[.]?|元)"
 _BEFORE = f"[(]?[+{_MINUS}]?[{_SPACE}]*(?:{_SYMBOL}[{_SPACE}]*)?[(]?[+{_MINUS}]?"
-_AFTER = f"(?:[eE][-+−]?[0-9]+)?[)]?(?:[{_SPACE}]*{_SYMBOL})?[)]?"
+_AFTER = f"(?:[eE][-+−]?[0-9]+|-)?[)]?(?:[{_SPACE}]*{_SYMBOL})?[)]?"
 
 
 def _pattern(decimal: str, grouping: str) -> str:
@@ -44,12 +44,18 @@ _COMPILED = {mark: re.compile(pattern) for mark, pattern in SPELLING.items()}
 
 
 def is_number(cell: str) -> bool:
-    return any(pattern.match(cell) for pattern in _COMPILED.values())
+    return bool(_COMPILED["."].match(cell) or _COMPILED[","].match(cell))
 
 
 def decimal_mark(cells: Iterable[str]) -> str | None:
     """The mark that most cells can only be read with, or None if all are like 12 or 1,234."""
     marked = [cell for cell in cells if "," in cell or "." in cell]
+    if not any("," in cell for cell in marked):
+        return (
+            "."
+            if any(_COMPILED["."].match(c) and not _COMPILED[","].match(c) for c in marked)
+            else None
+        )
     points, commas = (sum(bool(_COMPILED[mark].match(cell)) for cell in marked) for mark in ".,")
     return None if points == commas else "." if points > commas else ","
 
@@ -89,11 +95,11 @@ def parse_numbers(cells: pa.StringArray, decimal: str, firm: bool = False) -> tu
 
 def _values(cells: pa.StringArray, decimal: str) -> Values:
     cells = pc.replace_substring(cells, "−", "-")
-    negative = matches(cells, "^[^0-9]*[-–]|[(].*[)]")
+    negative = matches(cells, "^[^0-9]*[-–]|-[^0-9]*$|[(].*[)]")
     bare = pc.replace_substring_regex(
         cells, f"{_SYMBOL}|[(){_GROUPING}{OTHER_MARK[decimal]}]", replacement=""
     )
-    bare = pc.replace_substring(pc.utf8_ltrim(bare, f"+{_MINUS}"), ",", ".")
+    bare = pc.replace_substring(pc.utf8_trim(bare, f"+{_MINUS}"), ",", ".")
     sizes = bare.cast(pa.float64()).to_numpy()
     return np.where(negative, -sizes, sizes)
 

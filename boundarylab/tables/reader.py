@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from boundarylab.limits import MAX_BYTES, MAX_MEGABYTES
 
@@ -18,7 +17,7 @@ from .table import ReadOptions, Table, TableError
 from .wording import quoted
 from .workbook import is_workbook, read_workbook
 
-SAMPLE_CELLS = 4_000
+SAMPLE_CELLS = 2_000
 NOT_A_TABLE = re.compile(rb'(?i)\s*(\[\s*\{\s*"|\{\s*"|<\?xml|<!doctype|<html|%PDF-|\{\\rtf)')
 DETECT_ALL = ReadOptions()
 
@@ -72,14 +71,12 @@ def read_table(
         decimal,
         decimal_is_firm=options.decimal is not None,
         keep_spellings=options.keep_spellings,
-        na_marks_gaps=any(pc.index(layout.columns[name], "NA").as_py() >= 0 for name in numeric),
+        numeric_columns=[layout.columns[name] for name in numeric],
         day_first=known.day_first if options.day_first is None else options.day_first,
     )
     text = _text_columns(like) if like else set()
     columns = {
-        name: reader.read_text(name, cells, verbatim=True)
-        if name in text
-        else reader.read(name, cells)
+        name: (reader.read_verbatim(cells) if name in text else reader.read(name, cells)).values
         for name, cells in layout.columns.items()
     }
     used = replace(used, header_row=layout.header_row, decimal=decimal, day_first=reader.day_first)
