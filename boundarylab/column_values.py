@@ -88,7 +88,7 @@ def _match_keys(names: Sequence[str]) -> list[str]:
     cells = pa.array(names, pa.string())
     numbers, words = parse_numbers(cells, ".")[0], spelling_keys(cells).to_pylist()
     return [
-        label(number) if abs(number) < 2**53 else TRUTH.get(word, word.removesuffix("."))
+        label(number) if abs(number) < 2**53 else TRUTH.get(word, word)
         for number, word in zip(numbers, words, strict=True)
     ]
 

@@ -63,7 +63,7 @@ class CellReader:
         """Numbers or dates in any spelling, if all but a few cells are such."""
         counts = np.bincount(codes)
         absent = has_no_value(distinct)
-        if 2 * counts[matches(distinct, "[0-9]")].sum() <= counts[~absent].sum():
+        if 2 * counts[matches(distinct, "[0-9０-９]")].sum() <= counts[~absent].sum():
             return None
 
         if 2 * counts[matches(distinct, DATE)].sum() > counts[~absent].sum():
@@ -167,11 +167,12 @@ class CellReader:
 
 
 def spelling_keys(cells: pa.StringArray) -> pa.StringArray:
-    """Equal for spellings that differ only in letter case, spacing or how accents are stored."""
+    """Equal for spellings that differ only in case, spacing, a full stop or Unicode form."""
     lower = pc.utf8_lower(cells)
     if not pc.all(pc.string_is_ascii(lower)).as_py():
-        lower = pa.array(lower.to_pandas().str.normalize("NFC")).cast(pa.string())
-    return pc.replace_substring_regex(lower, SPACING, " ")
+        lower = pa.array(lower.to_pandas().str.normalize("NFKC")).cast(pa.string())
+    spaced = pc.replace_substring_regex(lower, SPACING, " ")
+    return pc.replace_substring_regex(spaced, r"([^.])[.]$", r"\1")
 
 
 def _tally(cells: pa.StringArray) -> tuple[pa.StringArray, Positions]:

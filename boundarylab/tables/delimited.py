@@ -8,7 +8,15 @@ import chardet
 import numpy as np
 import pyarrow as pa
 
-from .dialect import SPACES, find_quote, find_separator, sample_rows, split_line, usual_width
+from .dialect import (
+    ONE_COLUMN,
+    SPACES,
+    find_quote,
+    find_separator,
+    sample_rows,
+    split_line,
+    usual_width,
+)
 from .grid import Grid, check_size
 from .spacing import separate_by_tabs
 from .splitting import count_rows, split_cells, without_space_before_quotes
@@ -42,6 +50,11 @@ def read_delimited(data: bytes, options: ReadOptions, notes: list[str]) -> tuple
     separator = separator or find_separator(sample, quote)
     if len(separator) != 1 or not separator.isascii() or separator in "\0\r\n\"'":
         raise TableError(f"{quoted(separator)} cannot be a separator. Choose another.")
+    if separator == ONE_COLUMN and not options.separator and _is_wrapped(sample):
+        notes.append("Each row was wrapped in quotes as one cell, and is read without them.")
+        text = re.sub(rb'(?m)^"|"$', b"", text).replace(b'""', b'"')
+        grid, used = read_delimited(text, replace(options, encoding="utf-8"), notes)
+        return grid, replace(used, encoding=encoding)
     width = usual_width([split_line(line, separator, quote) for line in sample])
     lines, rows = count_rows(text, quote)
     check_size(rows, width, with_margins=True)
@@ -53,6 +66,11 @@ def read_delimited(data: bytes, options: ReadOptions, notes: list[str]) -> tuple
         text = without_space_before_quotes(text, separator, quote)
     grid = split_cells(text, "\t" if separator == SPACES else separator, quote, width, lines)
     return grid, replace(options, sheet=None, separator=separator, encoding=encoding)
+
+
+def _is_wrapped(rows: list[str]) -> bool:
+    """As when a spreadsheet opens a CSV into a single column, and saves it again."""
+    return bool(rows) and all(re.fullmatch(r'"[^,;\t]*[,;\t].*"', row) for row in rows)
 
 
 def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:

@@ -1,6 +1,7 @@
 """Which of a file's first rows, if any, names the columns."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
@@ -38,25 +39,36 @@ class Shape:
     usual: int  # filled cells
     typed: list[bool]  # for each column, whether it holds numbers or dates
     first_column: int
+    categories: list[set[str]]  # for each column, the words that recur in it
 
     @staticmethod
     def of(sample: list[Row]) -> "Shape":
         if not sample:
-            return Shape(1, [False], 0)
+            return Shape(1, [False], 0, [])
         rows = [row for row in sample if _filled(row) > 1 and not COMMENT.match(row[0])] or sample
         rows = rows[len(rows) > 1 :][-TYPED_BY:]
-        typed = []
+        typed, categories = [], []
         for cells in zip(*rows, strict=True):
             values = [is_value(cell) for cell in cells if cell.lower() not in NO_VALUE]
             typed.append(2 * sum(values) >= len(values) > 0)
+            recurring = (cell for cell, count in Counter(cells).items() if count > 1)
+            categories.append(set() if typed[-1] else set(filter(is_word, recurring)))
         first = min(next(j for j, cell in enumerate(row) if cell) for row in rows)
-        return Shape(median_high(map(_filled, rows)), typed, first)
+        return Shape(median_high(map(_filled, rows)), typed, first, categories)
 
     def count_typed(self, row: Row) -> tuple[int, int]:
         """How many words and how many values the row has in the columns of numbers and dates."""
         cells = [cell for cell, typed in zip(row, self.typed, strict=False) if typed]
         values = [is_value(cell) for cell in cells if cell.lower() not in NO_VALUE]
         return values.count(False), values.count(True)
+
+    def has_known_category(self, row: Row) -> bool:
+        return any(cell in known for cell, known in zip(row, self.categories, strict=False))
+
+    def is_units(self, row: Row) -> bool:
+        """Whether a row under the header holds units or the like, and is not damaged data."""
+        words, values = self.count_typed(row)
+        return words > 0 and not values and not self.has_known_category(row)
 
     def is_wide(self, row: Row) -> bool:
         return 2 * _filled(row) > self.usual or _filled(row) > 3
@@ -76,7 +88,7 @@ def find_header(
     if header_row == NO_HEADER:
         return None, 0
     if header_row is not None:
-        units = sample[1:] and shape.is_heading(sample[0]) and not shape.count_typed(sample[0])[1]
+        units = sample[1:] and shape.is_units(sample[0])
         return header_row - 1, int(positions[1]) if units else header_row
 
     first = _first_data_row(sample, positions, shape)
@@ -91,7 +103,7 @@ def find_header(
     else:
         titles = [i for i in range(first) if is_word(next(filter(None, sample[i])))]
         return None, int(positions[titles[-1]]) + 1 if titles else 0
-    headings = [i for i in range(header, first) if shape.is_heading(sample[i])]
+    headings = [i for i in range(header, first) if shape.is_units(sample[i])]
     return int(positions[header]), int(positions[max([header, *headings])]) + 1
 
 

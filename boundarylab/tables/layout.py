@@ -6,21 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from .grid import Grid, Mask, Positions, check_size, is_filled, mask, matches, starts_with
-from .header import COMMENT, Shape, find_header, is_word
+from . import clutter
+from .grid import Grid, Mask, Positions, check_size, is_filled, matches
+from .header import Shape, find_header
 from .table import NO_HEADER, TableError
 from .wording import counted, listed, quoted, rows_named
 
 SAMPLE_ROWS = 60
-FOOT_ROWS = 30
-TOTAL = (
-    "(?i)^(?:(?:grand |sub-?)?totals?|totale|totaal|sum|summe|gesamt|average|mean"
-    "|合计|总计|合計|итого)(?: general| général| [(].*[)])? ?:?$"
-)
-TOTAL_INITIALS = "agmstAGMST合总иИ".encode()  # first bytes of the words above
-FOOTNOTE = re.compile(r"(?i)(sources?|notes?|quelle|fuente)\s*:|[*†©]|\(?\d+ rows")
 
 
 @dataclass(frozen=True)
@@ -61,12 +54,14 @@ def find_layout(grid: Grid, header_row: int | None, notes: list[str]) -> Layout:
         names = grid.rows(np.array([header]))[0]
         keep[header] = False
         skip(used[used < header], "text above the header")
-        skip(_repeats(grid, names, keep), "a repeated header")
+        skip(clutter.repeated_headers(grid, names, keep), "a repeated header")
     skip(used[used < start], "text above the data")
-    skip(_comments(grid, filled, shape), "comments")
-    skip(_totals(grid, keep, shape), "totals")
-    skip(_footnotes(grid, keep, filled, shape), "text under the table")
-    skip(_section_titles(grid, keep, filled, shape), "text that stands alone")
+    skip(clutter.comments(grid, filled, shape), "comments")
+    skip(clutter.rules(grid, keep, shape), "dashes")
+    skip(clutter.totals(grid, keep, shape), "totals")
+    skip(clutter.footnotes(grid, keep, filled, shape), "text under the table")
+    skip(clutter.section_titles(grid, keep, filled, shape), "text that stands alone")
+    skip(clutter.second_table(grid, keep, shape), "a second table")
     if not keep.any():
         raise TableError("The file has no rows of data. Choose one with a table in it.")
     if empty := int((filled[np.argmax(keep) : used[-1]] == 0).sum()):
@@ -90,70 +85,6 @@ def find_layout(grid: Grid, header_row: int | None, notes: list[str]) -> Layout:
     usable = _usable_names([names[j] for j in kept], notes if header is not None else [])
     columns = {name: cells[j] for name, j in zip(usable, kept, strict=True)}
     return Layout(NO_HEADER if header is None else header + 1, rows + 1, columns)
-
-
-def _repeats(grid: Grid, names: list[str], keep: Mask) -> Positions:
-    last = max(position for position, name in enumerate(names) if name)
-    same = np.flatnonzero(keep & starts_with(grid.columns[last], names[last].encode()[:1]))
-    for column, name in zip(grid.columns, names, strict=True):
-        if len(same) and name:
-            cells = pc.utf8_ltrim(column.take(same), "\ufeff")  # from files joined end to end
-            same = same[mask(pc.equal(cells, name))]
-    return same if any(map(is_word, names)) else same[:0]
-
-
-def _comments(grid: Grid, filled: Positions, shape: Shape) -> Positions:
-    marked = starts_with(grid.columns[0], b"#%/")
-    marked[marked] = matches(grid.columns[0].filter(marked), "^(?:[#%]|//)")
-    if not marked.any() or (2 * marked.sum() > np.count_nonzero(filled) and not shape.typed[0]):
-        return np.flatnonzero(marked & (filled == 1) & (shape.usual > 1))
-    uneven = grid.widths != np.bincount(grid.widths).argmax()
-    return np.flatnonzero(matches(grid.columns[0], COMMENT.pattern) | (marked & uneven))
-
-
-def _totals(grid: Grid, keep: Mask, shape: Shape) -> Positions:
-    """Rows labelled as totals, unless the label is just one of its column's categories."""
-    labels = grid.columns[shape.first_column]
-    labelled = np.flatnonzero(keep & starts_with(labels, TOTAL_INITIALS))
-    labelled = labelled[matches(labels.take(labelled), TOTAL)]
-    if not len(labelled) or not any(shape.typed) or shape.typed[shape.first_column]:
-        return labelled if any(shape.typed) else labelled[:0]
-    if all(sum(map(bool, row)) < shape.usual for row in grid.rows(labelled[:FOOT_ROWS])):
-        return labelled
-    others = keep & is_filled(grid.columns[shape.typed.index(True)])
-    others[labelled] = False
-    # "Average" may be a rating, where a column's labels repeat.
-    rating = len(labels.filter(others).unique()) < others.sum()
-    summed = not rating or "average" not in labels[labelled[0]].as_py().lower()
-    return labelled if summed and not others[labelled[0] :].any() else labelled[:0]
-
-
-def _footnotes(grid: Grid, keep: Mask, filled: Positions, shape: Shape) -> Positions:
-    """The incomplete rows at the foot, from the first that is plainly not data."""
-    foot = np.flatnonzero(keep)[1:][-FOOT_ROWS:]
-    start = len(keep)
-    for position, row in zip(foot[::-1], grid.rows(foot)[::-1], strict=True):
-        label = next(filter(None, row))
-        incomplete = filled[position] < shape.usual
-        words, values = shape.count_typed(row)
-        if (words and not values and (incomplete or not keep[position - 1])) or (
-            (incomplete or words or len(label) > 20) and FOOTNOTE.match(label) and values < 2
-        ):
-            start = position
-        elif not incomplete or values > 1:
-            break
-        elif not keep[position - 1] and is_word(label) and not values:
-            start = position
-    return foot[foot >= start]
-
-
-def _section_titles(grid: Grid, keep: Mask, filled: Positions, shape: Shape) -> Positions:
-    first = shape.first_column
-    if shape.usual < (2 if shape.typed[first] else 3):
-        return np.array([], np.intp)
-    alone = np.flatnonzero(keep & (filled == 1))
-    cells = grid.columns[first].take(alone).to_pylist()
-    return alone[np.array([is_word(cell) for cell in cells], bool)]
 
 
 def _align_names(

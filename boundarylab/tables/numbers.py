@@ -38,6 +38,7 @@ def _pattern(decimal: str, grouping: str) -> str:
 
 
 SPELLING = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－＋", "0123456789.,-+")
 OTHER_MARK = {".": ",", ",": "."}
 SYMBOL = re.compile(_SYMBOL)
 _COMPILED = {mark: re.compile(pattern) for mark, pattern in SPELLING.items()}
@@ -78,6 +79,9 @@ def parse_numbers(cells: pa.StringArray, decimal: str, firm: bool = False) -> tu
 
     Unless `firm`, cells that can be read in one way only outvote `decimal`.
     """
+    if (wide := matches(cells, "[０-９]")).any():
+        narrow = [cell.translate(FULL_WIDTH) for cell in cells.filter(wide).to_pylist()]
+        cells = pc.replace_with_mask(cells, pa.array(wide), pa.array(narrow))
     fits = {mark: matches(cells, pattern) for mark, pattern in SPELLING.items()}
     lead = int(fits[decimal].sum()) - int(fits[OTHER_MARK[decimal]].sum())
     if lead < 0 and not firm:

@@ -2,7 +2,9 @@
 
 import re
 from dataclasses import replace
+from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -18,6 +20,7 @@ from .wording import quoted
 from .workbook import is_workbook, read_workbook
 
 SAMPLE_CELLS = 2_000
+FEWEST_SUMMED = 4
 NOT_A_TABLE = re.compile(rb'(?i)\s*(\[\s*\{\s*"|\{\s*"|<\?xml|<!doctype|<html|%PDF-|\{\\rtf)')
 DETECT_ALL = ReadOptions()
 
@@ -80,7 +83,26 @@ def read_table(
         for name, cells in layout.columns.items()
     }
     used = replace(used, header_row=layout.header_row, decimal=decimal, day_first=reader.day_first)
-    return Table(pd.DataFrame(columns, copy=False), (*notes, *reader.notes), sheets, used)
+    frame = pd.DataFrame(columns, copy=False)
+    if _ends_in_sums(list(columns.values())):
+        notes.append(f"Skipped row {layout.row_numbers[-1]}, which holds the sums of the columns.")
+        frame = frame.iloc[:-1]
+    return Table(frame, (*notes, *reader.notes), sheets, used)
+
+
+def _ends_in_sums(columns: list[Any]) -> bool:
+    """Whether the last row is a total, though no label that we know says so."""
+    numbers = [each for each in columns if each.dtype.kind in "if" and abs(each[-1]) > 1]
+    return (
+        len(columns[0]) > FEWEST_SUMMED
+        and len(numbers) > 1
+        and all(_is_sum(each) for each in numbers)
+    )
+
+
+def _is_sum(values: np.ndarray) -> bool:
+    with np.errstate(all="ignore"):  # the sum may overflow
+        return bool(np.isclose(np.nansum(values[:-1]), values[-1], rtol=1e-4))
 
 
 def _text_columns(table: Table) -> set[str]:

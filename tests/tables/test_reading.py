@@ -71,6 +71,15 @@ WITH_A_NOTE = {
     "total": (CLEAN + "Total,345,\n", "row 7"),
     "footnotes": (CLEAN + "\nSource: our clinic, 2024\n* weighed wet\n", "rows 8 and 9"),
     "footnote with commas": (CLEAN + "\nWeighed wet, before lunch, by us, twice\n", "row 8"),
+    "total with no label": (CLEAN + "8.35,345,\n", "row 7"),
+    "dashes for units": (f"{HEADER}\n-,-,\n{BODY}", "row 2"),
+    "Markdown": (
+        f"|{HEADER}|\n|---,---,:--|\n".replace(",", "|")
+        + "".join(f"|{row.replace(',', '|')}|\n" for row in ROWS),
+        "row 2",
+    ),
+    "second table": (CLEAN + "\nleast,most,of\n1,2,all\n", "rows 8 and 9"),
+    "rows wrapped in quotes": (each_line(lambda line: f'"{line}"'), "wrapped"),
     "a cell too many": (inside("1,9,80,dog"), "row 4"),
     "ARFF": (
         "% pets\n@relation pets\n@attribute height real\n@attribute 'weight' real\n"
@@ -133,6 +142,8 @@ def test_without_a_header(separator, above):
         ("kind,n\nTotal,1\nPartial,2\nTotal,3\n", ["kind", "n"], 3),
         ("kind,n\nGood,1\nPoor,2\nGood,4\nAverage,3\n", ["kind", "n"], 4),
         ("kind,n\nA,1\nB,2\nTotal,3\n", ["kind", "n"], 2),
+        ("name,n,kind\nAl,1,x\nBo,,\nCy,2,y\nDi,3,y\n", ["name", "n", "kind"], 4),
+        ("n,kind\noops,a\n1,b\n2,a\n3,a\n4,b\n", ["n", "kind"], 5),
         ("a,b,c,d\n1,,,\n2,3,4,x\n5,6,7,y\n8,,,\n", list("abcd"), 4),
     ],
 )
@@ -142,7 +153,8 @@ def test_names_and_row_count(text, names, rows):
 
 
 def test_aligned_cells_may_be_empty_or_hold_spaces():
-    text = "city        rain  wet\nNew York    12.5  yes\nLima              no\nOslo         7.0  yes\n"
+    lines = ["city        rain  wet", "New York    12.5  yes", "Lima              no"]
+    text = "\n".join([*lines, "Oslo         7.0  yes"])
     assert cells(read(text)) == [
         ["New York", 12.5, "yes"],
         ["Lima", None, "no"],
