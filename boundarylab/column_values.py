@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from boundarylab.tables.cells import spelling_keys
+from boundarylab.tables.categories import spelling_key
 from boundarylab.tables.dates import parse_dates
 from boundarylab.tables.numbers import MISSING, has_no_value, parse_numbers
 from engine.arrays import Floats, Ints
@@ -85,8 +85,8 @@ def _distinct(column: pd.Series) -> tuple[Ints, list[str]]:
 
 
 def _match_keys(names: Sequence[str]) -> list[str]:
-    cells = pa.array(names, pa.string())
-    numbers, words = parse_numbers(cells, ".")[0], spelling_keys(cells).to_pylist()
+    numbers = parse_numbers(pa.array(names, pa.string()), ".")[0]
+    words = map(spelling_key, names)
     return [
         label(number) if abs(number) < 2**53 else TRUTH.get(word, word)
         for number, word in zip(numbers, words, strict=True)

@@ -3,14 +3,16 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from .categories import as_categorical, na_is_a_category, stray_spellings
 from .dates import DATE, parse_dates, spell_dates
-from .grid import Mask, Positions, is_filled, mask, matches
+from .grid import Mask, Positions, is_filled, matches
 from .numbers import MISSING, SYMBOL, Values, has_no_value, parse_numbers, parse_plain
 from .wording import listed, quoted, rows_named
 
@@ -18,10 +20,11 @@ DAMAGED_SHARE = 0.05
 FEW_VALUES = 10
 EXACT_DIGITS = 15
 CODE_NAME = re.compile(r"(?i)zip|postal|post.?code|plz|fips|phone|(\b|_)(code|id)$")
-PLACE_NAME = re.compile(r"(?i)region|continent|country|market|territory")
-NOT_CODES = ("YES", "NO", "TRUE", "FALSE", "MALE", "LOW", "HIGH")
-SPACING = r"[\s\x{a0}]{2,}|[\t\n\x{a0}]"
+DIGIT = re.compile("[0-9０-９]")
+MOST_CATEGORIES = 1_000
 UNIT = r"^[-+]?[0-9][0-9.,]* ?(?P<unit>[\pL°][\pL/²³]*)$"
+
+Cells = Any  # a numpy or pandas array
 
 
 @dataclass
@@ -40,30 +43,33 @@ class CellReader:
     def notes(self) -> list[str]:
         return [f"In {listed(names)}, {remark}." for remark, names in self._remarks.items()]
 
-    def read(self, name: str, cells: pa.StringArray) -> pd.Series:
+    def read(self, name: str, cells: pa.StringArray) -> Cells:
         is_code = _is_code(name, cells)
         if not is_code:
             present = is_filled(cells)
             plain = parse_plain(cells if present.all() else _nulled(cells, ~present), self.decimal)
             if plain is not None:
-                self._report_damage(name, cells, np.isinf(plain))
+                if (infinite := np.isinf(plain)).any():
+                    self._report_damage(name, cells, infinite)
+                    plain = np.where(infinite, np.nan, plain)
                 return _compact(plain)
         distinct, codes = _tally(cells)
         typed = None if is_code else self._read_spelt(name, cells, distinct, codes)
         return self._read_text(name, distinct, codes) if typed is None else typed
 
-    def read_verbatim(self, cells: pa.StringArray) -> pd.Series:
+    def read_verbatim(self, cells: pa.StringArray) -> Cells:
         """Text whose spellings, and whose "NA", are matched to known categories later."""
-        distinct, codes = _tally(cells)
-        return _compact_text(_nulled(distinct, _is_missing(distinct)), codes)
+        return _as_text(*_tally(cells))
 
     def _read_spelt(
         self, name: str, cells: pa.StringArray, distinct: pa.StringArray, codes: Positions
-    ) -> pd.Series | None:
+    ) -> Cells | None:
         """Numbers or dates in any spelling, if all but a few cells are such."""
+        if not any(map(DIGIT.search, distinct[:50].to_pylist())):
+            return None
         counts = np.bincount(codes)
         absent = has_no_value(distinct)
-        if 2 * counts[matches(distinct, "[0-9０-９]")].sum() <= counts[~absent].sum():
+        if 2 * counts[matches(distinct, DIGIT.pattern)].sum() <= counts[~absent].sum():
             return None
 
         if 2 * counts[matches(distinct, DATE)].sum() > counts[~absent].sum():
@@ -78,7 +84,7 @@ class CellReader:
             elif self.day_first is None:
                 self.day_first = dates.day_first
             self._report_damage(name, cells, damaged[codes])
-            return _compact_text(spell_dates(dates.moments), codes)
+            return _as_text(spell_dates(dates.moments), codes)
 
         values, remarks = self._parse(_nulled(distinct, absent))
         damaged = ~np.isfinite(values) & ~absent
@@ -117,71 +123,34 @@ class CellReader:
             where = rows_named(self.row_numbers[damaged])
             self._remarks[f"{found} in {where} cannot be read, and is left missing"].append(name)
 
-    def _read_text(self, name: str, distinct: pa.StringArray, codes: Positions) -> pd.Series:
-        absent = _is_missing(distinct)
-        is_na = mask(pc.equal(distinct, "NA"))
-        if is_na.any():
-            if self._na_is_a_category(name, distinct.filter(~absent & ~is_na)):
+    def _read_text(self, name: str, distinct: pa.StringArray, codes: Positions) -> Cells:
+        if _is_free_text(distinct, codes):
+            return _as_text(distinct, codes)
+        words: list[Any] = distinct.to_pylist()
+        gaps = set(MISSING).intersection(words)
+        if "NA" in words:
+            others = [word for word in words if word not in gaps and word != "NA"]
+            elsewhere = any(pc.index(cells, "NA").as_py() >= 0 for cells in self.numeric_columns)
+            if na_is_a_category(name, others, elsewhere):
                 self._remarks["“NA” is read as a category"].append(name)
             else:
-                absent |= is_na
-        if markers := distinct.filter(absent & is_filled(distinct)).to_pylist():
-            self._remarks[f"cells with {listed(sorted(markers))} are missing"].append(name)
+                gaps.add("NA")
+        if markers := sorted(gaps - {""}):
+            self._remarks[f"cells with {listed(markers)} are missing"].append(name)
+        words = [None if word in gaps else word for word in words]
 
-        distinct = _nulled(distinct, absent)
-        if not self.keep_spellings:
-            distinct = self._join_spellings(name, distinct, np.bincount(codes))
-        return _compact_text(distinct, codes)
-
-    def _na_is_a_category(self, name: str, others: pa.StringArray) -> bool:
-        codes = matches(others, "^[A-Z]{2,5}$") & ~mask(pc.is_in(others, pa.array(NOT_CODES)))
-        if 2 * codes.sum() > len(others):
-            return True
-        marks_gaps = any(pc.index(cells, "NA").as_py() >= 0 for cells in self.numeric_columns)
-        return not marks_gaps and (len(others) > 2 or bool(PLACE_NAME.search(name)))
-
-    def _join_spellings(
-        self, name: str, distinct: pa.StringArray, counts: Positions
-    ) -> pa.StringArray:
-        """Give spellings that differ only in case or spacing the commonest one's form."""
-        keys = spelling_keys(distinct).fill_null("").dictionary_encode()
-        groups = keys.indices.to_numpy()
-        words = keys.dictionary.filter(is_filled(keys.dictionary))
-        if len(words) == len(distinct) - distinct.null_count:
-            return distinct
-        if len(words) == 1 and len(words[0].as_py()) == 2 and words[0].as_py() not in ("no", "ok"):
-            return distinct  # AA, Aa and aa: case is all that the column says
-        by_count = np.argsort(-counts, kind="stable")
-        commonest = by_count[np.unique(groups[by_count], return_index=True)[1]]
-        joined = distinct.take(commonest[groups])
-        spaced = (pc.replace_substring_regex(each, SPACING, " ") for each in (joined, distinct))
-        changed = mask(pc.not_equal(*spaced))
-        if not changed.any():
-            return joined
-        strays, usual = distinct.filter(changed).to_pylist(), joined.filter(changed).unique()
-        self._remarks[
-            f"{listed(strays)} counted as {listed(usual.to_pylist())}; "
-            "keep spellings apart if they differ in meaning"
-        ].append(name)
-        return joined
-
-
-def spelling_keys(cells: pa.StringArray) -> pa.StringArray:
-    """Equal for spellings that differ only in case, spacing, a full stop or Unicode form."""
-    lower = pc.utf8_lower(cells)
-    if not pc.all(pc.string_is_ascii(lower)).as_py():
-        lower = pa.array(lower.to_pandas().str.normalize("NFKC")).cast(pa.string())
-    spaced = pc.replace_substring_regex(lower, SPACING, " ")
-    return pc.replace_substring_regex(spaced, r"([^.])[.]$", r"\1")
+        strays = {} if self.keep_spellings else stray_spellings(words, codes)
+        if seen := {word: usual for word, usual in strays.items() if word.split() != usual.split()}:
+            self._remarks[
+                f"{listed(seen)} counted as {listed(dict.fromkeys(seen.values()))}; "
+                "keep spellings apart if they differ in meaning"
+            ].append(name)
+        return as_categorical([strays.get(word, word) for word in words], codes)
 
 
 def _tally(cells: pa.StringArray) -> tuple[pa.StringArray, Positions]:
     encoded = cells.dictionary_encode()
     return encoded.dictionary, encoded.indices.to_numpy()
-
-
-def _is_missing(cells: pa.StringArray) -> Mask:
-    return mask(pc.is_in(cells, pa.array(MISSING)))
 
 
 def _nulled(cells: pa.StringArray, where: Mask) -> pa.StringArray:
@@ -215,23 +184,25 @@ def _is_rare(damaged: Positions, sound: Positions) -> bool:
     return damaged.sum() <= max(sound.sum() >= 3, DAMAGED_SHARE * sound.sum())
 
 
-def _compact_text(distinct: pa.StringArray, codes: Positions) -> pd.Series:
-    if 2 * len(distinct) > len(codes) > 1000:  # codes would save no memory
-        return distinct.take(codes).to_pandas()
-    kinds = distinct.dictionary_encode()
-    dtype = pd.CategoricalDtype(pd.Index(kinds.dictionary.to_pandas()))
-    final = kinds.indices.fill_null(-1).to_numpy().take(codes)
-    return pd.Series(pd.Categorical.from_codes(final, dtype=dtype, validate=False), copy=False)
+def _is_free_text(distinct: pa.StringArray, codes: Positions) -> bool:
+    """Whether cells so seldom repeat that they are not categories, and codes would save nothing."""
+    return len(distinct) > max(len(codes) / 2, MOST_CATEGORIES)
 
 
-def _compact(values: Values) -> pd.Series:
+def _as_text(distinct: pa.StringArray, codes: Positions) -> Cells:
+    known = pc.if_else(pc.is_in(distinct, pa.array(MISSING)), None, distinct)
+    if _is_free_text(distinct, codes):
+        return pd.array(known.take(codes), dtype="str")
+    return as_categorical(known.to_pylist(), codes)
+
+
+def _compact(values: Values) -> Cells:
     """Whole numbers go in the smallest type that holds them."""
     if np.all(values[:20] == np.round(values[:20])):
         low, high = values.min(), values.max()
         for kind in (np.int8, np.int16, np.int32, np.int64):
             if np.iinfo(kind).min <= low and high < np.iinfo(kind).max:
                 if np.array_equal(whole := values.astype(kind), values):
-                    return pd.Series(whole, copy=False)
+                    return whole
                 break
-    infinite = np.isinf(values)
-    return pd.Series(np.where(infinite, np.nan, values) if infinite.any() else values, copy=False)
+    return values

@@ -25,6 +25,7 @@ from .wording import quoted, rows_named
 
 HEAD_BYTES = 2**18
 HEAD_LINES = 1_000
+NEAR_TIE = 0.01
 DOS_END_OF_FILE = b"\x1a"
 COMMENT = re.compile(r"\s*(#+|%+|//)\s*")
 SEPARATOR_HINT = re.compile(rb'"?sep=([ -~\t])"?[,;\t]*(?=\n)', re.IGNORECASE)
@@ -77,9 +78,7 @@ def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     if encoding is None:
         if b"\0" not in data and _is_utf8(data):
             return data, "utf-8"
-        era = chardet.EncodingEra.MODERN_WEB
-        found = chardet.detect(data, encoding_era=era, max_bytes=len(data), prefer_superset=True)
-        encoding = found["encoding"]
+        encoding = _likeliest_encoding(data)
     if encoding is None:
         raise TableError("This is not a text file or a workbook. Save the table as CSV or xlsx.")
     try:
@@ -88,6 +87,21 @@ def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
         raise TableError(
             f"The file is not {encoding} text. Choose another encoding, or save it as UTF-8."
         ) from None
+
+
+def _likeliest_encoding(data: bytes) -> str | None:
+    """A table has few words to judge by, so a near tie goes to the commonest old encoding."""
+    guesses = chardet.detect_all(
+        data,
+        ignore_threshold=True,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        max_bytes=len(data),
+        prefer_superset=True,
+    )
+    best = max(
+        guesses, key=lambda g: g["confidence"] + NEAR_TIE * (g["encoding"] == "Windows-1252")
+    )
+    return best["encoding"]
 
 
 def _is_utf8(data: bytes) -> bool:

@@ -26,7 +26,7 @@ CELLS_JUDGED = 30
 
 def sample_rows(lines: list[str]) -> list[str]:
     """The first rows, each on one line even where a quoted cell runs over several."""
-    text = "\n".join(lines[: 10 * SAMPLE_ROWS])
+    text = "\n".join(lines[: 5 * SAMPLE_ROWS])
     joined = QUOTED_CELL.sub(lambda cell: cell[0].replace("\n", " "), text)
     return joined.split("\n")[:SAMPLE_ROWS]
 

@@ -69,7 +69,7 @@ def parse_plain(cells: pa.StringArray, decimal: str) -> Values | None:
         cells = pc.replace_substring(cells, ",", ".")
     try:
         cells[:20].cast(pa.float64())  # a failing cast still reads every cell, and slowly
-        return cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
+        return cells.cast(pa.float64()).to_numpy(zero_copy_only=False, writable=True)
     except pa.ArrowInvalid:
         return None
 

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,7 +9,7 @@ import pyarrow as pa
 
 from boundarylab.limits import MAX_BYTES, MAX_MEGABYTES
 
-from .cells import CellReader
+from .cells import CellReader, Cells
 from .dates import holds_dates
 from .delimited import read_delimited
 from .layout import find_layout
@@ -79,7 +78,7 @@ def read_table(
     )
     text = _text_columns(like) if like else set()
     columns = {
-        name: (reader.read_verbatim(cells) if name in text else reader.read(name, cells)).values
+        name: reader.read_verbatim(cells) if name in text else reader.read(name, cells)
         for name, cells in layout.columns.items()
     }
     used = replace(used, header_row=layout.header_row, decimal=decimal, day_first=reader.day_first)
@@ -90,7 +89,7 @@ def read_table(
     return Table(frame, (*notes, *reader.notes), sheets, used)
 
 
-def _ends_in_sums(columns: list[Any]) -> bool:
+def _ends_in_sums(columns: list[Cells]) -> bool:
     """Whether the last row is a total, though no label that we know says so."""
     numbers = [each for each in columns if each.dtype.kind in "if" and abs(each[-1]) > 1]
     return (

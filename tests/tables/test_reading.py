@@ -176,6 +176,7 @@ def test_quoted_cells_hold_anything():
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
+        ("id,name,price (£)\n" + "1,Ann,£5.50\n" * 50, "cp1252"),
         ("Größe,süß\n1,ja\n", "cp1252"),
         ("体重,类别\n1,是\n", "gbk"),
         ("рост,класс\n1,да\n", "cp1251"),
