@@ -155,7 +155,8 @@ def _tally(cells: pa.StringArray) -> tuple[pa.StringArray, Positions]:
 
 def _nulled(cells: pa.StringArray, where: Mask) -> pa.StringArray:
     """The same cells, with no copy of their text."""
-    valid = pa.py_buffer(np.packbits(np.pad(~where, (cells.offset, 0)), bitorder="little"))
+    flags = np.concatenate([np.zeros(cells.offset, bool), ~where])
+    valid = pa.py_buffer(np.packbits(flags, bitorder="little"))
     buffers = [valid, *cells.buffers()[1:]]
     return pa.Array.from_buffers(pa.string(), len(cells), buffers, offset=cells.offset)
 

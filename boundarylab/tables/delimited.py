@@ -45,8 +45,8 @@ def read_delimited(data: bytes, options: ReadOptions, notes: list[str]) -> tuple
 
     head = text[:HEAD_BYTES].decode(errors="ignore").split("\n", HEAD_LINES)
     head = head[:-1] or head  # the last piece is not a whole line
-    filled = [line for line in head if line.strip()]
-    sample = sample_rows([line for line in filled if not COMMENT.match(line)] or filled)
+    spoken = (line for line in head if line.strip() and not COMMENT.match(line))
+    sample = sample_rows(spoken) or sample_rows(filter(str.strip, head))
     quote = find_quote(sample)
     separator = separator or find_separator(sample, quote)
     if len(separator) != 1 or not separator.isascii() or separator in "\0\r\n\"'":
@@ -63,7 +63,7 @@ def read_delimited(data: bytes, options: ReadOptions, notes: list[str]) -> tuple
     text = _without_opening_comments(text, head, separator, width, notes)
     if separator == SPACES:
         text, width = separate_by_tabs(text, quote, width)
-    elif any(f"{separator} {quote}" in line for line in head):
+    elif f"{separator} {quote}" in "".join(head):
         text = without_space_before_quotes(text, separator, quote)
     grid = split_cells(text, "\t" if separator == SPACES else separator, quote, width, lines)
     return grid, replace(options, sheet=None, separator=separator, encoding=encoding)

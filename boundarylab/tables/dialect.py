@@ -3,6 +3,8 @@
 import csv
 import re
 from collections import Counter
+from collections.abc import Iterable
+from itertools import islice
 
 from .numbers import is_number
 
@@ -24,11 +26,11 @@ LEAST_FIT = 0.3
 CELLS_JUDGED = 30
 
 
-def sample_rows(lines: list[str]) -> list[str]:
+def sample_rows(lines: Iterable[str]) -> list[str]:
     """The first rows, each on one line even where a quoted cell runs over several."""
-    text = "\n".join(lines[: 5 * SAMPLE_ROWS])
+    text = "\n".join(islice(lines, 3 * SAMPLE_ROWS))
     joined = QUOTED_CELL.sub(lambda cell: cell[0].replace("\n", " "), text)
-    return joined.split("\n")[:SAMPLE_ROWS]
+    return joined.split("\n")[:SAMPLE_ROWS] if text else []
 
 
 def split_line(line: str, separator: str, quote: str = '"') -> list[str]:
@@ -48,6 +50,8 @@ def usual_width(rows: list[list[str]]) -> int:
 
 def find_quote(lines: list[str]) -> str:
     text = "\n".join(lines)
+    if "'" not in text:
+        return '"'
     single = re.findall(r"(?m)(?:^|[,;\t]) ?'[^'\n]*'(?=[,;\t]|$)", text)
     return "'" if len(single) > text.count('"') else '"'
 

@@ -69,9 +69,10 @@ def parse_plain(cells: pa.StringArray, decimal: str) -> Values | None:
         cells = pc.replace_substring(cells, ",", ".")
     try:
         cells[:20].cast(pa.float64())  # a failing cast still reads every cell, and slowly
-        return cells.cast(pa.float64()).to_numpy(zero_copy_only=False, writable=True)
+        numbers = cells.cast(pa.float64())
     except pa.ArrowInvalid:
         return None
+    return numbers.to_numpy(zero_copy_only=False, writable=True)
 
 
 def parse_numbers(cells: pa.StringArray, decimal: str, firm: bool = False) -> tuple[Values, Mask]:

@@ -18,7 +18,7 @@ from .table import ReadOptions, Table, TableError
 from .wording import quoted
 from .workbook import is_workbook, read_workbook
 
-SAMPLE_CELLS = 2_000
+SAMPLE_CELLS = 1_000
 FEWEST_SUMMED = 4
 NOT_A_TABLE = re.compile(rb'(?i)\s*(\[\s*\{\s*"|\{\s*"|<\?xml|<!doctype|<html|%PDF-|\{\\rtf)')
 DETECT_ALL = ReadOptions()
@@ -50,7 +50,7 @@ def read_table(
         grid, used = read_delimited(data, options, notes)
     layout = find_layout(grid, options.header_row, notes)
 
-    step = 1 + len(layout.row_numbers) * len(layout.columns) // SAMPLE_CELLS
+    step = 1 + len(layout.row_numbers) // max(SAMPLE_CELLS // len(layout.columns), 10)
     spread = pa.array(range(0, len(layout.row_numbers), step))
     samples = [cells.take(spread).to_pylist() for cells in layout.columns.values()]
     numeric = {
