@@ -49,7 +49,7 @@ def stray_spellings(words: list[str | None], codes: Positions) -> dict[str, str]
 def as_categorical(words: list[str | None], codes: Positions) -> pd.Categorical:
     """The column whose row i is words[codes[i]]. Words may repeat."""
     kinds = pa.array(words, pa.string()).dictionary_encode()
-    dtype = pd.CategoricalDtype(pd.Index(kinds.dictionary.to_pylist(), dtype="str"))
+    dtype = pd.CategoricalDtype(pd.Index(kinds.dictionary.to_pylist(), dtype=object))
     if len(kinds.dictionary) < len(words):
         codes = kinds.indices.fill_null(-1).to_numpy().take(codes)
     return pd.Categorical.from_codes(codes, dtype=dtype, validate=False)

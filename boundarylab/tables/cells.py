@@ -19,7 +19,7 @@ from .wording import listed, quoted, rows_named
 DAMAGED_SHARE = 0.05
 FEW_VALUES = 10
 EXACT_DIGITS = 15
-CODE_NAME = re.compile(r"(?i)zip|postal|post.?code|plz|fips|phone|(\b|_)(code|id)$")
+CODE_NAME = re.compile(r"(?i)(\b|_)(zip|postal|plz|fips|phone|(zip|post|postal)?code|id)$")
 DIGIT = re.compile("[0-9０-９]")
 MOST_CATEGORIES = 1_000
 UNIT = r"^[-+]?[0-9][0-9.,]* ?(?P<unit>[\pL°][\pL/²³]*)$"

@@ -51,7 +51,7 @@ def is_number(cell: str) -> bool:
 def decimal_mark(cells: Iterable[str]) -> str | None:
     """The mark that most cells can only be read with, or None if all are like 12 or 1,234."""
     marked = [cell for cell in cells if "," in cell or "." in cell]
-    if not any("," in cell for cell in marked):
+    if "," not in "".join(marked):
         return (
             "."
             if any(_COMPILED["."].match(c) and not _COMPILED[","].match(c) for c in marked)

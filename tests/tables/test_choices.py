@@ -72,6 +72,11 @@ def test_the_guessed_target(header, target):
     assert chosen(f"{header}/0,1,0/1,0,0/1,1,1/0,0,1")[1].target == target
 
 
+def test_numbers_that_are_codes_start_as_categories():
+    frame = pd.DataFrame({"zip_code": [90210, 10001, 60601] * 2, "phone calls": [3, 1, 7] * 2})
+    assert [column.role for column in profile_columns(frame)] == ["category", "number"]
+
+
 def test_one_feature_that_counts_up_is_still_a_feature():
     found = dataset("x,y/1,0/2,0/3,1/4,1")
     assert (found.X.tolist(), found.y.tolist()) == ([[1], [2], [3], [4]], [0, 0, 1, 1])
