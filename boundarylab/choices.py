@@ -20,7 +20,7 @@ from boundarylab.errors import DataError
 from boundarylab.limits import MAX_CELLS, MAX_CLASSES
 from boundarylab.tables import Table
 from boundarylab.tables.dates import holds_dates
-from boundarylab.tables.wording import counted, listed, quoted
+from boundarylab.wording import counted, listed, quoted
 from engine.arrays import Floats, Ints
 
 FEWEST_ROWS = 3

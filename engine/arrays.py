@@ -11,3 +11,10 @@ Bools = NDArray[np.bool_]
 
 # Long jobs report the share done, from 0 to 1. Raising from the callback abandons the job.
 Progress = Callable[[float], None]
+
+
+def stage(progress: Progress | None, index: int, stages: int) -> Progress | None:
+    """The callback for one of several equal stages of a job."""
+    if progress is None:
+        return None
+    return lambda share: progress((index + share) / stages)

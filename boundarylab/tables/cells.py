@@ -10,11 +10,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ..wording import listed, quoted, rows_named
 from .categories import as_categorical, na_is_a_category, stray_spellings
 from .dates import DATE, parse_dates, spell_dates
 from .grid import Mask, Positions, is_filled, matches
 from .numbers import MISSING, SYMBOL, Values, has_no_value, parse_numbers, parse_plain
-from .wording import listed, quoted, rows_named
 
 DAMAGED_SHARE = 0.05
 FEW_VALUES = 10

@@ -8,6 +8,7 @@ import chardet
 import numpy as np
 import pyarrow as pa
 
+from ..wording import quoted, rows_named
 from .dialect import (
     ONE_COLUMN,
     SPACES,
@@ -21,7 +22,6 @@ from .grid import Grid, check_size
 from .spacing import separate_by_tabs
 from .splitting import count_rows, split_cells, without_space_before_quotes
 from .table import ReadOptions, TableError
-from .wording import quoted, rows_named
 
 HEAD_BYTES = 2**18
 HEAD_LINES = 1_000

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
+from ..wording import counted, listed, quoted, rows_named
 from . import clutter
 from .grid import Grid, Mask, Positions, check_size, is_filled, matches
 from .header import Shape, find_header
 from .table import NO_HEADER, TableError
-from .wording import counted, listed, quoted, rows_named
 
 SAMPLE_ROWS = 60
 

@@ -9,13 +9,13 @@ import pyarrow as pa
 
 from boundarylab.limits import MAX_BYTES, MAX_MEGABYTES
 
+from ..wording import quoted
 from .cells import CellReader, Cells
 from .dates import holds_dates
 from .delimited import read_delimited
 from .layout import find_layout
 from .numbers import decimal_mark, is_number
 from .table import ReadOptions, Table, TableError
-from .wording import quoted
 from .workbook import is_workbook, read_workbook
 
 SAMPLE_CELLS = 1_000

@@ -12,9 +12,9 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, Shee
 
 from boundarylab.limits import MAX_BYTES, MAX_MEGABYTES
 
+from ..wording import listed, quoted
 from .grid import Grid, check_size
 from .table import ReadOptions, TableError
-from .wording import listed, quoted
 
 ZIP_SIGNATURE = b"PK\x03\x04"
 XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"

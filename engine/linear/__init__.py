@@ -5,7 +5,14 @@ from .fit import LogisticFit, fit_logistic, fit_repeats
 from .history import History
 from .landscape import Plane, Surface, coefficient_plane, loss_surface, path_plane
 from .link import sigmoid
-from .model import LogisticModel, loss_and_errors, predictions, probabilities, scores
+from .model import (
+    LogisticModel,
+    loss_and_errors,
+    predictions,
+    probabilities,
+    scores,
+    true_class_log_odds,
+)
 from .path import PenaltyPath, fit_path
 from .settings import SCHEDULES, SOLVERS, Settings
 from .validation import CrossValidation, cross_validate_path
@@ -36,5 +43,6 @@ __all__ = [
     "probabilities",
     "scores",
     "sigmoid",
+    "true_class_log_odds",
     "uncertainty",
 ]

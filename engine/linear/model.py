@@ -74,6 +74,15 @@ def predictions(coefficients: Floats, X: ArrayLike) -> Ints:
     return result
 
 
+def true_class_log_odds(
+    coefficients: Floats, X: ArrayLike, y: Ints, multiclass: str = "softmax"
+) -> Floats:
+    """(..., rows): log(p / (1 − p)), where p is the probability given to the row's own class."""
+    p = probabilities(coefficients, X, multiclass)[..., np.arange(len(y)), y]
+    with np.errstate(divide="ignore"):
+        return np.log(p) - np.log1p(-p)
+
+
 def loss_and_errors(
     coefficients: Floats,
     X: ArrayLike,

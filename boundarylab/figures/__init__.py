@@ -1,0 +1,1 @@
+"""Scenes for the player, built from engine results. Nothing here imports Streamlit."""

@@ -1,0 +1,122 @@
+"""Plotly figures for what stands still: axes, hover and zoom.
+
+Figures are plain dictionaries, because building `graph_objects` costs more than a whole rerun;
+the tests validate them against Plotly's schema. The browser replots a figure only when it differs,
+so ranges are rounded outwards and whatever a control changes belongs in marks.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..wording import shorten
+from .palette import FAINT, INK, MUTED, PAPER
+from .scene import Figure
+
+Range = tuple[float, float]
+Spec = dict[str, Any]
+
+
+def padded(values: ArrayLike, share: float = 0.06) -> Range:
+    """The range of the finite values with a margin; never empty."""
+    finite = np.asarray(values, dtype=float)
+    finite = finite[np.isfinite(finite)]
+    low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 1.0)
+    margin = share * (high - low) if high - low > 1e-12 * abs(high) else max(abs(high) / 10, 0.5)
+    return low - margin, high + margin
+
+
+def round_up(value: float) -> float:
+    """The next of 1, 1.5, 2, 3, 5, 7.5 times a power of ten."""
+    if not 1e-300 < value < 1e300:
+        return 1.0
+    power = 10.0 ** math.floor(math.log10(value))
+    return power * next(step for step in (1, 1.5, 2, 3, 5, 7.5, 10, 15) if step * power >= value)
+
+
+def rounded(limits: Range) -> Range:
+    """A slightly wider range with round ends, which similar runs share."""
+    step = round_up((limits[1] - limits[0]) / 8)
+    return step * math.floor(limits[0] / step), step * math.ceil(limits[1] / step)
+
+
+def axis(title: str, limits: Range, *, log: bool = False, grid: bool = True, **more: Any) -> Spec:
+    """A number axis; `limits` are in the data's units, also on a log axis."""
+    logarithmic = {"type": "log", "range": [math.log10(end) for end in limits]} if log else {}
+    if log and max(limits) / min(limits) >= 10:
+        logarithmic["dtick"] = math.ceil(math.log10(max(limits) / min(limits)) / 5)
+    return {
+        "title": {"text": shorten(title, 44), "standoff": 4},
+        "type": "linear",
+        "range": [float(end) for end in limits],
+        "showgrid": grid,
+        "gridcolor": "rgba(128,136,155,0.16)",
+        "zeroline": False,
+        "showline": True,
+        "linecolor": FAINT,
+        "exponentformat": "SI" if 1e-3 < max(map(abs, limits)) < 1e9 and not log else "power",
+        **logarithmic,
+        **more,
+    }
+
+
+def named_axis(title: str, names: Sequence[str], *, longest: int = 16, **more: Any) -> Spec:
+    """An axis with name i at position i. Of many names, only every so many is written."""
+    every = math.ceil(len(names) / 24) or 1
+    ticks = {
+        "tickvals": list(range(0, len(names), every)),
+        "ticktext": [shorten(name, longest) for name in names[::every]],
+        "automargin": True,
+    }
+    return axis(title, (-0.5, len(names) - 0.5), grid=False) | ticks | more
+
+
+def hidden_axis(limits: Range, **more: Any) -> Spec:
+    return {"range": [float(end) for end in limits], "visible": False, **more}
+
+
+def hover(x: ArrayLike, y: ArrayLike, texts: Sequence[str]) -> Spec:
+    """An invisible trace that only answers the pointer."""
+    return {
+        "type": "scatter",
+        "mode": "none",
+        "x": np.asarray(x),
+        "y": np.asarray(y),
+        "hovertext": list(texts),
+        "hoverinfo": "text",
+    }
+
+
+def figure(
+    x: Spec, y: Spec, traces: Sequence[Spec] = (), *, wheel_zoom: bool = False, **layout: Any
+) -> Figure:
+    """Axes, and any traces, on a clear background. `layout` overrides Plotly's layout keys."""
+    left, bottom = (
+        0 if not spec.get("visible", True) else room if spec["title"]["text"] else room - 16
+        for spec, room in ((y, 50), (x, 36))
+    )
+    return {
+        "data": list(traces),
+        "layout": {
+            "xaxis": x,
+            "yaxis": y,
+            "margin": {"l": left, "r": 8, "t": 6, "b": bottom},
+            "font": {"size": 11, "color": MUTED},
+            "paper_bgcolor": "rgba(0,0,0,0)",
+            "plot_bgcolor": "rgba(0,0,0,0)",
+            "showlegend": False,
+            "hovermode": "closest",
+            "hoverlabel": {"bgcolor": PAPER, "bordercolor": MUTED, "font": {"color": INK}},
+            **layout,
+        },
+        "config": {
+            "displayModeBar": False,
+            "doubleClick": "reset",
+            "scrollZoom": wheel_zoom,
+            "showAxisDragHandles": False,
+            "typesetMath": False,
+        },
+    }

@@ -1,0 +1,79 @@
+"""What every page with a logistic model draws: its probability map and the names of its terms."""
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.linear import predictions, scores, sigmoid
+from engine.prepare import MISSING, Design, Term
+
+from ..dataset import Dataset
+from .marks import Contours, Mark, Regions
+from .plane import Plane
+
+SUPERSCRIPTS = str.maketrans("23456", "²³⁴⁵⁶")
+STRONGEST_TINT = 0.4
+CERTAIN_LEAD = 6.0  # the tint is at its strongest once a class is this far ahead in score
+MAP_VALUES = 400_000  # in all frames of one map
+BLOCK_CELLS = 1 << 21
+
+
+def term_names(dataset: Dataset, design: Design) -> list[str]:
+    return [_term_name(dataset, term) for term in design.terms]
+
+
+def _term_name(dataset: Dataset, term: Term) -> str:
+    names = [dataset.features[j].name for j in term.columns]
+    if term.kind == "number":
+        powers = (str(power).translate(SUPERSCRIPTS) * (power > 1) for power in term.powers)
+        return "·".join(name + power for name, power in zip(names, powers, strict=True))
+    if term.kind == "pooled":
+        return f"{names[0]}: {len(term.codes)} rare"
+    return f"{names[0]}: {category_name(dataset, term.columns[0], term.codes[0])}"
+
+
+def category_name(dataset: Dataset, column: int, code: int) -> str:
+    return "(missing)" if code == MISSING else (dataset.features[column].categories or ())[code]
+
+
+def score_layers(plane: Plane, design: Design, coefficients: Floats) -> Floats:
+    """Scores over the map, (..., outputs, y, x), for coefficients (..., outputs, 1 + width)."""
+    # The player blends linearly between grid points, so four corners give a flat model exactly.
+    side = 2
+    if design.degree > 1 or plane.has_categories:
+        side = int(np.clip((MAP_VALUES / coefficients[..., 0].size) ** 0.5, 9, 49))
+    grid = plane.grid(side)
+    blocks = np.array_split(grid, 1 + len(grid) * design.width // BLOCK_CELLS)
+    layers = np.concatenate([scores(coefficients, design.transform(b)) for b in blocks], axis=-2)
+    return layers.swapaxes(-1, -2).reshape(*coefficients.shape[:-1], side, side)
+
+
+def probability_map(plane: Plane, layers: Floats) -> Regions:
+    """The tint follows the leading class's probability against the runner-up."""
+    ramp = STRONGEST_TINT * (2 * sigmoid(np.linspace(0, CERTAIN_LEAD, 128)) - 1)
+    colors = tuple(range(plane.problem.classes))
+    return Regions(
+        layers, plane.extent, colors=colors, ramp=tuple(ramp.round(3)), reach=CERTAIN_LEAD
+    )
+
+
+def own_boundaries(plane: Plane, layers: Floats, multiclass: str) -> list[Mark]:
+    """For three classes or more, the line along which each class's own probability is ½.
+
+    Under softmax that line is curved, so the straight lines where two classes tie are drawn
+    instead, in full, although only their parts between the two leaders are borders.
+    """
+    classes, zero = layers.shape[-3], np.zeros(1)
+    if classes == 1:
+        return []
+    if multiclass == "ovr":
+        return [
+            Contours(layers[..., [k], :, :], plane.extent, levels=zero, color=k, width=1.5)
+            for k in range(min(classes, 10))
+        ]
+    pairs = [(j, k) for k in range(classes) for j in range(k)] if classes <= 4 else []
+    ties = (layers[..., [j], :, :] - layers[..., [k], :, :] for j, k in pairs)
+    return [Contours(tie, plane.extent, levels=zero, opacity=0.7) for tie in ties]
+
+
+def drawn_predictions(plane: Plane, design: Design, coefficients: Floats) -> Ints:
+    return predictions(coefficients, design.transform(plane.X))

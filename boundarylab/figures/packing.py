@@ -1,0 +1,114 @@
+"""Turns a scene into the bytes that the player reads."""
+
+import html
+import json
+import struct
+import zlib
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .marks import Field, Mark
+from .scene import Chart, Key, Panel, Scene, Space, Table, Words
+
+# Plotly reads HTML under these keys. Escaping them all here means that no figure can forget to.
+_SHOWN_BY_PLOTLY = frozenset({"text", "name", "hovertext", "ticktext"})
+_PLOTLY_TEMPLATES = frozenset({"hovertemplate", "texttemplate"})
+
+
+def packet(head: object, body: bytes) -> bytes:
+    """Length, JSON text, then `body` on an 8-byte boundary."""
+    text = json.dumps(head, separators=(",", ":"), allow_nan=False).encode()
+    text += b" " * (-len(text) % 8)
+    return struct.pack("<Q", len(text)) + text + body
+
+
+def pack_scene(scene: Scene) -> bytes:
+    arrays = bytearray()
+    head = {
+        "axis": scene.axis.name,
+        "labels": list(scene.axis.labels),
+        "seconds": scene.axis.seconds,
+        "caption": _words(scene.caption),
+        "scores": [{k: _words(v) for k, v in vars(score).items()} for score in scene.scores],
+        "panels": [_panel(panel, arrays) for panel in scene.panels],
+    }
+    return zlib.compress(packet(head, bytes(arrays)), level=1)
+
+
+def plain_figure(part: Any, key: str = "") -> Any:
+    """The figure as JSON values, with every text that Plotly shows made literal."""
+    if key in _PLOTLY_TEMPLATES:
+        raise ValueError(f"{key} would interpret users' text; use hovertext or text")
+    if isinstance(part, dict):
+        return {name: plain_figure(value, name) for name, value in part.items()}
+    if isinstance(part, np.ndarray) and part.dtype.kind in "iuf":
+        return np.where(np.isfinite(part), part, None).tolist()  # type: ignore[call-overload]
+    if isinstance(part, list | tuple | np.ndarray):
+        return [plain_figure(value, key) for value in part]
+    if isinstance(part, str) and key in _SHOWN_BY_PLOTLY:
+        return html.escape(part, quote=False).replace("\n", "<br>")
+    return part.item() if isinstance(part, np.generic) else part
+
+
+def _words(words: Words) -> str | list[list[str]]:
+    return words if isinstance(words, str) else [[text] for text in words]
+
+
+def _panel(panel: Panel, arrays: bytearray) -> dict[str, Any]:
+    spec = vars(panel) | {
+        "kind": type(panel).__name__.lower(),
+        "title": _words(panel.title),
+        "note": _words(panel.note),
+        "legend": [_key(key) for key in panel.legend],
+    }
+    if isinstance(panel, Table):
+        spec["rows"] = [[_words(cell) for cell in row] for row in panel.rows]
+    if isinstance(panel, Chart):
+        # As text, so that the browser sees at a glance that it need not replot.
+        spec["figure"] = json.dumps(plain_figure(panel.figure), allow_nan=False)
+    if isinstance(panel, Chart | Space):
+        spec["marks"] = [_mark(mark, arrays) for mark in panel.marks]
+    return spec
+
+
+def _key(key: Key) -> dict[str, Any]:
+    kind = "line" if key.shape is None else "points"
+    return plain_figure(vars(key)) | {"kind": kind, "size": 8, "width": 2, "fill": 0}
+
+
+def _mark(mark: Mark, arrays: bytearray) -> dict[str, Any]:
+    spec: dict[str, Any] = {"kind": type(mark).__name__.lower()}
+    counts = []
+    for name, value in vars(mark).items():
+        if value is None:
+            continue
+        if name == "text" and not isinstance(value, str):
+            spec[name] = [each if isinstance(each, str) else list(each) for each in value]
+            counts.append(len(value[0] if value and not isinstance(value[0], str) else value))
+        elif isinstance(value, tuple) and isinstance(mark, Field):
+            spec[name] = plain_figure(value)
+        elif isinstance(value, str | int) or (isinstance(value, float) and np.isfinite(value)):
+            spec[name] = value
+        else:
+            array = _compact(np.atleast_1d(value))
+            spec[name] = {"dtype": array.dtype.name, "shape": array.shape, "offset": len(arrays)}
+            arrays += array.tobytes() + bytes(-array.nbytes % 8)
+            counts.append(array.shape[-1])
+    spec["count"] = 0 if 0 in counts else max(counts, default=1)
+    return spec
+
+
+def _compact(array: NDArray[Any]) -> NDArray[Any]:
+    """The smallest type in which the picture stays the same."""
+    if array.dtype.kind != "f":
+        small = not array.size or (array.min() >= 0 and array.max() < 256)
+        return array.astype(np.uint8 if small else np.int32)
+    if array.size > 64:
+        low, high = (float(end.reduce(array, axis=None)) for end in (np.fmin, np.fmax))
+        largest = max(abs(low), abs(high))
+        # Single precision would blur a narrow range far from zero, such as time stamps.
+        if 1e-30 < largest < 1e30 and high - low > largest / 1000:
+            return array.astype(np.float32)
+    return array.astype(np.float64)

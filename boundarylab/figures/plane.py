@@ -1,0 +1,195 @@
+"""The map: a flat slice through the data, with the rows drawn on it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Bools, Floats, Ints
+from engine.slicing import thinned_rows, typical_row
+
+from ..pipeline import Problem
+from ..wording import counted, number
+from . import axes
+from .marks import HOLLOW, RING, Channel, Mark, Points
+from .palette import BAD, CIRCLE, INK, MUTED, class_shape
+from .scene import Chart, Figure, Key, Words
+
+MOST_DRAWN = 700
+MOST_KEYS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """With one feature, `columns` has one entry and the rows are spread out upwards by class."""
+
+    problem: Problem
+    columns: tuple[int, ...]
+
+    @cached_property
+    def reference(self) -> Floats:
+        """Where the columns that are not on the map are held."""
+        return typical_row(self.problem.X_train, self.problem.dataset.categorical)
+
+    @cached_property
+    def _placeable(self) -> Ints:
+        return np.flatnonzero(~np.isnan(self.problem.dataset.X[:, self.columns]).any(axis=1))
+
+    @cached_property
+    def rows(self) -> Ints:
+        """The dataset's rows that are drawn."""
+        return self._placeable[thinned_rows(self.problem.dataset.y[self._placeable], MOST_DRAWN)]
+
+    @cached_property
+    def X(self) -> Floats:
+        return self.problem.dataset.X[self.rows]
+
+    @cached_property
+    def y(self) -> Ints:
+        return self.problem.dataset.y[self.rows]
+
+    @cached_property
+    def is_test(self) -> Bools:
+        return np.isin(self.rows, self.problem.test)
+
+    @cached_property
+    def positions(self) -> Floats:
+        """(2, drawn rows)."""
+        return self.place(self.rows)
+
+    def place(self, rows: Ints) -> Floats:
+        """(2, rows). Categories are jittered, always alike for one row, so that rows show."""
+        dataset = self.problem.dataset
+        # Multiples of irrational numbers spread evenly, with no state to keep.
+        jitter = (np.outer([0.7548776662, 0.5698402910], rows + 1) % 1 - 0.5) * 0.6
+        placed = dataset.y[rows] + jitter
+        for side, j in enumerate(self.columns):
+            placed[side] = dataset.X[rows, j] + jitter[side] * (j in dataset.categorical)
+        return placed
+
+    @cached_property
+    def _axes(self) -> list[axes.Spec]:
+        dataset = self.problem.dataset
+        specs = [
+            axes.axis(feature.name, axes.padded(along), grid=False)
+            if (feature := dataset.features[j]).categories is None
+            else axes.named_axis(feature.name, feature.categories)
+            for j, along in zip(self.columns, self.positions, strict=False)
+        ]
+        return [*specs, axes.named_axis(dataset.target, dataset.classes)][:2]
+
+    @property
+    def extent(self) -> tuple[float, float, float, float]:
+        (left, right), (bottom, top) = (spec["range"] for spec in self._axes)
+        return left, right, bottom, top
+
+    @property
+    def has_categories(self) -> bool:
+        return any(j in self.problem.dataset.categorical for j in self.columns)
+
+    def ticks(self, side: int) -> list[Floats]:
+        """For each column on the map, `side` values from edge to edge."""
+        ticks = []
+        for j, spec in zip(self.columns, self._axes, strict=False):
+            values = np.linspace(*spec["range"], side)
+            if names := self.problem.dataset.features[j].categories:
+                values = values.round().clip(0, len(names) - 1)
+            ticks.append(values)
+        return ticks
+
+    def grid(self, side: int) -> Floats:
+        """(side · side, features) rows that cover the map, the bottom line first."""
+        grid = np.tile(self.reference, (side, side, 1))
+        for j, values, shape in zip(
+            self.columns, self.ticks(side), ((1, -1), (-1, 1)), strict=False
+        ):
+            grid[..., j] = values.reshape(shape)
+        return grid.reshape(side * side, -1)
+
+    @cached_property
+    def figure(self) -> Figure:
+        dataset = self.problem.dataset
+        texts = [
+            f"{dataset.classes[code]} · {'test' if tested else 'training'} row {row + 1}"
+            for row, code, tested in zip(self.rows.tolist(), self.y, self.is_test, strict=True)
+        ]
+        for j in self.columns:
+            name, names = dataset.features[j].name, dataset.features[j].categories
+            texts = [
+                f"{text}\n{name}: {names[int(value)] if names else number(value, 6)}"
+                for text, value in zip(texts, self.X[:, j].tolist(), strict=True)
+            ]
+        return axes.figure(*self._axes, [axes.hover(*self.positions, texts)])
+
+    @property
+    def marker_size(self) -> int:
+        return 11 if len(self.rows) <= 40 else 8 if len(self.rows) <= 350 else 6
+
+    def dots(self, **changes: Any) -> Points:
+        """The drawn rows. Ids are the dataset's row numbers, if `ids=plane.rows` is passed."""
+        style = {
+            "color": self.y,
+            "shape": class_shape(self.y),
+            "hollow": self.is_test,
+            "size": self.marker_size,
+        }
+        return Points(*self.positions, **style | changes)
+
+    def mistakes(self, predicted: Ints) -> Points:
+        """Rings around rows whose prediction, (drawn rows,) or (frames, drawn rows), is wrong."""
+        wrong = predicted != self.y
+        return self.rings(wrong, color=BAD, size=self.marker_size + 7, glide=False)
+
+    def rings(self, shown: Channel, **style: Any) -> Points:
+        return Points(*self.positions, opacity=shown, hollow=RING, **style)
+
+    def chart(
+        self,
+        title: Words,
+        under: Sequence[Mark] = (),
+        predicted: Ints | None = None,
+        over: Sequence[Mark] = (),
+        *,
+        dots: Points | None = None,
+        keys: Sequence[Key] = (),
+        **panel: Any,
+    ) -> Chart:
+        """The map as a panel: `under` lies below the rows, and `over` on top of them."""
+        legend = class_keys(self.problem.dataset.classes)
+        marks = [*under, dots or self.dots()]
+        if self.is_test.any():
+            legend.append(Key("test", MUTED, CIRCLE, HOLLOW))
+        if predicted is not None:
+            legend.append(Key("wrong", BAD, CIRCLE, RING))
+            marks.append(self.mistakes(predicted))
+        names = " and ".join(self.problem.dataset.names[j] for j in self.columns)
+        alt = (
+            f"{counted(len(self.rows), 'row')} by {names}, with the class predicted at each place."
+        )
+        defaults = {"legend": [*legend, *keys], "note": self.note}
+        return Chart(title, self.figure, [*marks, *over], alt, **defaults | panel)
+
+    @cached_property
+    def note(self) -> str:
+        dataset, parts = self.problem.dataset, []
+        if hidden := len(dataset.features) - len(self.columns):
+            parts.append(
+                f"A slice, with {counted(hidden, 'more feature')} held at typical values. "
+                "Rows are judged on all their features."
+            )
+        if unplaced := len(dataset.y) - len(self._placeable):
+            parts.append(f"Not drawn: {counted(unplaced, 'row')} with a gap on these axes.")
+        if len(self.rows) < len(self._placeable):
+            parts.append(f"{len(self.rows):,} rows are drawn; all training rows are learnt from.")
+        return " ".join(parts)
+
+
+def class_keys(classes: Sequence[str]) -> list[Key]:
+    keys = [
+        Key(name, code, int(class_shape(code))) for code, name in enumerate(classes[:MOST_KEYS])
+    ]
+    if len(classes) > MOST_KEYS:
+        keys.append(Key(f"{len(classes) - MOST_KEYS} more (hover)", INK, CIRCLE))
+    return keys

@@ -1,0 +1,146 @@
+"""The order of the steps, for every page: split, then prepare, learning from training rows only."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.metrics import baseline_accuracy
+from engine.prepare import (
+    Design,
+    design_width,
+    learn_design,
+    stratified_folds,
+    stratified_split,
+)
+
+from .dataset import Dataset
+from .errors import DataError
+from .limits import MAX_CELLS
+from .wording import listed
+
+FOLDS = 5
+MAX_LIFTED_COLUMNS = 6000
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """A dataset with its rows divided. There may be no test rows."""
+
+    dataset: Dataset
+    train: Ints
+    test: Ints
+    seed: int
+
+    @cached_property
+    def X_train(self) -> Floats:
+        return self.dataset.X[self.train]
+
+    @cached_property
+    def y_train(self) -> Ints:
+        return self.dataset.y[self.train]
+
+    @property
+    def classes(self) -> int:
+        return len(self.dataset.classes)
+
+    @property
+    def judged(self) -> Ints:
+        """The rows that scores are from: the test rows or, failing those, the training rows."""
+        return self.test if len(self.test) else self.train
+
+    @property
+    def judged_on(self) -> str:
+        return "test" if len(self.test) else "training"
+
+    @cached_property
+    def X_judged(self) -> Floats:
+        return self.dataset.X[self.judged]
+
+    @cached_property
+    def y_judged(self) -> Ints:
+        return self.dataset.y[self.judged]
+
+    @cached_property
+    def majority(self) -> int:
+        return int(np.bincount(self.y_train).argmax())
+
+    @cached_property
+    def baseline(self) -> float:
+        """The accuracy of always guessing the majority, on the judged rows."""
+        return baseline_accuracy(self.y_train, self.y_judged) or 0.0
+
+    def folds(self) -> list["Problem"]:
+        """The training rows divided again, to choose settings without touching the test rows."""
+        return [
+            replace(self, train=self.train[kept], test=self.train[held_out])
+            for kept, held_out in stratified_folds(self.y_train, FOLDS, self.seed)
+        ]
+
+    @cached_property
+    def notes(self) -> tuple[str, ...]:
+        tested = np.bincount(self.dataset.y[self.test], minlength=self.classes)
+        untested = [self.dataset.classes[code] for code in np.flatnonzero(tested == 0)]
+        if not len(self.test) or not untested:
+            return ()
+        if self.dataset.is_test is not None:
+            return (f"The test file has no row of {listed(untested)}.",)
+        verb = "has too few rows to split, so it stays"
+        if len(untested) > 1:
+            verb = "have too few rows to split, so they stay"
+        return (f"{listed(untested)} {verb} in training, and the test score leaves that out.",)
+
+
+def split(dataset: Dataset, test_share: float, seed: int) -> Problem:
+    if dataset.is_test is None:
+        return Problem(dataset, *stratified_split(dataset.y, test_share, seed), seed)
+    return Problem(dataset, np.flatnonzero(~dataset.is_test), np.flatnonzero(dataset.is_test), seed)
+
+
+def keep_columns(problem: Problem, columns: Sequence[int]) -> Problem:
+    dataset = problem.dataset
+    features = tuple(dataset.features[j] for j in columns)
+    narrowed = replace(dataset, X=dataset.X[:, list(columns)], features=features)
+    return replace(problem, dataset=narrowed)
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """A problem as a linear model takes it: encoded, imputed, lifted and scaled."""
+
+    problem: Problem
+    design: Design
+
+    @cached_property
+    def X_train(self) -> Floats:
+        return self.design.transform(self.problem.X_train)
+
+    @cached_property
+    def X_judged(self) -> Floats:
+        if not len(self.problem.test):
+            return self.X_train
+        return self.design.transform(self.problem.X_judged)
+
+
+def prepare(problem: Problem, degree: int = 1, scaling: str = "standard") -> Prepared:
+    dataset = problem.dataset
+    width = design_width(problem.X_train, dataset.categorical, degree)
+    way_out = f"{'Lower the degree or use' if degree > 1 else 'Use'} fewer features."
+    if width * len(dataset.y) > MAX_CELLS:
+        raise DataError(
+            f"Encoding and lifting would make {width:,} columns of {len(dataset.y):,} rows, "
+            f"past the limit of {MAX_CELLS:,} cells. {way_out}"
+        )
+    if degree > 1 and width > MAX_LIFTED_COLUMNS:
+        raise DataError(
+            f"Degree {degree} would make {width:,} columns, past the limit of "
+            f"{MAX_LIFTED_COLUMNS:,} for lifting. {way_out}"
+        )
+    if not width:
+        raise DataError(
+            "No feature is left to learn from: in the training rows each category column has "
+            "one value, or only rare ones. Choose other features."
+        )
+    return Prepared(problem, learn_design(problem.X_train, dataset.categorical, degree, scaling))

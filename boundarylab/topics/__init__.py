@@ -1,0 +1,1 @@
+"""One package a page: its settings, its calls to the engine, and its scenes."""

@@ -1,0 +1,1 @@
+"""The Streamlit side: settings, controls, text, and the player."""

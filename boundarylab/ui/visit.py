@@ -1,0 +1,50 @@
+"""One visitor's settings, and what the current run of the page has done with them.
+
+Settings are kept as the text that links carry, and parsed when read. So a link, a lesson and a
+control all change a setting in the same way.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+if TYPE_CHECKING:
+    from ..lessons import Lesson
+    from .settings import Setting
+
+EVERY_PAGE = "*"
+
+
+@dataclass
+class Run:
+    """Starts afresh with each rerun."""
+
+    status: DeltaGenerator  # where progress shows
+    address: dict[str, str] = field(default_factory=dict)  # the settings that shaped this page
+    notices: list[str] = field(default_factory=list)
+    offered: "list[Setting[Any]]" = field(default_factory=list)  # for a lesson to choose from
+    in_view: bool = False  # below the main picture
+
+
+@dataclass
+class Visit:
+    page: str | None = None
+    lesson: "Lesson | None" = None
+    stored: dict[str, dict[str, str]] = field(default_factory=dict)  # by page, or EVERY_PAGE
+    linked: set[str] = field(default_factory=set)  # names whose value came from a link
+    links_opened: int = 0
+    run: Run = field(init=False)
+
+    def open_link(self, page: str, parameters: Mapping[str, str]) -> None:
+        self.stored |= {page: dict(parameters), EVERY_PAGE: dict(parameters)}
+        self.linked = set(parameters)
+        self.links_opened += 1
+
+
+def visit() -> Visit:
+    if "visit" not in st.session_state:
+        st.session_state["visit"] = Visit()
+    return st.session_state["visit"]

@@ -1,0 +1,4 @@
+// Streamlit's own way to write the address adds a history entry for every move of a slider.
+export default function ({ data }) {
+  history.replaceState(history.state, "", location.pathname + (data.query && `?${data.query}`));
+}

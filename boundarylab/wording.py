@@ -1,0 +1,53 @@
+"""Numbers and names as they are printed, the same everywhere."""
+
+import math
+from collections.abc import Collection
+from itertools import islice
+
+QUOTED_LENGTH = 40
+UNDEFINED = "–"
+
+
+def number(value: float, digits: int = 4) -> str:
+    """To `digits` significant figures, with a true minus sign."""
+    if math.isnan(value):
+        return UNDEFINED
+    if 10**digits - 0.5 <= abs(value) < 1e7:
+        text = f"{value:,.0f}"
+    else:
+        text = f"{value + 0.0:.{digits}g}".replace("e+0", "e").replace("e+", "e")
+    return text.replace("e-0", "e-").replace("-", "−").replace("inf", "∞")
+
+
+def fixed(value: float, places: int = 3) -> str:
+    """To `places` decimal places, unless the number is huge."""
+    return f"{value:z.{places}f}".replace("-", "−") if abs(value) < 1e5 else number(value, 3)
+
+
+def percent(share: float, places: int = 1) -> str:
+    return UNDEFINED if math.isnan(share) else f"{share:.{places}%}"
+
+
+def shorten(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def quoted(text: object) -> str:
+    words = " ".join(str(text).split())
+    return f"“{words[:QUOTED_LENGTH]}{'…' if len(words) > QUOTED_LENGTH else ''}”"
+
+
+def listed(items: Collection[object], quote: bool = True, most: int = 5) -> str:
+    """The first few items, as in "“a”, “b” and 7 more"."""
+    words = [quoted(item) if quote else str(item) for item in islice(items, most)]
+    if len(items) > most:
+        words.append(f"{len(items) - most:,} more")
+    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+
+
+def rows_named(numbers: Collection[object]) -> str:
+    return f"{'row' if len(numbers) == 1 else 'rows'} {listed(numbers, quote=False)}"

@@ -1,0 +1,13 @@
+"""The mathematics of Boundary Lab, in numpy alone."""
+
+from .linear import fit_logistic, fit_path
+from .trees import grow_forest, grow_tree, prune_pessimistic, pruning_path
+
+__all__ = [
+    "fit_logistic",
+    "fit_path",
+    "grow_forest",
+    "grow_tree",
+    "prune_pessimistic",
+    "pruning_path",
+]

@@ -1,0 +1,65 @@
+"""Choosing a flat slice through data with many columns, and the rows worth drawing in it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .arrays import Floats, Ints
+
+ROWS_TO_JUDGE_BY = 2000
+
+
+def typical_row(X: Floats, categorical: Sequence[int]) -> Floats:
+    """Each number's median and each category column's commonest code; NaN if never known."""
+    row = np.full(X.shape[1], np.nan)
+    for j, column in enumerate(X.T):
+        known = column[~np.isnan(column)]
+        if known.size and j in categorical:
+            row[j] = np.bincount(known.astype(np.intp)).argmax()
+        elif known.size:
+            row[j] = np.median(known)
+    return row
+
+
+def telling_columns(X: Floats, y: Ints, categorical: Sequence[int]) -> list[int]:
+    """Two columns (or the only one) in which the classes lie well apart.
+
+    The first has the largest share of its variance between classes. The second is judged by what
+    is left of it once the first is regressed out. Columns that would draw as stripes come last.
+    """
+    if X.shape[1] <= 2:
+        return list(range(X.shape[1]))
+    rows = thinned_rows(y, ROWS_TO_JUDGE_BY)
+    sample, members = X[rows], np.eye(y.max() + 1)[y[rows]]
+    ordered = np.sort(sample, axis=0)
+    smooth = (ordered[1:] > ordered[:-1]).sum(axis=0) >= min(10, len(rows) // 2)
+    complete = np.isnan(sample).mean(axis=0) < 0.25
+    is_number = ~np.isin(np.arange(X.shape[1]), categorical)
+    preference = 1.0 * is_number + 2 * (is_number & smooth) + 4 * (is_number & smooth & complete)
+
+    sample = np.nan_to_num(np.where(np.isnan(sample), typical_row(sample, ()), sample))
+    sample /= np.maximum(np.abs(sample).max(axis=0), 1e-300)
+    sample -= sample.mean(axis=0)
+    chosen: list[int] = []
+    for _ in range(2):
+        between = ((members.T @ sample) ** 2 / np.maximum(members.sum(axis=0), 1)[:, None]).sum(0)
+        merit = preference + between / ((sample**2).sum(axis=0) + 1e-9)
+        merit[chosen] = -1
+        chosen.append(int(merit.argmax()))
+        taken = sample[:, chosen[-1]]
+        sample = sample - np.outer(taken, taken @ sample) / (taken @ taken + 1e-300)
+    return chosen
+
+
+def thinned_rows(y: Ints, most: int) -> Ints:
+    """About `most` rising row numbers, in the classes' proportions, but sparing rare classes."""
+    if len(y) <= most:
+        return np.arange(len(y))
+    counts = np.bincount(y)
+    wanted = np.clip(counts * most // len(y), most // (4 * len(counts)) + 1, None)
+    rng = np.random.default_rng(0)
+    picks = [
+        rng.choice(np.flatnonzero(y == code), min(wanted[code], counts[code]), replace=False)
+        for code in np.flatnonzero(counts)
+    ]
+    return np.sort(np.concatenate(picks))

@@ -1,0 +1,19 @@
+"""Watch logistic regression learn."""
+
+from boundarylab.pipeline import prepare
+from boundarylab.topics.logistic import settings
+from boundarylab.topics.logistic.timeline import timeline
+from boundarylab.topics.logistic.training import train
+from boundarylab.ui import layout
+from boundarylab.ui.linear_settings import DEGREE, SCALING
+from boundarylab.ui.memory import remember
+from boundarylab.ui.player import play
+from boundarylab.ui.sidebar import choose_data
+
+layout.header("Logistic regression", "How does a boundary find its place?")
+plane = choose_data(default="overlap")
+plan = settings.choose_plan(plane.problem)
+
+prepared = remember(prepare, plane.problem, DEGREE.get(), SCALING.get())
+training = remember(train, prepared, plan)
+frame = play(remember(timeline, training, plane), settings.STEP)
