@@ -124,4 +124,4 @@ class Contours(Field):
     opacity: float = 1.0
 
 
-Mark = Points | Segments | Boxes | Text | Line | Regions | Contours
+Mark = Placed | Field

@@ -1,8 +1,8 @@
-"""The lessons, which are data: see `lessons.toml` beside this file."""
+"""The lessons, which are data: one file `<place>-<name>.toml` each, in this folder."""
 
 import tomllib
 from dataclasses import dataclass
-from importlib.resources import files
+from pathlib import Path
 from urllib.parse import parse_qsl
 
 
@@ -27,5 +27,8 @@ class Lesson:
         return self.settings.get("view")
 
 
-_ENTRIES = tomllib.loads((files(__name__) / "lessons.toml").read_text(encoding="utf-8"))
-LESSONS = {name: Lesson(name, **entry) for name, entry in _ENTRIES.items()}
+def _read(path: Path) -> Lesson:
+    return Lesson(path.stem.partition("-")[2], **tomllib.loads(path.read_text(encoding="utf-8")))
+
+
+LESSONS = {each.name: each for each in map(_read, sorted(Path(__file__).parent.glob("*.toml")))}
