@@ -30,7 +30,8 @@ def choose_data(default: str) -> Plane:
     """Show the sidebar. `default` is the page's dataset until the visitor has chosen one."""
     with st.sidebar if visit().lesson is None else nullcontext():
         code = _choose_source(default)
-        dataset = _generated(code) if code in GENERATED else _from_table(_table(code))
+        table = st.session_state["table"] = None if code in GENERATED else _table(code)
+        dataset = _generated(code) if table is None else _from_table(table)
         share = settings.TEST_SHARE.default * (len(dataset.y) > TINY_TABLE)
         if dataset.is_test is None:
             share = settings.TEST_SHARE.but(default=share).control()
@@ -41,6 +42,11 @@ def choose_data(default: str) -> Plane:
             credit = [f"Data: {SAMPLES[code].credit}"] if code in SAMPLES else []
             text.say_all([summary, *dataset.notes, *problem.notes, *credit])
     return plane
+
+
+def current_table() -> Table | None:
+    """The table behind the dataset that `choose_data` gave; None for generated or drawn points."""
+    return st.session_state.get("table")
 
 
 def suggest(code: str) -> Callable[[], None]:
