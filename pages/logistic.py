@@ -1,7 +1,7 @@
 """Watch logistic regression learn."""
 
 from boundarylab.pipeline import prepare
-from boundarylab.topics.logistic import settings
+from boundarylab.topics.logistic import settings, views
 from boundarylab.topics.logistic.timeline import timeline
 from boundarylab.topics.logistic.training import train
 from boundarylab.ui import layout
@@ -17,3 +17,11 @@ plan = settings.choose_plan(plane.problem)
 prepared = remember(prepare, plane.problem, DEGREE.get(), SCALING.get())
 training = remember(train, prepared, plan)
 frame = play(remember(timeline, training, plane), settings.STEP)
+
+layout.views(
+    settings.VIEW,
+    results=lambda: views.show_results(training, frame),
+    race=lambda: views.show_race(training, plane),
+    lift=lambda: views.show_lift(plane),
+    derivation=lambda: views.show_derivation(training, frame),
+)

@@ -45,9 +45,10 @@ def rounded(limits: Range) -> Range:
 
 def axis(title: str, limits: Range, *, log: bool = False, grid: bool = True, **more: Any) -> Spec:
     """A number axis; `limits` are in the data's units, also on a log axis."""
-    logarithmic = {"type": "log", "range": [math.log10(end) for end in limits]} if log else {}
+    logarithmic: Spec = {"type": "log", "range": [math.log10(end) for end in limits]} if log else {}
     if log and max(limits) / min(limits) >= 10:
         logarithmic["dtick"] = math.ceil(math.log10(max(limits) / min(limits)) / 5)
+    readable_in_si = 1e-3 < max(map(abs, limits)) < 1e9 and not (log and min(limits) < 1e-3)
     return {
         "title": {"text": shorten(title, 44), "standoff": 4},
         "type": "linear",
@@ -57,7 +58,7 @@ def axis(title: str, limits: Range, *, log: bool = False, grid: bool = True, **m
         "zeroline": False,
         "showline": True,
         "linecolor": FAINT,
-        "exponentformat": "SI" if 1e-3 < max(map(abs, limits)) < 1e9 and not log else "power",
+        "exponentformat": "SI" if readable_in_si else "power",
         **logarithmic,
         **more,
     }

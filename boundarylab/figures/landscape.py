@@ -9,7 +9,7 @@ from engine.linear import coefficient_plane, loss_surface, path_plane
 from engine.slicing import thinned_rows
 
 from . import axes
-from .marks import HOLLOW, Contours, Line, Points
+from .marks import HOLLOW, Contours, Line, Mark, Points
 from .palette import ACCENT, INK
 from .scene import Chart, Words
 
@@ -53,13 +53,14 @@ def landscape(
         plane, across, up, X[rows], y[rows], l1, l2, multiclass, weights
     ).penalised
     levels = np.quantile(heights, np.linspace(0.1, 0.97, 10) ** 2)
-    marks = [
+    marks: list[Mark] = [
         Contours(heights[None], (*limits[0], *limits[1]), levels=levels, opacity=0.6),
         Points(u[0], v[0], hollow=HOLLOW, color=INK, size=7),
         Line(u, v, upto=np.arange(len(u))[:, None], head=True, color=color),
     ]
     figure = axes.figure(
-        *(axes.axis(name, ends, grid=False) for name, ends in zip(titles, limits, strict=True))
+        axes.axis(titles[0], limits[0], grid=False), axes.axis(titles[1], limits[1], grid=False)
     )
+    panel.setdefault("note", " ".join(notes))
     alt = "The weights' path over the contour lines of the training loss."
-    return Chart(title, figure, marks, alt, **{"note": " ".join(notes)} | panel)
+    return Chart(title, figure, marks, alt, **panel)

@@ -21,7 +21,7 @@ CLASS_SHADES = (
 )
 
 INK, MUTED, FAINT, PAPER, ACCENT, BAD, TEAL, GOLD, ROSE = range(200, 209)
-TRAINING, TEST = MUTED, ACCENT
+TRAINING, TEST = INK, ACCENT
 SERIES = (ACCENT, TEAL, GOLD, ROSE, MUTED, INK)  # for things that are not classes
 
 SHADES: dict[int, tuple[str, str]] = dict(enumerate(CLASS_SHADES)) | {

@@ -64,7 +64,7 @@ class Plane:
         dataset = self.problem.dataset
         # Multiples of irrational numbers spread evenly, with no state to keep.
         jitter = (np.outer([0.7548776662, 0.5698402910], rows + 1) % 1 - 0.5) * 0.6
-        placed = dataset.y[rows] + jitter
+        placed: Floats = jitter + dataset.y[rows].astype(float)
         for side, j in enumerate(self.columns):
             placed[side] = dataset.X[rows, j] + jitter[side] * (j in dataset.categorical)
         return placed
@@ -93,7 +93,7 @@ class Plane:
         """For each column on the map, `side` values from edge to edge."""
         ticks = []
         for j, spec in zip(self.columns, self._axes, strict=False):
-            values = np.linspace(*spec["range"], side)
+            values = np.linspace(spec["range"][0], spec["range"][1], side)
             if names := self.problem.dataset.features[j].categories:
                 values = values.round().clip(0, len(names) - 1)
             ticks.append(values)
@@ -121,7 +121,8 @@ class Plane:
                 f"{text}\n{name}: {names[int(value)] if names else number(value, 6)}"
                 for text, value in zip(texts, self.X[:, j].tolist(), strict=True)
             ]
-        return axes.figure(*self._axes, [axes.hover(*self.positions, texts)])
+        across, up = self.positions
+        return axes.figure(self._axes[0], self._axes[1], [axes.hover(across, up, texts)])
 
     @property
     def marker_size(self) -> int:
@@ -129,7 +130,7 @@ class Plane:
 
     def dots(self, **changes: Any) -> Points:
         """The drawn rows. Ids are the dataset's row numbers, if `ids=plane.rows` is passed."""
-        style = {
+        style: dict[str, Any] = {
             "color": self.y,
             "shape": class_shape(self.y),
             "hollow": self.is_test,
@@ -168,7 +169,7 @@ class Plane:
         alt = (
             f"{counted(len(self.rows), 'row')} by {names}, with the class predicted at each place."
         )
-        defaults = {"legend": [*legend, *keys], "note": self.note}
+        defaults: dict[str, Any] = {"legend": [*legend, *keys], "note": self.note}
         return Chart(title, self.figure, [*marks, *over], alt, **defaults | panel)
 
     @cached_property

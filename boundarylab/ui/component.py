@@ -8,7 +8,8 @@ from ..assets import script_address, web_file
 
 _LOADER = """
 const loaded = (window.boundaryLabLoaded ??= new Promise((onload, onerror) => {
-  document.head.append(Object.assign(document.createElement("script"), { src: "%s", onload, onerror }));
+  const script = Object.assign(document.createElement("script"), { src: "%s", onload, onerror });
+  document.head.append(script);
 }));
 """
 _SOURCES: dict[str, str] = {}

@@ -17,7 +17,7 @@ from .settings import Playhead
 from .visit import visit
 
 OnPick = Callable[[str, int], None]  # the panel's name, and the id of the mark that was clicked
-PROJECTOR_SCALE = 1.3
+PROJECTOR_SCALE = 1.25
 
 
 @dataclass

@@ -169,7 +169,7 @@ class Ladder(Setting[N]):
 
     def widget(self, value: N, **common: Any) -> None:
         # The widget tells options apart by their wording, so the value replaces a look-alike.
-        rungs = {self.wording(rung): rung for rung in (*self.rungs, value)}
+        rungs = {self.wording(rung): rung for rung in self.rungs} | {self.wording(value): value}
         options = sorted(rungs.values())
         st.select_slider(options=options, value=value, format_func=self.wording, **common)
 

@@ -77,7 +77,7 @@ function sprite(shape, color, size, hollow, paper, ratio) {
     for (const [x, y] of SHAPES[shape]) pen.lineTo((x * size) / 2, (y * size) / 2);
     pen.closePath();
     pen.lineJoin = "round";
-    pen.lineWidth = hollow ? Math.min(2.5, size / 4.5) : 1.4;
+    pen.lineWidth = [1.4, size / 4.5, size / 10][hollow];
     pen.strokeStyle = hollow ? color : paper;
     pen.fillStyle = hollow ? paper : color;
     if (hollow === 1) pen.fill();

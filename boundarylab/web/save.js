@@ -73,7 +73,7 @@ async function saveAnimation(player) {
   const { color } = getComputedStyle(player.root);
   const page = `<!doctype html><html lang="en"><meta charset="utf-8"><title>Boundary Lab</title>
 <meta name="viewport" content="width=device-width, initial-scale=1"><link rel="icon" href="data:,">
-<style>body{margin:1rem;font-family:system-ui,sans-serif;background:${player.look.paper};color:${color};--lab-height:calc(100vh - 12rem)}.lab-save{display:none}</style>
+<style>body{margin:1rem;font-family:system-ui,sans-serif;background:${player.look.paper};color:${color};--lab-around:12rem}.lab-save{display:none}</style>
 <body><script src="data:text/javascript;charset=utf-8;base64,${script}"></script>
 <script>new BoundaryLab.Player(document.body).receive(Uint8Array.from(atob("${packet}"), (c) => c.charCodeAt(0)));</script>`;
   download(new Blob([page], { type: "text/html" }), `${player.cue.name}.html`);

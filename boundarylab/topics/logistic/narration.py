@@ -10,7 +10,7 @@ from ...figures.scene import Table, Words
 from ...wording import counted, fixed, number, quoted
 from .training import Training
 
-WEIGHTS_SHOWN = 4
+WEIGHTS_SHOWN = 3
 
 
 def captions(training: Training) -> list[str]:
@@ -42,7 +42,8 @@ def _rows_used(training: Training, frame: int) -> str:
     rows = training.prepared.problem.train[training.fit.history.rows[frame]]
     if len(rows) == 1:
         dataset = training.prepared.problem.dataset
-        return f"This step uses row {rows[0] + 1}, of class {quoted(dataset.classes[dataset.y[rows[0]]])}. "
+        name = dataset.classes[dataset.y[rows[0]]]
+        return f"This step uses row {rows[0] + 1}, of class {quoted(name)}. "
     return f"This step uses the {len(rows)} ringed rows. " if len(rows) else ""
 
 
@@ -59,9 +60,9 @@ def why_it_stopped(training: Training) -> str:
         )
     if fit.stop == "separated":
         return (
-            f"Separated: some or all training rows can be classified with certainty, so the weights "
-            f"would grow for ever. Stopped after {steps}, at {reached}. Add a penalty to get a "
-            "finite answer."
+            f"Separated: some or all training rows can be classified with certainty, so the "
+            f"weights would grow for ever. Stopped after {steps}, at {reached}. "
+            "Add a penalty to get a finite answer."
         )
     if plan.uses_few_rows:
         return (
@@ -69,7 +70,7 @@ def why_it_stopped(training: Training) -> str:
             "Updates from a few rows keep jittering unless the rate falls."
         )
     faster = "" if plan.solver == "newton" else ", a larger rate or Newton's method"
-    return f"Stopped at the budget of {steps}, at {reached}, before converging. Try more steps{faster}."
+    return f"Out of steps after {fit.steps:,}, at {reached}, not yet converged. Try more{faster}."
 
 
 def update_rule(training: Training, names: Sequence[str]) -> Table:

@@ -5,7 +5,7 @@ from typing import Any
 from ...pipeline import Problem
 from ...ui import layout
 from ...ui.linear_settings import DEGREE, SCALING
-from ...ui.settings import Choice, Ladder, Playhead, Setting
+from ...ui.settings import Choice, Ladder, Pick, Playhead, Setting
 from .training import Plan
 
 SOLVER = Choice(
@@ -31,7 +31,7 @@ STEPS = Ladder(
     "steps",
     "Steps",
     "The most updates to make.",
-    500,
+    1000,
     (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000),
 )
 EPOCHS = Ladder(
@@ -59,7 +59,7 @@ TOLERANCE = Ladder(
     "tolerance",
     "Tolerance",
     "The run has converged once the gradient is smaller than this.",
-    1e-5,
+    1e-6,
     (0.0, 1e-9, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2),
 )
 START = Choice(
@@ -89,6 +89,17 @@ MULTICLASS = Choice(
     "One model whose classes compete, or a separate yes-or-no model for each class.",
     "softmax",
     {"softmax": "Softmax", "ovr": "One against the rest"},
+)
+WEIGHTS_OF = Pick("class", "Weights of", "The class whose weights are listed.", 1)
+RACE_RATE = RATE.but(name="race_rate", label="Rate for all three", default=0.1)
+RACE_EPOCHS = EPOCHS.but(name="race_epochs", label="Length in epochs")
+RACE_BATCH = BATCH_SIZE.but(name="race_batch", label="Mini-batch size")
+HEIGHT = Choice(
+    "height",
+    "Height",
+    "The third feature, made from the map's two. It starts as the one that fits better.",
+    "bowl",
+    {"bowl": "Bowl: u² + v²", "saddle": "Saddle: u · v"},
 )
 STEP = Playhead("step", "Step", "How many updates have been made.")
 RACE_ROWS = Playhead("seen", "Rows seen", "How far the race has run.")

@@ -101,7 +101,7 @@ def _sigmoid(training: Training, plane: Plane) -> Chart:
     rows = rows[:: 1 + len(rows) // ROWS_ON_SIGMOID]
     X, y = training.prepared.design.transform(plane.X[rows]), plane.y[rows]
     if problem.classes == 2:
-        z, wanted = scores(coefficients, X)[..., 0], y
+        z, wanted = scores(coefficients, X)[..., 0], y.astype(float)
         titles = "score", f"P({shorten(problem.dataset.classes[1], 12)})"
     else:
         z = true_class_log_odds(coefficients, X, y, training.plan.multiclass)

@@ -1,0 +1,94 @@
+"""Each claim of a lesson, checked on the page that the lesson opens."""
+
+import re
+
+import numpy as np
+import pytest
+
+from boundarylab.pipeline import prepare, split
+from boundarylab.sources import GENERATED
+from engine import fit_logistic
+from engine.linear import scores
+from tests.app_driver import at_rest, control, headline, open_page, rerun, scenes
+
+
+def lesson(name):
+    return open_page("logistic", f"lesson={name}")
+
+
+def shown_scores(app):
+    scene = scenes(app)[0]
+    return [
+        (float(at_rest(scene, score["value"]).rstrip("%")), at_rest(scene, score["detail"]))
+        for score in scene["scores"]
+    ]
+
+
+def fitted(code, noise, **settings):
+    prepared = prepare(split(GENERATED[code].dataset(200, noise, 0), 0.25, 0))
+    return prepared, fit_logistic(prepared.X_train, prepared.problem.y_train, **settings)
+
+
+def test_sigmoid_is_one_half_on_the_line_and_noise_shrinks_the_weights():
+    _, fit = fitted("overlap", 0.3)
+    on_line = [[-fit.intercept / fit.weights[0], 0.0]]
+    assert fit.predict_proba(on_line)[0, 1] == pytest.approx(0.5)
+
+    def final_weights(app):
+        scene = scenes(app)[0]
+        return [float(at_rest(scene, row[-1])) for row in scene["panels"][-1]["rows"][2:]]
+
+    app = lesson("sigmoid")
+    calm = final_weights(app)
+    assert calm == pytest.approx(fit.weights, abs=2e-4)
+    noisy = final_weights(rerun(control(app, "noise").set_value(1.0)))
+    assert np.hypot(*noisy) < 0.7 * np.hypot(*calm)
+
+
+def test_rate_is_too_slow_then_right_then_too_large():
+    app = lesson("rate")
+    assert "not yet converged" in headline(app)
+    steps = re.search(
+        r"Converged after (\d+)", headline(rerun(control(app, "rate").set_value(5.0)))
+    )
+    assert int(steps[1]) < 200
+    assert "Diverged" in headline(rerun(control(app, "rate").set_value(100.0)))
+
+
+def test_stochastic_leads_until_the_rate_is_large():
+    app = lesson("stochastic")
+    assert "batch 10, stochastic 1,500" in headline(app)
+    assert "is stochastic descent's" in headline(app)
+    assert "is stochastic descent's" not in headline(
+        rerun(control(app, "race_rate").set_value(5.0))
+    )
+
+
+def test_colic_runs_agree_and_beat_the_guess_once_standardised():
+    def spread(detail):
+        return float(detail.split()[1])
+
+    app = lesson("colic")
+    _, (raw, raw_detail), _, (guess, _) = shown_scores(app)
+    assert guess == 40
+    assert raw == pytest.approx(100 / 3, abs=3)
+    _, (error, detail), _, _ = shown_scores(rerun(control(app, "scaling").set_value("standard")))
+    assert spread(detail) < spread(raw_detail) / 2
+    assert error + 2 * spread(detail) < guess
+
+
+def test_the_bowl_separates_circles_and_the_saddle_does_not():
+    app = lesson("lifting")
+    (plane, _), (line, _), _ = shown_scores(app)
+    assert plane > 90
+    assert line < 60
+    assert shown_scores(rerun(control(app, "height").set_value("saddle")))[0][0] < 65
+
+
+def test_all_three_models_say_no_in_the_middle():
+    prepared, fit = fitted("three", 0.5, multiclass="ovr")
+    middle = prepared.X_train.mean(axis=0, keepdims=True)
+    assert (scores(fit.coefficients, middle) < 0).all()
+    app = rerun(control(lesson("classes"), "multiclass").set_value("ovr"))
+    kinds = [mark["kind"] for mark in scenes(app)[0]["panels"][0]["marks"]]
+    assert kinds.count("contours") == 3
