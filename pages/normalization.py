@@ -1,1 +1,26 @@
-"""A page."""
+"""Race five scalings of the same features down the same loss."""
+
+from boundarylab.topics.normalization import settings, views
+from boundarylab.topics.normalization.contest import enter, run
+from boundarylab.topics.normalization.gallery import ravines
+from boundarylab.topics.normalization.timeline import timeline
+from boundarylab.ui import layout
+from boundarylab.ui.memory import remember
+from boundarylab.ui.player import play
+from boundarylab.ui.sidebar import choose_data, suggest
+
+layout.header("Normalization", "Why is my descent so slow?", suggest("habitat"))
+plane = choose_data(default="habitat")
+most_rows, outlier, shared_rate, steps = settings.choose_race(plane)
+
+contest = remember(enter, plane, most_rows, outlier)
+outcome = remember(run, contest, shared_rate, steps)
+frame = play(remember(timeline, outcome, remember(ravines, contest)), settings.STEP)
+
+layout.views(
+    settings.VIEW,
+    results=lambda: views.show_results(outcome, frame),
+    formulas=lambda: views.show_formulas(contest),
+    zigzag=lambda: views.show_zigzag(contest),
+    takeaway=lambda: views.show_takeaway(outcome, frame),
+)

@@ -1,0 +1,97 @@
+"""The race in words."""
+
+import numpy as np
+
+from engine.linear.race import Race
+
+from ...wording import counted, listed, number, quoted
+from .contest import MINMAX, NAMES, NONE, ROBUST, STANDARD, Contest, Outcome
+
+
+def compact(value: float) -> str:
+    """Short enough for a label: 0.52, 312, 45k, 1.3M, 3.1e11."""
+    if 9999.5 <= abs(value) < 999_500:
+        return f"{number(value / 1000, 3 if abs(value) >= 1e5 else 2)}k"
+    if 999_500 <= abs(value) < 1e7:
+        return f"{number(value / 1e6, 2)}M"
+    return number(value, 3 if 99.5 <= abs(value) < 1e4 else 2)
+
+
+def standing(race: Race, lane: int, frame: int = -1) -> str:
+    """The steps that a runner needed, or why there is no such number yet."""
+    step = race.steps[frame]
+    if race.finished[lane] <= step:
+        return f"{race.finished[lane]:,.0f}"
+    if step < race.steps[-1]:
+        return "…"
+    return "diverges" if race.unstable[lane] else f"> {step:,}"
+
+
+def small_print(contest: Contest) -> str:
+    parts = ["Squares are to scale. Contours are a slice, with the steepest direction upright."]
+    if (rows := len(contest.ordinary(NONE))) < contest.all_rows:
+        parts.append(f"Trained on {rows:,} of {contest.all_rows:,} training rows.")
+    if l2 := contest.course.l2:
+        parts.append(
+            f"The classes separate, so all five get an L2 penalty of {number(l2)} on the "
+            "standardised weights."
+        )
+    return " ".join(parts)
+
+
+def captions(outcome: Outcome) -> list[str]:
+    race = outcome.race
+    lines = ["All five start from the same model: every weight is 0."]
+    for step, losses in zip(race.steps[1:].tolist(), race.losses[1:], strict=True):
+        arrived = [NAMES[lane] for lane in race.order if race.finished[lane] <= step]
+        lead = f"{NAMES[losses.argmin()]} has the lowest loss"
+        if arrived:
+            lead = (
+                f"{listed(arrived, quote=False)} {'has' if len(arrived) == 1 else 'have'} converged"
+            )
+        line = f"After {counted(step, 'step')}, {lead}."
+        if above := [NAMES[lane] for lane in np.flatnonzero(losses > race.losses[0])]:
+            line += f" Worse than at the start: {listed(above, quote=False)}."
+        lines.append(line)
+    lines[-1] = " ".join(filter(None, [_winner(race), _loser(outcome), _squeeze(outcome.contest)]))
+    return lines
+
+
+def _winner(race: Race) -> str:
+    first = race.order[0]
+    if np.isinf(race.finished[first]):
+        return f"No scaling converges in {counted(race.steps[-1], 'step')}; {NAMES[first]} gets lowest."
+    tied = [NAMES[lane] for lane in race.order if race.finished[lane] == race.finished[first]]
+    verb = "converges" if len(tied) == 1 else "converge"
+    return f"{listed(tied, quote=False)} {verb} first, in {counted(int(race.finished[first]), 'step')}."
+
+
+def _loser(outcome: Outcome) -> str:
+    race, last = outcome.race, outcome.race.order[-1]
+    if bouncing := [quoted(NAMES[lane]) for lane in np.flatnonzero(race.unstable)]:
+        return f"The rate is too large for {listed(bouncing, quote=False)}: the steps overshoot."
+    if race.finished[last] == race.finished.min() < np.inf:
+        return ""
+    who = "Unscaled descent" if last == NONE else NAMES[last]
+    result = f"needs {race.finished[last]:,.0f}"
+    if np.isinf(race.finished[last]):
+        result = f"has not arrived after {race.steps[-1]:,}"
+    condition = outcome.contest.course.bends[last].condition
+    if not condition > 10 or outcome.contest.outlier_column is not None:
+        return f"{who} {result}."
+    return (
+        f"{who} {result}: its loss curves {number(condition, 2)} times as sharply across the ravine "
+        "as along it, and a step that is safe across hardly moves along."
+    )
+
+
+def _squeeze(contest: Contest) -> str:
+    if (term := contest.outlier_term) is None:
+        return ""
+    minmax, standard, robust = (
+        number(np.ptp(contest.ordinary(lane)[:, term]), 2) for lane in (MINMAX, STANDARD, ROBUST)
+    )
+    return (
+        f"Beside the outlier, all other rows of {quoted(contest.names[term])} span {minmax} under "
+        f"min-max, {standard} when standardised and {robust} under median and IQR."
+    )

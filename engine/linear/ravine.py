@@ -1,0 +1,61 @@
+"""Two pictures of why scaling matters: the loss's shape, and the zigzag of positive features."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from .landscape import Plane
+from .link import sigmoid
+from .race import Course
+
+RAYS = 36
+REACHES = np.geomspace(0.1, 40, 8)
+
+
+@dataclass(frozen=True, eq=False)
+class Ravine:
+    plane: Plane  # in a lane's own weights, with the minimum at (0, 0)
+    rings: Floats  # (heights, rays, 2): closed contours in that plane
+
+
+def ravine(course: Course, index: int, heights: Floats) -> Ravine:
+    """Contours at `heights` times the start's height above the minimum, for one lane.
+
+    The plane holds the start, the minimum and the steepest direction, which points up. A grid
+    would miss a narrow ravine. But the loss is convex, so each ray from the minimum crosses each
+    contour once, and rays can be packed closely along the ravine's floor.
+    """
+    lane, up = course.lanes[index], course.bends[index].direction
+    optimum = lane.own(course.optimum)
+    up = up * (1 if np.vdot(up, optimum) >= 0 else -1)
+    along = optimum - np.vdot(optimum, up) * up
+    if not np.abs(along).max() > 1e-9 * np.abs(optimum).max():
+        along = np.eye(1, up.size, np.abs(up).argmin()).reshape(up.shape)
+        along = along - np.vdot(along, up) * up
+    along = along / np.abs(along).max()
+    axes = np.stack([along / np.linalg.norm(along), up])
+
+    climb = max(float(course.losses(np.zeros_like(optimum))) - course.lowest, 1e-9)
+    bends = np.array([np.vdot(axis, course.curvature_times(lane, axis)) for axis in axes])
+    angles = np.linspace(0, 2 * np.pi, RAYS, endpoint=False)
+    circle = np.column_stack([np.cos(angles), np.sin(angles)])
+    rays = circle * np.sqrt(2 * climb / np.maximum(bends, 1e-200))
+    moves = np.einsum("ra,akj->rkj", rays, lane.standardised(axes))
+    rises = course.losses(course.optimum + REACHES[:, None, None, None] * moves) - course.lowest
+    log_rises = np.log(np.maximum(rises / climb, 1e-12))
+    radii = np.exp([np.interp(np.log(heights), ray, np.log(REACHES)) for ray in log_rises.T])
+    return Ravine(Plane(optimum, axes), radii.T[..., None] * rays)
+
+
+def row_by_row(X: Floats, y: Ints, start: Floats, rate: float, rows: Ints) -> Floats:
+    """Stochastic descent of the weights alone, (1 + rows, features); `start` has the intercept.
+
+    Each update is (y − p)·x: one number times the row. So the signs of x decide whether the
+    weights move together or apart.
+    """
+    intercept, path = start[0], [start[1:]]
+    for row in rows:
+        error = y[row] - sigmoid(intercept + X[row] @ path[-1])
+        path.append(path[-1] + rate * error * X[row])
+    return np.array(path)
