@@ -129,7 +129,7 @@ class Lab:
             self.settle()
 
     def nudge(self, label: str, key: str = "ArrowRight") -> None:
-        self.page.get_by_role("slider", name=label, exact=True).press(key)
+        self.page.get_by_role("group", name=label, exact=True).get_by_role("slider").press(key)
 
     def choose(self, label: str, option: str) -> None:
         self.page.get_by_role("combobox", name=label).first.click()

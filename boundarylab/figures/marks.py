@@ -66,6 +66,11 @@ class Boxes(Segments):
 
 
 @dataclass(frozen=True, eq=False)
+class Camera(Segments):
+    """Paints nothing. On axes from 0 to 1, it fits this rectangle into the chart, undistorted."""
+
+
+@dataclass(frozen=True, eq=False)
 class Text(Items):
     text: str | Sequence[str] | Sequence[Sequence[str]]  # one, (items,) or (frames, items)
     _: KW_ONLY

@@ -193,6 +193,7 @@ const PAINTERS = {
   line: paintLine,
   segments: paintSegments,
   boxes: paintBoxes,
+  camera: () => {},
   text: paintText,
   regions: paintRegions,
   contours: paintContours,

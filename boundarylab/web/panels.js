@@ -151,11 +151,15 @@ class ChartPanel extends CanvasPanel {
     };
     const toX = scale(xaxis, xaxis._offset, xaxis._length);
     const toY = scale(yaxis, yaxis._offset + yaxis._length, -yaxis._length);
-    return {
-      place: (x, y) => [toX(x), toY(y)],
-      clip: [xaxis._offset, yaxis._offset, xaxis._length, yaxis._length],
-      pixelsPerUnit: xaxis._length / Math.abs(xaxis.range[1] - xaxis.range[0]),
-    };
+    const clip = [xaxis._offset, yaxis._offset, xaxis._length, yaxis._length];
+    const pixelsPerUnit = xaxis._length / Math.abs(xaxis.range[1] - xaxis.range[0]);
+    const camera = this.spec.marks.find((mark) => mark.kind === "camera");
+    if (!camera) return { place: (x, y) => [toX(x), toY(y)], clip, pixelsPerUnit };
+    const read = channels(camera, this.time);
+    const [x0, y0, x1, y1] = [read.x(0), read.y(0), read.x1(0), read.y1(0)];
+    const zoom = (pixelsPerUnit / clip[2]) * Math.min(clip[2] / (x1 - x0), clip[3] / (y1 - y0));
+    const place = (x, y) => [toX(0.5) + (x - (x0 + x1) / 2) * zoom, toY(0.5) - (y - (y0 + y1) / 2) * zoom];
+    return { place, clip, pixelsPerUnit: zoom };
   }
 
   remove() {
