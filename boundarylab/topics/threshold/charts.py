@@ -1,0 +1,154 @@
+"""The small charts that follow the threshold."""
+
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.decisions import logit
+from engine.metrics import Curve, precision_recall_curve, roc_curve
+
+from ...figures import axes
+from ...figures.marks import Boxes, Line, Mark, Points, Segments, Text
+from ...figures.palette import ACCENT, BAD, INK, MUTED, TEAL, TEST, TRAINING
+from ...figures.scene import Chart, Key
+from ...wording import fixed, number, shorten
+from .model import Costs, Model
+from .narration import cut
+
+BIN_WIDTH = 0.4  # in log-odds
+CURVE_CELLS = 300  # a side; finer detail than this cannot be seen
+DIAMOND = 3
+
+
+def odds_limits(model: Model) -> axes.Range:
+    """Log-odds a little past the finest thresholds, on the histogram's bin edges."""
+    low, high = logit(model.thresholds[[1, -2]]) / BIN_WIDTH
+    return BIN_WIDTH * float(np.floor(low) - 1), BIN_WIDTH * float(np.ceil(high) + 1)
+
+
+def odds_axis(title: str, limits: axes.Range, ticks: int) -> axes.Spec:
+    """Probabilities placed by their log-odds, which spreads out those near 0 and 1."""
+    powers = np.arange(1, 13)
+    every = int(np.ceil((limits[1] - limits[0]) / np.log(10) / ticks))
+    tail = 10.0 ** -powers[every - 1 :: every]
+    values = np.concatenate([tail[::-1], [0.5], 1 - tail])
+    values = values[(limits[0] < logit(values)) & (logit(values) < limits[1])]
+    labels = [cut(value) for value in values.tolist()]
+    return axes.axis(
+        title, limits, grid=False, tickvals=logit(values), ticktext=labels, tickangle=0
+    )
+
+
+def histograms(model: Model, **panel: Any) -> Chart:
+    """Positives stand on the line and negatives hang from it, so the cut makes four quarters."""
+    problem, counts = model.problem, model.counts
+    low, high = limits = odds_limits(model)
+    edges = np.linspace(low, high, round((high - low) / BIN_WIDTH) + 1)
+    scores = logit(model.proba).clip(low, high)
+    at = logit(model.thresholds).clip(low, high)[:, None]
+    marks: list[Mark] = [
+        Boxes(low, 0, at, np.inf, color=BAD, fill=0.09),
+        Boxes(at, 0, high, -np.inf, color=BAD, fill=0.09),
+    ]
+    for code, (side, color) in enumerate(zip((-1, 1), model.question.colors, strict=True)):
+        rows = np.histogram(scores[problem.y_judged == code], edges)[0]
+        heights = side * rows / max(rows.max(), 1)
+        marks.append(Boxes(edges[:-1] + 0.02, 0, edges[1:] - 0.02, heights, color=color, fill=0.85))
+    marks += [
+        Segments(low, 0, high, 0, color=MUTED, width=1),
+        Segments(at, -np.inf, at, np.inf, width=2),
+    ]
+    for words, tally, side, color in (
+        ("missed", counts.fn, 1, BAD),
+        ("cleared", counts.tn, -1, INK),
+    ):
+        texts = [[f"{words}: {each:,}"] for each in tally.tolist()]
+        marks.append(Text(low, 1.2 * side, texts, color=color, align="left", dx=5, bold=True))
+    for words, tally, side, color in (
+        ("found", counts.tp, 1, INK),
+        ("false alarms", counts.fp, -1, BAD),
+    ):
+        texts = [[f"{words}: {each:,}"] for each in tally.tolist()]
+        marks.append(Text(high, 1.2 * side, texts, color=color, align="right", dx=-5, bold=True))
+    names = [shorten(name, 10) for name in problem.dataset.classes]
+    figure = axes.figure(
+        odds_axis(f"P({shorten(problem.dataset.classes[1], 14)}), spaced by log-odds", limits, 8),
+        axes.axis(
+            "", (-1.4, 1.4), grid=False, tickvals=[-0.6, 0.6], ticktext=names, automargin=True
+        ),
+    )
+    alt = "A histogram of each class's probabilities. Rows right of the threshold are flagged."
+    return Chart("The cut; each class is drawn to its own scale", figure, marks, alt, **panel)
+
+
+def roc_chart(model: Model, **panel: Any) -> Chart:
+    counts, curve = model.counts, roc_curve(model.problem.y_judged, model.proba)
+    marks: list[Mark] = [Segments(0, 0, 1, 1, color=MUTED, width=1, dashed=True)]
+    if curve:
+        here = counts.false_positive_rate.value, counts.recall.value
+        marks += _curve_marks(curve.x, curve.y, *here)
+    return _unit_chart("ROC", curve, "false positive rate", "recall", marks, **panel)
+
+
+def precision_chart(model: Model, **panel: Any) -> Chart:
+    y, counts = model.problem.y_judged, model.counts
+    curve, chance = precision_recall_curve(y, model.proba), float(y.mean())
+    marks: list[Mark] = [Segments(0, chance, 1, chance, color=MUTED, width=1, dashed=True)]
+    if curve:
+        steps = np.repeat(curve.x, 2)[1:-1], np.repeat(curve.y[1:], 2)
+        marks += _curve_marks(*steps, counts.recall.value, counts.precision.value)
+    return _unit_chart("Precision-recall", curve, "recall", "precision", marks, **panel)
+
+
+def _curve_marks(x: Floats, y: Floats, here_x: Floats, here_y: Floats) -> list[Mark]:
+    cells = np.round(np.array([x, y]) * CURVE_CELLS)
+    seen = np.concatenate([[True], np.diff(cells).any(axis=0)])
+    x, y = x[seen], y[seen]
+    return [
+        Line(np.append(x, [1, 0]), np.append(y, [0, 0]), color=ACCENT, width=0, fill=0.1),
+        Line(x, y, color=ACCENT),
+        Points(here_x[:, None], here_y[:, None], size=11, glide=False),
+    ]
+
+
+def _unit_chart(
+    name: str, curve: Curve | None, across: str, up: str, marks: list[Mark], **panel: Any
+) -> Chart:
+    figure = axes.figure(
+        *(axes.axis(title, (-0.05, 1.06), tickvals=[0, 0.5, 1]) for title in (across, up))
+    )
+    if curve is None:
+        marks = [Text(0.5, 0.5, "needs both classes", color=MUTED)]
+    title = f"{name}: area {fixed(curve.area)}" if curve else name
+    alt = f"{title}. The curve of {up} against {across}; guessing gives the dashed line."
+    return Chart(title, figure, marks, alt, **panel)
+
+
+def cost_chart(model: Model, costs: Costs, **panel: Any) -> Chart:
+    problem, limits = model.problem, odds_limits(model)
+    along = logit(model.thresholds).clip(*limits)
+    judged = model.counts.cost(costs.miss, costs.alarm) / len(problem.judged)
+    marks: list[Mark] = [Segments(along[:, None], -np.inf, along[:, None], np.inf, width=1)]
+    legend = [Key(problem.judged_on, TEST)]
+    title, lowest = "Cost", float(judged.min())
+    best: list[Mark] = []
+    if model.validated and costs.best is not None:
+        validated = model.validated.cost(costs.miss, costs.alarm) / len(problem.train)
+        marks.append(Line(along, validated, color=TRAINING))
+        best = [
+            Points(along[costs.best], validated[costs.best], color=TEAL, shape=DIAMOND, size=11)
+        ]
+        legend.insert(0, Key("cross-validated", TRAINING))
+        legend.append(Key(f"best: {cut(model.thresholds[costs.best])}", TEAL, DIAMOND))
+        lowest = max(lowest, validated[costs.best])
+    here = Points(along[:, None], judged[:, None], size=9)
+    marks += [Line(along, judged, color=TEST), *best, here]
+    # Flagging every row or none needs no model, so only costs near or below that matter.
+    share = float(problem.y_train.mean())
+    highest = axes.round_up(1.3 * max(lowest, min(costs.miss * share, costs.alarm * (1 - share))))
+    figure = axes.figure(
+        odds_axis("threshold", limits, 4), axes.axis("cost a row", (-0.04 * highest, highest))
+    )
+    alt = f"Cost by threshold, at {number(costs.miss)} a miss and {number(costs.alarm)} an alarm."
+    return Chart(title, figure, marks, alt, legend=legend, **panel)

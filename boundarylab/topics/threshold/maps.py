@@ -1,0 +1,78 @@
+"""Maps of one side of the split: the rows that are judged, or the rows that are learnt from."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.decisions import logit
+from engine.slicing import thinned_rows
+
+from ...figures import linear
+from ...figures.marks import RING, Points, Regions
+from ...figures.palette import BAD, CIRCLE, class_shape
+from ...figures.plane import MOST_DRAWN, Plane
+from ...figures.scene import Chart, Key
+from ...wording import counted
+from .model import Model, Question
+
+SCORE_LIMIT = 1e4  # stands in for the infinite scores of thresholds 0 and 1
+
+
+@dataclass(frozen=True, eq=False)
+class PartPlane(Plane):
+    """Draws only rows out of `among`, in the colours that their classes have on other pages."""
+
+    question: Question
+    among: Ints
+
+    @cached_property
+    def rows(self) -> Ints:
+        placeable = self.among[np.isin(self.among, self._placeable)]
+        return placeable[thinned_rows(self.problem.dataset.y[placeable], MOST_DRAWN)]
+
+    @cached_property
+    def note(self) -> str:
+        parts = []
+        if hidden := len(self.problem.dataset.features) - len(self.columns):
+            parts.append(f"A slice, with {counted(hidden, 'more feature')} held at typical values.")
+        if len(self.rows) < len(self.among):
+            parts.append(f"{len(self.rows):,} of {len(self.among):,} rows are drawn.")
+        return " ".join(parts)
+
+    @property
+    def shapes(self) -> Ints:
+        shapes = class_shape(self.question.colors)
+        return np.array([CIRCLE, shapes[1]]) if self.question.against_rest else shapes
+
+    @property
+    def keys(self) -> list[Key]:
+        styles = zip(self.problem.dataset.classes, self.question.colors, self.shapes, strict=True)
+        hollow = int(self.is_test.any())
+        return [Key(name, color, int(shape), hollow) for name, color, shape in styles]
+
+    def dots(self, **changes: Any) -> Points:
+        style = {"color": np.take(self.question.colors, self.y), "shape": self.shapes[self.y]}
+        return super().dots(**style | changes)
+
+    def regions(self, layers: Floats) -> Regions:
+        tint = linear.probability_map(self, layers)
+        return replace(tint, colors=self.question.colors, glide=False)
+
+
+def flagged_map(model: Model, columns: tuple[int, ...], **panel: Any) -> Chart:
+    """The rows that the other panels count, and the ground that each threshold flags."""
+    problem = model.problem
+    plane = PartPlane(problem, columns, model.question, problem.judged)
+    layer = linear.score_layers(plane, model.prepared.design, model.fit.coefficients)
+    cuts = logit(model.thresholds).clip(-SCORE_LIMIT, SCORE_LIMIT)
+    proba = model.proba[np.searchsorted(problem.judged, plane.rows)]
+    return plane.chart(
+        f"The boundary, and the {problem.judged_on} rows",
+        [plane.regions(layer - cuts[:, None, None, None])],
+        (proba >= model.thresholds[:, None]).astype(np.intp),
+        legend=[*plane.keys, Key("wrong", BAD, CIRCLE, RING)],
+        **panel,
+    )

@@ -1,0 +1,128 @@
+"""Which training rows were copied or dropped, and what that does to the probabilities."""
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.decisions import logit
+
+from ...figures import axes, linear
+from ...figures.marks import RING, Contours, Mark, Points, Segments
+from ...figures.palette import ACCENT, CIRCLE, CROSS, GOLD, INK, MUTED, ROSE, TEAL
+from ...figures.scene import Chart, Key, Scene
+from ...wording import counted, number, quoted, shorten
+from .charts import odds_axis, odds_limits
+from .imbalance import bars
+from .maps import PartPlane
+from .narration import share
+from .remedies import Remedies, Remedy
+
+COLORS = (TEAL, GOLD, ROSE)
+ROWS_COMPARED = 150
+
+
+def resampling(remedies: Remedies, columns: tuple[int, ...]) -> Scene:
+    problem = remedies.model.problem
+    models = [remedies.plain, *remedies.rebalanced]
+    means = [float(problem.y_judged.mean()), *(float(remedy.proba.mean()) for remedy in models)]
+    panels = [
+        _copies(remedies, columns),
+        _drops(remedies, columns),
+        _shift(remedies),
+        bars(
+            f"Mean P({shorten(problem.dataset.classes[1], 14)}) of the {problem.judged_on} rows",
+            ["True share", *(remedy.name for remedy in models)],
+            means,
+            [share(mean) for mean in means],
+            [MUTED, ACCENT, *COLORS],
+        ),
+    ]
+    return Scene(panels, caption=_verdict(remedies, means))
+
+
+def _copies(remedies: Remedies, columns: tuple[int, ...]) -> Chart:
+    problem, uses = remedies.model.problem, remedies.over.uses
+    plane = PartPlane(problem, columns, remedies.model.question, problem.train)
+    drawn = uses[np.searchsorted(problem.train, plane.rows)]
+    sizes = plane.marker_size + 2 * np.ceil(8 * np.sqrt(drawn / uses.max()))
+    rings = plane.rings((drawn > 1) * 0.55, color=TEAL, size=sizes.astype(np.intp))
+    copies = round(uses.sum()) - len(uses)
+    title = f"Oversampling adds {copies:,} {'copy' if copies == 1 else 'copies'}"
+    note = f"Wider rings mean more copies; the most is {uses.max() - 1:,.0f}."
+    key = Key("copied", TEAL, CIRCLE, RING)
+    return _map(remedies, remedies.over, plane, title, [rings], plane.dots(), key, note)
+
+
+def _drops(remedies: Remedies, columns: tuple[int, ...]) -> Chart:
+    problem, question = remedies.model.problem, remedies.model.question
+    kept = remedies.under.uses > 0
+    # Drawn apart, so that thinning the many dropped rows hides none of the few kept ones.
+    survivors = PartPlane(problem, columns, question, problem.train[kept])
+    dropped = PartPlane(problem, columns, question, problem.train[~kept])
+    plane = PartPlane(problem, columns, question, problem.train)
+    crosses = Points(*dropped.positions, color=MUTED, shape=CROSS, size=6, opacity=0.5)
+    title = f"Undersampling drops {counted(np.count_nonzero(~kept), 'row')}"
+    note = f"It keeps {np.count_nonzero(kept) // 2:,} of each class."
+    dots, key = survivors.dots(size=plane.marker_size), Key("dropped", MUTED, CROSS)
+    return _map(remedies, remedies.under, plane, title, [crosses], dots, key, note)
+
+
+def _map(
+    remedies: Remedies,
+    remedy: Remedy,
+    plane: PartPlane,
+    title: str,
+    under: list[Mark],
+    dots: Points,
+    key: Key,
+    note: str,
+) -> Chart:
+    design = remedies.model.prepared.design
+    before, after = (
+        linear.score_layers(plane, design, each.coefficients) for each in (remedies.plain, remedy)
+    )
+    boundaries = [
+        Contours(layer, plane.extent, levels=np.zeros(1), color=color, width=2)
+        for layer, color in ((before, ACCENT), (after, INK))
+    ]
+    legend = [*plane.keys, key, Key("before", ACCENT), Key("after", INK)]
+    note = f"{note} {plane.note}"
+    return plane.chart(title, under, None, boundaries, dots=dots, legend=legend, note=note, span=4)
+
+
+def _shift(remedies: Remedies) -> Chart:
+    low, high = limits = odds_limits(remedies.model)
+    order = np.argsort(remedies.plain.proba)
+    rows = order[np.unique(np.linspace(0, len(order) - 1, ROWS_COMPARED).astype(np.intp))]
+
+    def placed(remedy: Remedy) -> Floats:
+        return logit(remedy.proba[rows])
+
+    marks: list[Mark] = [Segments(low, low, high, high, color=MUTED, width=1, dashed=True)]
+    legend = []
+    for shape, (remedy, color) in enumerate(zip(remedies.rebalanced, COLORS, strict=True)):
+        marks.append(
+            Points(placed(remedies.plain), placed(remedy), color=color, shape=shape, size=4)
+        )
+        legend.append(Key(("over", "under", "weights")[shape], color, shape))
+    figure = axes.figure(
+        odds_axis("plain model's probability", limits, 4),
+        odds_axis("after", limits, 4) | {"automargin": True},
+    )
+    alt = "Each row's probability after a remedy, against its probability under the plain model."
+    return Chart("Row by row", figure, marks, alt, legend=legend, span=4, tall=1)
+
+
+def _verdict(remedies: Remedies, means: list[float]) -> str:
+    problem = remedies.model.problem
+    sizes = np.bincount(problem.y_train)
+    if sizes[0] == sizes[1]:
+        return "The training rows are balanced already, so nothing is copied, dropped or weighted."
+    rare = int(sizes.argmin())
+    ratio = f"{sizes.max():,} / {sizes.min():,} = {number(sizes.max() / sizes.min(), 3)}"
+    return (
+        f"Each remedy makes {quoted(problem.dataset.classes[rare])} count {ratio} times as much, "
+        f"and the probabilities follow: {share(means[0])} of the {problem.judged_on} rows are "
+        f"{quoted(problem.dataset.classes[1])}; the plain model expects {share(means[1])}, and the "
+        f"remedies {share(min(means[2:]))} to {share(max(means[2:]))}. Moving the threshold "
+        "leaves the probabilities alone."
+    )

@@ -1,0 +1,87 @@
+"""The main scene: six views of one model, as its threshold goes from 0 to 1."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ...figures import axes
+from ...figures.marks import Boxes, Text
+from ...figures.palette import BAD, TEAL
+from ...figures.scene import Axis, Chart, Scene, Score
+from ...wording import counted, shorten
+from . import charts
+from .maps import flagged_map
+from .model import Costs, Model
+from .narration import captions, cut, headline
+
+SMALL: dict[str, Any] = {"span": 3, "tall": 1}
+
+
+@dataclass(frozen=True, eq=False)
+class Outcomes:
+    """The part of the scene that the costs do not change."""
+
+    model: Model
+    panels: list[Chart]
+    scores: list[Score]
+
+
+def outcomes(model: Model, columns: tuple[int, ...]) -> Outcomes:
+    panels = [
+        flagged_map(model, columns, span=3),
+        charts.histograms(model, span=6, tall=1),
+        _confusion(model),
+        charts.roc_chart(model, **SMALL),
+        charts.precision_chart(model, **SMALL),
+    ]
+    return Outcomes(model, panels, headline(model))
+
+
+def sweep(found: Outcomes, costs: Costs) -> Scene:
+    model = found.model
+    labels = [f"threshold {cut(each)}" for each in model.thresholds.tolist()]
+    return Scene(
+        [*found.panels, charts.cost_chart(model, costs, **SMALL)],
+        Axis("Threshold", model.thresholds, labels, home=model.half, seconds=8),
+        captions(model, costs),
+        found.scores,
+        story="threshold",
+    )
+
+
+def _confusion(model: Model) -> Chart:
+    """Laid out like the quarters of the histograms: positives on top, flagged on the right."""
+    problem, counts = model.problem, model.counts
+    tallies = np.column_stack([counts.fn, counts.tp, counts.tn, counts.fp])
+    of_class = tallies / np.maximum(np.repeat([counts.tp[0], counts.fp[0]], 2), 1)
+    x, y = np.array([0, 1, 0, 1]), np.array([1, 1, 0, 0])
+    colors = [BAD, TEAL, TEAL, BAD]
+    marks = [
+        Boxes(x - 0.48, y - 0.47, x + 0.48, y + 0.47, color=colors, fill=0.06 + 0.3 * of_class),
+        Text(
+            x,
+            y,
+            [[f"{each:,}" for each in frame] for frame in tallies.tolist()],
+            size=19,
+            dy=-7,
+            bold=True,
+            halo=False,
+        ),
+        Text(
+            x,
+            y,
+            ["FN missed", "TP found", "TN cleared", "FP false alarm"],
+            size=11,
+            dy=13,
+            halo=False,
+        ),
+    ]
+    names = [shorten(name, 10) for name in problem.dataset.classes]
+    figure = axes.figure(
+        axes.named_axis("predicted", names, showline=False, fixedrange=True),
+        axes.named_axis("true", names, showline=False, fixedrange=True, tickangle=-90),
+    )
+    title = f"Confusion: {counted(len(problem.judged), f'{problem.judged_on} row')}"
+    alt = "The confusion matrix. The sentence under the play bar gives its mistakes."
+    return Chart(title, figure, marks, alt, **SMALL)

@@ -1,0 +1,47 @@
+"""The tabs under the main picture."""
+
+import streamlit as st
+
+from ...figures.plane import Plane
+from ...ui import layout, text
+from ...ui.memory import remember
+from ...ui.player import show
+from ...wording import counted
+from . import narration, settings
+from .imbalance import side_by_side
+from .model import Costs, Model
+from .reliability import reliability
+from .remedies import try_remedies
+from .resampling import resampling
+
+
+def show_scores(model: Model, costs: Costs, frame: int) -> None:
+    problem = model.problem
+    rows = counted(len(problem.judged), f"{problem.judged_on} row")
+    caption = f"{rows}, at threshold {narration.cut(model.thresholds[frame])}"
+    text.table(*narration.rate_rows(model, frame), caption=caption, text_columns=(0, 1, 2))
+    with st.container(horizontal=True, gap="large", vertical_alignment="center"):
+        with st.container(width="content"):
+            text.table(*narration.cost_rows(model, costs, frame), caption=f"The cost on {rows}")
+        if costs.best is not None:
+            st.button(
+                "Go to the best threshold",
+                disabled=frame == costs.best,
+                on_click=settings.THRESHOLD.set,
+                args=(float(model.thresholds[costs.best]),),
+            )
+    text.say_all([narration.theory(model, costs), narration.method(model)])
+
+
+def show_calibration(model: Model) -> None:
+    layout.controls(settings.BINS, key="calibration")
+    show(remember(reliability, model, settings.BINS.get() == "rows"), "calibration")
+
+
+def show_imbalance(model: Model) -> None:
+    show(remember(side_by_side, remember(try_remedies, model)), "imbalance")
+    text.say(narration.method(model), "small")
+
+
+def show_resampling(model: Model, plane: Plane) -> None:
+    show(remember(resampling, remember(try_remedies, model), plane.columns), "resampling")
