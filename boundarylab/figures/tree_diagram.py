@@ -1,0 +1,223 @@
+"""A tree as a diagram that fills its panel in every frame, and can be folded, panned and zoomed."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Bools, Floats, Ints
+from engine.trees import Tree
+
+from ..dataset import Dataset
+from ..wording import fixed
+from . import axes
+from .marks import Boxes, Camera, Mark, Segments, Text
+from .palette import ACCENT, FAINT, INK, MUTED
+from .plane import class_keys
+from .scene import Chart, Words
+from .tree_diagram_words import TreeWords, amount, leaf_count, row_count
+from .tree_layout import arrange, fitted, text_width, unfolded
+from .tree_timing import Timing
+
+MOST_NODES = 63
+MOST_IN_BAR = 5  # classes; the rest of the bar stays grey
+# Lengths are in the diagram's units. A node hangs from its top edge, at y = −depth × LEVEL.
+HEIGHT, LEVEL, PAD, WIDEST = 58, 86, 5, 180
+TITLE, SMALL, LABEL = 15, 11.5, 13  # type sizes
+SMALLEST_VIEW = 400, 260
+
+
+@dataclass(frozen=True, eq=False)
+class Diagram:
+    """`flipped` nodes are folded or opened against the default; the way to `reveal` is open."""
+
+    tree: Tree
+    dataset: Dataset
+    timing: Timing | None = None
+    flipped: Collection[int] = ()
+    reveal: int = 0
+    most_nodes: int = MOST_NODES
+
+    @cached_property
+    def nodes(self) -> Ints:
+        """The tree's nodes that are drawn. The other arrays have an entry for each of these."""
+        return unfolded(self.tree, self.most_nodes, self.flipped, self.reveal)
+
+    @cached_property
+    def _timing(self) -> Timing:
+        return self.timing or Timing.still(self.tree)
+
+    @cached_property
+    def _parent(self) -> Ints:
+        return np.append(-1, self.nodes.searchsorted(self.tree.parent[self.nodes[1:]]))
+
+    @cached_property
+    def _is_split(self) -> Bools:
+        return self._timing.is_split(self.nodes)
+
+    @cached_property
+    def texts(self) -> dict[str, list[str]]:
+        tree, words, room = self.tree, TreeWords(self.tree, self.dataset), WIDEST - 2 * PAD
+        nodes = self.nodes.tolist()
+
+        def question(node: int) -> str:
+            name, rest = words.question_parts(node)
+            return fitted(name, TITLE, room - text_width(rest, TITLE)) + rest
+
+        def rows(node: int) -> str:
+            mix = " + ".join(map(amount, tree.counts[node, :4].tolist()))
+            total = row_count(float(tree.size[node]))
+            return f"{total}: {mix}" if tree.classes <= 3 and len(mix) <= 14 else total
+
+        return {
+            "question": [question(node) if tree.branches[node] else "" for node in nodes],
+            "verdict": [fitted(words.verdict(node), TITLE, room) for node in nodes],
+            "rows": [rows(node) for node in nodes],
+            "impurity": [
+                f"{words.measure} {fixed(each)}" for each in tree.impurity[nodes].tolist()
+            ],
+            "answer": [fitted(words.answer(node), LABEL, room) if node else "" for node in nodes],
+        }
+
+    @cached_property
+    def half(self) -> Ints:
+        """Half of each node's width."""
+        sizes = {"question": TITLE, "verdict": TITLE, "answer": LABEL}
+        needs = [
+            [text_width(text, sizes.get(kind, SMALL)) for text in texts]
+            for kind, texts in self.texts.items()
+        ]
+        return np.asarray(np.ceil(np.max(needs, axis=0) / 2 + PAD), np.intp)
+
+    @cached_property
+    def x(self) -> Floats:
+        """(frames, nodes), or (nodes,) for a still tree."""
+        x = arrange(self._parent.tolist(), (2 * self.half).tolist(), self._is_split)
+        return x[0] if len(x) == 1 else x
+
+    @cached_property
+    def y(self) -> Ints:
+        return -LEVEL * self.tree.depth[self.nodes]
+
+    @cached_property
+    def hidden_branches(self) -> Ints:
+        drawn = np.bincount(self._parent[1:], minlength=len(self.nodes))
+        return self.tree.branches[self.nodes] - drawn
+
+    @cached_property
+    def bounds(self) -> tuple[Floats, Floats, Floats, Floats]:
+        """Left, bottom, right and top, in each frame."""
+        left, right = np.nanmin(self.x - self.half, -1), np.nanmax(self.x + self.half, -1)
+        bottom = np.where(np.isnan(self.x), 0.0, self.y).min(-1) - HEIGHT
+        return left - PAD, bottom - 4 * PAD, right + PAD, np.full(np.shape(left), float(PAD))
+
+    def _life(self, which: Any = slice(None)) -> dict[str, Any]:
+        start, end = self._timing.present(self.nodes[which])
+        return {"start": start, "end": end, "fade": True}
+
+    def _box(self, which: Any, **style: Any) -> Boxes:
+        x, y, half = self.x[..., which], self.y[which], self.half[which]
+        return Boxes(x - half, y, x + half, y - HEIGHT, radius=4, **self._life(which) | style)
+
+    def _edges(self, which: Ints, **style: Any) -> Segments:
+        above = self._parent[which]
+        width = 1 + 9 * self.tree.size[self.nodes[which]] / self.tree.size[0]
+        ends = self.x[..., above], self.y[above] - HEIGHT - 2, self.x[..., which], self.y[which] + 8
+        return Segments(*ends, width=width, **self._life(which) | style)
+
+    def _bars(self) -> Boxes:
+        shares = self.tree.frequencies[self.nodes]
+        least = np.sort(shares, axis=1)[:, -min(MOST_IN_BAR, self.tree.classes), None]
+        shares = np.where(shares >= least, shares, 0)
+        at, code = shares.nonzero()
+        stop, inner = shares.cumsum(axis=1)[at, code], self.half[at] - PAD
+        left, right = (
+            self.x[..., at] + np.round(inner * (2 * share - 1))
+            for share in (stop - shares[at, code], stop)
+        )
+        y = self.y[at] - HEIGHT
+        return Boxes(left, y + 4, right, y + 10, color=code, **self._life(at))
+
+    def _text(self, kind: str, dy: float, **style: Any) -> Text:
+        usual: dict[str, Any] = {"size": SMALL, "halo": False, "room": 2 * self.half - PAD}
+        style = usual | self._life() | style
+        return Text(self.x, self.y, self.texts[kind], dy=dy, zooms=True, **style)
+
+    def _handles(self, clickable: bool) -> list[Mark]:
+        """Under a node: what is folded away there or, where clicks are heard, a way to fold it."""
+        at = np.flatnonzero(self.tree.branches[self.nodes] if clickable else self.hidden_branches)
+        nodes, hidden = self.nodes[at], self.hidden_branches[at]
+        labels = [
+            "−" if not some else "+" if some == every else f"+{some:,}"
+            for some, every in zip(hidden.tolist(), self.tree.branches[nodes].tolist(), strict=True)
+        ]
+        half = np.array([4 * len(label) + 4 for label in labels]) + 6 * (hidden > 0)
+        x, y = self.x[..., at], self.y[at] - HEIGHT
+        life: dict[str, Any] = {"start": self._timing.start[nodes], "end": self._timing.end[nodes]}
+        colors = np.where(hidden, INK, FAINT), np.where(hidden, FAINT, INK)
+        ids = -1 - nodes if clickable else None
+        return [
+            Boxes(x - half, y + 1, x + half, y - 13, color=colors[0], radius=7, ids=ids, **life),
+            Text(x, y, labels, color=colors[1], size=14, dy=6, zooms=True, halo=False, **life),
+        ]
+
+    def marks(self, clickable: bool = False, lit: Sequence[int] = ()) -> list[Mark]:
+        """A click gives a node's number, or −1 − its number on the handle that folds it."""
+        tree, nodes, everyone = self.tree, self.nodes, np.arange(len(self.nodes))
+        leaf_start, leaf_end = self._timing.as_leaf(nodes)
+        as_leaf: dict[str, Any] = {"start": leaf_start, "end": leaf_end}
+        as_split = {"start": self._timing.start[nodes], "end": self._timing.end[nodes]}
+        title: dict[str, Any] = {"size": TITLE, "bold": True, "fade": False}
+        on_way = everyone[np.isin(nodes, lit)]
+        ids = nodes if clickable else None
+        return [
+            self._edges(everyone[1:], color=MUTED, opacity=0.45),
+            self._edges(on_way[on_way > 0], color=ACCENT, opacity=0.8),
+            self._box(everyone, color=MUTED, fill=0.06, width=1.0, ids=ids),
+            self._box(everyone, color=tree.label[nodes], fill=0.22, width=1.2, **as_leaf),
+            self._bars(),
+            self._text("question", 12, **title | as_split),
+            self._text("verdict", 12, **title | as_leaf),
+            self._text("rows", 27),
+            self._text("impurity", 40),
+            self._text("answer", -9, size=LABEL, halo=True),
+            *self._handles(clickable),
+        ]
+
+    def outline(self, nodes: Sequence[int], **style: Any) -> Boxes:
+        """A frame around those of the nodes that are drawn."""
+        usual: dict[str, Any] = {"color": ACCENT, "fill": 0.0, "width": 3.0}
+        return self._box(np.flatnonzero(np.isin(self.nodes, nodes)), **usual | style)
+
+    def chart(
+        self,
+        title: Words,
+        over: Sequence[Mark] = (),
+        *,
+        clickable: bool = False,
+        lit: Sequence[int] = (),
+        **panel: Any,
+    ) -> Chart:
+        """The diagram as a panel. The branches that lead to `lit` nodes stand out."""
+        left, bottom, right, top = (np.reshape(edge, (-1, 1)) for edge in self.bounds)
+        spare = np.maximum(SMALLEST_VIEW[0] - (right - left), 0) / 2
+        view = left - spare, np.minimum(bottom, -SMALLEST_VIEW[1]), right + spare, top
+        camera = Camera(*(edge if len(edge) > 1 else float(edge[0, 0]) for edge in view))
+        unit = axes.hidden_axis((0, 1))
+        figure = axes.figure(unit, unit, wheel_zoom=True, dragmode="pan")
+        alt = f"A decision tree with {leaf_count(self.tree.leaves)}."
+        if self.tree.nodes > 1:
+            alt += f" Its first question is {self.texts['question'][0]}"
+        note = "Scroll to zoom, drag to pan, double-click to reset."
+        if self.hidden_branches.any():
+            note = f"Branches are folded away at each +. {note}"
+        usual: dict[str, Any] = {"legend": class_keys(self.dataset.classes), "note": note}
+        marks = [camera, *self.marks(clickable, lit), *over]
+        return Chart(title, figure, marks, alt, **usual | panel)
+
+
+def tree_diagram(tree: Tree, dataset: Dataset, title: Words, **panel: Any) -> Chart:
+    """A still tree as a panel. `panel` takes `span`, `tall`, `note` and so on."""
+    return Diagram(tree, dataset).chart(title, **panel)
