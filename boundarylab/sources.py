@@ -79,4 +79,5 @@ SAMPLES = {
     ),
     "weather": Sample("Weather (14 rows)", "weather.csv", "J. R. Quinlan (1986)."),
     "accidents": Sample("Accidents (9 rows)", "accidents.csv", "Made up for teaching."),
+    "roads": Sample("Roads (9 rows)", "roads.csv", "Made up for teaching."),
 }
