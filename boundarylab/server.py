@@ -1,14 +1,34 @@
 """What the server process does for all visitors at once."""
 
+import asyncio
+import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from importlib import import_module
 
-import numpy  # noqa: F401  (loads the BLAS that is limited below)
+from streamlit.runtime import Runtime
 from threadpoolctl import threadpool_limits
+
+SWEEP_SECONDS = 5
 
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
+    import_module("boundarylab.ui.sidebar")  # brings in numpy and pandas before the first visitor
+    gc.freeze()  # what is loaded by now stays for good, so collections need not look at it
+    sweeper = asyncio.create_task(_free_departed_visitors())
     # Each visitor has a thread; BLAS threads on top of those only fight over the same cores.
     with threadpool_limits(1):
         yield
+    sweeper.cancel()
+
+
+async def _free_departed_visitors() -> None:
+    """Streamlit drops an expired session only when it next lists them, which may be never."""
+    known: set[str] = set()
+    while True:
+        await asyncio.sleep(SWEEP_SECONDS)
+        sessions = {each.session.id for each in Runtime.instance()._session_mgr.list_sessions()}
+        if known - sessions:
+            gc.collect()
+        known = sessions

@@ -8,6 +8,7 @@ from ..assets import web_file
 from ..errors import DataError
 from . import lesson_card, navigation, text
 from .component import mount
+from .memory import forget_results
 from .page_settings import PRESENT
 from .visit import Run, visit
 
@@ -25,6 +26,7 @@ def run_page() -> None:
         style, address = st.empty(), st.empty()
     current.run = run = Run(status=st.container(key="status").empty())
     notices = st.empty()
+    came_from = current.page
     _arrive(page.url_path or navigation.FIRST_PAGE)
     style.html(f"<style>{STYLE}{PROJECTOR_STYLE if PRESENT.get() else ''}</style><i></i>")
 
@@ -34,6 +36,8 @@ def run_page() -> None:
             page.run()
         except DataError as error:
             text.say(str(error), "error")
+    if came_from != current.page:
+        forget_results(but=run.remembered)
     if card and current.lesson:
         with card:
             lesson_card.show(current.lesson)

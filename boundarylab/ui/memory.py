@@ -2,7 +2,7 @@
 
 import inspect
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -10,6 +10,7 @@ import streamlit as st
 from .visit import visit
 
 R = TypeVar("R")
+Name = tuple[str, str, str]  # module, function, slot
 
 PATIENCE = 0.4  # seconds of work before a progress bar appears
 BETWEEN_UPDATES = 0.1
@@ -22,8 +23,9 @@ def remember(work: Callable[..., R], *arguments: Any, slot: str = "") -> R:
     latest result is kept for each function and `slot`, in the visitor's own session. If `work`
     takes `progress`, it gets a bar, and is abandoned as soon as a control moves.
     """
-    memory = st.session_state.setdefault("memory", {})
+    memory = _memory()
     name = (work.__module__, work.__qualname__, slot)
+    visit().run.remembered.add(name)
     if (last := memory.get(name)) and last[0] == arguments:
         return last[1]
     del last
@@ -40,8 +42,15 @@ def remember(work: Callable[..., R], *arguments: Any, slot: str = "") -> R:
     return result
 
 
-def forget_results() -> None:
-    st.session_state.pop("memory", None)
+def forget_results(but: Container[Name] = ()) -> None:
+    memory = _memory()
+    for name in list(memory):
+        if name not in but:
+            memory.pop(name, None)
+
+
+def _memory() -> dict[Name, tuple[tuple[Any, ...], Any]]:
+    return st.session_state.setdefault("memory", {})
 
 
 def _reports_progress(work: Callable[..., Any]) -> bool:

@@ -26,6 +26,7 @@ class Run:
     address: dict[str, str] = field(default_factory=dict)  # the settings that shaped this page
     notices: list[str] = field(default_factory=list)
     offered: "list[Setting[Any]]" = field(default_factory=list)  # for a lesson to choose from
+    remembered: set[tuple[str, str, str]] = field(default_factory=set)  # the results in use
     in_view: bool = False  # below the main picture
 
 

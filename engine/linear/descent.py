@@ -29,6 +29,7 @@ def batch_descent(objective: Objective, start: Floats, settings: Settings) -> tu
     kept, last = set(kept_steps(steps, settings.frames)), Update.at_start(start)
     updates: list[Update] = []
     recent, stop = deque([start], RECENT), ""
+    stride, lurched = np.inf, False
     for step, rate in enumerate(_rates(settings, steps + 1)):
         old = last.coefficients
         gradient = objective.gradient(old)
@@ -40,12 +41,19 @@ def batch_descent(objective: Objective, start: Floats, settings: Settings) -> tu
         if not np.vdot(new, new) < RUNAWAY**2:
             stop = "diverged"
             break
+        if 3 * step >= 2 * steps:
+            # At a stable rate no move is longer than the one before. Too large a rate can slide
+            # for many steps between lurches, which the last few losses would not show.
+            before, stride = stride, np.vdot(new - old, new - old)
+            lurched |= bool(stride > 4 * before + 1e-20 * np.vdot(new, new))
         if step in kept:
             updates.append(last)
         last = Update(step + 1, (step + 1) * objective.rows, new, old, gradient, gradient, rate)
         recent.append(new)
         settings.report((step + 1) / steps)
-    return History.of([*updates, last]), stop or verdict(objective, start, recent, noisy=False)
+    if not stop:
+        stop = "diverged" if lurched else verdict(objective, start, recent, noisy=False)
+    return History.of([*updates, last]), stop
 
 
 def _rates(settings: Settings, count: int) -> Iterator[float]:
