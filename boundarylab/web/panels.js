@@ -122,6 +122,9 @@ class ChartPanel extends CanvasPanel {
   constructor(parent, onPick) {
     super(parent, onPick);
     this.plot = element("div", "lab-plot", this.body);
+    // The wheel alone scrolls the page; with Ctrl, or as a pinch, it zooms a chart that allows it.
+    const keepForPage = (event) => event.ctrlKey || event.metaKey || event.stopPropagation();
+    this.body.addEventListener("wheel", keepForPage, { capture: true, passive: true });
   }
 
   async layOut() {
