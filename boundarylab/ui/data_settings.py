@@ -37,7 +37,7 @@ ROWS = Ladder(
     "Rows",
     "How many points to generate.",
     200,
-    (20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000),
+    (20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000, 200_000, 500_000),
     shared=True,
     data_bound=True,
 )
@@ -47,7 +47,7 @@ NOISE = Number(
 PREVALENCE = Ladder(
     "prevalence",
     "Share who are ill",
-    "How rare the positive class is. There are never fewer than two ill people.",
+    "How rare the positive class is. Until you set the rows, they grow to hold 50 ill people.",
     0.05,
     (0.0001, 0.0003, 0.001, 0.003, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5),
     wording=lambda share: f"1 in {1 / share:,.0f}",

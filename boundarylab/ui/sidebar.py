@@ -23,6 +23,7 @@ from .memory import remember
 from .upload import current_upload, uploader
 from .visit import visit
 
+FEWEST_ILL = 50  # so that the test rows hold a dozen, however rare the illness
 TINY_TABLE = 19  # rows; textbook tables train on all of theirs, so the numbers match the book
 
 
@@ -79,7 +80,11 @@ def _choose_source(default: str) -> str:
 
 def _generated(code: str) -> Dataset:
     source = GENERATED[code]
-    rows, noise = settings.ROWS.but(default=source.rows).control(), settings.NOISE.control()
+    usual = source.rows
+    if code == "screening":
+        needed = max(usual, round(FEWEST_ILL / settings.PREVALENCE.get()))
+        usual = next(rung for rung in settings.ROWS.rungs if rung >= needed)
+    rows, noise = settings.ROWS.but(default=usual).control(), settings.NOISE.control()
     shape = [settings.PREVALENCE.control()] if code == "screening" else []
     return remember(source.dataset, rows, noise, settings.SEED.get(), *shape, slot=code)
 
@@ -130,7 +135,7 @@ def _choose_map(problem: Problem) -> Plane:
     if len(problem.dataset.features) > 2:
         names = dict(enumerate(problem.dataset.names))
         across = settings.MAP_X.but(names=names, default=columns[0]).control()
-        del names[across]
+        names = {j: name for j, name in names.items() if j != across}
         up = next(j for j in reversed(columns) if j != across)
         columns = [across, settings.MAP_Y.but(names=names, default=up).control()]
         if settings.PAIR_ONLY.control():
