@@ -115,6 +115,7 @@ class Regions(Field):
     colors: tuple[int, ...]
     ramp: tuple[float, ...]
     reach: float
+    levels: NDArray[Any] | None = None  # (frames, 1): what a lone layer plays against instead
     color: int = INK
     width: float = 2.0
 

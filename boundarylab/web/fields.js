@@ -70,7 +70,8 @@ function strokePieces(pen, pieces, mark, view) {
 }
 
 function reuse(mark, view, build) {
-  const time = mark.layers.shape.length < 4 ? 0 : mark.glide ? view.time : Math.floor(view.time);
+  const still = mark.layers.shape.length < 4 && mark.levels?.shape.length !== 2;
+  const time = still ? 0 : mark.glide ? view.time : Math.floor(view.time);
   const key = `${time} ${view.paper}`;
   if (mark.drawn?.key !== key) mark.drawn = { key, ...build(time) };
   return mark.drawn;
@@ -80,7 +81,7 @@ function paintRegions(pen, mark, view) {
   const { image, pieces } = reuse(mark, view, (time) => {
     const grid = sampleLayers(mark.layers, time, FINE_CELLS);
     const { width, height, values } = grid;
-    if (values.length === 1) values.unshift(new Float64Array(width * height));
+    if (values.length === 1) values.unshift(new Float64Array(width * height).fill(channel(mark.levels ?? 0, time, mark.glide)(0)));
     const tints = mark.colors.map((code) => view.color(code).match(/\w\w/g).map((hex) => parseInt(hex, 16)));
     const label = new Uint8Array(width * height);
     const pixels = new ImageData(width, height);
