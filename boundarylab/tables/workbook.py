@@ -3,12 +3,20 @@
 import io
 import re
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
 import pyarrow as pa
-from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineSheet,
+    CalamineWorkbook,
+    SheetMetadata,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from boundarylab.limits import MAX_BYTES, MAX_MEGABYTES
 
@@ -32,10 +40,30 @@ def is_workbook(data: bytes) -> bool:
 def read_workbook(
     data: bytes, options: ReadOptions, notes: list[str]
 ) -> tuple[Grid, ReadOptions, tuple[str, ...]]:
-    try:
+    with _refusing_damage():
         sheet, names = _open_sheet(data, options.sheet)
         check_size(sheet.total_height, sheet.total_width, with_margins=True)
         rows = sheet.to_python(skip_empty_area=False)
+    if len(names) > 1 and options.sheet is None:
+        others = [name for name in names if name != sheet.name]
+        notes.append(f"Read the sheet {quoted(sheet.name)}, and not {listed(others)}.")
+    columns = [pa.array(map(_as_text, cells), pa.string()) for cells in zip(*rows, strict=True)]
+    grid = Grid(columns, np.full(len(rows), len(columns)))
+    return grid, replace(options, sheet=sheet.name, separator=None, encoding=None), names
+
+
+def sheet_names(data: bytes) -> tuple[str, ...]:
+    """The sheets to choose from, even if the usual one holds no table; none for other files."""
+    if is_workbook(data):
+        with suppress(TableError), _refusing_damage():
+            return tuple(sheet.name for sheet in _open_book(data)[2])
+    return ()
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
+    try:
+        yield
     except TableError:
         raise
     except BaseException as error:
@@ -46,25 +74,24 @@ def read_workbook(
             "The file is damaged, locked with a password, or not an Excel workbook. "
             "Save the table as xlsx or CSV."
         ) from error
-    if len(names) > 1 and options.sheet is None:
-        others = [name for name in names if name != sheet.name]
-        notes.append(f"Read the sheet {quoted(sheet.name)}, and not {listed(others)}.")
-    columns = [pa.array(map(_as_text, cells), pa.string()) for cells in zip(*rows, strict=True)]
-    grid = Grid(columns, np.full(len(rows), len(columns)))
-    return grid, replace(options, sheet=sheet.name, separator=None, encoding=None), names
 
 
-def _open_sheet(data: bytes, wanted: str | None) -> tuple[CalamineSheet, tuple[str, ...]]:
-    """The sheet asked for, or else the first that is more than a cover page."""
+def _open_book(data: bytes) -> tuple[zipfile.ZipFile | None, CalamineWorkbook, list[SheetMetadata]]:
     archive = zipfile.ZipFile(io.BytesIO(data)) if data.startswith(ZIP_SIGNATURE) else None
     if archive and sum(part.file_size for part in archive.infolist()) > MAX_BYTES:
         raise TableError(
             f"Unpacked, the workbook is larger than the limit of {MAX_MEGABYTES} MB. "
             "Save the sheet as CSV, which is much smaller."
         )
-    parts = _sheet_parts(archive) if archive else {}
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    return archive, book, sheets
+
+
+def _open_sheet(data: bytes, wanted: str | None) -> tuple[CalamineSheet, tuple[str, ...]]:
+    """The sheet asked for, or else the first that is more than a cover page."""
+    archive, book, sheets = _open_book(data)
+    parts = _sheet_parts(archive) if archive else {}
     names = tuple(sheet.name for sheet in sheets)
     if wanted is not None and wanted not in names:
         raise TableError(f"There is no sheet {quoted(wanted)}. Choose from {listed(names)}.")

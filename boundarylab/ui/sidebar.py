@@ -2,47 +2,74 @@
 
 from collections.abc import Callable
 from contextlib import nullcontext
-from dataclasses import replace
+from dataclasses import dataclass
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from engine.slicing import telling_columns
 
-from ..choices import Choices, build_dataset, default_choices, target_codes
-from ..columns import Column, guess_target, profile_columns
+from ..choices import build_dataset
+from ..column_values import NO_CODE
 from ..dataset import Dataset
+from ..drawing import Drawing
 from ..errors import DataError
 from ..figures.plane import Plane
 from ..pipeline import Problem, keep_columns, split
 from ..sources import GENERATED, SAMPLES
 from ..tables import Table
-from ..wording import counted
+from ..wording import counted, quoted
 from . import data_settings as settings
-from . import text
+from . import navigation, tailoring, text
 from .memory import remember
-from .upload import current_upload, uploader
+from .tailoring import Labelled, Roles, fold
+from .upload import Shelf, own_data
 from .visit import visit
 
-FEWEST_ILL = 50  # so that the test rows hold a dozen, however rare the illness
 TINY_TABLE = 19  # rows; textbook tables train on all of theirs, so the numbers match the book
+ENOUGH_ILL = 50  # a rarer illness starts with more rows, so that some ill are left to test on
+DATA_PAGE = "data"
+
+
+@dataclass
+class Chosen:
+    """As far as the visitor's choices lead: to a map or, short of it, to `error`."""
+
+    code: str
+    labelled: Labelled | None = None  # for tables only, like `roles`
+    roles: Roles | None = None
+    problem: Problem | None = None  # with all its features, even if the map keeps two
+    plane: Plane | None = None
+    error: str = ""
 
 
 def choose_data(default: str) -> Plane:
     """Show the sidebar. `default` is the page's dataset until the visitor has chosen one."""
-    with st.sidebar if visit().lesson is None else nullcontext():
-        code = _choose_source(default)
-        table = st.session_state["table"] = None if code in GENERATED else _table(code)
-        dataset = _generated(code) if table is None else _from_table(table)
-        share = settings.TEST_SHARE.default * (len(dataset.y) > TINY_TABLE)
-        if dataset.is_test is None:
-            share = settings.TEST_SHARE.but(default=share).control()
-        problem = remember(split, dataset, share / 100, settings.SEED.control())
-        plane = _choose_map(problem)
-        if visit().lesson is None:
-            summary = f"{counted(len(problem.train), 'training row')}, {len(problem.test):,} test."
-            credit = [f"Data: {SAMPLES[code].credit}"] if code in SAMPLES else []
-            text.say_all([summary, *dataset.notes, *problem.notes, *credit])
-    return plane
+    chosen = follow_choices(default)
+    if chosen.plane is None:
+        raise DataError(chosen.error)
+    return chosen.plane
+
+
+def follow_choices(default: str) -> Chosen:
+    """Show the sidebar, for a page that can go on when the choices give no dataset."""
+    in_lesson = visit().lesson is not None
+    with nullcontext() if in_lesson else st.sidebar:
+        chosen = Chosen(_choose_source(default))
+        remarks = None if in_lesson else _offer_upload()
+        try:
+            chosen.problem = _choose_problem(chosen)
+            chosen.plane = _choose_map(chosen.problem)
+        except DataError as error:
+            chosen.error = str(error)
+            _keep_link()
+        st.session_state["table"] = chosen.labelled.table if chosen.labelled else None
+        if remarks:
+            _summarise(chosen)
+            if visit().page != DATA_PAGE:
+                with remarks:
+                    _point_to_data_page(chosen)
+    return chosen
 
 
 def current_table() -> Table | None:
@@ -66,64 +93,86 @@ def suggest(code: str) -> Callable[[], None]:
 
 
 def _choose_source(default: str) -> str:
-    source = settings.DATA.but(default=default)
-    tailored = (settings.ROWS, settings.TARGET, settings.FEATURES, settings.TEST_SHARE)
+    own, source = own_data(), settings.DATA.but(default=default)
+    own.admit_new_file()
+    tailored = (settings.ROWS, settings.TEST_SHARE, *settings.BY_COLUMN)
     if not source.is_set and any(setting.is_set for setting in tailored):
         source.but(after_change=None).set(default)  # a tailored default counts as chosen
-    if upload := current_upload():
+    if upload := own.main.in_use:
         source = source.but(options={**source.options, settings.UPLOAD: f"Yours: {upload.name}"})
     code = source.control()
-    if visit().lesson is None:
-        uploader()
+    if code != settings.UPLOAD:
+        own.look_away()
     return code
 
 
-def _generated(code: str) -> Dataset:
-    source = GENERATED[code]
-    usual = source.rows
-    if code == "screening":
-        needed = max(usual, round(FEWEST_ILL / settings.PREVALENCE.get()))
-        usual = next(rung for rung in settings.ROWS.rungs if rung >= needed)
-    rows, noise = settings.ROWS.but(default=usual).control(), settings.NOISE.control()
-    shape = [settings.PREVALENCE.control()] if code == "screening" else []
-    return remember(source.dataset, rows, noise, settings.SEED.get(), *shape, slot=code)
+def _offer_upload() -> DeltaGenerator:
+    """Gives the place under the box, for remarks on the file."""
+    own_data().main.uploader("Upload a table", "sidebar")
+    return st.container(key="remarks")
 
 
-def _table(code: str) -> Table:
-    if code in SAMPLES:
-        return SAMPLES[code].table()
-    if upload := current_upload():
-        return upload.table
-    raise DataError("This needs your file, which links never hold. Upload it in the sidebar.")
+def _choose_problem(chosen: Chosen) -> Problem:
+    if chosen.code in GENERATED:
+        source = GENERATED[chosen.code]
+        shape = [settings.PREVALENCE.control()] if chosen.code == "screening" else []
+        wanted = max([source.rows, *(ENOUGH_ILL / share for share in shape)])
+        usual = next(rung for rung in settings.ROWS.rungs if rung >= round(wanted))
+        rows, noise = settings.ROWS.but(default=usual).control(), settings.NOISE.control()
+        share, seed = _choose_split(rows > TINY_TABLE)
+        dataset = remember(source.dataset, rows, noise, seed, *shape, slot=chosen.code)
+    elif chosen.code == settings.DRAWN:
+        share, seed = _choose_split(False)  # a point that was added to matter must be learnt from
+        dataset = _drawn_dataset()
+    else:
+        return _from_table(chosen)
+    return remember(split, dataset, share, seed)
 
 
-def _profile(table: Table) -> tuple[tuple[Column, ...], str]:
-    columns = profile_columns(table.frame)
-    return columns, guess_target(table.frame, columns)
+def _choose_split(has_rows_to_spare: bool) -> tuple[float, int]:
+    usual = settings.TEST_SHARE.default * has_rows_to_spare
+    return settings.TEST_SHARE.but(default=usual).control() / 100, settings.SEED.control()
 
 
-def _from_table(table: Table) -> Dataset:
-    columns, guess = remember(_profile, table)
-    names = dict(enumerate(column.name for column in columns))
-    target = settings.TARGET.but(names=names, default=list(names.values()).index(guess)).control()
-    choices: Choices = remember(default_choices, table, columns, names[target])
-    classes = remember(target_codes, table, choices)[1]
-    if len(classes) == 2:
-        ordered = dict(enumerate(sorted(classes)))
-        usual = sorted(classes).index(classes[1])
-        positive = settings.POSITIVE.but(names=ordered, default=usual).control()
-        choices = replace(choices, positive=ordered[positive])
-    others = {j: name for j, name in names.items() if j != target}
-    usable = [j for j in others if columns[j].role != "ignored"]
-    used = settings.FEATURES.but(names=others, default=usable).control()
-    roles = tuple((names[j], _role_in_use(columns[j])) for j in used)
-    return remember(build_dataset, table, replace(choices, roles=roles))
+def _drawn_dataset() -> Dataset:
+    if (drawing := own_data().drawing) is None:
+        raise DataError(
+            "There is no drawing yet: make one under Draw on the Data page. A link never holds "
+            "its drawing. To bring it along, download it there as CSV, open the link, and upload "
+            "that file in the sidebar."
+        )
+    dataset = remember(Drawing.dataset, drawing)
+    if len(dataset.classes) == 2:  # so that the link treats the drawing's CSV alike
+        position = sorted(dataset.classes).index(dataset.classes[1])
+        visit().run.address[settings.POSITIVE.name] = settings.POSITIVE.spell(position)
+    return dataset
 
 
-def _role_in_use(column: Column) -> str:
-    if column.role != "ignored":
-        return column.role
-    return "category" if column.kind == "text" else "number"
+def _from_table(chosen: Chosen) -> Problem:
+    own, is_upload = own_data(), chosen.code == settings.UPLOAD
+    table = own.table() if is_upload else SAMPLES[chosen.code].table()
+    if is_upload and own.test.can_admit(like=table):
+        own.test.admit()
+        settings.TEST_FILE.set(True)
+    chosen.labelled = labelled = tailoring.choose_target(table)
+    if separate := is_upload and settings.TEST_FILE.get():
+        share, seed = 0.0, settings.SEED.control()
+    else:
+        share, seed = _choose_split(bool((labelled.y != NO_CODE).sum() > TINY_TABLE))
+    chosen.roles = tailoring.choose_roles(labelled)
+    if is_upload and not visit().lesson:
+        fold("Test file", "test", _offer_test_file, expanded=separate and not own.test.in_use)
+    test = own.test_table(like=table) if separate else None
+    choices = tailoring.with_roles(labelled, chosen.roles.of)
+    with tailoring.working_on(table):
+        return remember(split, remember(build_dataset, table, choices, test), share, seed)
+
+
+def _offer_test_file() -> None:
+    shelf = own_data().test
+    shelf.uploader("Upload test rows", "sidebar-test")
+    if shelf.in_use or settings.TEST_FILE.get():
+        settings.TEST_FILE.control()
 
 
 def _usual_map(problem: Problem) -> list[int]:
@@ -134,10 +183,64 @@ def _choose_map(problem: Problem) -> Plane:
     columns = remember(_usual_map, problem)
     if len(problem.dataset.features) > 2:
         names = dict(enumerate(problem.dataset.names))
-        across = settings.MAP_X.but(names=names, default=columns[0]).control()
-        names = {j: name for j, name in names.items() if j != across}
-        up = next(j for j in reversed(columns) if j != across)
-        columns = [across, settings.MAP_Y.but(names=names, default=up).control()]
-        if settings.PAIR_ONLY.control():
+        across = settings.MAP_X.but(names=names, default=columns[0])
+        others = {j: name for j, name in names.items() if j != across.get()}
+        usual = next(j for j in reversed(columns) if j in others)
+        up = settings.MAP_Y.but(names=others, default=usual)
+        columns = [across.get(), up.get()]
+        fold("Map", "map", lambda: [each.control() for each in (across, up, settings.PAIR_ONLY)])
+        if settings.PAIR_ONLY.get():
             problem, columns = remember(keep_columns, problem, columns), [0, 1]
     return remember(Plane, problem, tuple(columns))
+
+
+def _keep_link() -> None:
+    """A page that stops early reads few settings, but a reload must not lose the link's others."""
+    current = visit()
+    stored = current.stored.get(current.page or "", {})
+    for name in sorted(current.linked & stored.keys()):
+        current.run.address.setdefault(name, stored[name])
+
+
+def _summarise(chosen: Chosen) -> None:
+    if chosen.plane is None:
+        return
+    problem = chosen.plane.problem
+    dataset = problem.dataset
+    tested = "test" if dataset.is_test is None else "from the test file"
+    summary = (
+        f"{counted(len(problem.train), 'training row')}, {len(problem.test):,} {tested}; "
+        f"{counted(len(dataset.features), 'feature')}."
+    )
+    credit = [f"Data: {SAMPLES[chosen.code].credit}"] if chosen.code in SAMPLES else []
+    text.say_all([summary, *dataset.notes, *problem.notes, *credit])
+
+
+def _point_to_data_page(chosen: Chosen) -> None:
+    own, remarks = own_data(), []
+    refused = [shelf for shelf in (own.main, own.test) if shelf.waiting and shelf.refusal]
+    for shelf in refused:
+        _show_refusal(shelf)
+    if chosen.code == settings.UPLOAD and chosen.labelled and chosen.roles:
+        if found := remember(tailoring.giveaway, chosen.labelled, chosen.roles.of):
+            remarks.append(f"{quoted(found.name)} alone all but gives the answer away.")
+        if notes := chosen.labelled.table.notes:
+            remarks.append(f"{counted(len(notes), 'note')} on how the file was read.")
+    text.say_all(remarks)
+    stuck = chosen.error and chosen.code == settings.UPLOAD and own.main.in_use
+    if chosen.code == settings.DRAWN:
+        st.page_link(
+            navigation.page(DATA_PAGE), label="Draw on the Data page", icon=":material/draw:"
+        )
+    elif refused or remarks or stuck:
+        st.page_link(navigation.page(DATA_PAGE), label="See the Data page", icon=":material/table:")
+
+
+def _show_refusal(shelf: Shelf) -> None:
+    text.say(f"{shelf.refusal} Nothing has changed.", "error")
+    st.button(
+        "Dismiss",
+        key=f"dismiss-{shelf.trial.prefix}",
+        type="tertiary",
+        on_click=shelf.discard_waiting,
+    )

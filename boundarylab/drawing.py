@@ -1,0 +1,58 @@
+"""Points that a visitor has drawn, and the dataset that they make."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.slicing import thinned_rows
+
+from .choices import FEWEST_ROWS
+from .dataset import Dataset, Feature
+from .errors import DataError
+
+LETTERS = ("A", "B", "C", "D")
+MOST_POINTS = 5_000
+DECIMALS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    X: Floats = field(default_factory=lambda: np.empty((0, 2)))
+    y: Ints = field(default_factory=lambda: np.empty(0, np.intp))  # positions in `classes`
+    features: tuple[str, ...] = ("x₁", "x₂")
+    classes: tuple[str, ...] = LETTERS
+    target: str = "class"
+
+    @classmethod
+    def of(cls, dataset: Dataset) -> "Drawing":
+        """A generated set to draw on, with room left for more points."""
+        rows = thinned_rows(dataset.y, MOST_POINTS // 2)
+        classes = dataset.classes + LETTERS[len(dataset.classes) :]
+        X = dataset.X[rows].round(DECIMALS)
+        return cls(X, dataset.y[rows], dataset.names, classes, dataset.target)
+
+    @property
+    def points(self) -> list[list[float]]:
+        """Across, up and class, as the browser holds them."""
+        return np.column_stack([self.X, self.y]).tolist()
+
+    def with_points(self, points: list[list[float]]) -> "Drawing":
+        table = np.array(points[:MOST_POINTS], dtype=float).reshape(-1, 3)
+        table = table[np.isfinite(table).all(axis=1) & np.isin(table[:, 2], range(len(LETTERS)))]
+        return replace(self, X=table[:, :2].round(DECIMALS), y=table[:, 2].astype(np.intp))
+
+    def rows(self) -> Dataset:
+        """The points so far, however few, with only the classes that have any."""
+        used, y = np.unique(self.y, return_inverse=True)
+        classes = tuple(self.classes[code] for code in used)
+        return Dataset(self.X, y, tuple(map(Feature, self.features)), classes, self.target)
+
+    def dataset(self) -> Dataset:
+        rows = self.rows()
+        if len(rows.classes) < 2 or len(rows.y) < FEWEST_ROWS or not np.ptp(self.X, axis=0).any():
+            raise DataError(
+                f"A drawing needs at least {FEWEST_ROWS} points, of two classes or more, and not "
+                "all in one place. Add some under Draw on the Data page."
+            )
+        return rows

@@ -1,0 +1,47 @@
+"""A file that a visitor brought: its bytes, and the table that was last read from them."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from threading import Lock
+
+from .tables import ReadOptions, Table, TableError, read_table
+from .tables.workbook import is_workbook, sheet_names
+
+OPENING_BYTES = 2**16
+
+
+@dataclass(eq=False)
+class Upload:
+    name: str
+    data: bytes = field(repr=False)
+    _asked: tuple[ReadOptions, Table | None] | None = None
+    _outcome: Table | str = ""  # a message, since an exception would keep the reader's memory
+    # A rerun may start while the last one is still reading; it waits and shares the result.
+    _lock: Lock = field(default_factory=Lock)
+
+    @cached_property
+    def sheets(self) -> tuple[str, ...]:
+        return sheet_names(self.data)
+
+    def has_read(self, options: ReadOptions, like: Table | None = None) -> bool:
+        return self._asked == (options, like)
+
+    def read(self, options: ReadOptions, like: Table | None = None) -> Table:
+        with self._lock:
+            if not self.has_read(options, like):
+                self._asked, self._outcome = None, ""
+                try:
+                    self._outcome = read_table(self.data, self.name, options, like)
+                except TableError as error:
+                    self._outcome = str(error)
+                self._asked = (options, like)
+            if isinstance(self._outcome, str):
+                raise TableError(self._outcome)
+            return self._outcome
+
+    def opening_lines(self, encoding: str | None, count: int) -> list[str]:
+        """The start of a text file, as it was saved."""
+        if is_workbook(self.data):
+            return []
+        opening = self.data[:OPENING_BYTES].decode(encoding or "utf-8", errors="replace")
+        return opening.removeprefix("\ufeff").splitlines()[:count]
