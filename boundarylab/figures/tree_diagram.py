@@ -11,22 +11,21 @@ from engine.arrays import Bools, Floats, Ints
 from engine.trees import Tree
 
 from ..dataset import Dataset
-from ..wording import fixed
 from . import axes
 from .marks import Boxes, Camera, Mark, Segments, Text
 from .palette import ACCENT, FAINT, INK, MUTED
 from .plane import class_keys
 from .scene import Chart, Words
-from .tree_diagram_words import TreeWords, amount, leaf_count, row_count
-from .tree_layout import arrange, fitted, text_width, unfolded
+from .tree_diagram_words import TYPE_SIZES, TreeWords, leaf_count, node_texts
+from .tree_layout import arrange, text_width, unfolded
 from .tree_timing import Timing
 
-MOST_NODES = 63
+WHOLE_UP_TO, MOST_NODES = 63, 27  # a larger tree starts folded to fewer nodes, to be readable
 MOST_IN_BAR = 5  # classes; the rest of the bar stays grey
-# Lengths are in the diagram's units. A node hangs from its top edge, at y = −depth × LEVEL.
-HEIGHT, LEVEL, PAD, WIDEST = 58, 86, 5, 180
-TITLE, SMALL, LABEL = 15, 11.5, 13  # type sizes
+# Lengths are in the diagram's units. A node hangs from its top edge, which is its y.
+HEIGHT, LINE, BRANCH, PAD = 58, 16, 30, 4
 SMALLEST_VIEW = 400, 260
+HOW_TO_ZOOM = "Ctrl + scroll zooms, a drag pans, a double click resets."
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,12 +37,16 @@ class Diagram:
     timing: Timing | None = None
     flipped: Collection[int] = ()
     reveal: int = 0
-    most_nodes: int = MOST_NODES
+    most_nodes: int | None = None
 
     @cached_property
     def nodes(self) -> Ints:
         """The tree's nodes that are drawn. The other arrays have an entry for each of these."""
-        return unfolded(self.tree, self.most_nodes, self.flipped, self.reveal)
+        return self._unfolded(self.flipped, self.reveal)
+
+    def _unfolded(self, flipped: Collection[int], reveal: int) -> Ints:
+        most = self.most_nodes or (WHOLE_UP_TO if self.tree.nodes <= WHOLE_UP_TO else MOST_NODES)
+        return unfolded(self._timing, most, flipped, reveal)
 
     @cached_property
     def _timing(self) -> Timing:
@@ -59,37 +62,20 @@ class Diagram:
 
     @cached_property
     def texts(self) -> dict[str, list[str]]:
-        tree, words, room = self.tree, TreeWords(self.tree, self.dataset), WIDEST - 2 * PAD
-        nodes = self.nodes.tolist()
-
-        def question(node: int) -> str:
-            name, rest = words.question_parts(node)
-            return fitted(name, TITLE, room - text_width(rest, TITLE)) + rest
-
-        def rows(node: int) -> str:
-            mix = " + ".join(map(amount, tree.counts[node, :4].tolist()))
-            total = row_count(float(tree.size[node]))
-            return f"{total}: {mix}" if tree.classes <= 3 and len(mix) <= 14 else total
-
-        return {
-            "question": [question(node) if tree.branches[node] else "" for node in nodes],
-            "verdict": [fitted(words.verdict(node), TITLE, room) for node in nodes],
-            "rows": [rows(node) for node in nodes],
-            "impurity": [
-                f"{words.measure} {fixed(each)}" for each in tree.impurity[nodes].tolist()
-            ],
-            "answer": [fitted(words.answer(node), LABEL, room) if node else "" for node in nodes],
-        }
+        return node_texts(TreeWords(self.tree, self.dataset), self.nodes.tolist())
 
     @cached_property
     def half(self) -> Ints:
         """Half of each node's width."""
-        sizes = {"question": TITLE, "verdict": TITLE, "answer": LABEL}
         needs = [
-            [text_width(text, sizes.get(kind, SMALL)) for text in texts]
+            [text_width(text, TYPE_SIZES[kind]) for text in texts]
             for kind, texts in self.texts.items()
         ]
         return np.asarray(np.ceil(np.max(needs, axis=0) / 2 + PAD), np.intp)
+
+    @cached_property
+    def height(self) -> int:
+        return HEIGHT + LINE * any(self.texts["threshold"])
 
     @cached_property
     def x(self) -> Floats:
@@ -99,7 +85,8 @@ class Diagram:
 
     @cached_property
     def y(self) -> Ints:
-        return -LEVEL * self.tree.depth[self.nodes]
+        fan = np.bincount(self._parent[1:], minlength=1).max()  # many branches need more room
+        return -(self.height + BRANCH + 6 * max(fan - 2, 0)) * self.tree.depth[self.nodes]
 
     @cached_property
     def hidden_branches(self) -> Ints:
@@ -110,8 +97,15 @@ class Diagram:
     def bounds(self) -> tuple[Floats, Floats, Floats, Floats]:
         """Left, bottom, right and top, in each frame."""
         left, right = np.nanmin(self.x - self.half, -1), np.nanmax(self.x + self.half, -1)
-        bottom = np.where(np.isnan(self.x), 0.0, self.y).min(-1) - HEIGHT
+        bottom = np.where(np.isnan(self.x), 0.0, self.y).min(-1) - self.height
         return left - PAD, bottom - 4 * PAD, right + PAD, np.full(np.shape(left), float(PAD))
+
+    def after_toggling(self, node: int) -> list[int]:
+        """What `flipped` must be for a drawn node to fold if it is open, or else to open."""
+        is_open = node in self.tree.parent[self.nodes]
+        others = set(self.flipped) - {node}
+        opens_anyway = node in self.tree.parent[self._unfolded(others, node)]
+        return sorted(others | {node} if opens_anyway == is_open else others)
 
     def _life(self, which: Any = slice(None)) -> dict[str, Any]:
         start, end = self._timing.present(self.nodes[which])
@@ -119,12 +113,17 @@ class Diagram:
 
     def _box(self, which: Any, **style: Any) -> Boxes:
         x, y, half = self.x[..., which], self.y[which], self.half[which]
-        return Boxes(x - half, y, x + half, y - HEIGHT, radius=4, **self._life(which) | style)
+        return Boxes(x - half, y, x + half, y - self.height, radius=4, **self._life(which) | style)
 
     def _edges(self, which: Ints, **style: Any) -> Segments:
         above = self._parent[which]
         width = 1 + 9 * self.tree.size[self.nodes[which]] / self.tree.size[0]
-        ends = self.x[..., above], self.y[above] - HEIGHT - 2, self.x[..., which], self.y[which] + 8
+        ends = (
+            self.x[..., above],
+            self.y[above] - self.height - 2,
+            self.x[..., which],
+            self.y[which] + 8,
+        )
         return Segments(*ends, width=width, **self._life(which) | style)
 
     def _bars(self) -> Boxes:
@@ -137,13 +136,13 @@ class Diagram:
             self.x[..., at] + np.round(inner * (2 * share - 1))
             for share in (stop - shares[at, code], stop)
         )
-        y = self.y[at] - HEIGHT
+        y = self.y[at] - self.height
         return Boxes(left, y + 4, right, y + 10, color=code, **self._life(at))
 
-    def _text(self, kind: str, dy: float, **style: Any) -> Text:
-        usual: dict[str, Any] = {"size": SMALL, "halo": False, "room": 2 * self.half - PAD}
-        style = usual | self._life() | style
-        return Text(self.x, self.y, self.texts[kind], dy=dy, zooms=True, **style)
+    def _text(self, kind: str, down: float | Ints, **style: Any) -> Text:
+        usual: dict[str, Any] = {"halo": False, "room": 2 * self.half - PAD, **self._life()}
+        size = TYPE_SIZES[kind]
+        return Text(self.x, self.y - down, self.texts[kind], size=size, zooms=True, **usual | style)
 
     def _handles(self, clickable: bool) -> list[Mark]:
         """Under a node: what is folded away there or, where clicks are heard, a way to fold it."""
@@ -154,7 +153,7 @@ class Diagram:
             for some, every in zip(hidden.tolist(), self.tree.branches[nodes].tolist(), strict=True)
         ]
         half = np.array([4 * len(label) + 4 for label in labels]) + 6 * (hidden > 0)
-        x, y = self.x[..., at], self.y[at] - HEIGHT
+        x, y = self.x[..., at], self.y[at] - self.height
         life: dict[str, Any] = {"start": self._timing.start[nodes], "end": self._timing.end[nodes]}
         colors = np.where(hidden, INK, FAINT), np.where(hidden, FAINT, INK)
         ids = -1 - nodes if clickable else None
@@ -169,7 +168,11 @@ class Diagram:
         leaf_start, leaf_end = self._timing.as_leaf(nodes)
         as_leaf: dict[str, Any] = {"start": leaf_start, "end": leaf_end}
         as_split = {"start": self._timing.start[nodes], "end": self._timing.end[nodes]}
-        title: dict[str, Any] = {"size": TITLE, "bold": True, "fade": False}
+        title: dict[str, Any] = {"bold": True, "fade": False}
+        middle, two_lines = (
+            12 + (self.height - HEIGHT) // 2,
+            np.array(self.texts["threshold"]) != "",
+        )
         on_way = everyone[np.isin(nodes, lit)]
         ids = nodes if clickable else None
         return [
@@ -178,11 +181,12 @@ class Diagram:
             self._box(everyone, color=MUTED, fill=0.06, width=1.0, ids=ids),
             self._box(everyone, color=tree.label[nodes], fill=0.22, width=1.2, **as_leaf),
             self._bars(),
-            self._text("question", 12, **title | as_split),
-            self._text("verdict", 12, **title | as_leaf),
-            self._text("rows", 27),
-            self._text("impurity", 40),
-            self._text("answer", -9, size=LABEL, halo=True),
+            self._text("question", np.where(two_lines, 12, middle), **title | as_split),
+            *[self._text("threshold", 12 + LINE, **title | as_split)] * bool(two_lines.any()),
+            self._text("verdict", middle, **title | as_leaf),
+            self._text("rows", self.height - 31),
+            self._text("impurity", self.height - 18),
+            self._text("answer", -9, halo=True),
             *self._handles(clickable),
         ]
 
@@ -206,11 +210,13 @@ class Diagram:
         view = left - spare, np.minimum(bottom, -SMALLEST_VIEW[1]), right + spare, top
         camera = Camera(*(edge if len(edge) > 1 else float(edge[0, 0]) for edge in view))
         unit = axes.hidden_axis((0, 1))
-        figure = axes.figure(unit, unit, wheel_zoom=True, dragmode="pan")
+        figure = axes.figure(
+            unit, unit, wheel_zoom=True, dragmode="pan", uirevision=self.tree.nodes
+        )
         alt = f"A decision tree with {leaf_count(self.tree.leaves)}."
         if self.tree.nodes > 1:
-            alt += f" Its first question is {self.texts['question'][0]}"
-        note = "Scroll to zoom, drag to pan, double-click to reset."
+            alt += f" Its first question is {TreeWords(self.tree, self.dataset).question(0)}"
+        note = HOW_TO_ZOOM
         if self.hidden_branches.any():
             note = f"Branches are folded away at each +. {note}"
         usual: dict[str, Any] = {"legend": class_keys(self.dataset.classes), "note": note}

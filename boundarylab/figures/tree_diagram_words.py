@@ -11,9 +11,20 @@ from engine.trees import Condition, Tree, branch_condition
 
 from ..dataset import Dataset
 from ..wording import fixed, number
+from .tree_layout import fitted, text_width
 
+MEASURES = {"gini": "Gini", "entropy": "entropy"}
 ROWS_TO_ROUND_BY = 20_000
 MOST_NAMED = 12
+# In the diagram's units.
+TITLE, SMALL, LABEL = 15, 11.5, 13
+WIDEST, WIDEST_ON_ONE_LINE = 150, 110
+TYPE_SIZES = dict.fromkeys(("question", "threshold", "verdict"), TITLE) | {
+    "rows": SMALL,
+    "impurity": SMALL,
+    "answer": LABEL,
+}
+ROOM_FOR_COUNTS = 15  # nodes; in a larger diagram the bar alone shows the mix of classes
 
 
 def amount(rows: float) -> str:
@@ -39,7 +50,7 @@ class TreeWords:
 
     @property
     def measure(self) -> str:
-        return "Gini" if self.tree.rules.criterion == "gini" else "entropy"
+        return MEASURES[self.tree.rules.criterion]
 
     def threshold(self, feature: int, value: float) -> str:
         """In full if that is short, or else rounded only so far that no row changes sides."""
@@ -98,3 +109,33 @@ class TreeWords:
 
     def verdict(self, node: int) -> str:
         return self.dataset.classes[self.tree.label[node]]
+
+
+def node_texts(words: TreeWords, nodes: list[int]) -> dict[str, list[str]]:
+    """Each kind of line, for each node. If any question is long, thresholds get their own line."""
+    tree = words.tree
+    asked = [words.question_parts(node) if tree.branches[node] else ("", "") for node in nodes]
+    stacked = any(text_width(name + rest, TITLE) > WIDEST_ON_ONE_LINE for name, rest in asked)
+    below = [rest.strip() if stacked and rest != "?" else "" for _, rest in asked]
+
+    def rows(node: int) -> str:
+        total = row_count(float(tree.size[node]))
+        if len(nodes) > ROOM_FOR_COUNTS or tree.classes > 3 or tree.impurity[node] < 1e-12:
+            return total
+        mix = ":".join(map(amount, tree.counts[node].tolist()))
+        return f"{total} ({mix})" if len(mix) <= 11 else total
+
+    return {
+        "question": [
+            fitted(name, TITLE, WIDEST) + ("" if moved else rest)
+            for (name, rest), moved in zip(asked, below, strict=True)
+        ],
+        "threshold": below,
+        "verdict": [fitted(words.verdict(node), TITLE, WIDEST) for node in nodes],
+        "rows": [rows(node) for node in nodes],
+        "impurity": [
+            f"{words.measure} {fixed(each) if each > 1e-12 else 0}"
+            for each in tree.impurity[nodes].tolist()
+        ],
+        "answer": [fitted(words.answer(node), LABEL, WIDEST) if node else "" for node in nodes],
+    }

@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Bools, Floats, Ints
-from engine.trees import Tree
 
-GAP = 8
+from .tree_timing import Timing
+
+GAP = 6
 MOST_BRANCHES = 20
 
 
@@ -36,12 +37,13 @@ def fitted(text: str, size: float, room: float) -> str:
     return text[: used.searchsorted(room / size - 1, side="right")] + "…"
 
 
-def unfolded(tree: Tree, most: int, flipped: Collection[int] = (), reveal: int = 0) -> Ints:
-    """The nodes to draw, rising: about `most`, by opening the most useful splits first.
+def unfolded(timing: Timing, most: int, flipped: Collection[int] = (), reveal: int = 0) -> Ints:
+    """The nodes to draw, rising: about `most`, opening the longest-lived and most useful first.
 
     A node in `flipped` is folded if it would be open, and the other way round. The way to `reveal`
     is always open. Of very many branches, only the largest are drawn.
     """
+    tree = timing.tree
     way = set(tree.path_to(reveal))
 
     def branches(node: int) -> list[int]:
@@ -51,14 +53,15 @@ def unfolded(tree: Tree, most: int, flipped: Collection[int] = (), reveal: int =
         return children[:MOST_BRANCHES]
 
     usual: set[int] = set()
-    waiting, count = [(0.0, 0)], 1
+    waiting, count = [(0, 0.0, 0)], 1
     while waiting and count < most:
-        _, node = heapq.heappop(waiting)
+        *_, node = heapq.heappop(waiting)
         usual.add(node)
         for child in branches(node):
             count += 1
             if tree.branches[child]:
-                heapq.heappush(waiting, (-round(tree.decrease[child], 9), child))
+                worth = round(float(tree.decrease[child]), 9)
+                heapq.heappush(waiting, (-int(timing.end[child]), -worth, child))
     opened = usual.symmetric_difference(flipped) | (way - {reveal})
     drawn = [0]
     for node in drawn:

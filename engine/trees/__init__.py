@@ -7,7 +7,14 @@ from .grow import grow_tree
 from .impurity import entropy, gini
 from .maps import Regions, node_regions, vote_grids
 from .pessimistic import PessimisticReview, pessimistic_review, prune_pessimistic
-from .playback import growth_accuracy, split_order, split_steps, tree_after
+from .playback import (
+    accuracy_by_step,
+    growth_accuracy,
+    predictions_by_step,
+    split_order,
+    split_steps,
+    tree_after,
+)
 from .pruning import AlphaValidation, Cut, PruningPath, cross_validate_alpha, pruning_path
 from .routes import (
     Condition,
@@ -37,6 +44,7 @@ __all__ = [
     "ThresholdCurve",
     "Tree",
     "Worksheet",
+    "accuracy_by_step",
     "branch_condition",
     "conditions",
     "cross_validate_alpha",
@@ -51,6 +59,7 @@ __all__ = [
     "out_of_bag_errors",
     "permutation_importances",
     "pessimistic_review",
+    "predictions_by_step",
     "prune_pessimistic",
     "pruning_path",
     "row_routes",

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats, Ints
 from .checks import checked_labels, checked_table, whole_number
 from .groups import starts_of_runs, sum_by
+from .impurity import most_likely
 from .splits import Visits, walk
 from .tree import Tree
 
@@ -66,6 +67,18 @@ def accuracy_by_step(tree: Tree, step_of: Ints, steps: int, X: ArrayLike, y: Arr
             step, gained = changes(tree, visits, appears, labels[chosen])
             change += sum_by(np.minimum(step, steps), gained, steps + 1)
     return change[:-1].cumsum() / len(table)
+
+
+def predictions_by_step(tree: Tree, step_of: Ints, steps: int, X: ArrayLike) -> Ints:
+    """Each row's class at each step, shaped (steps, rows); see `accuracy_by_step`."""
+    table = checked_table(X, tree.columns)
+    rows, parent = np.arange(len(table)), tree.parent[1:]
+    appears = np.concatenate([[0], np.minimum(step_of[parent], steps)])
+    shift = tree.frequencies - np.vstack([np.zeros(tree.classes), tree.frequencies[parent]])
+    change = np.zeros((steps + 1, len(table), tree.classes))
+    for walker, node, weight in walk(tree, table, rows, np.zeros_like(rows), passing=True):
+        np.add.at(change, (appears[node], walker), weight[:, None] * shift[node])
+    return most_likely(change[:-1].cumsum(axis=0))
 
 
 def _changes_on_one_route(

@@ -1,0 +1,65 @@
+"""Growing the page's tree, and adding the ID column that fools it."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from engine.arrays import Floats, Progress
+from engine.prepare import add_id_column
+from engine.trees import Tree, grow_tree
+
+from ...dataset import Feature
+from ...figures.plane import Plane
+from ...figures.tree_diagram_words import TreeWords
+from ...pipeline import Problem
+
+
+@dataclass(frozen=True)
+class Plan:
+    algorithm: str
+    criterion: str
+    max_depth: int | None
+    max_leaves: int | None
+    min_leaf: int
+    min_gain: float
+
+
+@dataclass(frozen=True, eq=False)
+class Grown:
+    problem: Problem
+    tree: Tree
+
+    @cached_property
+    def words(self) -> TreeWords:
+        return TreeWords(self.tree, self.problem.dataset)
+
+
+def grow(problem: Problem, plan: Plan, progress: Progress | None = None) -> Grown:
+    tree = grow_tree(
+        problem.X_train,
+        problem.y_train,
+        categorical=problem.dataset.categorical,
+        classes=problem.classes,
+        progress=progress,
+        **vars(plan),
+    )
+    return Grown(problem, tree)
+
+
+class _PlaneOfNewRows(Plane):
+    """A place on the map stands for a new row, whose ID no tree has seen."""
+
+    @cached_property
+    def reference(self) -> Floats:
+        row = super().reference
+        row[-1] = len(self.problem.dataset.y)
+        return row
+
+
+def with_ids(plane: Plane) -> Plane:
+    dataset = plane.problem.dataset
+    name = "ID"
+    while name.casefold() in map(str.casefold, dataset.names):
+        name += "′"
+    ids = Feature(name, tuple(map(str, range(1, len(dataset.y) + 1))))
+    numbered = replace(dataset, X=add_id_column(dataset.X), features=(*dataset.features, ids))
+    return _PlaneOfNewRows(replace(plane.problem, dataset=numbered), plane.columns)
