@@ -41,10 +41,8 @@ def cheapest_among(
     """The index of the threshold of least cost. `thresholds` rise from 0 to 1."""
     # Rounding each probability down to a threshold changes no decision at any of them.
     rounded = thresholds[np.searchsorted(thresholds, proba, side="right") - 1]
-    best = best_threshold(positive, rounded, miss, false_alarm)
-    if best > 1:  # rows at exactly 1 would best be left negative, but every threshold flags them
-        unsure = rounded < 1
-        best = best_threshold(positive[unsure], rounded[unsure], miss, false_alarm)
+    undecided = rounded < 1  # every threshold flags the others
+    best = best_threshold(positive[undecided], rounded[undecided], miss, false_alarm)
     return int(np.searchsorted(thresholds, best))
 
 

@@ -12,19 +12,28 @@ from ...figures import axes
 from ...figures.marks import Boxes, Line, Mark, Points, Segments, Text
 from ...figures.palette import ACCENT, BAD, INK, MUTED, TEAL, TEST, TRAINING
 from ...figures.scene import Chart, Key
-from ...wording import fixed, number, shorten
+from ...wording import counted, fixed, number, shorten
 from .model import Costs, Model
 from .narration import cut
 
-BIN_WIDTH = 0.4  # in log-odds
+BINS = 44
+FURTHEST_SCORE = 16.0  # the histograms stretch this far for rows beyond the finest thresholds
 CURVE_CELLS = 300  # a side; finer detail than this cannot be seen
 DIAMOND = 3
+SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def odds_limits(model: Model) -> axes.Range:
-    """Log-odds a little past the finest thresholds, on the histogram's bin edges."""
-    low, high = logit(model.thresholds[[1, -2]]) / BIN_WIDTH
-    return BIN_WIDTH * float(np.floor(low) - 1), BIN_WIDTH * float(np.ceil(high) + 1)
+    """Whole log-odds, a little past the finest thresholds."""
+    low, high = logit(model.thresholds[[1, -2]])
+    return float(np.floor(low - 0.5)), float(np.ceil(high + 0.5))
+
+
+def _histogram_limits(model: Model, scores: Floats) -> axes.Range:
+    low, high = odds_limits(model)
+    reach = FURTHEST_SCORE + max(0, -low - 8)
+    first, last = np.quantile(scores.clip(-reach, FURTHEST_SCORE), [0.01, 0.99]) / 2
+    return min(low, 2 * float(np.floor(first))), max(high, 2 * float(np.ceil(last)))
 
 
 def odds_axis(title: str, limits: axes.Range, ticks: int) -> axes.Spec:
@@ -34,18 +43,26 @@ def odds_axis(title: str, limits: axes.Range, ticks: int) -> axes.Spec:
     tail = 10.0 ** -powers[every - 1 :: every]
     values = np.concatenate([tail[::-1], [0.5], 1 - tail])
     values = values[(limits[0] < logit(values)) & (logit(values) < limits[1])]
-    labels = [cut(value) for value in values.tolist()]
+    labels = [_tick_label(value) for value in values.tolist()]
     return axes.axis(
         title, limits, grid=False, tickvals=logit(values), ticktext=labels, tickangle=0
     )
 
 
+def _tick_label(p: float) -> str:
+    if min(p, 1 - p) > 2e-5:
+        return cut(p)
+    power = str(round(-np.log10(min(p, 1 - p)))).translate(SUPERSCRIPTS)
+    return f"{'1−' * (p > 0.5)}10⁻{power}"
+
+
 def histograms(model: Model, **panel: Any) -> Chart:
     """Positives stand on the line and negatives hang from it, so the cut makes four quarters."""
     problem, counts = model.problem, model.counts
-    low, high = limits = odds_limits(model)
-    edges = np.linspace(low, high, round((high - low) / BIN_WIDTH) + 1)
-    scores = logit(model.proba).clip(low, high)
+    scores = logit(model.proba)
+    low, high = limits = _histogram_limits(model, scores)
+    edges = np.linspace(low, high, BINS + 1)
+    scores = scores.clip(low, high)
     at = logit(model.thresholds).clip(low, high)[:, None]
     marks: list[Mark] = [
         Boxes(low, 0, at, np.inf, color=BAD, fill=0.09),
@@ -79,7 +96,13 @@ def histograms(model: Model, **panel: Any) -> Chart:
         ),
     )
     alt = "A histogram of each class's probabilities. Rows right of the threshold are flagged."
-    return Chart("The cut; each class is drawn to its own scale", figure, marks, alt, **panel)
+    return Chart(
+        "The cut through the scores; each class has its own height scale",
+        figure,
+        marks,
+        alt,
+        **panel,
+    )
 
 
 def roc_chart(model: Model, **panel: Any) -> Chart:
@@ -126,16 +149,17 @@ def _unit_chart(
 
 
 def cost_chart(model: Model, costs: Costs, **panel: Any) -> Chart:
-    problem, limits = model.problem, odds_limits(model)
+    """The cross-validated cost is scaled to the number of judged rows, so the curves compare."""
+    problem, limits, rows = model.problem, odds_limits(model), len(model.problem.judged)
     along = logit(model.thresholds).clip(*limits)
-    judged = model.counts.cost(costs.miss, costs.alarm) / len(problem.judged)
+    judged = model.counts.cost(costs.miss, costs.alarm)
     marks: list[Mark] = [Segments(along[:, None], -np.inf, along[:, None], np.inf, width=1)]
     legend = [Key(problem.judged_on, TEST)]
-    title, lowest = "Cost", float(judged.min())
+    lowest = float(judged.min())
     best: list[Mark] = []
     if model.validated and costs.best is not None:
-        validated = model.validated.cost(costs.miss, costs.alarm) / len(problem.train)
-        marks.append(Line(along, validated, color=TRAINING))
+        validated = model.validated.cost(costs.miss, costs.alarm) * rows / len(problem.train)
+        marks.append(Line(along, validated, color=TRAINING, width=1.5))
         best = [
             Points(along[costs.best], validated[costs.best], color=TEAL, shape=DIAMOND, size=11)
         ]
@@ -146,9 +170,11 @@ def cost_chart(model: Model, costs: Costs, **panel: Any) -> Chart:
     marks += [Line(along, judged, color=TEST), *best, here]
     # Flagging every row or none needs no model, so only costs near or below that matter.
     share = float(problem.y_train.mean())
-    highest = axes.round_up(1.3 * max(lowest, min(costs.miss * share, costs.alarm * (1 - share))))
+    blind = rows * min(costs.miss * share, costs.alarm * (1 - share))
+    highest = axes.round_up(1.15 * max(lowest, blind))
     figure = axes.figure(
-        odds_axis("threshold", limits, 4), axes.axis("cost a row", (-0.04 * highest, highest))
+        odds_axis("threshold", limits, 4),
+        axes.axis(f"per {counted(rows, 'row')}", (-0.04 * highest, highest)),
     )
     alt = f"Cost by threshold, at {number(costs.miss)} a miss and {number(costs.alarm)} an alarm."
-    return Chart(title, figure, marks, alt, legend=legend, **panel)
+    return Chart("Cost", figure, marks, alt, legend=legend, **panel)

@@ -9,7 +9,7 @@ from ...figures import axes
 from ...figures.marks import Boxes, Channel, Text
 from ...figures.palette import ACCENT, BAD, GOLD
 from ...figures.scene import Chart, Scene, Table
-from ...wording import UNDEFINED, counted, fixed, number, quoted
+from ...wording import UNDEFINED, counted, fixed, quoted
 from .narration import cut, share, too_few
 from .remedies import Remedies, Remedy
 
@@ -60,7 +60,7 @@ def _table(remedies: Remedies) -> Table:
     rows = [["", "learns from", "threshold", "recall", "precision", "ROC area", "mean probability"]]
     for remedy in remedies.each:
         negatives, positives = np.bincount(y, weights=remedy.uses)
-        learnt = f"{number(positives, 7)} + {number(negatives, 7)}"
+        learnt = " + ".join(f"{n:,.1f}".removesuffix(".0") for n in (positives, negatives))
         rows.append(
             [
                 remedy.name,

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Ints
 from engine.decisions import logit
 from engine.slicing import thinned_rows
 
 from ...figures import linear
-from ...figures.marks import RING, Points, Regions
+from ...figures.marks import RING, Points
 from ...figures.palette import BAD, CIRCLE, class_shape
 from ...figures.plane import MOST_DRAWN, Plane
 from ...figures.scene import Chart, Key
@@ -35,11 +35,14 @@ class PartPlane(Plane):
 
     @cached_property
     def note(self) -> str:
+        return self.describe(len(self.rows))
+
+    def describe(self, drawn: int) -> str:
         parts = []
         if hidden := len(self.problem.dataset.features) - len(self.columns):
             parts.append(f"A slice, with {counted(hidden, 'more feature')} held at typical values.")
-        if len(self.rows) < len(self.among):
-            parts.append(f"{len(self.rows):,} of {len(self.among):,} rows are drawn.")
+        if drawn < len(self.among):
+            parts.append(f"{drawn:,} of {len(self.among):,} rows are drawn.")
         return " ".join(parts)
 
     @property
@@ -57,10 +60,6 @@ class PartPlane(Plane):
         style = {"color": np.take(self.question.colors, self.y), "shape": self.shapes[self.y]}
         return super().dots(**style | changes)
 
-    def regions(self, layers: Floats) -> Regions:
-        tint = linear.probability_map(self, layers)
-        return replace(tint, colors=self.question.colors, glide=False)
-
 
 def flagged_map(model: Model, columns: tuple[int, ...], **panel: Any) -> Chart:
     """The rows that the other panels count, and the ground that each threshold flags."""
@@ -68,10 +67,11 @@ def flagged_map(model: Model, columns: tuple[int, ...], **panel: Any) -> Chart:
     plane = PartPlane(problem, columns, model.question, problem.judged)
     layer = linear.score_layers(plane, model.prepared.design, model.fit.coefficients)
     cuts = logit(model.thresholds).clip(-SCORE_LIMIT, SCORE_LIMIT)
+    tint = linear.probability_map(plane, layer)
     proba = model.proba[np.searchsorted(problem.judged, plane.rows)]
     return plane.chart(
-        f"The boundary, and the {problem.judged_on} rows",
-        [plane.regions(layer - cuts[:, None, None, None])],
+        f"Boundary and {problem.judged_on} rows",
+        [replace(tint, colors=model.question.colors, levels=cuts[:, None], glide=False)],
         (proba >= model.thresholds[:, None]).astype(np.intp),
         legend=[*plane.keys, Key("wrong", BAD, CIRCLE, RING)],
         **panel,

@@ -39,7 +39,8 @@ def ask(problem: Problem, sought: int) -> Question:
     if problem.classes == 2:
         return Question(problem, (0, 1))
     y = (dataset.y == sought).astype(np.intp)
-    yes_or_no = replace(dataset, y=y, classes=(f"not {name}", name))
+    rest = f"not {name}" if len(name) <= 6 else "other"  # short enough for an axis
+    yes_or_no = replace(dataset, y=y, classes=(rest, name))
     return Question(replace(problem, dataset=yes_or_no), (MUTED, sought))
 
 

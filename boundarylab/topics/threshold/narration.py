@@ -1,5 +1,7 @@
 """The results in words and arithmetic."""
 
+import math
+
 import numpy as np
 
 from engine.decisions import wilson_interval
@@ -29,7 +31,13 @@ def cut(threshold: float) -> str:
 def share(value: float) -> str:
     """A percentage with enough places that a rare event rounds to neither 0 nor 100."""
     rarity = min(value, 1 - value)
-    return percent(value, int(np.clip(np.ceil(-np.log10(rarity)) - 2, 1, 6)) if rarity > 0 else 1)
+    return percent(
+        value, min(math.ceil(-math.log10(2 * rarity)) - 2, 6) if 0 < rarity < 5e-4 else 1
+    )
+
+
+def amount(cost: float) -> str:
+    return f"{cost:,.2f}".removesuffix(".00")
 
 
 def rate_named(counts: Counts, name: str) -> Rate:
@@ -51,9 +59,8 @@ def headline(model: Model) -> list[Score]:
     majority = shorten(problem.dataset.classes[problem.majority], 12)
     scores = []
     for name, (formula, _) in RATES.items():
-        values = [percent(each) for each in rate_named(model.counts, name).value.tolist()]
+        values = [share(each) for each in rate_named(model.counts, name).value.tolist()]
         if name == "accuracy":
-            values = [share(each) for each in model.counts.accuracy.value.tolist()]
             baseline = f"always “{majority}”: {share(problem.baseline)}"
             scores.append(Score(f"{problem.judged_on} accuracy", values, baseline))
         else:
@@ -75,7 +82,7 @@ def captions(model: Model, costs: Costs) -> list[str]:
     )
     return [
         f"At {cut(threshold)} the model misses {missed:,} of {positives} and raises "
-        f"{counted(alarms, 'false alarm')}, which costs {number(cost, 7)}. {closing}"
+        f"{counted(alarms, 'false alarm')}, which costs {amount(cost)}. {closing}"
         for threshold, missed, alarms, cost in results
     ]
 
@@ -88,7 +95,7 @@ def advice(model: Model, costs: Costs) -> str:
     doubt = f", from only {rarest} of one class" if rarest < ENOUGH_TO_JUDGE else ""
     return (
         f"Cross-validation on the training rows picks {cut(model.thresholds[costs.best])}{doubt}, "
-        f"which costs {number(cost, 7)} here."
+        f"which costs {amount(cost)} here."
     )
 
 
@@ -141,7 +148,7 @@ def rate_rows(model: Model, frame: int) -> tuple[list[str], list[list[str]]]:
         rate, plausible = rate_named(counts, name), ""
         if rate.defined[frame] and name != "F1":  # F1 is not a share of independent rows
             ends = wilson_interval(rate.numerator[frame], rate.denominator[frame])
-            plausible = " to ".join(share(round(float(end), 7)) for end in ends)
+            plausible = " to ".join(share(round(float(end), 9)) for end in ends)
         worked = f"{formula.format_map(symbols)} = {formula.format_map(numbers)}"
         baseline = share(rate_named(guess, name).value[0])
         rows.append([name, meaning, worked, share(rate.value[frame]), plausible, baseline])
@@ -154,16 +161,16 @@ def cost_rows(model: Model, costs: Costs, frame: int) -> tuple[list[str], list[l
     for name, at in (("as shown", frame), ("the usual", model.half), ("the best", costs.best)):
         if at is not None:
             worked = (
-                f"{number(costs.miss, 7)} × {counts.fn[at]:,} + "
-                f"{number(costs.alarm, 7)} × {counts.fp[at]:,} = "
-                f"{number(counts.cost(costs.miss, costs.alarm)[at], 7)}"
+                f"{amount(costs.miss)} × {counts.fn[at]:,} + "
+                f"{amount(costs.alarm)} × {counts.fp[at]:,} = "
+                f"{amount(counts.cost(costs.miss, costs.alarm)[at])}"
             )
             rows.append([name, cut(model.thresholds[at]), worked])
     return ["", "threshold", "miss × FN + false alarm × FP"], rows
 
 
 def theory(model: Model, costs: Costs) -> str:
-    alarm, miss = number(costs.alarm, 7), number(costs.miss, 7)
+    alarm, miss = amount(costs.alarm), amount(costs.miss)
     ideal = number(costs.alarm / (costs.alarm + costs.miss), 3)
     chosen = (
         f"“The best” is the threshold of least cost over {model.held_out.folds} folds of the "

@@ -47,7 +47,7 @@ def _copies(remedies: Remedies, columns: tuple[int, ...]) -> Chart:
     rings = plane.rings((drawn > 1) * 0.55, color=TEAL, size=sizes.astype(np.intp))
     copies = round(uses.sum()) - len(uses)
     title = f"Oversampling adds {copies:,} {'copy' if copies == 1 else 'copies'}"
-    note = f"Wider rings mean more copies; the most is {uses.max() - 1:,.0f}."
+    note = f"Wider rings mean more copies; the most is {uses.max() - 1:,.0f}. {plane.note}"
     key = Key("copied", TEAL, CIRCLE, RING)
     return _map(remedies, remedies.over, plane, title, [rings], plane.dots(), key, note)
 
@@ -62,6 +62,7 @@ def _drops(remedies: Remedies, columns: tuple[int, ...]) -> Chart:
     crosses = Points(*dropped.positions, color=MUTED, shape=CROSS, size=6, opacity=0.5)
     title = f"Undersampling drops {counted(np.count_nonzero(~kept), 'row')}"
     note = f"It keeps {np.count_nonzero(kept) // 2:,} of each class."
+    note += f" {plane.describe(len(survivors.rows) + len(dropped.rows))}"
     dots, key = survivors.dots(size=plane.marker_size), Key("dropped", MUTED, CROSS)
     return _map(remedies, remedies.under, plane, title, [crosses], dots, key, note)
 
@@ -85,7 +86,6 @@ def _map(
         for layer, color in ((before, ACCENT), (after, INK))
     ]
     legend = [*plane.keys, key, Key("before", ACCENT), Key("after", INK)]
-    note = f"{note} {plane.note}"
     return plane.chart(title, under, None, boundaries, dots=dots, legend=legend, note=note, span=4)
 
 
