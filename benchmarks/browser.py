@@ -103,7 +103,7 @@ def _answers(lab: Lab, slider: Locator, moves: int) -> list[float]:
         box = slider.bounding_box()
         assert box
         lab.page.evaluate(TIME_NEXT_SCENE)
-        share = 0.1 + 0.85 * ((move * 5 + 3) % (moves + 1)) / moves
+        share = 0.1 + 0.85 * ((0.618 * move + 0.7) % 1)
         lab.page.mouse.move(box["x"] + share * box["width"], box["y"] + box["height"] / 2)
         lab.page.mouse.down()
         lab.page.wait_for_timeout(80)

@@ -17,6 +17,22 @@ _SHOWN_BY_PLOTLY = frozenset({"text", "name", "hovertext", "ticktext"})
 _PLOTLY_TEMPLATES = frozenset({"hovertemplate", "texttemplate"})
 
 
+class _Arrays:
+    """The scene's arrays end to end. One that several marks share is stored once."""
+
+    def __init__(self) -> None:
+        self.data = bytearray()
+        self.places: dict[int, dict[str, Any]] = {}
+
+    def add(self, value: Any) -> dict[str, Any]:
+        if id(value) not in self.places:
+            array = _compact(np.atleast_1d(value))
+            place = {"dtype": array.dtype.name, "shape": array.shape, "offset": len(self.data)}
+            self.places[id(value)] = place
+            self.data += array.tobytes() + bytes(-array.nbytes % 8)
+        return self.places[id(value)]
+
+
 def packet(head: object, body: bytes) -> bytes:
     """Length, JSON text, then `body` on an 8-byte boundary."""
     text = json.dumps(head, separators=(",", ":"), allow_nan=False).encode()
@@ -25,7 +41,7 @@ def packet(head: object, body: bytes) -> bytes:
 
 
 def pack_scene(scene: Scene) -> bytes:
-    arrays = bytearray()
+    arrays = _Arrays()
     head = {
         "axis": scene.axis.name,
         "labels": list(scene.axis.labels),
@@ -34,7 +50,7 @@ def pack_scene(scene: Scene) -> bytes:
         "scores": [{k: _words(v) for k, v in vars(score).items()} for score in scene.scores],
         "panels": [_panel(panel, arrays) for panel in scene.panels],
     }
-    return zlib.compress(packet(head, bytes(arrays)), level=1)
+    return zlib.compress(packet(head, bytes(arrays.data)), level=1)
 
 
 def plain_figure(part: Any, key: str = "") -> Any:
@@ -56,7 +72,7 @@ def _words(words: Words) -> str | list[list[str]]:
     return words if isinstance(words, str) else [[text] for text in words]
 
 
-def _panel(panel: Panel, arrays: bytearray) -> dict[str, Any]:
+def _panel(panel: Panel, arrays: _Arrays) -> dict[str, Any]:
     spec = vars(panel) | {
         "kind": type(panel).__name__.lower(),
         "title": _words(panel.title),
@@ -78,7 +94,7 @@ def _key(key: Key) -> dict[str, Any]:
     return plain_figure(vars(key)) | {"kind": kind, "size": 8, "width": 2, "fill": 0}
 
 
-def _mark(mark: Mark, arrays: bytearray) -> dict[str, Any]:
+def _mark(mark: Mark, arrays: _Arrays) -> dict[str, Any]:
     spec: dict[str, Any] = {"kind": type(mark).__name__.lower()}
     counts = []
     for name, value in vars(mark).items():
@@ -92,10 +108,8 @@ def _mark(mark: Mark, arrays: bytearray) -> dict[str, Any]:
         elif isinstance(value, str | int) or (isinstance(value, float) and np.isfinite(value)):
             spec[name] = value
         else:
-            array = _compact(np.atleast_1d(value))
-            spec[name] = {"dtype": array.dtype.name, "shape": array.shape, "offset": len(arrays)}
-            arrays += array.tobytes() + bytes(-array.nbytes % 8)
-            counts.append(array.shape[-1])
+            spec[name] = arrays.add(value)
+            counts.append(spec[name]["shape"][-1])
     spec["count"] = 0 if 0 in counts else max(counts, default=1)
     return spec
 

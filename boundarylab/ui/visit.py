@@ -4,7 +4,9 @@ Settings are kept as the text that links carry, and parsed when read. So a link,
 control all change a setting in the same way.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -45,7 +47,18 @@ class Visit:
         self.links_opened += 1
 
 
+_RUNNING: ContextVar[Visit | None] = ContextVar("visit", default=None)
+
+
 def visit() -> Visit:
-    if "visit" not in st.session_state:
-        st.session_state["visit"] = Visit()
-    return st.session_state["visit"]
+    return _RUNNING.get() or st.session_state.setdefault("visit", Visit())
+
+
+@contextmanager
+def running() -> Iterator[Visit]:
+    """Holds the visit for one run, since the session state is slow to ask hundreds of times."""
+    token = _RUNNING.set(visit())
+    try:
+        yield visit()
+    finally:
+        _RUNNING.reset(token)
