@@ -86,7 +86,9 @@ class Setting(Generic[T]):
         return value
 
     def show(self, value: T) -> None:
-        key = f"{self._scope}:{self.name}"
+        # A drop-down sends back the wording that it shows, so other wordings need another widget.
+        wordings: Mapping[Any, str] = getattr(self, "names", getattr(self, "options", {}))
+        key = f"{self._scope}{hash(tuple(wordings.items()))}:{self.name}"
         if st.session_state.get(key, value) != value:
             st.session_state[key] = value
         self.widget(
