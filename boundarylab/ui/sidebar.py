@@ -15,6 +15,7 @@ from ..dataset import Dataset
 from ..drawing import Drawing
 from ..errors import DataError
 from ..figures.plane import Plane
+from ..labelled import Labelled, giveaway, with_roles
 from ..pipeline import Problem, keep_columns, split
 from ..sources import GENERATED, SAMPLES
 from ..tables import Table
@@ -22,7 +23,7 @@ from ..wording import counted, quoted
 from . import data_settings as settings
 from . import navigation, tailoring, text
 from .memory import remember
-from .tailoring import Labelled, Roles, fold
+from .tailoring import Roles, fold
 from .upload import Shelf, own_data
 from .visit import visit
 
@@ -163,7 +164,7 @@ def _from_table(chosen: Chosen) -> Problem:
     if is_upload and not visit().lesson:
         fold("Test file", "test", _offer_test_file, expanded=separate and not own.test.in_use)
     test = own.test_table(like=table) if separate else None
-    choices = tailoring.with_roles(labelled, chosen.roles.of)
+    choices = with_roles(labelled, chosen.roles.of)
     with tailoring.working_on(table):
         return remember(split, remember(build_dataset, table, choices, test), share, seed)
 
@@ -222,7 +223,7 @@ def _point_to_data_page(chosen: Chosen) -> None:
     for shelf in refused:
         _show_refusal(shelf)
     if chosen.code == settings.UPLOAD and chosen.labelled and chosen.roles:
-        if found := remember(tailoring.giveaway, chosen.labelled, chosen.roles.of):
+        if found := remember(giveaway, chosen.labelled, chosen.roles.of):
             remarks.append(f"{quoted(found.name)} alone all but gives the answer away.")
         if notes := chosen.labelled.table.notes:
             remarks.append(f"{counted(len(notes), 'note')} on how the file was read.")

@@ -8,12 +8,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import streamlit as st
 
-from engine.arrays import Ints
-
-from ..by_class import Giveaway, find_giveaway
-from ..choices import Choices, default_choices, middle_cut, target_codes
+from ..choices import Choices, default_choices, middle_cut
 from ..columns import Column, Role, guess_target, profile_columns
-from ..limits import MAX_CLASSES
+from ..labelled import Labelled, label_rows
 from ..tables import Table
 from . import data_settings as settings
 from .memory import remember
@@ -23,25 +20,6 @@ from .upload import busy
 from .visit import visit
 
 LARGE_TABLE = 500_000  # cells
-
-
-@dataclass(frozen=True, eq=False)
-class Labelled:
-    """A table whose target is chosen. It may still have no sensible classes."""
-
-    table: Table
-    columns: tuple[Column, ...]
-    choices: Choices
-    y: Ints
-    classes: tuple[str, ...]
-
-    @property
-    def target(self) -> int:
-        return list(self.table.frame.columns).index(self.choices.target)
-
-    @property
-    def has_classes(self) -> bool:
-        return 2 <= len(self.classes) <= MAX_CLASSES
 
 
 @dataclass(frozen=True)
@@ -129,24 +107,6 @@ def choose_roles(labelled: Labelled) -> Roles:
     target = labelled.target
     fold("Features", "features", list_features)
     return Roles(features, categories, tuple(map(role, columns)))
-
-
-def with_roles(labelled: Labelled, roles: tuple[Role, ...]) -> Choices:
-    names = (column.name for column in labelled.columns)
-    return replace(labelled.choices, roles=tuple(zip(names, roles, strict=True)))
-
-
-def label_rows(table: Table, columns: tuple[Column, ...], choices: Choices) -> Labelled:
-    return Labelled(table, columns, choices, *target_codes(table, choices))
-
-
-def giveaway(labelled: Labelled, roles: tuple[Role, ...]) -> Giveaway | None:
-    """Among the columns in use, one that alone predicts the target."""
-    if not labelled.has_classes:
-        return None
-    pairs = zip(labelled.columns, roles, strict=True)
-    columns = tuple(replace(column, role=role) for column, role in pairs)
-    return find_giveaway(labelled.table.frame, columns, labelled.choices.target, labelled.y)
 
 
 def _profile(table: Table) -> tuple[tuple[Column, ...], int]:

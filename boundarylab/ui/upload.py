@@ -108,6 +108,10 @@ class OwnData:
         self.test.clear()
         DATA.set(UPLOAD)
 
+    def forget_test_file(self) -> None:
+        self.test.clear()
+        TEST_FILE.clear()
+
     def look_away(self) -> None:
         """Other data is in use; the file's settings will be back when it is chosen again."""
         self.reading.leave()

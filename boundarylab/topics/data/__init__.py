@@ -1,0 +1,1 @@
+"""The Data page: what a table holds, how it was read, and drawing."""

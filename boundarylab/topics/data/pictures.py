@@ -1,0 +1,146 @@
+"""Each column's distribution, with the classes stacked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+
+from ...by_class import Distribution, distribution_by_class
+from ...column_values import NO_CODE
+from ...columns import Column, Role
+from ...figures import axes
+from ...figures.marks import Boxes, Mark, Segments
+from ...figures.palette import INK, MUTED
+from ...figures.plane import class_keys
+from ...figures.scene import Chart, Panel, Scene, Table
+from ...labelled import Labelled
+from ...wording import counted, number, shorten
+from .findings import target_sentence
+
+BINS, TARGET_BINS, MOST_NAMES = 16, 40, 5
+CLASSES_IN_HOVER = 8
+EXAMPLES = 3
+FADED = 0.3
+
+
+@dataclass(frozen=True, eq=False)
+class Counted:
+    """The target and some other columns, by position. Unique text has no distribution."""
+
+    labelled: Labelled
+    distributions: dict[int, Distribution | None]
+
+
+def count_columns(labelled: Labelled, positions: Sequence[int]) -> Counted:
+    y = labelled.y if labelled.has_classes else np.zeros_like(labelled.y)
+
+    def distribution(j: int) -> Distribution | None:
+        column, is_target = labelled.columns[j], j == labelled.target
+        if column.kind == "text" and column.reason in ("ID", "free text"):
+            return None
+        bars = TARGET_BINS if is_target else MOST_NAMES if column.kind == "text" else BINS
+        found = distribution_by_class(labelled.table.frame.iloc[:, j], y, bars)
+        return found if found.counts.any() else None
+
+    return Counted(labelled, {j: distribution(j) for j in (labelled.target, *positions)})
+
+
+def columns_scene(counts: Counted, roles: Sequence[Role]) -> Scene:
+    labelled, panels = counts.labelled, []
+    across = 2 if len(counts.distributions) in (2, 3, 5) else 3
+    for j, distribution in counts.distributions.items():
+        column = labelled.columns[j]
+        title, is_target = shorten(column.name, 26), j == labelled.target
+        place: dict[str, Any] = {"span": 12 if is_target else 12 // across, "tall": 1}
+        if is_target:
+            title = f"To predict: {shorten(column.name, 40)}"
+            place["legend"] = class_keys(labelled.classes) if labelled.has_classes else ()
+        panel: Panel
+        if distribution is None:
+            panel = Table(title, _examples(labelled, j), header=False, **place)
+        else:
+            faded = roles[j] == "ignored" and not is_target
+            panel = _bars(title, labelled, column, distribution, FADED if faded else 0.9, place)
+        panels.append(panel)
+    return Scene(panels, caption=target_sentence(labelled))
+
+
+def _examples(labelled: Labelled, position: int) -> list[list[str]]:
+    cells = labelled.table.frame.iloc[:, position][labelled.y != NO_CODE].dropna()
+    rows = [[shorten(str(cell), 28)] for cell in cells.iloc[:EXAMPLES]]
+    return [*rows, ["…"]] if rows else [["No values"]]
+
+
+def _bars(
+    title: str,
+    labelled: Labelled,
+    column: Column,
+    distribution: Distribution,
+    opacity: float,
+    place: dict[str, Any],
+) -> Chart:
+    counts, edges, labels = distribution.counts, distribution.edges, distribution.labels
+    is_target = column.name == labelled.choices.target
+    sideways = column.kind == "text" and not is_target  # so that names can be read
+    totals, tops = counts.sum(axis=1), counts.cumsum(axis=1)
+    if edges is None or column.kind == "date":
+        starts, ends = np.arange(len(labels)) - 0.4, np.arange(len(labels)) + 0.4
+        along = _named(labels, column, sideways, is_target)
+    else:
+        gap = np.diff(edges) * 0.04
+        starts, ends = edges[:-1] + gap, edges[1:] - gap
+        along = axes.axis("", axes.padded(edges, 0.02), grid=False)
+    height = axes.axis("rows" if is_target else "", (0, totals.max() * 1.08), nticks=4)
+
+    def turned(position: Any, count: Any) -> tuple[Any, Any]:
+        return (count, position) if sideways else (position, count)
+
+    bar, code = np.nonzero(counts)
+    corners = turned(starts[bar], (tops - counts)[bar, code]) + turned(ends[bar], tops[bar, code])
+    marks: list[Mark] = [
+        Boxes(*corners, color=code if labelled.has_classes else MUTED, opacity=opacity)
+    ]
+    if is_target and edges is not None and (cut := labelled.choices.cut) is not None:
+        marks.append(Segments(cut, -np.inf, cut, np.inf, color=INK, dashed=True))
+    middles: Floats = starts / 2 + ends / 2
+    texts = [_bar_words(name, row, labelled) for name, row in zip(labels, counts, strict=True)]
+    figure = axes.figure(
+        *turned(along, height),
+        [axes.hover(*turned(middles, totals / 2), texts)],
+        hovermode="y" if sideways else "x",
+        dragmode=False,
+    )
+    if not is_target:
+        figure["layout"]["margin"]["l"] = 30
+    tallest = int(totals.argmax())
+    alt = (
+        f"{column.name} by class. Commonest: {labels[tallest]}, {counted(totals[tallest], 'row')}."
+    )
+    return Chart(title, figure, marks, alt, **place)
+
+
+def _named(labels: Sequence[str], column: Column, sideways: bool, wide: bool) -> axes.Spec:
+    if sideways:
+        return axes.named_axis("", labels, longest=12, range=[len(labels) - 0.5, -0.5])
+    if column.kind == "date":
+        ticks = [len(labels) // 5, len(labels) - 1 - len(labels) // 4]
+        names = [labels[tick].partition(" ")[0] for tick in ticks]
+    else:
+        ticks = list(range(0, len(labels), 1 + (len(labels) - 1) // (10 if wide else 5)))
+        names = [labels[tick] for tick in ticks]
+    if column.kind == "number":
+        names = [number(float(name), 4 + 2 * wide) for name in names]
+    names = [shorten(name, max(10, 60 // len(names))) for name in names]
+    return axes.named_axis("", labels, tickvals=ticks, ticktext=names, tickangle=0, automargin=False)
+
+
+def _bar_words(name: str, counts: Ints, labelled: Labelled) -> str:
+    words = f"{shorten(name, 60)}: {counted(int(counts.sum()), 'row')}"
+    if not labelled.has_classes:
+        return words
+    present = [code for code in np.argsort(-counts, kind="stable") if counts[code]]
+    shares = [f"{shorten(labelled.classes[code], 30)}: {counts[code]:,}" for code in present]
+    return "\n".join([words, *shares[:CLASSES_IN_HOVER]])
