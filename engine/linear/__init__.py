@@ -13,7 +13,7 @@ from .model import (
     scores,
     true_class_log_odds,
 )
-from .path import PenaltyPath, fit_path
+from .path import PenaltyPath, fit_path, zeroing_strength
 from .settings import SCHEDULES, SOLVERS, Settings
 from .validation import CrossValidation, cross_validate_path
 
@@ -45,4 +45,5 @@ __all__ = [
     "sigmoid",
     "true_class_log_odds",
     "uncertainty",
+    "zeroing_strength",
 ]

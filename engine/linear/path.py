@@ -94,6 +94,11 @@ def fit_path(
     return PenaltyPath(read_only(grid), read_only(coefficients), l1_ratio, multiclass)
 
 
+def zeroing_strength(X: ArrayLike, y: ArrayLike, classes: int | None = None) -> float:
+    """The weakest L1 penalty that keeps every weight at zero."""
+    return float(fit_path(X, y, count=1, classes=classes).strengths[0])
+
+
 def _intercepts_only(objective: Objective) -> Floats:
     frequencies = objective.targets @ objective.shares
     theta = np.zeros(objective.shape)

@@ -1,0 +1,1 @@
+"""The regularization page: how large should weights be?"""

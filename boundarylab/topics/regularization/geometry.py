@@ -1,0 +1,159 @@
+"""Two weights: the loss's contours meet L1's diamond and L2's circle."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.linear import PenaltyPath, fit_path, loss_and_errors, zeroing_strength
+from engine.linear.penalties import level_set, loss_pulls, profile_loss
+from engine.prepare import stratified_split
+
+from ...errors import DataError
+from ...figures import axes
+from ...figures.marks import Contours, Line, Mark, Points, Segments, Text
+from ...figures.palette import ACCENT, INK, MUTED, TEAL
+from ...figures.scene import Axis, Chart, Key, Scene, Table, Words
+from ...wording import fixed, number, quoted, shorten
+from .study import Terms
+from .timeline import strength_labels
+
+FRAMES = 60
+SIDE = 45
+MOST_ROWS = 400
+START, END = 1.5, 0.004  # of the strength at which L1 zeroes both weights
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """A two-class problem, from which any two terms can be taken."""
+
+    X: Floats
+    y: Ints
+    names: list[str]
+    note: str
+    usual: tuple[int, int]
+
+
+def two_class_task(terms: Terms) -> Task:
+    problem, X, y = terms.problem, terms.X_train, terms.problem.y_train
+    if X.shape[1] < 2:
+        raise DataError("This picture needs two weights. Add a noise column or another feature.")
+    notes = ["A model of just these two standardised terms, with a free intercept."]
+    if problem.classes > 2:
+        y = (y == problem.majority).astype(np.intp)
+        notes.append(f"It tells {quoted(problem.dataset.classes[problem.majority])} from the rest.")
+    if len(y) > MOST_ROWS:
+        kept, _ = stratified_split(y, 1 - MOST_ROWS / len(y), problem.seed)
+        X, y = X[kept], y[kept]
+        notes.append(f"It learns from {len(y):,} of the training rows.")
+    # A strong term and one of half its pull stay on a corner for long, and yet leave it.
+    pulls = np.abs(loss_pulls(np.zeros((1, 1 + X.shape[1])), X - X.mean(axis=0), y))
+    first = int(pulls.argmax())
+    distance = np.abs(pulls - pulls[first] / 2)
+    distance[first] = np.inf
+    return Task(X, y, terms.names, " ".join(notes), (first, int(distance.argmin())))
+
+
+def geometry(task: Task, first: int, second: int) -> Scene:
+    X, y = task.X[:, [first, second]], task.y
+    names = [task.names[first], task.names[second]]
+    strengths = zeroing_strength(X, y) * np.geomspace(START, END, FRAMES)
+    lasso, ridge = (fit_path(X, y, ratio, strengths) for ratio in (1.0, 0.0))
+    ends = np.vstack([lasso.weights, ridge.weights])
+    half = 0.8 * np.abs(ends).max() or 1.0
+    centre = (ends.min(axis=0) + ends.max(axis=0)) * 0.38
+    limits = [(middle - half, middle + half) for middle in centre.tolist()]
+    grid = np.stack(np.meshgrid(*(np.linspace(*ends, SIDE) for ends in limits)), axis=-1)
+    heights = profile_loss(grid, X, y)
+    panels = [
+        _meeting(lasso, heights, limits, loss_and_errors(lasso.coefficients, X, y)[0], names),
+        _meeting(ridge, heights, limits, loss_and_errors(ridge.coefficients, X, y)[0], names),
+        _savings(),
+        _tug_of_war(lasso, ridge, X, y, names),
+    ]
+    on_corner = np.flatnonzero(np.count_nonzero(lasso.weights, axis=1) == 1)
+    home = int(on_corner[-1]) if len(on_corner) else FRAMES // 2
+    axis = Axis("Strength λ for two weights", strengths, strength_labels(strengths), home, 10.0)
+    pairs = zip(lasso.weights, ridge.weights, strict=True)
+    return Scene(panels, axis, [f"{_caption(*pair, names)} {task.note}" for pair in pairs])
+
+
+def _meeting(
+    path: PenaltyPath, heights: Floats, limits: list[axes.Range], losses: Floats, names: list[str]
+) -> Chart:
+    power, color = (1, ACCENT) if path.l1_ratio else (2, TEAL)
+    shape, formula = ("diamond", "|w₁| + |w₂|") if power == 1 else ("circle", "w₁² + w₂²")
+    extent, (u, v) = (*limits[0], *limits[1]), path.weights.T
+    outline = level_set(path.weights, power)
+    levels = np.quantile(heights, np.linspace(0.1, 0.92, 8) ** 2)
+    labels = [[f"({number(a, 3)}, {number(b, 3)})"] for a, b in path.weights.tolist()]
+    marks: list[Mark] = [
+        Contours(heights[None], extent, levels=levels, opacity=0.35),
+        Segments([-np.inf, 0], [0, -np.inf], [np.inf, 0], [0, np.inf], color=MUTED, width=1),
+        Line(outline[..., 0], outline[..., 1], color=color, fill=0.18),
+        Contours(heights[None], extent, levels=losses[:, None], color=INK, width=1.5),
+        Line(u, v, color=color, width=1.2, dashed=True),
+        Points(u[:, None], v[:, None], color=color, size=12),
+        Text(u[:, None], v[:, None], labels, dy=18, bold=True),
+    ]
+    square = {"grid": False, "constrain": "domain"}
+    figure = axes.figure(
+        axes.axis(f"w₁, weight of {names[0]}", limits[0], **square),
+        axes.axis(f"w₂, weight of {names[1]}", limits[1], scaleanchor="x", **square),
+    )
+    legend = [Key(f"equal {formula}", color), Key("equal loss", INK)]
+    alt = f"The contours of the loss over two weights, and the {shape} that one of them touches."
+    return Chart(f"L{power}: the {shape}", figure, marks, alt, legend=legend, span=4)
+
+
+def _savings() -> Table:
+    rows = [
+        [f"{w} → {w - 1}", f"{w**2} − {(w - 1) ** 2} = {w**2 - (w - 1) ** 2}", f"{w} − {w - 1} = 1"]
+        for w in (3, 2, 1)
+    ]
+    return Table(
+        "What shrinking a weight saves",
+        [["weight", "L2: w²", "L1: |w|"], *rows],
+        note="L2 saves less and less, so it stops short of zero. L1 saves as much on the last "
+        "step as on the first, so it goes all the way.",
+        span=4,
+        tall=1,
+    )
+
+
+def _tug_of_war(
+    lasso: PenaltyPath, ridge: PenaltyPath, X: Floats, y: Ints, names: list[str]
+) -> Table:
+    rows: list[list[Words]] = [["", "weight", "loss pulls", "penalty holds"]]
+    for path in (lasso, ridge):
+        pulls = np.abs(loss_pulls(path.coefficients, X, y))
+        for j, name in enumerate(names):
+            weights = path.weights[:, j]
+            holds = path.strengths * (1 if path.l1_ratio else np.abs(weights))
+            limited = np.where(weights == 0, "up to ", "") if path.l1_ratio else [""] * FRAMES
+            rows.append(
+                [
+                    f"{'L1' if path.l1_ratio else 'L2'}, {shorten(name, 20)}",
+                    [number(each, 3) for each in weights.tolist()],
+                    [fixed(each) for each in pulls[:, j].tolist()],
+                    [
+                        word + fixed(each)
+                        for word, each in zip(limited, holds.tolist(), strict=True)
+                    ],
+                ]
+            )
+    note = "L1 holds with λ, and L2 with λ·|w|, which is nothing at zero."
+    return Table("The tug of war at this λ", rows, note=note, span=4, tall=1)
+
+
+def _caption(lasso: Floats, ridge: Floats, names: list[str]) -> str:
+    zeros = np.flatnonzero(lasso == 0)
+    if len(zeros) == 2:
+        return "The diamond has shrunk to a point: L1 holds both weights at zero."
+    if not len(zeros):
+        return "The contour touches a side of the diamond, so L1 keeps both weights."
+    return (
+        f"The contour touches a corner of the diamond, so L1 gives {quoted(names[zeros[0]])} "
+        f"exactly 0. The circle has no corners: L2 gives it {number(ridge[zeros[0]], 3)}."
+    )

@@ -1,0 +1,68 @@
+"""The sentence under the main picture, for each strength."""
+
+import numpy as np
+
+from ...wording import counted, fixed, number
+from .study import Study
+
+
+def captions(study: Study) -> list[str]:
+    frames = range(len(study.path.strengths))
+    return [f"{_verdict(study, frame)} {_weights(study, frame)}" for frame in frames]
+
+
+def comparisons(lasso: Study, ridge: Study) -> list[str]:
+    ending = ""
+    if lasso.validation and ridge.validation:
+        l1, l2 = (number(each.path.strengths[each.home], 3) for each in (lasso, ridge))
+        ending = f" Cross-validation picks λ = {l1} for L1 and {l2} for L2."
+    total = counted(lasso.weights.shape[1], "weight")
+    return [
+        f"At this λ, L1 sets {_zeros(lasso, frame):,} of the {total} to exactly zero, and L2 "
+        f"{_zeros(ridge, frame) or 'none'}. The largest weight is {_largest(lasso, frame)} in size "
+        f"under L1 and {_largest(ridge, frame)} under L2.{ending}"
+        for frame in range(len(lasso.path.strengths))
+    ]
+
+
+def _verdict(study: Study, frame: int) -> str:
+    validation, training = study.validation, fixed(study.on_training[0][frame])
+    if validation is None:
+        return f"The training loss is {training}. There are too few rows to cross-validate."
+    best, mean = validation.best, validation.mean
+    loss, lowest = fixed(mean[frame]), fixed(mean[best])
+    if frame == best == len(mean) - 1:
+        return f"The weakest λ tried is the best: the cross-validated loss falls to {loss}."
+    if frame == best:
+        return f"The best λ: the cross-validated loss is at its lowest, {loss}."
+    if frame == validation.one_standard_error:
+        return (
+            "The strongest λ whose cross-validated loss is within one standard error of the best "
+            f"({loss} against {lowest})."
+        )
+    if mean[frame] <= mean[best] + validation.standard_error[best]:
+        return f"About as good as the best λ: a cross-validated loss of {loss} against {lowest}."
+    if frame < best:
+        return f"Too strong: the model underfits. The cross-validated loss is {loss}, not {lowest}."
+    return (
+        f"Too weak: the model overfits. The training loss is down to {training}, but the "
+        f"cross-validated loss is up from {lowest} to {loss}."
+    )
+
+
+def _weights(study: Study, frame: int) -> str:
+    if not study.survivors[frame]:
+        return "Every weight is zero, so all rows get the same probabilities."
+    largest = f"The largest is {_largest(study, frame)} in size, on standardised terms."
+    if not (zeros := _zeros(study, frame)):
+        return f"No weight is zero. {largest}"
+    verb = "is" if zeros == 1 else "are"
+    return f"{zeros:,} of {study.weights.shape[1]:,} weights {verb} exactly zero. {largest}"
+
+
+def _zeros(study: Study, frame: int) -> int:
+    return int(study.weights.shape[1] - study.survivors[frame])
+
+
+def _largest(study: Study, frame: int) -> str:
+    return number(np.abs(study.weights[frame]).max(), 3)

@@ -1,0 +1,116 @@
+"""Multiplying all the weights: the same boundary, sharper probabilities, a dearer outlier."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.linear import loss_and_errors, sigmoid, true_class_log_odds
+
+from ...errors import DataError
+from ...figures import axes
+from ...figures.marks import RING, Line, Points, Text
+from ...figures.palette import BAD, INK, MUTED, TRAINING, class_shape
+from ...figures.plane import Plane
+from ...figures.scene import Axis, Chart, Key, Scene, Score
+from ...figures.scores import accuracy_scores
+from ...wording import fixed, number
+from .study import Study
+from .timeline import probability_map
+
+FACTORS = np.arange(1, 10.1, 0.25)
+ROWS_ON_CURVE = 120
+
+
+def sharpen(study: Study, frame: int, plane: Plane) -> Scene:
+    terms, problem = study.terms, study.terms.problem
+    if not study.survivors[frame]:
+        raise DataError("Every weight is zero at this λ. Drag λ to the right to have some.")
+    stack = FACTORS[:, None, None] * study.path.coefficients[frame]
+    losses, errors = loss_and_errors(stack, terms.X_train, problem.y_train)
+    judged_errors = loss_and_errors(stack, terms.X_judged, problem.y_judged)[1]
+
+    rows = np.intersect1d(plane.rows, problem.train)
+    rows = rows if len(rows) else problem.train[:ROWS_ON_CURVE]
+    X, y = terms.of(rows), problem.dataset.y[rows]
+    odds = true_class_log_odds(stack, X, y)
+    worst = int(odds[0].argmin())
+    costs, wrong = loss_and_errors(stack, X[[worst]], y[[worst]])
+    name = "outlier" if wrong[0] else "closest row"
+
+    across, up = plane.place(rows[[worst]])
+    chart = probability_map("Probability map", terms, plane, stack, span=5)
+    pointer = [
+        Points(across, up, color=INK, hollow=RING, size=24),
+        Text(across, up, name, dy=-21, bold=True),
+    ]
+    panels = [
+        replace(chart, marks=[*chart.marks, *pointer]),
+        _confidence(odds, y, worst, name, problem.classes),
+        _costs(losses, costs, name),
+    ]
+    scores = [
+        *accuracy_scores(problem, judged_errors, errors)[:2],
+        Score("training loss", [fixed(each) for each in losses.tolist()], "mean of all rows"),
+        Score(f"the {name}'s loss", [number(each, 3) for each in costs.tolist()], "one row"),
+    ]
+    labels = [f"weights × {number(factor)}" for factor in FACTORS.tolist()]
+    captions = _captions(float(study.path.strengths[frame]), losses, costs, name)
+    return Scene(panels, Axis("Factor", FACTORS, labels, seconds=4.0), captions, scores)
+
+
+def _confidence(odds: Floats, y: Ints, worst: int, name: str, classes: int) -> Chart:
+    """Each row keeps its place along the bottom, and moves up or down."""
+    reach = axes.round_up(min(max(1.3 * abs(odds[0, worst]), 3.0), 30.0))
+    along, p = odds[0].clip(-reach, reach), sigmoid(odds)
+    some = np.arange(0, len(y), 1 + len(y) // ROWS_ON_CURVE)
+    curve = np.linspace(-reach, reach, 161)
+    # With more classes a row's probability depends on all its scores, so no one curve holds them.
+    curves = [
+        Line(curve, sigmoid(curve), color=MUTED, width=1, dashed=True),
+        *[Line(curve, sigmoid(FACTORS[:, None] * curve), color=MUTED)] * (classes == 2),
+    ]
+    marks = [
+        *curves,
+        Points(along[some], p[:, some], color=y[some], shape=class_shape(y[some]), size=7),
+        Points(along[worst], p[:, [worst]], color=BAD, hollow=RING, size=15),
+        Text(along[worst], p[:, [worst]], name, dy=-17, bold=True),
+    ]
+    figure = axes.figure(
+        axes.axis("log-odds of the true class, before multiplying", (-1.04 * reach, 1.04 * reach)),
+        axes.axis("P(true class)", (-0.08, 1.08), tickvals=[0, 0.5, 1]),
+    )
+    alt = "The probability of each training row's true class, which moves towards 0 or 1."
+    legend = [Key("before", MUTED, dashed=True)]
+    return Chart("Training rows' probabilities", figure, marks, alt, legend=legend, span=7, tall=1)
+
+
+def _costs(losses: Floats, costs: Floats, name: str) -> Chart:
+    curves = {"mean of the training rows": (losses, TRAINING), f"the {name}": (costs, BAD)}
+    upto = np.arange(len(FACTORS))[:, None]
+    marks = [Line(FACTORS, loss, upto=upto, head=True, color=c) for loss, c in curves.values()]
+    highest = axes.round_up(1.05 * max(losses.max(), costs.max()))
+    figure = axes.figure(
+        axes.axis("factor", (0.9, FACTORS[-1] + 0.1)), axes.axis("log loss", (0, highest))
+    )
+    legend = [Key(label, color) for label, (_, color) in curves.items()]
+    alt = f"The mean loss and the loss of the {name}, against the factor."
+    return Chart("What it costs", figure, marks, alt, legend=legend, span=7, tall=1)
+
+
+def _captions(strength: float, losses: Floats, costs: Floats, name: str) -> list[str]:
+    moral = "One confident mistake can cost more than all the sharper right answers save."
+    if losses[-1] < losses[0]:
+        moral = (
+            "Sharpening lowers the training loss here, so only the penalty keeps the weights small."
+        )
+    return [
+        f"The model at λ = {number(strength, 3)}, as fitted. Play to multiply its weights and "
+        "its intercept.",
+        *(
+            f"With the weights and the intercept times {number(factor)}, the boundary and every "
+            f"prediction stay as they were. The {name}'s loss goes from {number(costs[0], 3)} to "
+            f"{number(cost, 3)}. {moral}"
+            for factor, cost in zip(FACTORS[1:].tolist(), costs[1:].tolist(), strict=True)
+        ),
+    ]

@@ -1,0 +1,119 @@
+"""The weights along the whole path, and as bars at one strength."""
+
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+
+from ...figures import axes
+from ...figures.marks import Boxes, Line, Mark, Points, Segments, Text
+from ...figures.palette import ACCENT, CLASS_SHADES, GOLD, INK, MUTED, ROSE, TEAL
+from ...figures.scene import Chart, Key
+from ...wording import fixed, number
+from .study import Study
+
+LEADING_COLORS = (ACCENT, TEAL, GOLD)
+NOISE_COLOR = ROSE
+MOST_LEADERS = 6
+MOST_LINES = 250
+HEADROOM = 6  # the scale ends at this many times the largest weight of the best model
+
+
+def strength_axis(strengths: Floats) -> axes.Spec:
+    """λ falls from left to right, as it does on the play bar."""
+    limits = (strengths[0] * 1.15, strengths[-1] / 1.15)
+    return axes.axis("← stronger      λ      weaker →", limits, log=True, exponentformat="power")
+
+
+def strength_marker(strengths: Floats) -> Segments:
+    at = strengths[:, None]
+    return Segments(at, -np.inf, at, np.inf, color=INK, width=1.2)
+
+
+def paths(title: str, study: Study, **panel: Any) -> Chart:
+    strengths, weights = study.path.strengths, study.weights
+    ranked, colors = _ranked(study), _colors(study)
+    leaders = ranked[: len(LEADING_COLORS) if study.path.classes == 2 else MOST_LEADERS]
+    others = ranked[len(leaders) : MOST_LINES]
+    faintness = float(np.clip(4 / np.sqrt(1 + len(others)), 0.25, 0.6))
+    marks: list[Mark] = []
+    for color in np.unique(colors[others]).tolist():
+        group = weights[:, others[colors[others] == color]].T
+        # NaN lifts the pen between one weight's line and the next.
+        lines = np.column_stack([group, np.full(len(group), np.nan)])
+        along = np.tile(np.append(strengths, np.nan), len(group))
+        marks.append(Line(along, lines.ravel(), color=color, width=1, opacity=faintness))
+    marks += [Line(strengths, weights[:, j], color=int(colors[j]), width=2.2) for j in leaders]
+    marks += [
+        strength_marker(strengths),
+        Points(strengths[:, None], weights[:, leaders], color=colors[leaders], size=8),
+    ]
+    reach = _reach(study)
+    limits = axes.rounded(axes.padded(np.clip([weights.min(), 0, weights.max()], -reach, reach)))
+    figure = axes.figure(strength_axis(strengths), axes.axis("weight", limits))
+    legend = [Key("noise", NOISE_COLOR)] if study.terms.noise.size else []
+    note = f"The {MOST_LINES} largest of {len(ranked):,}." if len(ranked) > MOST_LINES else ""
+    alt = "Each weight against λ. The weights grow as the penalty weakens."
+    return Chart(title, figure, marks, alt, legend=legend, note=note, **panel)
+
+
+def bars(study: Study, lines: int, **panel: Any) -> Chart:
+    """The largest weights at each strength, kept in one order so that the bars stay put."""
+    ranked = _ranked(study)
+    largest = np.argsort(-np.abs(study.weights[:, ranked]), axis=1, kind="stable")[:, :lines]
+    shown = ranked[np.sort(largest, axis=1)]
+    values = np.take_along_axis(study.weights, shown, axis=1)
+    names = {j: study.weight_name(j) for j in np.unique(shown).tolist()}
+    place, alive = np.arange(shown.shape[1]), values != 0
+    lengths = np.minimum(np.abs(values) / _reach(study), 1)
+    style: dict[str, Any] = {
+        "color": np.where(alive, INK, MUTED),
+        "opacity": np.where(alive, 1.0, 0.55),
+        "size": 11.5,
+        "halo": False,
+        "glide": False,
+    }
+    named = [[names[j] for j in row] for row in shown.tolist()]
+    printed = [list(map(_printed, row)) for row in values.tolist()]
+    marks = [
+        Boxes(0, place - 0.43, lengths, place + 0.43, color=_colors(study)[shown], fill=0.38),
+        Text(0, place, named, align="left", dx=3, room=160, **style),
+        Text(1, place, printed, align="right", **style),
+    ]
+    bottom = max(len(place), lines // 2) - 0.5
+    figure = axes.figure(
+        axes.hidden_axis((0, 1), fixedrange=True), axes.hidden_axis((bottom, -0.5), fixedrange=True)
+    )
+    total, counts = len(ranked), study.survivors.tolist()
+    titles = [f"{count:,} of {total:,} weights not zero" for count in counts]
+    note = f"The {lines} largest." if total > lines else ""
+    alt = "A bar for the size of each weight. Weights of exactly zero are grey."
+    return Chart(titles, figure, marks, alt, note=note, **panel)
+
+
+def _printed(weight: float) -> str:
+    """Only an exact zero reads as one."""
+    return fixed(weight, 2) if abs(weight) >= 0.005 else number(weight, 1)
+
+
+def _ranked(study: Study) -> Ints:
+    """The weights by their size in the best model, then by how long they survive."""
+    sizes = np.abs(study.weights)
+    return np.lexsort((-np.count_nonzero(sizes, axis=0), -sizes[study.home]))
+
+
+def _colors(study: Study) -> Ints:
+    """One for each weight, shared by its line and its bar, so that the bars name the lines."""
+    if study.path.classes > 2:
+        colors = study.output_of % len(CLASS_SHADES)
+    else:
+        colors = np.full(len(study.term_of), MUTED)
+        leaders = _ranked(study)[: len(LEADING_COLORS)]
+        colors[leaders] = LEADING_COLORS[: len(leaders)]
+    return np.where(study.term_of >= study.terms.real, NOISE_COLOR, colors)
+
+
+def _reach(study: Study) -> float:
+    sizes = np.abs(study.weights)
+    return float(min(sizes.max(), HEADROOM * max(sizes[study.home].max(), 0.5)) or 1.0)
