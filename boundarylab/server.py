@@ -29,6 +29,6 @@ async def _free_departed_visitors() -> None:
     while True:
         await asyncio.sleep(SWEEP_SECONDS)
         sessions = {each.session.id for each in Runtime.instance()._session_mgr.list_sessions()}
-        if known - sessions:
+        if not sessions or known - sessions:
             gc.collect()
         known = sessions

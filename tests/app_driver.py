@@ -15,9 +15,13 @@ from boundarylab.paths import SHELL
 
 def open_page(page="logistic", link=""):
     app = AppTest.from_file(str(SHELL), default_timeout=120)
-    app._page_hash = calc_hash(page)
     app.query_params.update(parse_qsl(link))
-    return rerun(app)
+    return rerun(go_to(app, page))
+
+
+def go_to(app, page):
+    app._page_hash = calc_hash(page)
+    return app
 
 
 def rerun(app):

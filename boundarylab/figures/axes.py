@@ -56,6 +56,8 @@ def axis(title: str, limits: Range, *, log: bool = False, grid: bool = True, **m
         "showgrid": grid,
         "gridcolor": "rgba(128,136,155,0.16)",
         "zeroline": False,
+        "ticklabeloverflow": "allow",  # spares Plotly from measuring every label
+        "tickangle": 0,
         "showline": True,
         "linecolor": FAINT,
         "exponentformat": "SI" if readable_in_si else "power",
@@ -71,6 +73,7 @@ def named_axis(title: str, names: Sequence[str], *, longest: int = 16, **more: A
         "tickvals": list(range(0, len(names), every)),
         "ticktext": [shorten(name, longest) for name in names[::every]],
         "automargin": True,
+        "tickangle": "auto",
     }
     return axis(title, (-0.5, len(names) - 0.5), grid=False) | ticks | more
 
@@ -104,7 +107,7 @@ def figure(
         "layout": {
             "xaxis": x,
             "yaxis": y,
-            "margin": {"l": left, "r": 8, "t": 6, "b": bottom},
+            "margin": {"l": left, "r": 14, "t": 7, "b": bottom},
             "font": {"size": 11, "color": MUTED},
             "paper_bgcolor": "rgba(0,0,0,0)",
             "plot_bgcolor": "rgba(0,0,0,0)",

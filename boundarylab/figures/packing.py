@@ -83,7 +83,11 @@ def _panel(panel: Panel, arrays: _Arrays) -> dict[str, Any]:
         spec["rows"] = [[_words(cell) for cell in row] for row in panel.rows]
     if isinstance(panel, Chart):
         # As text, so that the browser sees at a glance that it need not replot.
-        spec["figure"] = json.dumps(plain_figure(panel.figure), allow_nan=False)
+        traces = panel.figure["data"]
+        seen = [trace for trace in traces if trace.get("mode") != "none"]
+        spec["figure"] = json.dumps(plain_figure(panel.figure | {"data": seen}), allow_nan=False)
+        # Traces that only answer the pointer are not plotted until it comes near.
+        spec["hover"] = plain_figure([trace for trace in traces if trace.get("mode") == "none"])
     if isinstance(panel, Chart | Space):
         spec["marks"] = [_mark(mark, arrays) for mark in panel.marks]
     return spec

@@ -73,7 +73,7 @@ class Plane:
     def _axes(self) -> list[axes.Spec]:
         dataset = self.problem.dataset
         specs = [
-            axes.axis(feature.name, axes.padded(along), grid=False)
+            axes.axis(feature.name, axes.rounded(axes.padded(along, 0.03)), grid=False)
             if (feature := dataset.features[j]).categories is None
             else axes.named_axis(feature.name, feature.categories)
             for j, along in zip(self.columns, self.positions, strict=False)

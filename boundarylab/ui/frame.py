@@ -22,16 +22,15 @@ def run_page() -> None:
     st.set_page_config(page_title=f"{page.title} · Boundary Lab", page_icon=ICON, layout="wide")
     current = visit()
     # These slots come first and always, since an element that changes place is rebuilt.
-    with st.container(key="backstage"):
-        style, address = st.empty(), st.empty()
+    backstage = st.container(key="backstage")
     current.run = run = Run(status=st.container(key="status").empty())
     notices = st.empty()
     came_from = current.page
     _arrive(page.url_path or navigation.FIRST_PAGE)
-    style.html(f"<style>{STYLE}{PROJECTOR_STYLE if PRESENT.get() else ''}</style><i></i>")
+    backstage.html(f"<style>{STYLE}{PROJECTOR_STYLE if PRESENT.get() else ''}</style><i></i>")
 
     card, stage = st.columns([1, 3.2], gap="medium") if current.lesson else (None, st.container())
-    with stage:
+    with stage.container(key="lesson-stage") if card else stage:
         try:
             page.run()
         except DataError as error:
@@ -44,7 +43,7 @@ def run_page() -> None:
     if run.notices:
         with notices:
             text.say_all(run.notices, "warning")
-    with address:
+    with backstage:
         lesson = {"lesson": current.lesson.name} if current.lesson else {}
         mount(
             "address", "address", {"page": current.page, "query": urlencode(lesson | run.address)}

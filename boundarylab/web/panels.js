@@ -122,6 +122,7 @@ class ChartPanel extends CanvasPanel {
   constructor(parent, onPick) {
     super(parent, onPick);
     this.plot = element("div", "lab-plot", this.body);
+    this.plot.onpointermove = () => this.addHover();
     // The wheel alone scrolls the page; with Ctrl, or as a pinch, it zooms a chart that allows it.
     const keepForPage = (event) => event.ctrlKey || event.metaKey || event.stopPropagation();
     this.body.addEventListener("wheel", keepForPage, { capture: true, passive: true });
@@ -140,8 +141,18 @@ class ChartPanel extends CanvasPanel {
     };
     const { data, layout, config } = JSON.parse(this.spec.figure, themed);
     layout.font.family = look.font;
+    Object.assign(this, { traces: data, hover: null });
     await Plotly.react(this.plot, data, { ...layout, ...size }, config);
     if (first) for (const event of ["plotly_relayout", "plotly_relayouting"]) this.plot.on(event, () => this.paint());
+  }
+
+  addHover() {
+    const { plot, spec } = this;
+    if (!this.traces || this.hover === spec.hover) return;
+    this.hover = spec.hover;
+    if (spec.hover.length || plot.data.length > this.traces.length) {
+      Plotly.react(plot, [...this.traces, ...spec.hover], plot.layout);
+    }
   }
 
   projection() {
