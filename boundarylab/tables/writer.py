@@ -12,11 +12,11 @@ def write_csv(frame: pd.DataFrame) -> bytes:
     safe = frame.copy(deep=False)
     for position, (_, column) in enumerate(frame.items()):
         if column.dtype.kind not in "biufM":
-            safe.isetitem(position, _as_text(column).array)
-    header = _as_text(pd.Series(frame.columns)).tolist()
+            safe.isetitem(position, as_text(column).array)
+    header = as_text(pd.Series(frame.columns)).tolist()
     return safe.to_csv(index=False, header=header, lineterminator="\r\n").encode("utf-8-sig")
 
 
-def _as_text(cells: pd.Series) -> pd.Series:
+def as_text(cells: pd.Series) -> pd.Series:
     text = cells.astype("str")
     return text.mask(text.str.match(FORMULA) & ~text.str.fullmatch(HARMLESS), "'" + text)

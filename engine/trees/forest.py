@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_EXCEPTION, Executor, wait
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil, isqrt
 
 import numpy as np
@@ -30,7 +30,7 @@ class Forest:
     first_cell: Numbers
     roots: Ints
     keys: Keys
-    importances: Floats  # each column's share of the fall in impurity, averaged over the trees
+    tree_importances: Floats  # (tree, column): each column's share of the fall in impurity
     is_category: Bools
     classes: int
     rules: Rules
@@ -49,6 +49,21 @@ class Forest:
     def features(self) -> int:
         """The columns drawn at each split."""
         return self.rules.features or self.columns
+
+    @property
+    def importances(self) -> Floats:
+        """Each column's share of the fall in impurity, averaged over the trees."""
+        return shares_of(self.tree_importances.sum(axis=0))
+
+    def first(self, trees: int) -> "Forest":
+        """The forest as it stood when that many trees had joined."""
+        kept = slice(whole_number("trees", trees, 1, self.trees))
+        return replace(
+            self,
+            roots=self.roots[kept],
+            keys=self.keys[kept],
+            tree_importances=self.tree_importances[kept],
+        )
 
     def tree(self, index: int) -> Tree:
         nodes = (self.tallies.tree == self._checked(index)).nonzero()[0]
@@ -172,7 +187,7 @@ def grow_forest(
             for future in futures:
                 future.cancel()
 
-    importances = shares_of(np.concatenate([part.importances for part in parts]).sum(axis=0))
+    importances = np.concatenate([part.importances for part in parts])
     splits, tallies, roots = merge(parts)
     first_cell = narrow(running_total(tallies.cells))
     if progress:

@@ -1,0 +1,48 @@
+"""A forest on the map: each place tinted by how its trees vote."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from engine.trees import Forest, vote_grids
+
+from .marks import Regions
+from .plane import Plane
+
+MAP_VALUES = 400_000  # in all frames of one map
+FINEST, COARSEST = 120, 16  # grid points a side
+FULL = 100  # a unanimous vote; shares travel as whole percentages, one byte each
+TINTS = tuple(np.linspace(0.03, 0.42, 64).round(3).tolist())
+
+
+def vote_map(forest: Forest, plane: Plane, after: Sequence[int] | None = None) -> Regions:
+    """A mark to go under the rows, as in `plane.chart(title, [vote_map(forest, plane)])`.
+
+    `after` gives the number of trees in each frame. The wider the lead, the stronger the tint.
+    """
+    trees = np.array([forest.trees] if after is None else after)
+    layers = 1 if forest.classes == 2 else forest.classes
+    side = int(np.clip((MAP_VALUES / (len(trees) * layers)) ** 0.5, COARSEST, FINEST))
+    # A column with no known value is never asked about, so any number can stand for it.
+    columns, reference, ticks = plane.columns, np.nan_to_num(plane.reference), plane.ticks(side)
+    if len(columns) == 1:  # nor is the upward axis of a map with one feature
+        columns, reference = (*columns, forest.columns), np.append(reference, 0)
+        forest = replace(forest, is_category=np.append(forest.is_category, False))
+        ticks.append(np.arange(2.0))
+    votes = vote_grids(forest, (columns[0], columns[1]), reference, *ticks, after=trees.tolist())
+    votes = np.moveaxis(votes, -1, 1)
+    if layers == 1:
+        votes = votes[:, 1:] - votes[:, :1]
+    # Rounding away from zero keeps a lead of one vote on the right side.
+    scaled = np.abs(votes) * np.float32(FULL) / trees.astype(np.float32)[:, None, None, None]
+    shares = (np.sign(votes) * np.ceil(scaled)).astype(np.int8)
+    return Regions(
+        shares[0] if after is None else shares,
+        plane.extent,
+        colors=tuple(range(forest.classes)),
+        ramp=TINTS,
+        reach=FULL,
+        width=1.5,
+        glide=False,
+    )

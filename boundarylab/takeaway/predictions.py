@@ -1,0 +1,140 @@
+"""A model's answers for new rows, as sentences and as a table."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from engine.arrays import Floats, Ints, Progress
+
+from ..choices import encode_rows
+from ..column_values import label
+from ..dataset import Dataset
+from ..errors import DataError
+from ..tables import Table
+from ..wording import counted, listed, percent, quoted
+from .models import Shown, ShownForest, ShownLogistic
+
+BLOCK_CELLS = 1 << 21
+MOST_CLASS_COLUMNS = 10  # with more classes, only the predicted one's probability is given
+
+
+@dataclass(frozen=True, eq=False)
+class NewRows:
+    frame: pd.DataFrame  # as the visitor gave them
+    X: Floats
+    notes: tuple[str, ...] = ()
+
+
+def new_rows(
+    dataset: Dataset, table: Table, training: Table | None, added: Collection[str] = ()
+) -> NewRows:
+    """Match a file's columns to the features. Those in `added` may be absent."""
+    frame, notes = table.frame, list(table.notes)
+    if not table.has_header or (training and not training.has_header):
+        frame = frame.set_axis(_names_by_position(dataset, table, training, added), axis="columns")
+        notes.append(f"The columns are matched by position, as {listed(frame.columns)}.")
+    absent = [j for j, name in enumerate(dataset.names) if name in added and name not in frame]
+    X = encode_rows(dataset, frame.reindex(columns=[*frame, *(dataset.names[j] for j in absent)]))
+    given = np.delete(np.arange(X.shape[1]), absent)
+    notes += _doubts(dataset, X, given)
+    for j in absent:
+        if categories := dataset.features[j].categories:
+            X[:, j] = len(categories)
+    return NewRows(frame, X, tuple(notes))
+
+
+def _names_by_position(
+    dataset: Dataset, table: Table, training: Table | None, added: Collection[str]
+) -> list[str]:
+    features = [name for name in dataset.names if name not in added]
+    every = list(training.frame.columns) if training else [*features, dataset.target]
+    for names in (every, [name for name in every if name != dataset.target], features):
+        if len(names) == table.frame.shape[1]:
+            return names
+    raise DataError(
+        f"The new rows have {counted(table.frame.shape[1], 'column')} and the training table "
+        f"{len(every):,}. Without a header in both, they are matched by position, so give the "
+        "same columns, with or without the target."
+    )
+
+
+def _doubts(dataset: Dataset, X: Floats, columns: Ints) -> list[str]:
+    """Where the model had less to go on than the file may seem to give."""
+    gaps, unseen = {}, {}
+    for j in columns:
+        feature = dataset.features[j]
+        if count := int(np.isnan(X[:, j]).sum()):
+            gaps[feature.name] = count
+        if feature.categories and (count := int((X[:, j] == len(feature.categories)).sum())):
+            unseen[feature.name] = count
+    kinds = (
+        ("Taken as missing, being empty or unreadable", gaps),
+        ("With a category that the training table lacks", unseen),
+    )
+    return [
+        f"{kind}: {counted(sum(cells.values()), 'cell')} in {listed(cells)}."
+        for kind, cells in kinds
+        if cells
+    ]
+
+
+def typed_rows(dataset: Dataset, row: Floats) -> NewRows:
+    cells = [cell_text(dataset, j, value) for j, value in enumerate(row.tolist())]
+    return NewRows(pd.DataFrame([cells], columns=list(dataset.names)), row[None])
+
+
+def cell_text(dataset: Dataset, column: int, value: float) -> str:
+    categories = dataset.features[column].categories
+    if np.isnan(value):
+        return ""
+    if categories is None:
+        return label(value)
+    return categories[int(value)] if value < len(categories) else "(new category)"
+
+
+def answers(model: Shown, X: Floats, progress: Progress | None = None) -> pd.DataFrame:
+    """The predicted class, then the probabilities."""
+    dataset = model.problem.dataset
+    every_class = len(dataset.classes) <= MOST_CLASS_COLUMNS
+    codes, shares = [], []
+    blocks = np.array_split(X, min(len(X), 1 + len(X) * model.cells_a_row // BLOCK_CELLS))
+    for done, block in enumerate(blocks):
+        if progress:
+            progress(done / len(blocks))
+        code, proba = model.answer(block)
+        codes.append(code)
+        shares.append(proba if every_class else proba.max(axis=1, keepdims=True))
+    kind = "share of votes for" if isinstance(model, ShownForest) else "probability of"
+    names = dataset.classes if every_class else ["the prediction"]
+    table = pd.DataFrame(np.concatenate(shares), columns=[f"{kind} {name}" for name in names])
+    predicted = pd.Categorical.from_codes(np.concatenate(codes), pd.Index(dataset.classes))
+    table.insert(0, f"predicted {dataset.target}", predicted)
+    return table
+
+
+def beside(rows: NewRows, answered: pd.DataFrame) -> pd.DataFrame:
+    return pd.concat([rows.frame.reset_index(drop=True), answered], axis="columns")
+
+
+def verdict(model: Shown, row: Floats) -> str:
+    (code,), (proba,) = model.answer(row[None])
+    classes = model.problem.dataset.classes
+    start = f"Predicted: {quoted(classes[code])}"
+    if isinstance(model, ShownForest):
+        trees = model.forest.trees
+        return f"{start}, with {round(proba[code] * trees):,} of {counted(trees, 'vote')}."
+    if isinstance(model, ShownLogistic) and model.threshold is not None:
+        side = "reaches" if code else "is below"
+        return (
+            f"{start}. The probability of {quoted(classes[1])}, {percent(proba[1], 2)}, "
+            f"{side} the threshold."
+        )
+    return f"{start}, with probability {percent(proba[code])}."
+
+
+def tally(answered: pd.DataFrame) -> str:
+    counts = answered.iloc[:, 0].value_counts()
+    parts = [f"{count:,} {quoted(name)}" for name, count in counts.items() if count]
+    return f"Predicted for {counted(len(answered), 'row')}: {listed(parts, quote=False)}."

@@ -1,0 +1,131 @@
+"""A form for typing one row, however many features there are."""
+
+from dataclasses import dataclass, field, replace
+from itertools import count
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from engine.arrays import Floats
+from engine.slicing import typical_row
+
+from ..choices import encode_rows
+from ..column_values import EPOCH
+from ..dataset import Dataset
+from ..errors import DataError
+from ..pipeline import Problem
+from ..tables.dates import holds_dates
+from ..ui import text
+from ..ui.memory import remember
+from ..ui.sidebar import current_table
+from ..wording import counted, quoted, shorten
+from .predictions import cell_text
+
+MOST_FIELDS = 12
+MOST_OPTIONS = 500  # any other category can still be typed
+FIELD_WIDTH = 150
+
+
+@dataclass
+class _Draft:
+    """What has been typed. It outlives the fields, which come and go."""
+
+    features: tuple[str, ...]
+    start: bytes
+    serial: int  # in the fields' keys, so that a new draft starts with fresh fields
+    cells: dict[int, str] = field(default_factory=dict)
+
+
+def row_form(problem: Problem, key: str, start: Floats | None = None) -> Floats:
+    """Show the fields, filled from `start` or else with typical values, and give the row.
+
+    An empty field is a missing value. So is one that cannot be read, with a warning.
+    """
+    dataset = problem.dataset
+    row = (remember(_typical, problem) if start is None else start).copy()
+    draft = _draft(f"{key}-draft", dataset, row)
+    prefix = f"{key}-{draft.serial}"
+    shown = list(range(len(row)))
+    if len(row) > MOST_FIELDS:
+        shown = st.multiselect(
+            "Features to type",
+            shown,
+            default=shown[:4],
+            format_func=dataset.names.__getitem__,
+            max_selections=2 * MOST_FIELDS,
+            key=f"{prefix}-shown",
+        )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        for j in shown:
+            _field(dataset, j, _first_text(dataset, j, row[j]), draft, f"{prefix}-{j}")
+    typed = {j: draft.cells[j] for j in shown if j in draft.cells}
+    for j, cell in typed.items():
+        row[j] = _read(dataset, j, cell)
+    if hidden := len(row) - len(shown):
+        held = "typical values" if start is None else "the starting row's values"
+        text.say(f"Held at {held}: {counted(hidden, 'more feature')}.", "small")
+    return row
+
+
+def _typical(problem: Problem) -> Floats:
+    """Medians, rounded to what a person might type."""
+    row = typical_row(problem.X_train, problem.dataset.categorical)
+    return np.array([value if value % 1 == 0 else float(f"{value:.6g}") for value in row.tolist()])
+
+
+def _draft(key: str, dataset: Dataset, start: Floats) -> _Draft:
+    draft: _Draft | None = st.session_state.get(key)
+    if draft is None or (draft.features, draft.start) != (dataset.names, start.tobytes()):
+        serial = next(st.session_state.setdefault("drafts", count()))
+        draft = st.session_state[key] = _Draft(dataset.names, start.tobytes(), serial)
+    return draft
+
+
+def _first_text(dataset: Dataset, column: int, value: float) -> str:
+    table, feature = current_table(), dataset.features[column]
+    is_known_number = feature.categories is None and not np.isnan(value)
+    if is_known_number and table and feature.name in table.frame:
+        if holds_dates(table.frame[feature.name]):
+            moment = EPOCH + np.timedelta64(round(value * 86_400), "s")
+            return str(moment).removesuffix("T00:00:00").replace("T", " ")
+    return cell_text(dataset, column, value)
+
+
+def _field(dataset: Dataset, column: int, first: str, draft: _Draft, key: str) -> None:
+    feature, cell = dataset.features[column], draft.cells.get(column, first)
+    label = text.literal(shorten(feature.name, 40))
+
+    def keep() -> None:
+        draft.cells[column] = st.session_state[key] or ""
+
+    if feature.categories is None:
+        st.text_input(
+            label, cell, key=key, on_change=keep, placeholder="missing", width=FIELD_WIDTH
+        )
+        return
+    st.session_state.setdefault(key, cell or None)
+    st.selectbox(
+        label,
+        list(dict.fromkeys(filter(None, [*feature.categories[:MOST_OPTIONS], first]))),
+        index=None,
+        key=key,
+        on_change=keep,
+        placeholder="missing",
+        accept_new_options=True,
+        width=FIELD_WIDTH,
+    )
+
+
+def _read(dataset: Dataset, column: int, cell: str) -> float:
+    feature = dataset.features[column]
+    frame = pd.DataFrame({feature.name: [cell.strip() or None]}, dtype="str")
+    try:
+        return float(encode_rows(replace(dataset, features=(feature,)), frame)[0, 0])
+    except DataError:
+        text.say(
+            f"{quoted(cell)} is not a number such as 2.5, so {quoted(feature.name)} counts as "
+            "missing.",
+            "warning",
+        )
+        return np.nan
