@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.interpolate import RegularGridInterpolator
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import balanced_accuracy_score
+from sklearn.metrics import balanced_accuracy_score, precision_recall_curve, roc_curve
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -16,6 +17,7 @@ from boundarylab.sources import GENERATED
 from boundarylab.topics.threshold.model import ask, train
 from boundarylab.topics.threshold.narration import share
 from boundarylab.topics.threshold.remedies import try_remedies
+from boundarylab.topics.threshold.sweep import outcomes
 from engine.prepare import oversample, undersample
 
 
@@ -97,6 +99,28 @@ def test_oversampled_pure_noise_scores_no_better_than_chance():
         leaky.append(copied_first.counts.accuracy.value[copied_first.half])
     assert np.mean(ours, axis=0) == pytest.approx(0.5, abs=0.07)
     assert np.mean(leaky) > 0.85  # so this noise would expose a leak
+
+
+def test_the_map_and_the_curves_agree_with_the_counts_in_every_frame():
+    model = fitted(screening())
+    counts, (ground, _, _, roc, precision) = model.counts, outcomes(model, (0, 1)).panels
+    tint, dots, rings = ground.marks
+    assert np.array_equal((rings.opacity > 0).sum(axis=1), counts.fn + counts.fp)
+    left, right, bottom, top = tint.extent
+    surface = RegularGridInterpolator(([bottom, top], [left, right]), tint.layers[0])
+    beyond_boundary = surface((dots.y, dots.x)) >= tint.levels
+    assert np.array_equal(beyond_boundary.sum(axis=1), counts.tp + counts.fp)
+
+    y = model.problem.y_judged
+    precisions, recalls, _ = precision_recall_curve(y, model.proba)
+    for chart, curve in (
+        (roc, roc_curve(y, model.proba, drop_intermediate=False)[:2]),
+        (precision, (recalls, precisions)),
+    ):
+        dot = chart.marks[-1]
+        visited = {each for each in zip(dot.x.flat, dot.y.flat, strict=True) if each[1] >= 0}
+        assert len(visited) > 20
+        assert visited <= set(zip(*curve, strict=True))
 
 
 def test_a_lone_positive_gets_no_recommended_threshold():

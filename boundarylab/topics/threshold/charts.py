@@ -50,7 +50,7 @@ def odds_axis(title: str, limits: axes.Range, ticks: int) -> axes.Spec:
 
 
 def _tick_label(p: float) -> str:
-    if min(p, 1 - p) > 2e-5:
+    if min(p, 1 - p) > 2e-4:
         return cut(p)
     power = str(round(-np.log10(min(p, 1 - p)))).translate(SUPERSCRIPTS)
     return f"{'1−' * (p > 0.5)}10⁻{power}"
@@ -90,14 +90,14 @@ def histograms(model: Model, **panel: Any) -> Chart:
         marks.append(Text(high, 1.2 * side, texts, color=color, align="right", dx=-5, bold=True))
     names = [shorten(name, 10) for name in problem.dataset.classes]
     figure = axes.figure(
-        odds_axis(f"P({shorten(problem.dataset.classes[1], 14)}), spaced by log-odds", limits, 8),
+        odds_axis(f"P({shorten(problem.dataset.classes[1], 14)}), spaced by log-odds", limits, 9),
         axes.axis(
             "", (-1.4, 1.4), grid=False, tickvals=[-0.6, 0.6], ticktext=names, automargin=True
         ),
     )
     alt = "A histogram of each class's probabilities. Rows right of the threshold are flagged."
     return Chart(
-        "The cut through the scores; each class has its own height scale",
+        "Histograms, each class to its own height",
         figure,
         marks,
         alt,
@@ -138,14 +138,12 @@ def _curve_marks(x: Floats, y: Floats, here_x: Floats, here_y: Floats) -> list[M
 def _unit_chart(
     name: str, curve: Curve | None, across: str, up: str, marks: list[Mark], **panel: Any
 ) -> Chart:
-    figure = axes.figure(
-        *(axes.axis(title, (-0.05, 1.06), tickvals=[0, 0.5, 1]) for title in (across, up))
-    )
+    x, y = (axes.axis(title, (-0.05, 1.06), tickvals=[0, 0.5, 1]) for title in (across, up))
     if curve is None:
         marks = [Text(0.5, 0.5, "needs both classes", color=MUTED)]
     title = f"{name}: area {fixed(curve.area)}" if curve else name
     alt = f"{title}. The curve of {up} against {across}; guessing gives the dashed line."
-    return Chart(title, figure, marks, alt, **panel)
+    return Chart(title, axes.figure(x, y), marks, alt, **panel)
 
 
 def cost_chart(model: Model, costs: Costs, **panel: Any) -> Chart:
@@ -168,10 +166,10 @@ def cost_chart(model: Model, costs: Costs, **panel: Any) -> Chart:
         lowest = max(lowest, validated[costs.best])
     here = Points(along[:, None], judged[:, None], size=9)
     marks += [Line(along, judged, color=TEST), *best, here]
-    # Flagging every row or none needs no model, so only costs near or below that matter.
+    # Flagging every row or none needs no model, so costs far above that are left off the chart.
     share = float(problem.y_train.mean())
     blind = rows * min(costs.miss * share, costs.alarm * (1 - share))
-    highest = axes.round_up(1.15 * max(lowest, blind))
+    highest = axes.round_up(1.15 * max(lowest, blind, min(judged[model.half], 5 * blind)))
     figure = axes.figure(
         odds_axis("threshold", limits, 4),
         axes.axis(f"per {counted(rows, 'row')}", (-0.04 * highest, highest)),

@@ -18,6 +18,7 @@ from ...figures.scene import Chart, Key
 from ...wording import counted
 from .model import Model, Question
 
+BOLD_RINGS = 30
 SCORE_LIMIT = 1e4  # stands in for the infinite scores of thresholds 0 and 1
 
 
@@ -59,6 +60,12 @@ class PartPlane(Plane):
     def dots(self, **changes: Any) -> Points:
         style = {"color": np.take(self.question.colors, self.y), "shape": self.shapes[self.y]}
         return super().dots(**style | changes)
+
+    def mistakes(self, predicted: Ints) -> Points:
+        """A crowd of rings fades, so that the rows and the boundary still show through it."""
+        wrong = predicted != self.y
+        crowd = np.maximum(wrong.sum(axis=-1, keepdims=True), BOLD_RINGS)
+        return replace(super().mistakes(predicted), opacity=wrong * (BOLD_RINGS / crowd) ** 0.6)
 
 
 def flagged_map(model: Model, columns: tuple[int, ...], **panel: Any) -> Chart:

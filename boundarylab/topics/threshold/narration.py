@@ -118,9 +118,9 @@ def method(model: Model) -> str:
     problem = model.problem
     positives, rows = int(problem.dataset.y.sum()), len(problem.dataset.y)
     penalty = f"an L2 penalty of λ = {number(model.ridge)} / {len(problem.train):,} rows"
+    rarity = f"1 in {rows / positives:,.0f}" if rows >= 20 * positives else share(positives / rows)
     parts = [
-        f"{positives:,} of {rows:,} rows are {quoted(problem.dataset.classes[1])}: "
-        f"1 in {number(rows / positives, 3)}.",
+        f"{positives:,} of {rows:,} rows are {quoted(problem.dataset.classes[1])}: {rarity}.",
         "All the other classes count as negative." * model.question.against_rest,
         f"The model is logistic regression on standardised features, with "
         f"{penalty if model.ridge else 'no penalty'}.",
@@ -151,9 +151,11 @@ def rate_rows(model: Model, frame: int) -> tuple[list[str], list[list[str]]]:
             plausible = " to ".join(share(round(float(end), 9)) for end in ends)
         worked = f"{formula.format_map(symbols)} = {formula.format_map(numbers)}"
         baseline = share(rate_named(guess, name).value[0])
-        rows.append([name, meaning, worked, share(rate.value[frame]), plausible, baseline])
-    always = f"always {quoted(problem.dataset.classes[flags])}"
-    return ["", "", "arithmetic", "result", "95% interval", always], rows
+        # On a phone the table then scrolls sideways, instead of wrapping word by word.
+        unbroken = (each.replace(" ", "\N{NO-BREAK SPACE}") for each in (worked, meaning))
+        rows.append([name, share(rate.value[frame]), plausible, baseline, *unbroken])
+    always = f"always “{shorten(problem.dataset.classes[flags], 12)}”"
+    return ["", "model", "95% interval", always, "arithmetic", "meaning"], rows
 
 
 def cost_rows(model: Model, costs: Costs, frame: int) -> tuple[list[str], list[list[str]]]:

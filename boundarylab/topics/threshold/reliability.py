@@ -10,7 +10,7 @@ from ...figures import axes
 from ...figures.marks import HOLLOW, SOLID, Line, Mark, Points, Segments
 from ...figures.palette import CIRCLE, MUTED, TEST, TRAINING
 from ...figures.scene import Chart, Key, Scene, Table
-from ...wording import counted, number, quoted, shorten
+from ...wording import counted, fixed, number, quoted, shorten
 from .model import Model
 from .narration import share, too_few
 
@@ -56,7 +56,7 @@ def _joined(groups: Calibration, color: int, hollow: int) -> list[Mark]:
 def _table(model: Model, groups: Calibration, hits: Ints) -> Table:
     expected: Floats = groups.predicted * groups.rows
     rows = [
-        [number(p, 3), f"{size:,}", number(promised, 3), f"{found:,}", share(found / size)]
+        [number(p, 3), f"{size:,}", fixed(promised, 2), f"{found:,}", share(found / size)]
         for p, size, promised, found in zip(
             groups.predicted, groups.rows, expected, hits, strict=True
         )

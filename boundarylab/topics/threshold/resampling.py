@@ -60,8 +60,8 @@ def _drops(remedies: Remedies, columns: tuple[int, ...]) -> Chart:
     dropped = PartPlane(problem, columns, question, problem.train[~kept])
     plane = PartPlane(problem, columns, question, problem.train)
     crosses = Points(*dropped.positions, color=MUTED, shape=CROSS, size=6, opacity=0.5)
-    title = f"Undersampling drops {counted(np.count_nonzero(~kept), 'row')}"
-    note = f"It keeps {np.count_nonzero(kept) // 2:,} of each class."
+    title = f"Undersampling drops {counted(len(dropped.among), 'row')}"
+    note = f"It keeps {len(survivors.among) // 2:,} of each class."
     note += f" {plane.describe(len(survivors.rows) + len(dropped.rows))}"
     dots, key = survivors.dots(size=plane.marker_size), Key("dropped", MUTED, CROSS)
     return _map(remedies, remedies.under, plane, title, [crosses], dots, key, note)

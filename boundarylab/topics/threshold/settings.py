@@ -7,6 +7,7 @@ from ...ui import layout
 from ...ui.linear_settings import DEGREE
 from ...ui.settings import Choice, Ladder, Pick, Playhead
 
+RARE_SHARE = 0.015
 COSTS = (1.0, 2.0, 3.0, 5.0, 10.0, 20.0, 50.0, 100.0, 200.0, 500.0, 1000.0, 10_000.0)
 
 MISS = Ladder(
@@ -55,3 +56,10 @@ def choose_class(problem: Problem) -> int:
     sought = SOUGHT.but(names=names, default=int(codes[counts.argmin()]))
     layout.controls(sought, MISS, ALARM, DEGREE, more=[RIDGE])
     return sought.get()
+
+
+def choose_bins(problem: Problem) -> str:
+    rare = np.bincount(problem.y_train).min() < RARE_SHARE * len(problem.train)
+    bins = BINS.but(default="rows") if rare else BINS
+    layout.controls(bins, key="calibration")
+    return bins.get()

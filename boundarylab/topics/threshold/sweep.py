@@ -71,7 +71,7 @@ def _confusion(model: Model) -> Chart:
         Text(
             x,
             y,
-            ["FN missed", "TP found", "TN cleared", "FP false alarm"],
+            ["FN missed", "TP found", "TN cleared", "FP alarm"],
             size=11,
             dy=13,
             halo=False,

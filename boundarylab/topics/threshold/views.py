@@ -19,7 +19,7 @@ def show_scores(model: Model, costs: Costs, frame: int) -> None:
     problem = model.problem
     rows = counted(len(problem.judged), f"{problem.judged_on} row")
     caption = f"{rows}, at threshold {narration.cut(model.thresholds[frame])}"
-    text.table(*narration.rate_rows(model, frame), caption=caption, text_columns=(0, 1, 2))
+    text.table(*narration.rate_rows(model, frame), caption=caption, text_columns=(0, 4, 5))
     with st.container(horizontal=True, gap="large", vertical_alignment="center"):
         with st.container(width="content"):
             text.table(*narration.cost_rows(model, costs, frame), caption=f"The cost on {rows}")
@@ -34,8 +34,8 @@ def show_scores(model: Model, costs: Costs, frame: int) -> None:
 
 
 def show_calibration(model: Model) -> None:
-    layout.controls(settings.BINS, key="calibration")
-    show(remember(reliability, model, settings.BINS.get() == "rows"), "calibration")
+    bins = settings.choose_bins(model.problem)
+    show(remember(reliability, model, bins == "rows"), "calibration")
 
 
 def show_imbalance(model: Model) -> None:
