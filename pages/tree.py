@@ -18,7 +18,7 @@ diagram, frame = views.play_stages(stages, plane)
 
 layout.views(
     settings.VIEW,
-    worksheet=lambda: views_node.show_worksheet(grown, diagram),
+    worksheet=lambda: views_node.show_worksheet(stages, frame, diagram),
     split=lambda: views_node.show_split(grown, diagram),
     pruning=lambda: views.show_pruning(stages, frame),
     row=lambda: views.show_row(stages, frame, plane),

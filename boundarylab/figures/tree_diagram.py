@@ -1,8 +1,10 @@
 """A tree as a diagram that fills its panel in every frame, and can be folded, panned and zoomed."""
 
+import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -16,14 +18,14 @@ from .marks import Boxes, Camera, Mark, Segments, Text
 from .palette import ACCENT, FAINT, INK, MUTED
 from .plane import class_keys
 from .scene import Chart, Words
-from .tree_diagram_words import TYPE_SIZES, TreeWords, leaf_count, node_texts
-from .tree_layout import arrange, text_width, unfolded
+from .tree_diagram_words import LABEL, SMALL, TITLE, NodeTexts, TreeWords, leaf_count, node_texts
+from .tree_layout import arrange, unfolded
 from .tree_timing import Timing
 
 WHOLE_UP_TO, MOST_NODES = 63, 27  # a larger tree starts folded to fewer nodes, to be readable
 MOST_IN_BAR = 5  # classes; the rest of the bar stays grey
 # Lengths are in the diagram's units. A node hangs from its top edge, which is its y.
-HEIGHT, LINE, BRANCH, PAD = 58, 16, 30, 4
+HEIGHT, LINE, BRANCH, PAD = 42, 16, 34, 4
 SMALLEST_VIEW = 400, 260
 HOW_TO_ZOOM = "Ctrl + scroll zooms, a drag pans, a double click resets."
 
@@ -61,21 +63,18 @@ class Diagram:
         return self._timing.is_split(self.nodes)
 
     @cached_property
-    def texts(self) -> dict[str, list[str]]:
-        return node_texts(TreeWords(self.tree, self.dataset), self.nodes.tolist())
+    def texts(self) -> list[NodeTexts]:
+        words = TreeWords(self.tree, self.dataset)
+        return [node_texts(words, node, len(self.nodes)) for node in self.nodes.tolist()]
 
     @cached_property
     def half(self) -> Ints:
         """Half of each node's width."""
-        needs = [
-            [text_width(text, TYPE_SIZES[kind]) for text in texts]
-            for kind, texts in self.texts.items()
-        ]
-        return np.asarray(np.ceil(np.max(needs, axis=0) / 2 + PAD), np.intp)
+        return np.array([math.ceil(texts.width / 2) + PAD for texts in self.texts])
 
     @cached_property
     def height(self) -> int:
-        return HEIGHT + LINE * any(self.texts["threshold"])
+        return HEIGHT + LINE * max(len(lines) for each in self.texts for lines in each[:2])
 
     @cached_property
     def x(self) -> Floats:
@@ -122,7 +121,7 @@ class Diagram:
             self.x[..., above],
             self.y[above] - self.height - 2,
             self.x[..., which],
-            self.y[which] + 8,
+            self.y[which] + 16,
         )
         return Segments(*ends, width=width, **self._life(which) | style)
 
@@ -139,10 +138,19 @@ class Diagram:
         y = self.y[at] - self.height
         return Boxes(left, y + 4, right, y + 10, color=code, **self._life(at))
 
-    def _text(self, kind: str, down: float | Ints, **style: Any) -> Text:
+    def _text(self, texts: list[str], down: float | Floats, **style: Any) -> Text:
         usual: dict[str, Any] = {"halo": False, "room": 2 * self.half - PAD, **self._life()}
-        size = TYPE_SIZES[kind]
-        return Text(self.x, self.y - down, self.texts[kind], size=size, zooms=True, **usual | style)
+        return Text(self.x, self.y - down, texts, zooms=True, **usual | style)
+
+    def _titles(self, titles: list[list[str]], **life: Any) -> list[Mark]:
+        """A mark for each line, centred in the room above the small print."""
+        lines = np.array([len(title) for title in titles])
+        first = 12 + (self.height - HEIGHT - LINE * lines) / 2
+        style: dict[str, Any] = {"size": TITLE, "bold": True, "fade": False, **life}
+        return [
+            self._text(list(texts), first + LINE * line, **style)
+            for line, texts in enumerate(zip_longest(*titles, fillvalue=""))
+        ]
 
     def _handles(self, clickable: bool) -> list[Mark]:
         """Under a node: what is folded away there or, where clicks are heard, a way to fold it."""
@@ -168,11 +176,6 @@ class Diagram:
         leaf_start, leaf_end = self._timing.as_leaf(nodes)
         as_leaf: dict[str, Any] = {"start": leaf_start, "end": leaf_end}
         as_split = {"start": self._timing.start[nodes], "end": self._timing.end[nodes]}
-        title: dict[str, Any] = {"bold": True, "fade": False}
-        middle, two_lines = (
-            12 + (self.height - HEIGHT) // 2,
-            np.array(self.texts["threshold"]) != "",
-        )
         on_way = everyone[np.isin(nodes, lit)]
         ids = nodes if clickable else None
         return [
@@ -181,12 +184,11 @@ class Diagram:
             self._box(everyone, color=MUTED, fill=0.06, width=1.0, ids=ids),
             self._box(everyone, color=tree.label[nodes], fill=0.22, width=1.2, **as_leaf),
             self._bars(),
-            self._text("question", np.where(two_lines, 12, middle), **title | as_split),
-            *[self._text("threshold", 12 + LINE, **title | as_split)] * bool(two_lines.any()),
-            self._text("verdict", middle, **title | as_leaf),
-            self._text("rows", self.height - 31),
-            self._text("impurity", self.height - 18),
-            self._text("answer", -9, halo=True),
+            *self._titles([each.question for each in self.texts], **as_split),
+            *self._titles([each.verdict for each in self.texts], **as_leaf),
+            self._text([each.rows for each in self.texts], self.height - 31, size=SMALL),
+            self._text([each.impurity for each in self.texts], self.height - 18, size=SMALL),
+            self._text([each.answer for each in self.texts], -8, size=LABEL, halo=True),
             *self._handles(clickable),
         ]
 

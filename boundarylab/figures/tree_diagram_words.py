@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,20 +12,15 @@ from engine.trees import Condition, Tree, branch_condition
 
 from ..dataset import Dataset
 from ..wording import fixed, number
-from .tree_layout import fitted, text_width
+from .tree_layout import fitted, text_width, wrapped
 
 MEASURES = {"gini": "Gini", "entropy": "entropy"}
 ROWS_TO_ROUND_BY = 20_000
 MOST_NAMED = 12
 # In the diagram's units.
 TITLE, SMALL, LABEL = 15, 11.5, 13
-WIDEST, WIDEST_ON_ONE_LINE = 150, 110
-TYPE_SIZES = dict.fromkeys(("question", "threshold", "verdict"), TITLE) | {
-    "rows": SMALL,
-    "impurity": SMALL,
-    "answer": LABEL,
-}
-ROOM_FOR_COUNTS = 15  # nodes; in a larger diagram the bar alone shows the mix of classes
+WIDEST = 124
+ROOM_FOR_COUNTS = 13  # nodes; in a larger diagram the bar alone shows the mix of classes
 
 
 def amount(rows: float) -> str:
@@ -53,7 +49,7 @@ class TreeWords:
         return MEASURES[self.tree.rules.criterion]
 
     def threshold(self, feature: int, value: float) -> str:
-        """In full if that is short, or else rounded only so far that no row changes sides."""
+        """In full if that is short, or else rounded only so far that it meets no row."""
         if math.isclose(float(f"{value:.5g}"), value, rel_tol=1e-14):
             return number(value, 5)
         if feature not in self._sorted:
@@ -64,7 +60,7 @@ class TreeWords:
         for digits in range(3, 18):
             text = number(value, digits)
             printed = float(text.replace("−", "-").replace(",", ""))
-            if values.searchsorted(printed, side="right") == below:
+            if values.searchsorted(printed) == values.searchsorted(printed, side="right") == below:
                 break
         return text
 
@@ -111,31 +107,41 @@ class TreeWords:
         return self.dataset.classes[self.tree.label[node]]
 
 
-def node_texts(words: TreeWords, nodes: list[int]) -> dict[str, list[str]]:
-    """Each kind of line, for each node. If any question is long, thresholds get their own line."""
-    tree = words.tree
-    asked = [words.question_parts(node) if tree.branches[node] else ("", "") for node in nodes]
-    stacked = any(text_width(name + rest, TITLE) > WIDEST_ON_ONE_LINE for name, rest in asked)
-    below = [rest.strip() if stacked and rest != "?" else "" for _, rest in asked]
+class NodeTexts(NamedTuple):
+    """What is written on one node. Its title is the question, or the verdict while it is a leaf."""
 
-    def rows(node: int) -> str:
-        total = row_count(float(tree.size[node]))
-        if len(nodes) > ROOM_FOR_COUNTS or tree.classes > 3 or tree.impurity[node] < 1e-12:
-            return total
+    question: list[str]
+    verdict: list[str]
+    rows: str
+    impurity: str
+    answer: str
+
+    @property
+    def width(self) -> float:
+        return max(
+            *(text_width(line, TITLE) for line in self.question + self.verdict),
+            *(text_width(line, SMALL) for line in (self.rows, self.impurity)),
+            text_width(self.answer, LABEL),
+        )
+
+
+def node_texts(words: TreeWords, node: int, drawn: int) -> NodeTexts:
+    tree, question = words.tree, []
+    if tree.branches[node]:
+        name, rest = words.question_parts(node)
+        question = wrapped(name, TITLE, WIDEST)
+        if rest == "?" or text_width(question[-1] + rest, TITLE) <= WIDEST:
+            question[-1] += rest
+        else:
+            question.append(rest.strip())
+    rows, is_pure = row_count(float(tree.size[node])), tree.impurity[node] < 1e-12
+    if drawn <= ROOM_FOR_COUNTS and tree.classes <= 3 and not is_pure:
         mix = ":".join(map(amount, tree.counts[node].tolist()))
-        return f"{total} ({mix})" if len(mix) <= 11 else total
-
-    return {
-        "question": [
-            fitted(name, TITLE, WIDEST) + ("" if moved else rest)
-            for (name, rest), moved in zip(asked, below, strict=True)
-        ],
-        "threshold": below,
-        "verdict": [fitted(words.verdict(node), TITLE, WIDEST) for node in nodes],
-        "rows": [rows(node) for node in nodes],
-        "impurity": [
-            f"{words.measure} {fixed(each) if each > 1e-12 else 0}"
-            for each in tree.impurity[nodes].tolist()
-        ],
-        "answer": [fitted(words.answer(node), LABEL, WIDEST) if node else "" for node in nodes],
-    }
+        rows += f" ({mix})" if len(mix) <= 8 else ""
+    return NodeTexts(
+        question,
+        wrapped(words.verdict(node), TITLE, WIDEST),
+        rows,
+        f"{words.measure} {0 if is_pure else fixed(tree.impurity[node])}",
+        fitted(words.answer(node), LABEL, WIDEST) if node else "",
+    )

@@ -37,6 +37,16 @@ def fitted(text: str, size: float, room: float) -> str:
     return text[: used.searchsorted(room / size - 1, side="right")] + "…"
 
 
+def wrapped(text: str, size: float, room: float) -> list[str]:
+    """The text on one line or two, broken after a space or an underscore if there is one."""
+    text = " ".join(text[:200].split())
+    first = fitted(text, size, room)
+    if first == text:
+        return [text]
+    cut = max(first.rfind(" "), first.rfind("_")) + 1 or len(first) - 1
+    return [text[:cut].rstrip(), fitted(text[cut:], size, room)]
+
+
 def unfolded(timing: Timing, most: int, flipped: Collection[int] = (), reveal: int = 0) -> Ints:
     """The nodes to draw, rising: about `most`, opening the longest-lived and most useful first.
 

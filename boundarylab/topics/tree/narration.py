@@ -4,13 +4,12 @@ from fractions import Fraction
 
 import numpy as np
 
-from engine.trees import Cut
+from engine.trees import Cut, Tree
 from engine.trees.pessimistic import MARGIN
 
 from ...figures.tree_diagram_words import amount, leaf_count, row_count
 from ...wording import counted, fixed, number, percent, quoted
 from .stages import AlphaPruning, Growth, PessimisticPruning, Stages
-from .training import Grown
 
 MOST_TERMS = 4
 
@@ -39,7 +38,7 @@ def _outcome(stages: Growth) -> str:
     problem, tree = stages.grown.problem, stages.grown.tree
     if tree.nodes == 1:
         return "No split is allowed here; the worksheet says why."
-    if tree.is_category[tree.feature[0]] and _names_rows(stages.grown):
+    if _asks_for_a_name(tree):
         return (
             "It has learnt nothing: no two rows share a value, so a new row matches no branch and "
             f"gets the root's answer, {quoted(stages.grown.words.verdict(0))}."
@@ -56,19 +55,22 @@ def _outcome(stages: Growth) -> str:
             (stages.training_errors, problem.train),
         )
     )
-    if test[best] > test[-1] and training[best] < training[-1]:
-        return (
-            f"Test accuracy peaked at {percent(test[best])} with "
-            f"{leaf_count(stages.leaves[best])}. Since then training accuracy has risen to "
-            f"{percent(training[-1])}, while test accuracy has fallen to {percent(test[-1])}."
-        )
-    return f"With {leaf_count(tree.leaves)}, test accuracy is as high as at any earlier step."
+    if test[best] == test[-1]:
+        return f"With {leaf_count(tree.leaves)}, test accuracy is as high as at any earlier step."
+    gained = f", while training accuracy has risen to {percent(training[-1])}"
+    return (
+        f"Test accuracy peaked at {percent(test[best])} with {leaf_count(stages.leaves[best])}. "
+        f"It has since fallen to {percent(test[-1])}{gained * bool(training[-1] > training[best])}."
+    )
 
 
-def _names_rows(grown: Grown) -> bool:
-    seen = sum(len(grown.tree.branch_categories(child)) for child in grown.tree.children(0)[:2])
-    branches = int(grown.tree.branches[0])
-    return max(seen, branches) == len(grown.problem.train) > 2
+def _asks_for_a_name(tree: Tree) -> bool:
+    """Whether the root's column has another category for every training row."""
+    children = tree.children(0)
+    seen = (
+        len(children) if len(children) > 2 else sum(map(len, map(tree.branch_categories, children)))
+    )
+    return 2 < seen == round(tree.size[0])
 
 
 def alpha_text(alpha: float) -> str:
@@ -108,9 +110,9 @@ def alpha_captions(stages: AlphaPruning, upcoming: list[list[Cut]]) -> list[str]
         caption = "Only the root is left, so there is nothing more to cut."
         if cuts:
             caption = (
-                f"Next to go is {quoted(words.question(cuts[0].node))}. In {stages.measure} · rows it "
-                f"costs {comparison(stages, cuts[0], step + 1)} with its "
-                f"{leaf_count(cuts[0].leaves)}: even at α = {alpha_text(cuts[0].alpha)}."
+                f"Next to go is {quoted(words.question(cuts[0].node))}. "
+                f"In {stages.measure} · rows it costs {comparison(stages, cuts[0], step + 1)} with "
+                f"its {leaf_count(cuts[0].leaves)}: even at α = {alpha_text(cuts[0].alpha)}."
             )
         if len(cuts) > 1:
             caption += f" {len(cuts) - 1:,} more {'goes' if len(cuts) == 2 else 'go'} with it."

@@ -21,6 +21,7 @@ from .timeline import has_map
 MOST_RULES = 200
 MOST_BARS = 10
 MOST_ROUTES = 6
+SMALL_TREE = 9  # nodes
 
 Rows = tuple[list[str], list[list[str]]]  # a header, and the rows under it
 
@@ -108,7 +109,10 @@ def route_scene(words: TreeWords, plane: Plane, cells: bytes, truth: int | None)
     routes = row_routes(tree, row)
     ends = [route.nodes[-1] for route in routes]
     visited = sorted({node for route in routes for node in route.nodes})
-    diagram = Diagram(tree, dataset, reveal=ends[0], most_nodes=15 if tree.nodes > 21 else 21)
+    diagram = Diagram(tree, dataset)
+    if tree.nodes > SMALL_TREE:  # only the branches that the row takes are opened
+        taken = {node for route in routes[:MOST_ROUTES] for node in route.nodes[:-1]}
+        diagram = Diagram(tree, dataset, flipped=taken, most_nodes=1)
     mapped = has_map(plane)
     panels: list[Panel] = [
         diagram.chart(

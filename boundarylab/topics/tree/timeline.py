@@ -75,21 +75,24 @@ def diagram_of(stages: Stages, flipped: list[int], selected: int) -> Diagram:
     return Diagram(grown.tree, grown.problem.dataset, stages.timing, flipped, selected)
 
 
-def timeline(film: Film, diagram: Diagram) -> Scene:
+def timeline(film: Film, diagram: Diagram, has_worksheet: bool) -> Scene:
     """The diagram's revealed node is the selected one."""
     stages, selected, (accuracy,) = film.stages, diagram.reveal, film.scene.panels
     handles = "+ opens, − folds" if diagram.hidden_branches.any() else "− folds"
+    where = "in the worksheet below" if has_worksheet else "selected"
     tree = diagram.chart(
-        f"Tree: node {selected + 1:,} is in the worksheet below" if selected else "Tree",
+        f"Tree: node {selected + 1:,} is {where}" if selected else "Tree",
         [diagram.outline([selected]), _in_hand(film, diagram)],
         clickable=True,
         lit=stages.grown.tree.path_to(selected),
         name="diagram",
-        note=f"Click a node for its worksheet; {handles}. {HOW_TO_ZOOM}",
+        note=f"Click a node to look into it; {handles}. {HOW_TO_ZOOM}",
     )
     panels: list[Panel]
     if has_map(film.plane):
-        panels = [_map(film, selected), replace(tree, legend=()), replace(accuracy, span=2)]
+        wide = 3 if isinstance(stages, AlphaPruning) else 2
+        tree = replace(tree, legend=(), span=8 - wide)
+        panels = [_map(film, selected), tree, replace(accuracy, span=wide)]
     else:
         scores = score_panel(sheet_at(stages.grown, selected))
         panels = [replace(tree, span=8), scores, replace(accuracy, span=4, tall=1)]

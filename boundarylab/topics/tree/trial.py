@@ -18,7 +18,7 @@ from .worksheet import Sheet, mix, working
 
 BINS = 32
 MOST_VERTICES = 1500
-MOST_FRAMES, ROWS_TO_SCORE = 150, 5_000_000  # a sweep scores the node's rows once a frame
+MOST_FRAMES, ROWS_TO_SCORE = 100, 5_000_000  # a sweep scores the node's rows once a frame
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,7 @@ from ...ui import layout, text
 from ...ui.data_settings import DATA
 from ...ui.memory import remember
 from ...ui.player import play, show
+from ...ui.visit import visit
 from ...wording import number
 from . import narration, reading, settings
 from .stages import (
@@ -56,7 +57,7 @@ def play_stages(stages: Stages, plane: Plane) -> tuple[Diagram, int]:
         if (alpha := playhead.get()) is not None:
             below = stages.steps.searchsorted(stages.path.step_at(alpha), side="right") - 1
             playhead.set(float(stages.alphas[below]))
-    scene = remember(timeline, remember(film, stages, plane), diagram)
+    scene = remember(timeline, remember(film, stages, plane), diagram, visit().lesson is None)
     return diagram, play(scene, playhead, picked)
 
 

@@ -1,5 +1,6 @@
 """The tabs that are about one node: its worksheet, and a split of the student's own."""
 
+import numpy as np
 import streamlit as st
 
 from ...figures.tree_diagram import Diagram
@@ -9,6 +10,7 @@ from ...ui.player import play, show
 from ...ui.settings import Pick
 from ...wording import quoted
 from . import settings, trial, worksheet
+from .stages import Stages
 from .training import Grown
 from .worksheet import Sheet
 
@@ -26,13 +28,18 @@ def _chosen_sheet(grown: Grown, diagram: Diagram) -> tuple[Pick, Sheet]:
     return node, remember(worksheet.sheet_at, grown, diagram.reveal)
 
 
-def show_worksheet(grown: Grown, diagram: Diagram) -> None:
+def show_worksheet(stages: Stages, frame: int, diagram: Diagram) -> None:
+    grown = stages.grown
     node, sheet = _chosen_sheet(grown, diagram)
     foldable = {each: name for each, name in node.names.items() if grown.tree.branches[each]}
     folded = {each: worksheet.node_name(grown, each) for each in diagram.flipped}
     more = [settings.FOLDED.but(names=foldable | folded)]
     layout.controls(node, more=more, key="node")
     text.say(worksheet.introduction(sheet))
+    if not sheet.work.stop and not stages.timing.is_split(np.array([diagram.reveal]))[frame, 0]:
+        text.say(
+            "This is the fully grown tree's split. At the step shown it is not there.", "small"
+        )
     if sheet.work.stop == "pure":
         return
     header, rows, won = remember(worksheet.candidate_table, sheet)

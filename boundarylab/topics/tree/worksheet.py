@@ -146,7 +146,12 @@ def candidate_table(sheet: Sheet) -> tuple[list[str], list[list[str]], list[int]
         if candidate.ruled_out:
             verdict = f"out: {sheet.objection(candidate)}"
         values = [fixed(getattr(candidate, name)) for name in columns.values()]
-        return [shorten(sheet.name(candidate), 40), ",  ".join(branches), *values, verdict]
+        return [
+            shorten(sheet.name(candidate), 40),
+            ", ".join(each.replace(" ", "\xa0") for each in branches),
+            *values,
+            verdict,
+        ]
 
     header = ["column", f"its best branches ({order})", *columns, "verdict"]
     won = [i for i, each in enumerate(candidates) if each is sheet.best]

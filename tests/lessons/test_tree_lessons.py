@@ -1,0 +1,46 @@
+"""Each claim of a tree lesson, checked on the page that the lesson opens."""
+
+import numpy as np
+
+from boundarylab.lessons import LESSONS
+from tests.app_driver import at_rest, control, headline, open_page, rerun, scenes
+from tests.pages.tree_driver import diagram_words, panel, score
+
+
+def test_split_a_pure_side_gains_little_and_the_best_cut_has_none():
+    app = open_page("tree", "lesson=split")
+    gains, start = score(app, "your"), scenes(app)[0]["frame"]
+    sides = panel(app, "The two sides")["marks"][1]["text"]
+    assert sides[start][0].endswith(":0") and gains[start] < max(gains) / 10
+    assert "0" not in ":".join(sides[np.argmax(gains)]).split(":")
+    other = score(rerun(control(app, "column").set_value(0)), "your")
+    assert f"{max(other)} on x₁, against {max(gains)} on x₂" in LESSONS["split"].explanation
+
+
+def test_idtrap_fools_gain_and_gain_ratio_but_not_c45():
+    def candidates(app):
+        return {name: rest for name, *rest in panel(app, "Candidates")["rows"]}
+
+    app = open_page("tree", "lesson=idtrap")
+    assert candidates(app)["outlook"] == ["0.247", "wins"]
+    app = rerun(control(app, "id").set_value(True))
+    assert candidates(app)["ID"] == ["0.940", "wins"]
+    assert diagram_words(app).count("1 row") == 14 and "learnt nothing" in headline(app)
+    app = rerun(control(app, "algorithm").set_value("gain_ratio"))
+    assert (candidates(app)["ID"], candidates(app)["outlook"]) == (["0.247", "wins"], ["0.156", ""])
+    app = rerun(control(app, "algorithm").set_value("c45"))
+    assert candidates(app)["ID"][1] == "ruled out" and "ID?" not in diagram_words(app)
+    assert panel(app, "Candidates")["note"] == "ID: two branches must hold 2 rows each."
+
+
+def test_pruning_helps_until_it_goes_too_far():
+    app = open_page("tree", "lesson=pruning")
+    scene, test = scenes(app)[0], score(app, "test")
+    best = int(np.argmax(score(app, "cross-validated")))
+    assert scene["frame"] == 0 and score(app, "training")[0] == 100
+    assert f"from {test[0]:.0f}% to {test[best]:.0f}%" in LESSONS["pruning"].explanation
+    assert scene["labels"][0].endswith(" 27 leaves") and scene["labels"][best].endswith(
+        " 10 leaves"
+    )
+    assert "does best" in at_rest(scene | {"frame": best}, scene["caption"])
+    assert test[-1] == 50

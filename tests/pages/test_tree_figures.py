@@ -1,0 +1,154 @@
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from boundarylab.dataset import Dataset, Feature
+from boundarylab.figures import tree_map
+from boundarylab.figures.plane import Plane
+from boundarylab.figures.tree_diagram import Diagram
+from boundarylab.figures.tree_diagram_words import TreeWords
+from boundarylab.pipeline import split
+from boundarylab.topics.tree.stages import alpha_pruning, growth, pessimistic_pruning
+from boundarylab.topics.tree.svg import tree_svg
+from boundarylab.topics.tree.training import Plan, grow, with_ids
+from engine.trees import grow_tree, prune_pessimistic
+
+LONG = "a very long column name that goes on and on " * 3
+FILMS = {
+    "growth": growth,
+    "alpha": lambda grown: alpha_pruning(grown, "gini"),
+    "pessimistic": pessimistic_pruning,
+}
+
+
+def grown_on(seed, rows=120, algorithm="id3", gaps=0.1):
+    rng = np.random.default_rng(seed)
+    X = np.column_stack([rng.normal(size=(rows, 2)), rng.integers(0, 4, rows)])
+    y = ((X[:, 0] + X[:, 2] + rng.normal(size=rows)) // 1.5 % 3).astype(int)
+    X[rng.random(X.shape) < gaps] = np.nan
+    categories = ("清晰", "稍糊模糊不清的一种纹理名称", "<a>&\x01", "W" * 50)
+    features = Feature(LONG), Feature("含糖率"), Feature("</text><script>", categories)
+    dataset = Dataset(X, y, features, ("是", "<no>", LONG), "a & b")
+    criterion = "gini" if algorithm == "cart" else "entropy"
+    return grow(split(dataset, 0.25, 0), Plan(algorithm, criterion, None, None, 1, 0.0))
+
+
+@settings(max_examples=15, deadline=None)
+@given(st.integers(0, 999), st.sampled_from(list(FILMS)), st.sampled_from(["id3", "cart"]))
+def test_no_two_nodes_overlap_in_any_frame(seed, film, algorithm):
+    stages = FILMS[film](grown_on(seed, algorithm=algorithm))
+    tree = stages.grown.tree
+    diagram = Diagram(tree, stages.grown.problem.dataset, stages.timing, most_nodes=999)
+    for frame, x in enumerate(np.atleast_2d(diagram.x)):
+        assert diagram.nodes[~np.isnan(x)].tolist() == stages.tree_at(frame).origin.tolist()
+        for level in np.unique(diagram.y):
+            at = ~np.isnan(x) & (diagram.y == level)
+            assert ((x + diagram.half)[at][:-1] < (x - diagram.half)[at][1:]).all()
+
+
+@pytest.mark.parametrize("film", FILMS)
+@pytest.mark.parametrize("rows", [120, 1500])
+def test_every_frame_agrees_with_its_own_tree(film, rows):
+    stages = FILMS[film](grown_on(1, rows, "cart"))
+    problem = stages.grown.problem
+    predicted = stages.predictions(problem.X_judged)
+    assert len(stages.steps) <= 65
+    for frame in range(len(stages.steps)):
+        tree = stages.tree_at(frame)
+        answers = tree.predict(problem.X_judged)
+        assert (predicted[frame] == answers).all()
+        assert stages.judged_errors[frame] == (answers != problem.y_judged).sum()
+        assert stages.leaves[frame] == tree.leaves
+        if film == "alpha":
+            assert tree.leaves == stages.path.tree_at(stages.alphas[frame]).leaves
+    if film == "pessimistic":
+        assert tree.origin.tolist() == prune_pessimistic(stages.grown.tree).origin.tolist()
+
+
+@pytest.mark.parametrize("film", FILMS)
+@pytest.mark.parametrize("columns", [(0, 1), (2, 0), (1,)])
+def test_the_rectangles_tile_the_map_in_the_predicted_colours(film, columns):
+    stages = FILMS[film](grown_on(2))
+    plane = Plane(stages.grown.problem, columns)
+    (boxes,) = tree_map.tree_regions(stages.grown.tree, plane, stages.timing)
+    left, right, bottom, top = plane.extent
+    for frame in range(len(stages.steps)):
+        shown = (boxes.start <= frame) & (frame < boxes.end)
+        area = ((boxes.x1 - boxes.x) * (boxes.y1 - boxes.y))[shown].sum()
+        assert area == pytest.approx((right - left) * (top - bottom))
+        rows = np.tile(plane.reference, (shown.sum(), 1))
+        centres = np.column_stack([boxes.x + boxes.x1, boxes.y + boxes.y1])[shown] / 2
+        rows[:, list(columns)] = centres[:, : len(columns)]
+        assert (stages.tree_at(frame).predict(rows) == boxes.color[shown]).all()
+
+
+def test_a_huge_tree_tiles_the_map_with_few_rectangles(monkeypatch):
+    monkeypatch.setattr(tree_map, "MOST_BOXES", 40)
+    grown = grown_on(3, 1500, "cart")
+    plane = Plane(grown.problem, (0, 1))
+    (boxes,) = tree_map.tree_regions(grown.tree, plane)
+    left, right, bottom, top = plane.extent
+    area = ((boxes.x1 - boxes.x) * (boxes.y1 - boxes.y)).sum()
+    assert len(boxes.x) <= 40 and area == pytest.approx((right - left) * (top - bottom))
+
+
+def test_a_tree_of_ids_paints_the_whole_map_with_the_roots_answer():
+    plane = with_ids(Plane(grown_on(4).problem, (0, 1)))
+    tree = grow(plane.problem, Plan("id3", "entropy", None, None, 1, 0.0)).tree
+    (boxes,) = tree_map.tree_regions(tree, plane)
+    assert tree.leaves == 90 and boxes.color.tolist() == [plane.problem.majority]
+    diagram = Diagram(tree, plane.problem.dataset, reveal=90)
+    assert 90 in diagram.nodes and diagram.hidden_branches[0] == 70
+
+
+@given(st.lists(st.integers(0, 999), max_size=12))
+@settings(max_examples=20, deadline=None)
+def test_a_handle_always_toggles_its_node(clicks):
+    grown = grown_on(5, 400, "cart")
+    tree, flipped = grown.tree, []
+    for click in clicks:
+        before = Diagram(tree, grown.problem.dataset, flipped=flipped)
+        node = int(np.resize(before.nodes[~tree.is_leaf[before.nodes]], 1000)[click])
+        flipped = before.after_toggling(node)
+        after = Diagram(tree, grown.problem.dataset, flipped=flipped)
+        child = tree.first_child[node]
+        assert (child in before.nodes) != (child in after.nodes)
+
+
+@pytest.mark.parametrize(
+    ("values", "printed"),
+    [
+        ((0.1, 0.2), "0.15"),
+        ((0.36, 0.403), "0.3815"),
+        ((0.1234567, 0.9), "0.512"),
+        ((1.0000001, 1.0000005), "1.0000003"),
+        ((1700000000, 1700000003), "1700000002"),
+    ],
+)
+def test_a_printed_threshold_parts_the_rows_as_the_true_one_does(values, printed):
+    X, y = np.array(values, float)[:, None], np.array([0, 1])
+    words = TreeWords(grow_tree(X, y), Dataset(X, y, (Feature("x"),), ("a", "b"), "y"))
+    assert words.question(0) == f"x ≤ {printed}"
+
+
+def test_the_svg_holds_every_node_and_keeps_names_as_text():
+    grown = grown_on(6, gaps=0)
+    root = ElementTree.fromstring(tree_svg(grown.tree, grown.problem.dataset))
+    assert {each.tag.split("}")[1] for each in root.iter()} == {
+        "svg",
+        "title",
+        "rect",
+        "line",
+        "text",
+    }
+    texts = [each.text for each in root.findall("{*}text")]
+    assert {"清晰", "<a>&\ufffd", "<no>", "90 rows"} <= set(texts)
+    assert sum(text.startswith("entropy") for text in texts) == grown.tree.nodes
+    assert len(root.findall("{*}line")) == grown.tree.nodes - 1
+    left, top, width, height = map(float, root.get("viewBox").split())
+    for box in root.findall("{*}rect")[1:]:
+        x, y, wide, high = (float(box.get(name)) for name in ("x", "y", "width", "height"))
+        assert left <= x <= x + wide <= left + width and top <= y <= y + high <= top + height
