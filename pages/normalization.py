@@ -22,5 +22,5 @@ layout.views(
     results=lambda: views.show_results(outcome, frame),
     formulas=lambda: views.show_formulas(contest),
     zigzag=lambda: views.show_zigzag(contest),
-    takeaway=lambda: views.show_takeaway(outcome, frame),
+    takeaway=lambda: views.take_away(outcome, frame),
 )

@@ -8,6 +8,7 @@ w of any scaling give the same scores as the standardised weights
 and one product with z serves all runners. Each still takes its own steps, w ← w − rate·gradient.
 """
 
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,7 +16,7 @@ from typing import Self
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Progress
+from ..arrays import Bools, Floats, Ints, Progress
 from .fit import fit_logistic
 from .history import kept_steps
 from .objective import Objective
@@ -24,8 +25,11 @@ TOLERANCE = 1e-5  # for the gradient in standardised units, so all have one fini
 RUNAWAY = 1e30
 RESCUING_PENALTY = 0.01
 LARGEST_HESSIAN = 400
+RECENT = 6  # the last steps, whose losses tell whether a runner has settled
 HEAT_STEPS = 80
-HEAT_RATES = np.array([0.05, 0.2, 0.5, 0.75, 0.9, 0.97])  # shares of the textbook rate
+HEAT_RATES = np.array(
+    [0.05, 0.2, 0.45, 0.65, 0.78, 0.85, 0.92, 0.97]
+)  # shares of the textbook rate
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +72,7 @@ class Course:
         Separable classes have no minimum to race to. They get an L2 penalty on the standardised
         weights, which leaves all scalings with one and the same loss.
         """
-        stretch = [[[0, *(np.vecdot(X, Z, axis=0) / len(Z))]] for X in scaled]
+        stretch = [[[0, *(np.vecdot(X.T, Z.T) / len(Z))]] for X in scaled]
         shift = [[[1, *X.mean(axis=0)]] for X in scaled]
         l2, fit = 0.0, fit_logistic(Z, y, classes=classes)
         if fit.stop != "converged":
@@ -143,7 +147,7 @@ class Bend:
     def condition(self) -> float:
         if self.flattest is None:
             return np.nan
-        return self.steepest / max(self.flattest, self.steepest * 1e-30)
+        return self.steepest / self.flattest if self.flattest > 1e-28 * self.steepest else np.inf
 
     @property
     def textbook_rate(self) -> float:
@@ -161,19 +165,12 @@ class Race:
     losses: Floats  # (frames, runners)
     rates: Floats  # (runners,)
     finished: Floats  # (runners,): the step at which each converged, or ∞
-
-    @cached_property
-    def unstable(self) -> list[bool]:
-        """Which ended above the start, or well above their lowest loss, and so are bouncing."""
-        late = self.losses[-4:].max(axis=0)
-        rose = (self.losses[-1] > self.losses[0]) | (late > 1.02 * self.losses.min(axis=0))
-        rose &= (np.diff(self.losses[-5:], axis=0) > 0).any(axis=0) | (late > self.losses[0])
-        return list((rose & np.isinf(self.finished)).tolist())
+    unstable: Bools  # (runners,): the loss still rose in the last steps, or ended above the start
 
     @cached_property
     def order(self) -> list[int]:
         """The runners by the steps they needed and then by their last loss, best first."""
-        return list(np.lexsort((self.losses[-1], self.finished)).tolist())
+        return list(np.lexsort((self.losses[-1], self.unstable, self.finished)).tolist())
 
 
 @np.errstate(over="ignore", invalid="ignore")
@@ -191,7 +188,9 @@ def race(
     pace, finished = rates[:, None, None].copy(), np.full(len(rates), np.inf)
     limit = np.full(len(rates), TOLERANCE)
     wanted, kept = set(kept_steps(steps, frames)), {}
+    recent: deque[Floats] = deque(maxlen=RECENT)
     for step in range(steps + 1):
+        recent.append(theta)
         gradient = objective.gradient(theta)
         arrived = np.abs(gradient).max(axis=(1, 2)) < limit
         if np.count_nonzero(arrived):
@@ -201,8 +200,8 @@ def race(
             kept[step] = w
             if not limit.any():
                 break
-        if progress and step % 16 == 0:
-            progress(step / steps)
+        if progress:
+            progress(step / (steps + 1))
         w = w - pace * lanes.own_gradient(gradient)
         theta = lanes.standardised(w)
         if not np.vdot(theta, theta) < RUNAWAY**2:
@@ -213,7 +212,10 @@ def race(
             theta = lanes.standardised(w)
     weights = np.array(list(kept.values()))
     thetas = lanes.standardised(weights)
-    return Race(np.array(list(kept)), weights, thetas, course.losses(thetas), rates, finished)
+    losses, latest = course.losses(thetas), course.losses(np.array(recent))
+    rose = (np.diff(latest, axis=0) > 1e-9).any(axis=0) | (losses[-1] > losses[0] + 1e-9)
+    unstable = rose & np.isinf(finished)
+    return Race(np.array(list(kept)), weights, thetas, losses, rates, finished, unstable)
 
 
 def best_rates(course: Course, progress: Progress | None = None) -> Floats:

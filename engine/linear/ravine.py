@@ -31,7 +31,7 @@ def ravine(course: Course, index: int, heights: Floats) -> Ravine:
     up = up * (1 if np.vdot(up, optimum) >= 0 else -1)
     along = optimum - np.vdot(optimum, up) * up
     if not np.abs(along).max() > 1e-9 * np.abs(optimum).max():
-        along = np.eye(1, up.size, np.abs(up).argmin()).reshape(up.shape)
+        along = np.eye(1, up.size, int(np.abs(up).argmin())).reshape(up.shape)
         along = along - np.vdot(along, up) * up
     along = along / np.abs(along).max()
     axes = np.stack([along / np.linalg.norm(along), up])

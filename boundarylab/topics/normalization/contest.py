@@ -16,8 +16,10 @@ from ...figures.palette import ACCENT, GOLD, MUTED, ROSE, TEAL
 from ...figures.plane import Plane
 from ...pipeline import Prepared, Problem, prepare
 from ...sampling import with_fewer_rows
+from ...wording import quoted
 
 NAMES = ("None", "Min-max", "÷ deviation", "Standardise", "Median, IQR")
+CITED = tuple(map(quoted, NAMES))  # within a sentence
 COLORS = (MUTED, ROSE, GOLD, ACCENT, TEAL)
 NONE, MINMAX, DEVIATION, STANDARD, ROBUST = range(len(SCALINGS))
 FRAMES = 64

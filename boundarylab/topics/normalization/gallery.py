@@ -1,10 +1,12 @@
 """The five scalings side by side: the rows as each sees them, above the loss that it descends.
 
-All ten squares share one pair of hidden axes, which never needs replotting. Within a square, a
+All ten windows share one pair of hidden axes, which never needs replotting. Within a window, a
 unit across is as long as a unit up, so a squashed cloud or a narrow ravine looks it.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -22,24 +24,26 @@ from ...wording import shorten
 from .contest import COLORS, NAMES, Contest, Outcome
 from .narration import compact, small_print
 
-PITCH = 1.06  # from one square's left edge to the next one's; a square's side is 1
-DATA_FLOOR = 1.5  # the bottom of the upper squares; the lower ones stand on 0
+PITCH = 1.06  # from one window's left edge to the next one's
+SIZE = np.array([1, 1.25])  # a window's width and height
+TALL = float(SIZE[1])
+DATA_FLOOR = TALL + 0.48  # the bottom of the upper windows; the lower ones stand on 0
 HEIGHTS = np.array([0.02, 0.12, 0.4, 1, 2.5, 6, 14])  # 1 is the contour through the start
 TINTS = tuple((0.25 * np.tanh(np.linspace(0, 3, 48))).round(3))
 MOST_DRAWN = 160
 
 
 @dataclass(frozen=True)
-class Square:
-    """A window on some plane, placed in the gallery."""
+class Window:
+    """A view of some plane, placed in the gallery."""
 
     centre: Floats
-    side: float
+    width: float  # in the plane's units
     corner: tuple[float, float]
 
     def place(self, points: Floats, margin: float = 0.0) -> Floats:
         """(2, ...) from points (..., 2). Those outside are held at the edge."""
-        within = ((points - self.centre) / self.side + 0.5).clip(margin, 1 - margin)
+        within = ((points - self.centre) / self.width + SIZE / 2).clip(margin, SIZE - margin)
         return np.moveaxis(within + self.corner, -1, 0)
 
 
@@ -48,24 +52,26 @@ def ravines(contest: Contest) -> list[Ravine]:
 
 
 def gallery(outcome: Outcome, shapes: list[Ravine]) -> Chart:
-    contest, lefts = outcome.contest, PITCH * np.arange(len(NAMES))
+    contest, lefts = outcome.contest, np.arange(len(NAMES), dtype=np.float64) * PITCH
     marks: list[Mark] = []
     for lane, shape in enumerate(shapes):
         marks += [*_rows_seen(outcome, lane), *_descent(outcome, lane, shape)]
     for floor in (0, DATA_FLOOR):
-        marks.append(Boxes(lefts, floor, lefts + 1, floor + 1, color=FAINT, fill=0, width=1.5))
+        marks.append(Boxes(lefts, floor, lefts + 1, floor + TALL, color=FAINT, fill=0, width=1.5))
     conditions = [f"condition {compact(bend.condition)}" for bend in contest.course.bends]
     marks += [
-        _label(lefts, DATA_FLOOR + 1.11, NAMES, size=0.125, bold=True, color=np.array(COLORS)),
+        _label(
+            lefts, DATA_FLOOR + TALL + 0.11, NAMES, size=0.125, bold=True, color=np.array(COLORS)
+        ),
         *(
             _label(lefts, DATA_FLOOR - 0.09 - 0.115 * line, _spans(contest, term))
             for line, term in enumerate(contest.shown_terms)
         ),
-        _label(lefts, 1.08, conditions, color=INK),
+        _label(lefts, TALL + 0.08, conditions, color=INK),
     ]
     figure = axes.figure(
         axes.hidden_axis((-0.02, lefts[-1] + 1.02), constrain="domain"),
-        axes.hidden_axis((-0.02, DATA_FLOOR + 1.2), scaleanchor="x", constrain="domain"),
+        axes.hidden_axis((-0.02, DATA_FLOOR + TALL + 0.2), scaleanchor="x", constrain="domain"),
         margin={"l": 0, "r": 0, "t": 0, "b": 0},
     )
     legend = class_keys(contest.problem.dataset.classes)
@@ -77,9 +83,15 @@ def gallery(outcome: Outcome, shapes: list[Ravine]) -> Chart:
     return Chart(title, figure, marks, alt, legend=legend, note=small_print(contest), span=8)
 
 
-def _label(lefts: Floats, y: float, words: list[str] | tuple[str, ...], **style: object) -> Text:
-    usual = {"size": 0.092, "color": MUTED, "zooms": True, "room": 1.03, "halo": False}
-    return Text(lefts + 0.5, y, list(words), **usual | style)  # type: ignore[arg-type]
+def _label(lefts: Floats, y: float, words: Sequence[str], **style: Any) -> Text:
+    usual: dict[str, Any] = {
+        "size": 0.092,
+        "color": MUTED,
+        "zooms": True,
+        "room": 1.03,
+        "halo": False,
+    }
+    return Text(lefts + 0.5, y, list(words), **usual | style)
 
 
 def _spans(contest: Contest, term: int) -> list[str]:
@@ -95,40 +107,44 @@ def _rows_seen(outcome: Outcome, lane: int) -> list[Mark]:
     y, points = contest.problem.y_train[rows], np.zeros((len(rows), 2))
     points[:, : len(terms)] = X[rows][:, terms]
     low, high = np.minimum(points.min(axis=0), 0), np.maximum(points.max(axis=0), 0)
-    side = 1.2 * (high - low).max() or 1.0
+    side = 1.15 * (high - low).max() or 1.0
     if len(terms) == 1:
         points[:, 1] = (y / (contest.problem.classes - 1) - 0.5) * side / 2
-    square = Square((low + high) / 2, side, (PITCH * lane, DATA_FLOOR))
-    (left, floor), (x0, y0) = square.corner, square.place(np.zeros(2))
+    window = Window((low + high) / 2, side, (PITCH * lane, DATA_FLOOR))
+    (left, floor), (x0, y0) = window.corner, window.place(np.zeros(2))
     marks: list[Mark] = [
-        _regions(outcome, lane, square),
-        Segments([left, x0], [y0, floor], [left + 1, x0], [y0, floor + 1], color=MUTED, width=0.7),
-        Points(*square.place(points), color=y, shape=class_shape(y), size=5),
+        _regions(outcome, lane, window),
+        Segments(
+            [left, x0], [y0, floor], [left + 1, x0], [y0, floor + TALL], color=MUTED, width=0.7
+        ),
+        Points(*window.place(points), color=y, shape=class_shape(y), size=5),
     ]
     if contest.outlier_term in terms:
         outlier, code = np.zeros(2), contest.problem.y_train[-1]
         outlier[: len(terms)] = contest.scaled[lane].X_train[-1, terms]
-        across, up = square.place(outlier, margin=0.07)
+        across, up = window.place(outlier, margin=0.08)
         value = f"at {compact(outlier[terms.index(contest.outlier_term)])}"
         marks += [
             Points(across, up, color=int(code), shape=int(class_shape(code)), size=6),
             Points(across, up, color=BAD, hollow=RING, size=13),
-            Text(min(across, left + 0.82), up - 0.13, value, color=BAD, size=0.095, zooms=True),
+            Text(min(across, left + 0.82), up - 0.12, value, color=BAD, size=0.095, zooms=True),
         ]
     return marks
 
 
-def _regions(outcome: Outcome, lane: int, square: Square) -> Regions:
-    """The model over the square, with the features that are not shown held at their means."""
+def _regions(outcome: Outcome, lane: int, window: Window) -> Regions:
+    """The model over the window, with the features that are not shown held at their means."""
     contest = outcome.contest
-    corners = square.centre + square.side / 2 * np.array([[-1, -1], [1, -1], [-1, 1], [1, 1]])
+    corners = window.centre + window.width / 2 * SIZE * np.array(
+        [[-1, -1], [1, -1], [-1, 1], [1, 1]]
+    )
     rows = np.tile(contest.course.lanes.shift[lane], (4, 1))
     rows[:, np.add(contest.shown_terms, 1)] = corners[:, : len(contest.shown_terms)]
     scores = outcome.race.weights[:, lane] @ rows.T
-    left, floor = square.corner
+    left, floor = window.corner
     return Regions(
         scores.reshape(*scores.shape[:2], 2, 2),
-        (left, left + 1, floor, floor + 1),
+        (left, left + 1, floor, floor + TALL),
         colors=tuple(range(contest.problem.classes)),
         ramp=TINTS,
         reach=CERTAIN_LEAD,
@@ -139,22 +155,22 @@ def _regions(outcome: Outcome, lane: int, square: Square) -> Regions:
 def _descent(outcome: Outcome, lane: int, shape: Ravine) -> list[Mark]:
     path = shape.plane.project(outcome.race.weights[:, lane])
     reach = max(np.abs(path[0]).max(), 1e-3 * np.abs(shape.rings[0]).max())
-    square = Square(0.3 * path[0], 2 * reach, (PITCH * lane, 0))
-    across, up = square.place(path, margin=0.03)
+    window = Window(0.3 * path[0], 2 * reach, (PITCH * lane, 0))
+    across, up = window.place(path, margin=0.03)
     marks: list[Mark] = [
-        Line(*square.place(_smoothed(ring)), color=COLORS[lane], width=0.6, opacity=0.55, fill=0.1)
+        Line(*window.place(_smoothed(ring)), color=COLORS[lane], width=0.6, opacity=0.55, fill=0.1)
         for ring in shape.rings
     ]
     return [
         *marks,
-        Points(*square.place(np.zeros(2)), shape=CROSS, size=8),
+        Points(*window.place(np.zeros(2)), shape=CROSS, size=8),
         Points(across[0], up[0], hollow=HOLLOW, size=8),
         Line(across, up, upto=np.arange(len(path))[:, None], head=True, color=INK, width=1.4),
     ]
 
 
 def _smoothed(ring: Floats) -> Floats:
-    """A closed curve with its corners cut twice, so that it also meets the square's edge neatly."""
+    """A closed curve with its corners cut twice, so that it also meets the window's edge neatly."""
     for _ in range(2):
         following = np.roll(ring, -1, axis=0)
         ring = np.hstack([3 * ring + following, ring + 3 * following]).reshape(-1, 2) / 4

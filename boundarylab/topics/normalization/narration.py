@@ -5,7 +5,7 @@ import numpy as np
 from engine.linear.race import Race
 
 from ...wording import counted, listed, number, quoted
-from .contest import MINMAX, NAMES, NONE, ROBUST, STANDARD, Contest, Outcome
+from .contest import CITED, MINMAX, NONE, ROBUST, STANDARD, Contest, Outcome
 
 
 def compact(value: float) -> str:
@@ -28,7 +28,9 @@ def standing(race: Race, lane: int, frame: int = -1) -> str:
 
 
 def small_print(contest: Contest) -> str:
-    parts = ["Squares are to scale. Contours are a slice, with the steepest direction upright."]
+    parts = ["Each picture is to scale. Contours are a slice, with the steepest direction upright."]
+    if len(contest.names) > 2:
+        parts.append("Features not shown are held at their means.")
     if (rows := len(contest.ordinary(NONE))) < contest.all_rows:
         parts.append(f"Trained on {rows:,} of {contest.all_rows:,} training rows.")
     if l2 := contest.course.l2:
@@ -43,14 +45,14 @@ def captions(outcome: Outcome) -> list[str]:
     race = outcome.race
     lines = ["All five start from the same model: every weight is 0."]
     for step, losses in zip(race.steps[1:].tolist(), race.losses[1:], strict=True):
-        arrived = [NAMES[lane] for lane in race.order if race.finished[lane] <= step]
-        lead = f"{NAMES[losses.argmin()]} has the lowest loss"
+        arrived = [CITED[lane] for lane in race.order if race.finished[lane] <= step]
+        lead = f"{CITED[losses.argmin()]} has the lowest loss"
         if arrived:
             lead = (
                 f"{listed(arrived, quote=False)} {'has' if len(arrived) == 1 else 'have'} converged"
             )
         line = f"After {counted(step, 'step')}, {lead}."
-        if above := [NAMES[lane] for lane in np.flatnonzero(losses > race.losses[0])]:
+        if above := [CITED[lane] for lane in np.flatnonzero(losses > race.losses[0])]:
             line += f" Worse than at the start: {listed(above, quote=False)}."
         lines.append(line)
     lines[-1] = " ".join(filter(None, [_winner(race), _loser(outcome), _squeeze(outcome.contest)]))
@@ -59,29 +61,34 @@ def captions(outcome: Outcome) -> list[str]:
 
 def _winner(race: Race) -> str:
     first = race.order[0]
+    if race.unstable[first]:
+        return "No scaling converges."
     if np.isinf(race.finished[first]):
-        return f"No scaling converges in {counted(race.steps[-1], 'step')}; {NAMES[first]} gets lowest."
-    tied = [NAMES[lane] for lane in race.order if race.finished[lane] == race.finished[first]]
+        budget = counted(race.steps[-1], "step")
+        return f"No scaling converges in {budget}; {CITED[first]} comes closest."
+    tied = [CITED[lane] for lane in race.order if race.finished[lane] == race.finished[first]]
     verb = "converges" if len(tied) == 1 else "converge"
-    return f"{listed(tied, quote=False)} {verb} first, in {counted(int(race.finished[first]), 'step')}."
+    steps = counted(int(race.finished[first]), "step")
+    return f"{listed(tied, quote=False)} {verb} first, in {steps}."
 
 
 def _loser(outcome: Outcome) -> str:
     race, last = outcome.race, outcome.race.order[-1]
-    if bouncing := [quoted(NAMES[lane]) for lane in np.flatnonzero(race.unstable)]:
-        return f"The rate is too large for {listed(bouncing, quote=False)}: the steps overshoot."
+    if bouncing := [CITED[lane] for lane in np.flatnonzero(race.unstable)]:
+        who = "all five" if race.unstable.all() else listed(bouncing, quote=False)
+        return f"The rate is too large for {who}: the steps overshoot."
     if race.finished[last] == race.finished.min() < np.inf:
         return ""
-    who = "Unscaled descent" if last == NONE else NAMES[last]
+    who = "Unscaled descent" if last == NONE else CITED[last]
     result = f"needs {race.finished[last]:,.0f}"
     if np.isinf(race.finished[last]):
         result = f"has not arrived after {race.steps[-1]:,}"
     condition = outcome.contest.course.bends[last].condition
-    if not condition > 10 or outcome.contest.outlier_column is not None:
+    if not 10 < condition < np.inf or outcome.contest.outlier_column is not None:
         return f"{who} {result}."
     return (
-        f"{who} {result}: its loss curves {number(condition, 2)} times as sharply across the ravine "
-        "as along it, and a step that is safe across hardly moves along."
+        f"{who} {result}: its loss curves {number(condition, 2)} times as sharply across the "
+        "ravine as along it, and a step that is safe across hardly moves along."
     )
 
 

@@ -11,7 +11,7 @@ from .contest import OUTLIER_RANGES, number_columns
 RATES = Choice(
     "rates",
     "Learning rates",
-    "A scaling's best rate is the winner of a short heat between six rates near its limit.",
+    "A scaling's best rate is the winner of a short heat between eight rates.",
     "best",
     {"best": "Each at its own best", "shared": "One rate for all"},
 )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...wording import counted, fixed, listed, number, percent
+from ...wording import counted, fixed, listed, number, percent, quoted
 from .contest import NAMES, NONE, Contest, Outcome
 from .narration import standing
 
@@ -55,11 +55,11 @@ def agreement(outcome: Outcome, frame: int) -> str:
         return "No scaling has converged yet. All are heading for the same probabilities."
     gap = np.abs(race.thetas[frame, arrived] - course.optimum).max()
     share = gap / max(np.abs(course.optimum).max(), 1e-3)
-    who = f"Converged by step {race.steps[frame]:,}: {listed([NAMES[j] for j in arrived], False)}."
+    who = f"Converged by step {race.steps[frame]:,}: {listed([NAMES[j] for j in arrived])}."
     if share > 0.05:
         return (
-            f"{who} The weights still differ from Newton's, because the loss hardly depends on some "
-            "of them, as when columns repeat each other."
+            f"{who} The weights still differ from Newton's, because the loss hardly depends on "
+            "some of them, as when columns repeat each other."
         )
     return (
         f"{who} Their weights match Newton's to within {percent(max(share, 1e-4), 2)} of the "
@@ -93,6 +93,6 @@ def formulas(contest: Contest, term: int) -> tuple[list[str], Rows]:
 def weights_caption(contest: Contest) -> str:
     caption = "Weights in the data's own units"
     if contest.problem.classes > 2:
-        caption += f", for “{contest.problem.dataset.classes[0]}”"
+        caption += f", for {quoted(contest.problem.dataset.classes[0])}"
     hidden = len(contest.names) - MOST_WEIGHTS
     return f"{caption} ({counted(hidden, 'more weight')} not shown)" if hidden > 0 else caption

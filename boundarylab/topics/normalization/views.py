@@ -1,13 +1,15 @@
 """The tabs under the race."""
 
 from engine.linear.race import TOLERANCE
+from engine.prepare import SCALINGS
 
+from ...takeaway import ShownLogistic, show_takeaway
 from ...ui import layout, text
 from ...ui.memory import remember
 from ...ui.player import play
 from ...wording import counted, number, quoted
 from . import settings, tables
-from .contest import Contest, Outcome
+from .contest import CITED, STANDARD, Contest, Outcome
 from .zigzag import zigzag
 
 
@@ -43,5 +45,17 @@ def show_zigzag(contest: Contest) -> None:
     play(remember(zigzag, contest, settings.ZIGZAG_RATE.get()), settings.UPDATE)
 
 
-def show_takeaway(outcome: Outcome, frame: int) -> None:
-    pass
+def take_away(outcome: Outcome, frame: int) -> None:
+    layout.controls(settings.TAKEN, key="takeaway")
+    race, contest = outcome.race, outcome.contest
+    lane, step = SCALINGS.index(settings.TAKEN.get()), race.steps[frame]
+    about = f"that {CITED[lane]} has reached by step {step:,}"
+    prepared, coefficients = contest.scaled[lane], race.weights[frame, lane]
+    if contest.course.l2 and lane != STANDARD:
+        # The penalty is on the standardised weights, so only in those can a script repeat it.
+        prepared, coefficients = contest.scaled[STANDARD], race.thetas[frame, lane]
+        about += ", rewritten for standardised features"
+    arrived = bool(race.finished[lane] <= step)
+    show_takeaway(
+        ShownLogistic(prepared, coefficients, l2=contest.course.l2, optimum=arrived, about=about)
+    )

@@ -9,17 +9,18 @@ from engine.slicing import thinned_rows
 
 from ...errors import DataError
 from ...figures import axes
-from ...figures.marks import HOLLOW, Boxes, Contours, Line, Points, Segments
+from ...figures.marks import HOLLOW, Boxes, Contours, Line, Mark, Points, Segments
 from ...figures.palette import ACCENT, CIRCLE, CROSS, INK, ROSE
 from ...figures.scene import Axis, Chart, Key, Scene
 from ...wording import counted, fixed, number, quoted
 from .contest import STANDARD, Contest
 
-UPDATES = 80
+UPDATES = 150
 DETOUR = np.array([0, -2.0, 2.0])  # from the best weights: one must rise while the other falls
-REACH = 3.4
-SIDE = 31
-MOST_ROWS = 400
+REACH = 3.0
+SIDE = 41
+MOST_ROWS = 300
+TINT = "The tint shows where they can go next."
 STEADYING_PENALTY = 0.001  # keeps the best weights finite where a line separates the classes
 
 
@@ -43,14 +44,14 @@ def zigzag(contest: Contest, rate: float) -> Scene:
     against = f" Here {quoted(problem.dataset.classes[code])} stands against the rest."
     captions = [
         "One weight must rise and the other fall. Each update is error × row, so with positive "
-        f"features both move the same way: {together[step]} of {counted(step, 'update')} moved them "
-        f"apart. After centring, {apart[step]} did. The intercept is held at its best value."
+        f"features both move the same way: {together[step]} of {counted(step, 'update')} moved "
+        f"them apart. After centring, {apart[step]} did. The intercept is held at its best value."
         + against
         * (problem.classes > 2)
         for step in range(UPDATES + 1)
     ]
     labels = [f"update {step} of {UPDATES}" for step in range(UPDATES + 1)]
-    axis = Axis("Update", np.arange(UPDATES + 1.0), labels, seconds=12)
+    axis = Axis("Update", np.arange(UPDATES + 1.0), labels, seconds=15)
     return Scene([positive, centred], axis, captions)
 
 
@@ -73,7 +74,7 @@ def _panel(
     far = np.array([np.inf, -np.inf])
     ends = (far, far) if one_way else (np.tile(far, 2), np.repeat(far, 2))
     before = (path - moves).T[..., None]
-    marks = [
+    marks: list[Mark] = [
         Boxes(u, v, *ends, color=color, fill=0.09),
         Contours(heights[None], (*limits[0], *limits[1]), levels=levels, opacity=0.5),
         Points(*best[0, 1:], shape=CROSS, size=11),
@@ -81,17 +82,16 @@ def _panel(
         Line(*path.T, upto=np.arange(len(path))[:, None], head=True, color=color, width=1.6),
         Segments(before[0], before[1], u, v, color=INK, width=2.5, glide=False),
     ]
-    notes = ["The tint shows where the next update can go."] + [
+    notes = [f"The weights start here. {TINT}"] + [
         f"This row is ({fixed(X[row, 0], 2)}, {fixed(X[row, 1], 2)}), so at rate {number(rate)} "
-        f"the weights move by ({fixed(move[0])}, {fixed(move[1])}). The tint shows where they can go."
+        f"the weights move by ({fixed(move[0])}, {fixed(move[1])}). {TINT}"
         for row, move in zip(order, moves[1:], strict=True)
     ]
-    figure = axes.figure(
-        *(
-            axes.axis(f"weight of {name}", ends, grid=False)
-            for name, ends in zip(names, limits, strict=True)
-        )
+    across, up = (
+        axes.axis(f"weight of {name}", ends, grid=False)
+        for name, ends in zip(names, limits, strict=True)
     )
+    figure = axes.figure(across, up)
     legend = [Key("start", INK, CIRCLE, HOLLOW), Key("best", INK, CROSS)]
     alt = "The path of two weights, updated one row at a time, over contours of the loss."
     return Chart(title, figure, marks, alt, note=notes, legend=legend), apart

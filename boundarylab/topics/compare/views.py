@@ -1,0 +1,58 @@
+"""The tabs under the comparison."""
+
+from engine.metrics.comparison import SIGNIFICANCE
+
+from ...ui import text
+from ...wording import counted, listed, number
+from . import tables
+from .entrants import INNER_FOLDS, STRENGTHS
+from .verdict import IN_PROSE, LEVEL_FOR_BASELINE, Standings
+
+
+def show_scores(standings: Standings) -> None:
+    rounds, leader = standings.rounds, [list(standings.entered).index(standings.leader)]
+    caption = (
+        f"Mean ± standard deviation over {counted(rounds.folds, 'fold')} of "
+        f"{counted(len(rounds.final.train), 'training row')}"
+    )
+    text.table(*tables.cross_validated(standings), caption=caption, strong=leader)
+    if tested := len(rounds.final.test):
+        caption = (
+            f"The final fits on {counted(tested, 'test row')}, which no fold or choice has used"
+        )
+        text.table(*tables.tested(standings), caption=caption, strong=leader)
+    text.say(
+        "The baseline guesses the commonest training class, and gives the class shares as its "
+        "probabilities. With more than two classes, AUC is the mean of each class against the "
+        "rest. A pure leaf or a unanimous vote is certain, and when it is wrong that one row has "
+        "a log loss of 36.",
+        "small",
+    )
+
+
+def show_noise(standings: Standings) -> None:
+    caption = f"The lead of {IN_PROSE[standings.leader]} in {standings.measure.name}"
+    text.table(*tables.leads(standings), caption=caption, text_columns=(0, 5))
+    folds = standings.rounds.folds
+    text.say(
+        "All models meet the same folds, so they are compared fold by fold. Folds share training "
+        f"rows, which makes the usual standard error too small. Here it is s·√(1/{folds} + "
+        f"1/{folds - 1}), where s is the standard deviation of the leads (Nadeau and Bengio's "
+        f"correction). A lead is more than noise if p is below {number(SIGNIFICANCE)}, or "
+        f"{number(LEVEL_FOR_BASELINE)} against the baseline, which four models each try to beat. "
+        "Within noise does not mean equal: it means that these rows cannot tell the two apart.",
+        "small",
+    )
+
+
+def show_folds(standings: Standings) -> None:
+    caption = f"What each fold chose → its held-out {standings.measure.name}"
+    text.table(*tables.inside_folds(standings), caption=caption)
+    strengths = listed([number(strength) for strength in STRENGTHS], quote=False)
+    text.say(
+        "Held-out rows take no part in any choice. Each fold fills gaps, encodes categories, lifts "
+        f"and standardises from its own training rows. It splits those {INNER_FOLDS} ways again to "
+        f"choose the L2 strength λ with the least log loss, out of {strengths}, and the most "
+        "accurate α for pruning a CART tree. The forest is not tuned.",
+        "small",
+    )

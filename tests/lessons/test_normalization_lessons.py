@@ -1,0 +1,42 @@
+"""Each claim of the two lessons on scaling, checked on the page that they open."""
+
+import re
+
+import numpy as np
+
+from boundarylab.sources import GENERATED
+from boundarylab.topics.normalization.settings import RATE
+from engine.prepare import add_outlier
+from tests.app_driver import at_rest, control, headline, open_page, rerun, scenes
+
+
+def steps_needed(app):
+    scene = scenes(app)[0]
+    cells = {row[0]: at_rest(scene, row[2]) for row in scene["panels"][-1]["rows"][1:]}
+    return {name: int(cell) if cell.isdigit() else np.inf for name, cell in cells.items()}
+
+
+def test_sparrows_standardising_is_quick_and_no_rate_rescues_raw_counts():
+    X, _ = GENERATED["habitat"].generate(200, 0.3, 0)
+    assert round(X[:, 0].mean()) == 7 and abs(X[:, 1].mean() - 45_000) < 1500
+    app = open_page("normalization", "lesson=sparrows")
+    assert steps_needed(app)["Standardise"] < 20
+    assert steps_needed(app)["None"] == np.inf and "ravine" in headline(app)
+    app = rerun(control(app, "rates").set_value("shared"))
+    for rate in RATE.rungs:
+        app = rerun(control(app, "rate").set_value(rate))
+        assert steps_needed(app)["None"] == np.inf
+        assert float(re.search(r"([\d.]+)% test accuracy, unscaled", headline(app))[1]) < 65
+
+
+def test_outlier_stalls_min_max_slows_standardising_and_spares_the_median():
+    X, y = GENERATED["habitat"].generate(200, 0.3, 0)
+    assert add_outlier(X, y, 1)[0][-1, 1] > 1e6
+    app = open_page("normalization", "lesson=outlier")
+    before = steps_needed(app)
+    app = rerun(control(app, "outlier").set_value(True))
+    after = steps_needed(app)
+    assert float(re.search(r"span ([\d.]+) under min-max", headline(app))[1]) < 0.05
+    assert before["Min-max"] < after["Min-max"] == np.inf
+    assert after["Standardise"] > 10 * before["Standardise"]
+    assert after["Median, IQR"] < 2 * before["Median, IQR"]

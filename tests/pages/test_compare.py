@@ -1,0 +1,137 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn import metrics
+from sklearn.dummy import DummyClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import PolynomialFeatures, StandardScaler
+
+from boundarylab.dataset import Dataset, Feature
+from boundarylab.errors import DataError
+from boundarylab.pipeline import split
+from boundarylab.sources import GENERATED
+from boundarylab.topics.compare import entrants
+from boundarylab.topics.compare.trials import MEASURES, Trial, deal, try_out
+from boundarylab.topics.compare.verdict import BASELINE, SHOWN_ORDER, Standings, verdict
+from engine.prepare import stratified_folds
+from tests.app_driver import headline, open_page, scenes, words
+
+LEARNERS = {
+    "plain": (entrants.logistic, 1),
+    "lifted": (entrants.logistic, 2),
+    "tree": (entrants.pruned_tree, 0),
+    "forest": (entrants.forest, 10),
+    BASELINE: (entrants.majority, 0),
+}
+
+
+def generated(code):
+    return split(GENERATED[code].dataset(200, 0.3, 0), 0.25, 0)
+
+
+def tuned_by_scikit_learn(X, y, degree):
+    def model(strength, rows):
+        ridge = LogisticRegression(C=1 / (strength * rows), solver="newton-cholesky", tol=1e-9)
+        return make_pipeline(
+            PolynomialFeatures(degree, include_bias=False), StandardScaler(), ridge
+        )
+
+    def inner_loss(strength):
+        return sum(
+            metrics.log_loss(y[b], model(strength, len(a)).fit(X[a], y[a]).predict_proba(X[b]))
+            for a, b in stratified_folds(y, 3, 0)
+        )
+
+    return model(min(entrants.STRENGTHS, key=inner_loss), len(y)).fit(X, y)
+
+
+@pytest.mark.parametrize(("code", "degree"), [("moons", 3), ("three", 1)])
+def test_each_round_scores_what_a_nested_scikit_learn_pipeline_does(code, degree):
+    rounds = deal(generated(code), 3, 1000)
+    trial = try_out(entrants.logistic, degree, rounds)
+    for index, problem in enumerate(rounds.problems):
+        model = tuned_by_scikit_learn(problem.X_train, problem.y_train, degree)
+        X, y = problem.X_judged, problem.y_judged
+        proba = model.predict_proba(X)
+        expected = [
+            model.score(X, y),
+            metrics.balanced_accuracy_score(y, model.predict(X)),
+            metrics.roc_auc_score(y, proba if code == "three" else proba[:, 1], multi_class="ovr"),
+            metrics.log_loss(y, proba),
+        ]
+        assert [trial.scores[m][index] for m in MEASURES] == pytest.approx(expected, abs=3e-3)
+
+
+@pytest.mark.parametrize("name", LEARNERS)
+def test_rows_outside_a_fold_cannot_change_its_model(name):
+    fold = deal(generated("moons"), 5, 1000).problems[0]
+    X, y = fold.dataset.X.copy(), fold.dataset.y.copy()
+    outside = np.setdiff1d(np.arange(len(y)), fold.train)
+    X[outside], y[outside] = 1000 * X[outside] + 50, 1 - y[outside]
+    spoilt = replace(fold, dataset=replace(fold.dataset, X=X, y=y))
+    learn, size = LEARNERS[name]
+    first, second = (learn(each, size).predict_proba(fold.dataset.X) for each in (fold, spoilt))
+    assert np.array_equal(first, second)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_pure_noise_crowns_no_model(seed):
+    rng = np.random.default_rng(seed)
+    features = tuple(Feature(f"x{j}") for j in range(6))
+    noise = Dataset(rng.standard_normal((160, 6)), np.arange(160) % 2, features, ("a", "b"), "y")
+    rounds = deal(split(noise, 0, seed), 5, 1000)
+    trials = {name: try_out(*how, rounds) for name, how in LEARNERS.items()}
+    for measure in MEASURES:
+        assert "no model is shown to beat" in verdict(Standings(rounds, trials, measure))
+
+
+def judged(measure, **means):
+    rng = np.random.default_rng(0)
+    trials = {
+        name: Trial((None,), {measure: means[name] + rng.normal(0, 0.01, 6)})
+        for name in SHOWN_ORDER
+    }
+    return verdict(Standings(None, trials, measure))
+
+
+def test_the_verdict_tells_a_win_from_a_tie_and_prefers_the_simpler_model():
+    rest = {"lifted": 0.7, "tree": 0.7, "baseline": 0.5}
+    assert "the forest wins" in judged("accuracy", plain=0.7, forest=0.9, **rest)
+    tie = judged("accuracy", plain=0.893, forest=0.9, **rest)
+    assert "the forest scores best" in tie
+    assert "plain logistic regression is within noise" in tie
+    assert "The pruned tree and lifted logistic regression are clearly behind" in tie
+    assert tie.endswith("choice is plain logistic regression.")
+    assert "plain logistic regression wins" in judged("loss", plain=0.2, forest=0.9, **rest)
+
+
+def test_the_page_shows_the_folds_mean_and_spread_beside_the_baseline():
+    app = open_page("compare", "data=screening&rows=500")
+    problem = split(GENERATED["screening"].dataset(500, 0.3, 0, 0.05), 0.25, 0)
+    X, y = problem.X_train, problem.y_train
+    scores = cross_val_score(DummyClassifier(), X, y, cv=stratified_folds(y, 5, 0))
+    assert f"Baseline {scores.mean():.1%} ± {scores.std(ddof=1):.1%} 50.0% ± 0.0%" in words(app)
+    assert "By AUC" in headline(app) and "0.500 always guessing “healthy”" in headline(app)
+
+
+def test_a_straight_line_is_clearly_behind_on_circles():
+    app = open_page("compare", "data=circles&view=noise")
+    assert "Plain logistic regression is clearly behind" in headline(app)
+    assert "5 – 0 – 0" in words(app)
+
+
+def test_a_tiny_table_of_categories_leaves_out_the_lift_and_says_why():
+    app = open_page("compare", "data=accidents&view=folds")
+    assert scenes(app)[0]["panels"][1]["rows"] == [
+        ["Left out. There are no number features to lift."]
+    ]
+    assert "no model is shown to beat" in headline(app) and "Final fit 9 0" in words(app)
+
+
+def test_one_row_a_class_cannot_be_cross_validated():
+    dataset = Dataset(np.eye(2), np.arange(2), (Feature("a"), Feature("b")), ("a", "b"), "y")
+    with pytest.raises(DataError, match="at least two training rows"):
+        deal(split(dataset, 0, 0), 5, 1000)

@@ -1,0 +1,108 @@
+import numpy as np
+import pytest
+from sklearn import preprocessing
+from sklearn.linear_model import LogisticRegression
+
+from boundarylab.dataset import Dataset, Feature
+from boundarylab.figures.plane import Plane
+from boundarylab.pipeline import split
+from boundarylab.sources import GENERATED
+from boundarylab.topics.normalization import tables
+from boundarylab.topics.normalization.contest import MINMAX, ROBUST, STANDARD, enter, run
+from boundarylab.wording import number
+from tests.app_driver import at_rest, headline, open_page, scenes, words
+
+HABITAT = split(GENERATED["habitat"].dataset(200, 0.3, 0), 0.25, 0)
+
+
+def test_converged_weights_and_accuracy_are_scikit_learns():
+    app = open_page("normalization")
+    exact = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-10)
+    exact.fit(HABITAT.X_train, HABITAT.y_train)
+    assert headline(app).startswith(f"{exact.score(HABITAT.X_judged, HABITAT.y_judged):.1%} test")
+    assert "50.0% test accuracy, unscaled" in headline(app)
+    sheet = words(app).partition("own units")[2].split()
+    for name, value in zip(("tigers", "sparrows"), exact.coef_[0], strict=True):
+        cells = sheet[sheet.index(name) + 1 :][:6]
+        assert cells[-1] == number(value)
+        for lane in (MINMAX, STANDARD, ROBUST):
+            assert float(cells[lane].replace("−", "-")) == pytest.approx(value, rel=2e-3)
+
+
+def test_the_tables_follow_the_playhead():
+    app = open_page("normalization", "step=5")
+    assert "After 5 steps" in words(app) and "No scaling has converged yet" in words(app)
+
+
+@pytest.mark.parametrize("outlier", [False, True])
+def test_worked_formulas_are_scikit_learns_scalers(outlier):
+    contest = enter(Plane(HABITAT, (0, 1)), 1000, outlier)
+    X = contest.problem.X_train
+    assert len(X) == 150 + outlier
+    assert np.array_equal(contest.problem.X_judged, HABITAT.X_judged)
+    scalers = [
+        preprocessing.MinMaxScaler(),
+        preprocessing.StandardScaler(with_mean=False),
+        preprocessing.StandardScaler(),
+        preprocessing.RobustScaler(),
+    ]
+    rows = tables.formulas(contest, 1)[1]
+    for row, scaler in zip(rows[1:], scalers, strict=True):
+        assert row[2].endswith(f"= {number(scaler.fit_transform(X)[0, 1])}")
+    assert f"− {number(X[:, 1].mean(), 6)}) / {number(X[:, 1].std(), 6)}" in rows[STANDARD][2]
+
+
+def test_only_centred_features_move_the_weights_apart():
+    scene = scenes(open_page("normalization", "view=zigzag"))[1]
+    caption = at_rest(scene, scene["caption"])
+    assert ": 0 of 150 updates moved them apart" in caption
+    assert int(caption.partition("After centring, ")[2].split()[0]) > 15
+
+
+def test_a_large_table_races_on_a_sample_in_proportion_and_says_so():
+    link = "data=screening&rows=20000&prevalence=0.01"
+    note = scenes(open_page("normalization", link))[0]["panels"][0]["note"]
+    assert "Trained on 1,000 of 15,000 training rows" in note
+    problem = split(GENERATED["screening"].dataset(20_000, 0.3, 0, 0.01), 0.25, 0)
+    assert enter(Plane(problem, (0, 1)), 1000, False).problem.y_train.sum() == 10
+
+
+def test_the_penalty_for_separable_classes_is_declared():
+    notes = [
+        scenes(open_page("normalization", f"data={code}"))[0]["panels"][0]["note"]
+        for code in ("wine", "overlap")
+    ]
+    assert ["L2 penalty of 0.01" in note for note in notes] == [True, False]
+
+
+def test_categories_alone_race_without_an_outlier():
+    app = open_page("normalization", "data=weather&outlier=1&view=formulas")
+    assert "training accuracy" in headline(app) and "outlier" not in headline(app)
+    assert "(x − median) / IQR" in words(app)
+
+
+@pytest.mark.parametrize("scale", [1e-200, 1.0, 1e200])
+@pytest.mark.parametrize("rate", [None, 30.0])
+def test_extreme_units_leave_the_standardised_runner_as_it_was(scale, rate):
+    def standardised_loss(factor):
+        X, y = HABITAT.dataset.X[:, :1] * factor, HABITAT.dataset.y
+        problem = split(Dataset(X, y, (Feature("x"),), ("a", "b"), "y"), 0.25, 0)
+        outcome = run(enter(Plane(problem, (0,)), 1000, False), rate, 5)
+        assert "nan" not in str([tables.results(outcome, -1), tables.weights(outcome, -1)])
+        return outcome.race.losses[-1, STANDARD]
+
+    assert standardised_loss(scale) == pytest.approx(standardised_loss(3.0))
+
+
+@pytest.mark.parametrize(
+    ("link", "scaler", "same"),
+    [
+        ("scaling=minmax", "MinMaxScaler", True),
+        ("scaling=robust&outlier=1&step=3", "RobustScaler", False),
+        ("scaling=robust&data=iris", "StandardScaler", True),
+    ],
+)
+def test_take_away_gives_the_chosen_runner_at_the_step_shown(link, scaler, same):
+    app = open_page("normalization", f"view=takeaway&{link}")
+    assert scaler in app.code[0].value
+    assert ("reaches the same model" in words(app)) == same
