@@ -23,4 +23,5 @@ layout.views(
     calibration=lambda: views.show_calibration(model),
     imbalance=lambda: views.show_imbalance(model),
     resampling=lambda: views.show_resampling(model, plane),
+    takeaway=lambda: views.show_model(model, frame),
 )

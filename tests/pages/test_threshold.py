@@ -1,6 +1,7 @@
 """What the threshold page prints, against scikit-learn."""
 
 import json
+import runpy
 
 import numpy as np
 import pytest
@@ -12,6 +13,9 @@ from sklearn.preprocessing import StandardScaler
 
 from boundarylab.pipeline import split
 from boundarylab.sources import GENERATED
+from boundarylab.tables import write_csv
+from boundarylab.takeaway.script import ROWS_FILE, split_rows
+from boundarylab.topics.threshold.model import ask
 from tests.app_driver import address, at_rest, control, headline, open_page, rerun, scenes, words
 
 VIEWS = ("scores", "calibration", "imbalance", "resampling")
@@ -116,13 +120,23 @@ def test_resampling_counts_the_rows_and_shows_the_inflated_probabilities():
     assert min(remedied) > 4 * true
 
 
+def test_the_script_taken_away_makes_the_mistakes_shown(tmp_path, monkeypatch):
+    app = open_page("threshold", "data=three&noise=1&class=1&degree=2&threshold=0.07&view=takeaway")
+    problem = ask(split(GENERATED["three"].dataset(200, 1.0, 0), 0.25, 0), 0).problem
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / ROWS_FILE).write_bytes(write_csv(split_rows(problem)))
+    (tmp_path / "script.py").write_text(app.code[0].value, encoding="utf-8")
+    predicted = runpy.run_path("script.py")["predicted"]
+    tn, fp, fn, tp = metrics.confusion_matrix(problem.y_judged, predicted).ravel()
+    assert f"recall {tp} / ({tp} + {fn})" in headline(app)
+    assert f"specificity {tn} / ({tn} + {fp})" in headline(app)
+
+
 @pytest.mark.parametrize("view", VIEWS[:3])
 def test_too_few_positives_are_owned_up_to(view):
-    app = open_page("threshold", f"prevalence=0.0001&rows=20000&view={view}")
+    app = open_page("threshold", f"prevalence=0.0001&rows=50000&view={view}")
     scene = scenes(app)[-1]
-    assert "cannot be judged" in at_rest(scene, scene["caption"]) or "Too few to judge" in at_rest(
-        scene, scene["caption"]
-    )
+    assert "Too few to judge: with only 1 “ill” test row" in at_rest(scene, scene["caption"])
 
 
 def test_the_true_share_is_stated_when_the_rows_cannot_hold_the_one_asked_for():

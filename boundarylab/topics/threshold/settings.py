@@ -42,6 +42,7 @@ VIEW = layout.view_setting(
         "calibration": "Calibration",
         "imbalance": "Imbalance",
         "resampling": "What resampling does",
+        "takeaway": "Take away",
     }
 )
 

@@ -3,7 +3,8 @@
 import streamlit as st
 
 from ...figures.plane import Plane
-from ...ui import layout, text
+from ...takeaway import ShownLogistic, show_takeaway
+from ...ui import text
 from ...ui.memory import remember
 from ...ui.player import show
 from ...wording import counted
@@ -45,3 +46,15 @@ def show_imbalance(model: Model) -> None:
 
 def show_resampling(model: Model, plane: Plane) -> None:
     show(remember(resampling, remember(try_remedies, model), plane.columns), "resampling")
+
+
+def show_model(model: Model, frame: int) -> None:
+    show_takeaway(
+        ShownLogistic(
+            model.prepared,
+            model.fit.coefficients,
+            l2=model.l2,
+            optimum=model.fit.stop == "converged",
+            threshold=float(model.thresholds[frame]),
+        )
+    )
