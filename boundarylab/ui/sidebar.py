@@ -23,6 +23,7 @@ from ..wording import counted, quoted
 from . import data_settings as settings
 from . import navigation, tailoring, text
 from .memory import remember
+from .overrides import unlinked
 from .tailoring import Roles, fold
 from .upload import Shelf, own_data
 from .visit import visit
@@ -39,6 +40,7 @@ class Chosen:
     code: str
     labelled: Labelled | None = None  # for tables only, like `roles`
     roles: Roles | None = None
+    test: Table | None = None
     problem: Problem | None = None  # with all its features, even if the map keeps two
     plane: Plane | None = None
     error: str = ""
@@ -156,14 +158,14 @@ def _from_table(chosen: Chosen) -> Problem:
         own.test.admit()
         settings.TEST_FILE.set(True)
     chosen.labelled = labelled = tailoring.choose_target(table)
-    if separate := is_upload and settings.TEST_FILE.get():
+    if separate := is_upload and unlinked(settings.TEST_FILE):
         share, seed = 0.0, settings.SEED.control()
     else:
         share, seed = _choose_split(bool((labelled.y != NO_CODE).sum() > TINY_TABLE))
     chosen.roles = tailoring.choose_roles(labelled)
     if is_upload and not visit().lesson:
         fold("Test file", "test", _offer_test_file, expanded=separate and not own.test.in_use)
-    test = own.test_table(like=table) if separate else None
+    chosen.test = test = own.test_table(like=table) if separate else None
     choices = with_roles(labelled, chosen.roles.of)
     with tailoring.working_on(table):
         return remember(split, remember(build_dataset, table, choices, test), share, seed)
@@ -172,7 +174,7 @@ def _from_table(chosen: Chosen) -> Problem:
 def _offer_test_file() -> None:
     shelf = own_data().test
     shelf.uploader("Upload test rows", "sidebar-test")
-    if shelf.in_use or settings.TEST_FILE.get():
+    if shelf.in_use or unlinked(settings.TEST_FILE):
         settings.TEST_FILE.control()
 
 
@@ -218,22 +220,23 @@ def _summarise(chosen: Chosen) -> None:
 
 
 def _point_to_data_page(chosen: Chosen) -> None:
-    own, remarks = own_data(), []
-    refused = [shelf for shelf in (own.main, own.test) if shelf.waiting and shelf.refusal]
+    own, found, notes = own_data(), None, 0
+    refused = own.refused(chosen.code)
     for shelf in refused:
         _show_refusal(shelf)
     if chosen.code == settings.UPLOAD and chosen.labelled and chosen.roles:
         if found := remember(giveaway, chosen.labelled, chosen.roles.of):
-            remarks.append(f"{quoted(found.name)} alone all but gives the answer away.")
-        if notes := chosen.labelled.table.notes:
-            remarks.append(f"{counted(len(notes), 'note')} on how the file was read.")
-    text.say_all(remarks)
+            text.say(f"{quoted(found.name)} alone predicts the target almost perfectly.", "warning")
+        tables = [chosen.labelled.table, *filter(None, [chosen.test])]
+        if notes := sum(len(table.notes) for table in tables):
+            files = "files were" if chosen.test else "file was"
+            text.say(f"{counted(notes, 'note')} on how the {files} read.", "small")
     stuck = chosen.error and chosen.code == settings.UPLOAD and own.main.in_use
     if chosen.code == settings.DRAWN:
         st.page_link(
             navigation.page(DATA_PAGE), label="Draw on the Data page", icon=":material/draw:"
         )
-    elif refused or remarks or stuck:
+    elif refused or found or notes or stuck:
         st.page_link(navigation.page(DATA_PAGE), label="See the Data page", icon=":material/table:")
 
 

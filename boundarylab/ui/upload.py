@@ -10,7 +10,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from ..drawing import Drawing
 from ..errors import DataError
-from ..tables import ReadOptions, Table, TableError
+from ..tables import Table, TableError
 from ..uploaded import Upload
 from ..wording import quoted
 from .data_settings import BY_COLUMN, DATA, DRAWN, TEST_FILE, UPLOAD
@@ -51,6 +51,8 @@ class Shelf:
     def can_admit(self, like: Table | None = None) -> bool:
         if self.waiting is None:
             return False
+        if self.in_use is None:
+            self.overrides.options(self.waiting)  # gives notice of a link's bad values
         try:
             _read(self.waiting, self.trial, like)
         except TableError as error:
@@ -99,9 +101,14 @@ class OwnData:
             DATA.but(after_change=forget_results).set(UPLOAD)
         else:
             DATA.set(UPLOAD)
-        self.test.in_use = self.test.waiting = None
+            self.test.clear()
         self.reading, self.by_column = _reading_keepsake(), _column_keepsake()
         self.main.admit()
+
+    def refused(self, code: str) -> list[Shelf]:
+        """The shelves with a new file that could not be read, given the dataset in use."""
+        shelves = (self.main, self.test) if code == UPLOAD else (self.main,)
+        return [shelf for shelf in shelves if shelf.refusal]
 
     def forget_files(self) -> None:
         self.main.clear()
@@ -157,7 +164,7 @@ def busy(doing: str) -> Iterator[None]:
 
 
 def _read(upload: Upload, overrides: Overrides, like: Table | None = None) -> Table:
-    options: ReadOptions = overrides.options(upload)
+    options = overrides.options(upload)
     if like and like.detected.keep_spellings:
         options = replace(options, keep_spellings=True)
     with nullcontext() if upload.has_read(options, like) else busy("Reading the file…"):

@@ -66,6 +66,7 @@ class Sheet {
     if (data.edition !== this.data?.edition) {
       if (this.data) this.keep();
       this.points = data.points;
+      this.origin = data.edition;
       this.ranges = [0, 1].map((side) => rangeOf(this.points, side));
     }
     Object.assign(this, { data, tell });
@@ -181,7 +182,7 @@ class Sheet {
   }
 
   keep(points = this.points) {
-    this.history = [...this.history.slice(-MOST_UNDONE), { points, ranges: this.ranges, edition: this.data.edition }];
+    this.history = [...this.history.slice(-MOST_UNDONE), { points, ranges: this.ranges, origin: this.origin }];
   }
 
   edit(change, before = this.points) {
@@ -195,12 +196,12 @@ class Sheet {
     const last = this.history.pop();
     if (!last) return;
     this.points = last.points;
-    if (last.edition !== this.data.edition) this.ranges = last.ranges;
+    if (last.origin !== this.origin) Object.assign(this, last);
     this.report();
   }
 
   report() {
-    this.tell("points", { edition: this.data.edition, points: this.points, at: Date.now() });
+    this.tell("points", { edition: this.data.edition, origin: this.origin, points: this.points, at: Date.now() });
   }
 
   dots(points) {

@@ -134,7 +134,9 @@ def _named(labels: Sequence[str], column: Column, sideways: bool, wide: bool) ->
     if column.kind == "number":
         names = [number(float(name), 4 + 2 * wide) for name in names]
     names = [shorten(name, max(10, 60 // len(names))) for name in names]
-    return axes.named_axis("", labels, tickvals=ticks, ticktext=names, tickangle=0, automargin=False)
+    return axes.named_axis(
+        "", labels, tickvals=ticks, ticktext=names, tickangle=0, automargin=False
+    )
 
 
 def _bar_words(name: str, counts: Ints, labelled: Labelled) -> str:

@@ -15,7 +15,7 @@ STYLE = web_file("data.css")
 
 def show_data(chosen: Chosen) -> None:
     st.html(f"<style>{STYLE}</style>")
-    views_files.show_refused_files()
+    views_files.show_refused_files(chosen)
     unread = chosen.code == UPLOAD and chosen.labelled is None
     first = "draw" if chosen.code == DRAWN else "table" if unread else "columns"
     layout.views(

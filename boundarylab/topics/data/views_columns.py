@@ -41,7 +41,7 @@ def _show_findings(chosen: Chosen, labelled: Labelled, roles: Roles) -> None:
     if len(notes) > NOTES_SHOWN:
         rest = counted(len(notes) - NOTES_SHOWN + 1, "more note")
         notes[NOTES_SHOWN - 1 :] = [f"Preview has {rest}, and settings for reading the file."]
-    text.say_all(notes, "info")
+    text.say_all([*notes, *(chosen.problem.dataset.notes if chosen.problem else ())], "info")
     if found := remember(giveaway, labelled, roles.of):
         position = list(labelled.table.frame.columns).index(found.name)
         with st.container(horizontal=True, vertical_alignment="center", key="giveaway"):

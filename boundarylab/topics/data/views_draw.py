@@ -25,7 +25,7 @@ def show_draw(chosen: Chosen) -> None:
     canvas, beside = st.columns([2.6, 1], gap="medium")
     with canvas:
         state = {
-            "edition": st.session_state.get("edition", 0),
+            "edition": len(_editions()) - 1,
             "points": drawing.points,
             "features": drawing.features,
             "classes": drawing.classes,
@@ -69,6 +69,11 @@ def _status(chosen: Chosen, drawing: Drawing) -> str:
     return f"{words} Every page now uses this drawing."
 
 
+def _editions() -> list[Drawing]:
+    """The names that came with each fresh start, which undoing a start brings back."""
+    return st.session_state.setdefault("editions", [NOTHING_DRAWN])
+
+
 def _use(drawing: Drawing) -> None:
     own_data().drawing = drawing
     settings.VIEW.set("draw")
@@ -78,16 +83,18 @@ def _use(drawing: Drawing) -> None:
 
 def _drawn() -> None:
     sent = st.session_state["drawing"].get("points")
-    if sent and sent["edition"] == st.session_state.get("edition", 0):
-        _use((own_data().drawing or NOTHING_DRAWN).with_points(sent["points"]))
+    if sent and sent["edition"] == len(_editions()) - 1:
+        _editions()[-1] = _editions()[sent["origin"]]
+        _use(_editions()[-1].with_points(sent["points"]))
 
 
 def _start_from(code: str, chosen: Chosen) -> None:
-    st.session_state["edition"] = st.session_state.get("edition", 0) + 1
     if code == BLANK:
-        _use(NOTHING_DRAWN)
+        drawing = NOTHING_DRAWN
     elif code == chosen.code and chosen.problem:
-        _use(Drawing.of(chosen.problem.dataset))
+        drawing = Drawing.of(chosen.problem.dataset)
     else:
         source, noise, seed = GENERATED[code], data_settings.NOISE.get(), data_settings.SEED.get()
-        _use(Drawing.of(source.dataset(source.rows, noise, seed)))
+        drawing = Drawing.of(source.dataset(source.rows, noise, seed))
+    _editions().append(drawing.with_points([]))
+    _use(drawing)

@@ -1,15 +1,13 @@
 """The tabs about files: the preview, the test file and pasted cells."""
 
-from contextlib import suppress
 
 import streamlit as st
 
-from ...errors import DataError
 from ...labelled import label_dataset
 from ...tables import Table, write_csv
 from ...ui import data_settings, text
 from ...ui.memory import remember
-from ...ui.overrides import Overrides
+from ...ui.overrides import Overrides, unlinked
 from ...ui.sidebar import Chosen
 from ...ui.upload import own_data
 from ...uploaded import Upload
@@ -20,11 +18,11 @@ PREVIEW_ROWS, PREVIEW_COLUMNS = 100, 50
 OPENING_LINES = 12
 
 
-def show_refused_files() -> None:
+def show_refused_files(chosen: Chosen) -> None:
     """A new file that could not be read gets another chance, while the old one stays in use."""
     place = st.container()
-    for shelf in (own_data().main, own_data().test):
-        if shelf.waiting and shelf.refusal:
+    for shelf in own_data().refused(chosen.code):
+        if shelf.waiting:
             with place, st.container(border=True):
                 text.say(f"{shelf.refusal} Nothing has changed.", "error")
                 _show_overrides(shelf.waiting, shelf.trial, unread=True)
@@ -59,15 +57,15 @@ def show_test_file(chosen: Chosen) -> None:
         text.say(chosen.error, "error")
     if (upload := own.test.in_use) is None:
         return
-    if not data_settings.TEST_FILE.get():
-        text.say("The test file is switched off, under “Test file” in the sidebar.", "info")
-    elif chosen.problem:
+    if not unlinked(data_settings.TEST_FILE):
+        text.say(f"{quoted(upload.name)} is switched off, so the first file is split.", "info")
+        st.button("Switch it on", on_click=data_settings.TEST_FILE.set, args=(True,))
+        return
+    if chosen.problem:
         rows = counted(len(chosen.problem.test), "row")
         text.say(f"Test scores now come from {rows} of this file.", "info")
-    table = None
-    with suppress(DataError):  # it is shown above
-        table = own.test_table(like=chosen.labelled.table)
-    _show_file(upload, own.test.overrides, table)
+        text.say_all([*chosen.problem.dataset.notes, *chosen.problem.notes])
+    _show_file(upload, own.test.overrides, chosen.test)
     st.button("Remove the test file", icon=":material/delete:", on_click=own.forget_test_file)
 
 

@@ -1,0 +1,103 @@
+import numpy as np
+import pytest
+
+from boundarylab.drawing import MOST_POINTS, Drawing
+from boundarylab.errors import DataError
+from boundarylab.sources import GENERATED
+from boundarylab.topics.data.settings import VIEW
+from tests.app_driver import address, headline, open_page, rerun, scenes, words
+from tests.pages.test_data_upload import upload
+
+TOWNS = ["north"] * 300 + ["south"] * 296 + ["isle", "cape", "cape", "bay"]
+CLINIC = "id,town,dose,seen,billed,ill\n" + "".join(
+    f"P{i},{town},{'' if i % 10 == 0 else i * 7 % 23},2024-01-{1 + i % 28:02},{i % 3 == 0:d},"
+    f"{'no' if i % 3 else 'yes'}\n"
+    for i, town in enumerate(TOWNS)
+)
+
+
+def press(app, label):
+    return rerun(next(button for button in app.button if button.label == label).click())
+
+
+@pytest.fixture
+def clinic():
+    return upload(open_page("data", "data=upload&test=0"), CLINIC.encode())
+
+
+def test_roles_come_with_reasons_and_missing_shares(clinic):
+    assert [clinic.selectbox(key=f"role-{j}").value for j in range(5)] == [
+        *("ignored", "category", "number", "ignored", "number")
+    ]
+    assert "id looks like an ID" in words(clinic)
+    assert "dose 23 values · 10.0% missing" in words(clinic)
+    assert clinic.selectbox(key="role-3").options == ["Number", "Ignored"]
+    app = rerun(clinic.selectbox(key="role-3").set_value("number"))
+    assert "days since 1970" in words(app) and "4 features in use" in words(app)
+
+
+def test_a_role_that_does_not_fit_can_be_taken_back(clinic):
+    app = rerun(clinic.selectbox(key="role-1").set_value("number"))
+    assert "“town” is used as a number, but holds" in words(app)
+    assert "600 training rows" in words(rerun(app.selectbox(key="role-1").set_value("category")))
+
+
+def test_a_giveaway_is_pointed_out_and_can_be_ignored(clinic):
+    assert "“billed” alone predicts the target, with a balanced accuracy of 100.0%" in words(clinic)
+    app = press(clinic, "Ignore it")
+    assert "alone predicts" not in words(app) and address(app)["features"] == "2-3.6"
+    assert "“billed” alone" in words(upload(open_page(), CLINIC.encode()))
+
+
+def test_pooled_categories_are_named(clinic):
+    expected = "pools 3 categories that have under 5 training rows each: “bay”, “cape” and “isle”"
+    assert expected in words(clinic)
+
+
+def test_distributions_count_each_class(clinic):
+    panels = {panel["title"]: panel for panel in scenes(clinic)[0]["panels"]}
+    assert "north: 300 rows<br>no: 200<br>yes: 100" in panels["town"]["hover"][0]["hovertext"]
+    assert "“no”, holds 66.7% of the rows" in headline(clinic)
+
+
+def test_wide_tables_come_a_dozen_columns_at_a_time():
+    app = open_page("data", "data=cancer&columns=3")
+    assert len(scenes(app)[0]["panels"]) == 1 + 6
+
+
+def test_pasted_cells_become_the_data():
+    app = open_page("data", "view=paste")
+    app.text_area(key="pasted").set_value("x\tkind\n1,5\ta\n2,5\tb\n3\ta\n4\tb\n")
+    app = press(app, "Use these cells")
+    assert "x kind 1.5 a 2.5 b 3 a 4 b" in words(app)
+    assert "needs your file" in words(press(app, "Remove this file"))
+
+
+@pytest.mark.parametrize("data", ["moons", "weather", "upload", "drawn"])
+@pytest.mark.parametrize("view", VIEW.options)
+def test_every_tab_opens_on_every_kind_of_source(data, view):
+    assert address(open_page("data", f"data={data}&view={view}"))["view"] == view
+
+
+def test_a_drawing_starts_from_the_generated_set_on_show():
+    app = open_page("data", "data=habitat&rows=50&view=draw")
+    app = press(app, "Start again from this")
+    assert "50 points of “poor” and “healthy”" in words(app)
+    assert (address(app)["data"], address(app)["test"]) == ("drawn", "0")
+
+
+def test_a_link_to_a_drawing_says_how_to_bring_it():
+    app = open_page("logistic", "data=drawn&solver=newton&test=10&positive=1")
+    assert "download it there as CSV" in words(app)
+    app = upload(app, b"x1,x2,class\n0,0,A\n1,1,B\n0,1,B\n1,0,A\n")
+    assert {"data": "upload", "test": "10", "positive": "1"}.items() <= address(app).items()
+
+
+def test_a_drawing_keeps_only_usable_points_and_classes():
+    drawing = Drawing().with_points([[0, 1, 3], [1, 1, 0], [2, np.nan, 1], [2, 2, 7], [3, 0, 3]])
+    dataset = drawing.dataset()
+    assert (dataset.classes, dataset.y.tolist()) == (("A", "D"), [1, 0, 1])
+    assert len(Drawing.of(GENERATED["xor"].dataset(20_000, 0.3, 0)).y) < MOST_POINTS
+    for points in ([], [[0, 0, 0], [1, 1, 0], [2, 0, 0]], [[1, 1, 0], [1, 1, 1], [1, 1, 1]]):
+        with pytest.raises(DataError, match="at least 3 points"):
+            Drawing().with_points(points).dataset()

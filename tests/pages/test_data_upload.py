@@ -1,0 +1,164 @@
+"""Uploads through the sidebar: what is kept, what links hold, and what reaches the model."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.linear_model import LogisticRegression
+
+from boundarylab import uploaded
+from tests.app_driver import address, control, headline, open_page, rerun, words
+
+PETS = b"mass;age;pet\n4,5;2;cat\n12;3;dog\n3,9;9;Cat\n20;5;dog\n7;4;dog\n8;1;cat\n"
+GRADES = b"hours,grade\n" + b"".join(b"%d,%.2f\n" % (i % 9, 40.25 + i) for i in range(41))
+
+
+def upload(app, data, name="mine.csv", place="sidebar"):
+    box = next(box for box in app.file_uploader if box.key.rpartition("-")[0] == f"file-{place}")
+    return rerun(box.upload(name, data))
+
+
+def choose(app, name, value):
+    return rerun(control(app, name).set_value(value))
+
+
+def follow(link, page="logistic"):
+    return open_page(page, "&".join(f"{name}={value}" for name, value in link.items()))
+
+
+def workbook(**sheets):
+    saved = io.BytesIO()
+    with pd.ExcelWriter(saved) as book:
+        for name, frame in sheets.items():
+            frame.to_excel(book, sheet_name=name, index=False)
+    return saved.getvalue()
+
+
+def test_a_file_is_read_once_and_its_notes_are_pointed_out(monkeypatch):
+    reads, read_table = [], uploaded.read_table
+    monkeypatch.setattr(uploaded, "read_table", lambda *a: reads.append(a) or read_table(*a))
+    app = upload(open_page(), PETS)
+    assert "2 notes on how the file was read" in words(app)
+    app = choose(choose(choose(app, "seed", 3), "data", "iris"), "data", "upload")
+    assert "6 training rows, 0 test; 2 features" in words(app)
+    assert len(reads) == 1
+
+
+def test_a_failed_upload_changes_nothing_and_says_why():
+    app = choose(upload(open_page(), PETS), "positive", 0)
+    before = address(app), headline(app)
+    app = upload(app, b'{"mass": 4}', "pets.json")
+    assert "“pets.json” is a document or JSON" in words(app)
+    assert (address(app), headline(app)) == before
+
+
+def test_a_refused_file_can_be_read_with_an_override():
+    app = upload(open_page("data"), PETS)
+    stray = b"a,b\n" + b"1,x\n2,y,z\n3,y\n" * 4
+    app = upload(app, stray)
+    assert "was not read" in words(app) and "6 rows and 3 columns" in words(app)
+    app = choose(app, "new_separator", "none")
+    assert "was not read" not in words(app) and "12 rows and 1 column" in words(app)
+    assert address(app)["separator"] == "none"
+
+
+def test_a_bad_override_loses_no_setting():
+    app = choose(upload(open_page("data", "view=table"), PETS), "target", 1)
+    app = choose(app, "header", "50")
+    assert "Row 50 is empty" in words(app)
+    app = choose(choose(app, "header", "auto"), "separator", "none")
+    assert "1 column" in words(app)
+    assert address(choose(app, "separator", "auto"))["target"] == "2"
+
+
+def test_a_file_gets_its_settings_back_after_other_data():
+    app = upload(open_page("data", "view=table"), PETS)
+    app = choose(choose(app, "spellings", True), "target", 1)
+    before = address(app)
+    assert address(choose(choose(app, "data", "iris"), "data", "upload")) == before
+    assert "spellings" not in address(upload(app, PETS))
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b"x,y\n1,a\n2,a\n3,a\n4,a\n", "only one class"),
+        (b"x,y\n1,a\n2,b\n3,c\n4,d\n", "a different value in every row"),
+        (b"x,y\n1,a\n1,b\n1,a\n1,b\n", "no usable feature"),
+        (b"x,y\n1,a\n2,b\n", "at least 3 rows"),
+        (b"x,y\n1,\n2,\n3,\n", "has a value in 0 rows"),
+    ],
+)
+@pytest.mark.parametrize("page", ["logistic", "data"])
+def test_bad_choices_leave_the_controls(page, data, message):
+    app = upload(open_page(page, "data=upload&target=2&seed=4"), data)
+    assert message in words(app)
+    assert (control(app, "target").value, control(app, "seed").value) == (1, 4)
+    if page == "data":
+        assert app.selectbox(key="role-0").options == ["Number", "Category", "Ignored"]
+
+
+def test_a_cut_starts_at_the_median_which_stays_out_of_the_link():
+    app = upload(open_page("data", "data=upload&target=2"), GRADES)
+    assert control(app, "cut_at").value == 60.25 and "cut_at" not in address(app)
+    app = choose(app, "cut_at", 70.0)
+    assert address(app)["cut_at"] == "70"
+    assert "“≤ 70”, holds 73.2% of the rows" in headline(app)  # 30 of 41
+    assert "Move the cut" in words(choose(app, "cut_at", 99.0))
+    assert "different value in every row" in words(choose(app, "cut", False))
+
+
+def test_a_link_asks_for_the_file_and_then_applies_its_settings():
+    app = upload(open_page("data", "view=table"), PETS, "secret.csv")
+    app = choose(app, "spellings", True)
+    link = address(app) | {"view": "columns"}
+    app = upload(follow(link, "data"), PETS)
+    app = rerun(app.selectbox(key="role-1").set_value("category"))
+    link = address(app) | {"view": "results", "solver": "newton"}
+    assert (link["spellings"], link["categories"]) == ("1", "2-3")
+    assert not {"secret", "pet", "mass", "cat", "dog"} & set(link.values())
+
+    waiting = follow(link)
+    assert "needs your file" in words(waiting) and link.items() <= address(waiting).items()
+    app = upload(waiting, PETS)
+    assert link.items() <= address(app).items()
+    assert " Cat " in words(app) and " cat " in words(app)
+
+
+def test_a_bad_override_in_a_link_gets_a_notice():
+    app = upload(open_page(link="data=upload&header=top"), PETS)
+    assert "header=top" in words(app) and "6 training rows" in words(app)
+
+
+def test_sheets_are_chosen_by_position():
+    first = pd.DataFrame({"x": range(6), "y": list("ababab")})
+    data = workbook(Small=first, Large=pd.concat([first, first]).assign(z=range(0, 24, 2)))
+    app = upload(open_page("data", "view=table"), data, "book.xlsx")
+    assert control(app, "sheet").options == ["Automatic", "Small", "Large"]
+    app = choose(app, "sheet", 1)
+    assert "12 rows and 3 columns" in words(app) and address(app)["sheet"] == "2"
+    assert "12 training rows" in words(upload(open_page(link="data=upload&sheet=2"), data))
+
+
+def test_a_test_file_takes_the_place_of_the_split():
+    rng = np.random.default_rng(1)
+    X = rng.normal(size=(200, 3)).round(3)
+    y = (X @ [1, -1, 0.5] + rng.logistic(size=200) > 0).astype(int)
+    wrong = (LogisticRegression(C=np.inf, tol=1e-10).fit(X[:140], y[:140]).predict(X) != y)[140:]
+
+    def saved(rows, label):
+        lines = (
+            f"{a}\t{b}\t{c}\t{label % k}" for (a, b, c), k in zip(X[rows], y[rows], strict=True)
+        )
+        return "\n".join(lines).encode()
+
+    app = upload(open_page(link="data=upload&solver=newton&test_file=1"), saved(slice(140), "%f"))
+    assert "needs your test file" in words(app)
+    app = upload(app, saved(slice(140, None), "%d"), place="sidebar-test")
+    assert f"{wrong.sum()} wrong of 60 " in headline(app)
+    assert "140 training rows, 60 from the test file" in words(app)
+    app.session_state["fold-test"] = True
+    app = upload(rerun(app), b"", place="sidebar-test")
+    assert "holds no cells" in words(app) and f"{wrong.sum()} wrong of 60 " in headline(app)
+    assert "6 training rows, 0 test" in words(upload(app, PETS))
