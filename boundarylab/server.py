@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from importlib import import_module
 
 from streamlit.runtime import Runtime
+from streamlit.runtime.app_session import AppSession
 from threadpoolctl import threadpool_limits
 
 SWEEP_SECONDS = 5
@@ -24,11 +25,16 @@ async def lifespan(app: object) -> AsyncIterator[None]:
 
 
 async def _free_departed_visitors() -> None:
-    """Streamlit drops an expired session only when it next lists them, which may be never."""
-    known: set[str] = set()
+    """Streamlit keeps expired sessions until it next lists them, and the last one for ever."""
+    known: dict[str, AppSession] = {}
     while True:
         await asyncio.sleep(SWEEP_SECONDS)
-        sessions = {each.session.id for each in Runtime.instance()._session_mgr.list_sessions()}
-        if not sessions or known - sessions:
+        listed = Runtime.instance()._session_mgr.list_sessions()
+        present = {each.session.id: each.session for each in listed}
+        departed = known.keys() - present.keys()
+        for name in departed:
+            known[name].shutdown()
+            known[name].session_state.clear()
+        known = present
+        if departed:
             gc.collect()
-        known = sessions

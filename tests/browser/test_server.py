@@ -61,7 +61,7 @@ app = st.App(paths.SHELL, routes=assets.ROUTES, lifespan=server.lifespan)
             await asyncio.sleep(1)
             return freed.exists()
 
-    command = (*STREAMLIT, str(tmp_path / "watched.py"), "--server.disconnectedSessionTTL=1")
+    command = (*STREAMLIT, str(tmp_path / "watched.py"), "--server.disconnectedSessionTTL=6")
     environment = os.environ | {"PYTHONPATH": str(APP.parent)}
     # Playwright has this thread's event loop, so the visitor gets another.
     with serve(command, cwd=APP.parent, env=environment) as server, ThreadPoolExecutor() as pool:
