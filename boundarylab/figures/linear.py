@@ -1,5 +1,7 @@
 """What every page with a logistic model draws: its probability map and the names of its terms."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from engine.arrays import Floats, Ints
@@ -14,6 +16,7 @@ SUPERSCRIPTS = str.maketrans("23456", "²³⁴⁵⁶")
 STRONGEST_TINT = 0.4
 CERTAIN_LEAD = 6.0  # the tint is at its strongest once a class is this far ahead in score
 MAP_VALUES = 400_000  # in all frames of one map
+BLENDED_SIDE = 121
 BLOCK_CELLS = 1 << 21
 
 
@@ -41,6 +44,20 @@ def score_layers(plane: Plane, design: Design, coefficients: Floats) -> Floats:
     side = 2
     if design.degree > 1 or plane.has_categories:
         side = int(np.clip((MAP_VALUES / coefficients[..., 0].size) ** 0.5, 9, 49))
+    return _scores_on_grid(plane, design, coefficients, side)
+
+
+def exact_map(plane: Plane, design: Design, coefficients: Floats) -> Regions:
+    """The probability map from degree + 1 samples a side, which fix a polynomial completely."""
+    if design.degree == 1 or plane.has_categories:
+        return probability_map(plane, score_layers(plane, design, coefficients))
+    side = design.degree + 1
+    few, many = (np.vander(np.linspace(-1, 1, count), side) for count in (side, BLENDED_SIDE))
+    regions = probability_map(plane, _scores_on_grid(plane, design, coefficients, side))
+    return replace(regions, blend=many @ np.linalg.inv(few))
+
+
+def _scores_on_grid(plane: Plane, design: Design, coefficients: Floats, side: int) -> Floats:
     grid = plane.grid(side)
     blocks = np.array_split(grid, 1 + len(grid) * design.width // BLOCK_CELLS)
     layers = np.concatenate([scores(coefficients, design.transform(b)) for b in blocks], axis=-2)

@@ -115,6 +115,8 @@ class Regions(Field):
     colors: tuple[int, ...]
     ramp: tuple[float, ...]
     reach: float
+    # (fine, side): each row blends the layers' few samples along an axis into one of many.
+    blend: NDArray[Any] | None = None
     levels: NDArray[Any] | None = None  # (frames, 1): what a lone layer plays against instead
     color: int = INK
     width: float = 2.0

@@ -24,9 +24,9 @@ class _Arrays:
         self.data = bytearray()
         self.places: dict[int, dict[str, Any]] = {}
 
-    def add(self, value: Any) -> dict[str, Any]:
+    def add(self, value: Any, exact: bool = False) -> dict[str, Any]:
         if id(value) not in self.places:
-            array = _compact(np.atleast_1d(value))
+            array = value if exact else _compact(np.atleast_1d(value))
             place = {"dtype": array.dtype.name, "shape": array.shape, "offset": len(self.data)}
             self.places[id(value)] = place
             self.data += array.tobytes() + bytes(-array.nbytes % 8)
@@ -112,7 +112,9 @@ def _mark(mark: Mark, arrays: _Arrays) -> dict[str, Any]:
         elif isinstance(value, str | int) or (isinstance(value, float) and np.isfinite(value)):
             spec[name] = value
         else:
-            spec[name] = arrays.add(value)
+            # Blending cancels large values against each other, which needs every digit.
+            blended = name in ("layers", "blend") and getattr(mark, "blend", None) is not None
+            spec[name] = arrays.add(value, exact=blended)
             counts.append(spec[name]["shape"][-1])
     spec["count"] = 0 if 0 in counts else max(counts, default=1)
     return spec

@@ -29,6 +29,18 @@ function sampleLayers({ data, shape }, time, cells) {
   return { width, height, values };
 }
 
+// A finer grid, each of whose lines is the blend of the coarse lines that a row of `blend` gives.
+function blended({ values }, { data, shape: [fine, side] }) {
+  const turn = (grid, lines) => {
+    const out = new Float64Array(fine * lines);
+    for (let i = 0; i < fine; i++) {
+      for (let j = 0; j < lines; j++) for (let k = 0; k < side; k++) out[i * lines + j] += data[i * side + k] * grid[j * side + k];
+    }
+    return out;
+  };
+  return { width: fine, height: fine, values: values.map((layer) => turn(turn(layer, side), fine)) };
+}
+
 // Marching squares: line pieces, in shares of the grid, wherever neighbours' labels differ.
 // `crossing(a, b)` says how far from node a to node b the change lies.
 function traceBorders({ width, height }, label, crossing, pieces = []) {
@@ -79,7 +91,7 @@ function reuse(mark, view, build) {
 
 function paintRegions(pen, mark, view) {
   const { image, pieces } = reuse(mark, view, (time) => {
-    const grid = sampleLayers(mark.layers, time, FINE_CELLS);
+    const grid = mark.blend ? blended(sampleLayers(mark.layers, time, 1), mark.blend) : sampleLayers(mark.layers, time, FINE_CELLS);
     const { width, height, values } = grid;
     if (values.length === 1) values.unshift(new Float64Array(width * height).fill(channel(mark.levels ?? 0, time, mark.glide)(0)));
     const tints = mark.colors.map((code) => view.color(code).match(/\w\w/g).map((hex) => parseInt(hex, 16)));
