@@ -5,6 +5,7 @@ from boundarylab.topics.regularization.study import make_terms, run_studies
 from boundarylab.topics.regularization.timeline import timeline
 from boundarylab.ui import layout
 from boundarylab.ui.memory import remember
+from boundarylab.ui.page_settings import PRESENT
 from boundarylab.ui.player import play
 from boundarylab.ui.sidebar import choose_data, suggest
 
@@ -14,7 +15,7 @@ l1_ratios, degree, noise_columns, most_rows = settings.choose_study(plane.proble
 
 terms = remember(make_terms, plane.problem, degree, noise_columns, most_rows)
 studies = remember(run_studies, terms, l1_ratios)
-frame = play(remember(timeline, studies, plane), settings.STRENGTH)
+frame = play(remember(timeline, studies, plane, PRESENT.get()), settings.STRENGTH)
 
 layout.views(
     settings.VIEW,

@@ -7,20 +7,20 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.linear import PenaltyPath, fit_path, loss_and_errors, zeroing_strength
 from engine.linear.penalties import level_set, loss_pulls, profile_loss
-from engine.prepare import stratified_split
+from engine.slicing import thinned_rows
 
 from ...errors import DataError
 from ...figures import axes
 from ...figures.marks import Contours, Line, Mark, Points, Segments, Text
 from ...figures.palette import ACCENT, INK, MUTED, TEAL
 from ...figures.scene import Axis, Chart, Key, Scene, Table, Words
-from ...wording import fixed, number, quoted, shorten
+from ...wording import fixed, number, quoted
 from .study import Terms
 from .timeline import strength_labels
 
 FRAMES = 60
 SIDE = 45
-MOST_ROWS = 400
+MOST_ROWS = 500
 START, END = 1.5, 0.004  # of the strength at which L1 zeroes both weights
 
 
@@ -44,9 +44,9 @@ def two_class_task(terms: Terms) -> Task:
         y = (y == problem.majority).astype(np.intp)
         notes.append(f"It tells {quoted(problem.dataset.classes[problem.majority])} from the rest.")
     if len(y) > MOST_ROWS:
-        kept, _ = stratified_split(y, 1 - MOST_ROWS / len(y), problem.seed)
+        kept = thinned_rows(y, MOST_ROWS)
         X, y = X[kept], y[kept]
-        notes.append(f"It learns from {len(y):,} of the training rows.")
+        notes.append(f"It learns from {len(y):,} training rows, sparing a rare class.")
     # A strong term and one of half its pull stay on a corner for long, and yet leave it.
     pulls = np.abs(loss_pulls(np.zeros((1, 1 + X.shape[1])), X - X.mean(axis=0), y))
     first = int(pulls.argmax())
@@ -60,23 +60,27 @@ def geometry(task: Task, first: int, second: int) -> Scene:
     names = [task.names[first], task.names[second]]
     strengths = zeroing_strength(X, y) * np.geomspace(START, END, FRAMES)
     lasso, ridge = (fit_path(X, y, ratio, strengths) for ratio in (1.0, 0.0))
-    ends = np.vstack([lasso.weights, ridge.weights])
-    half = 0.8 * np.abs(ends).max() or 1.0
-    centre = (ends.min(axis=0) + ends.max(axis=0)) * 0.38
-    limits = [(middle - half, middle + half) for middle in centre.tolist()]
+    on_corner = np.flatnonzero(np.count_nonzero(lasso.weights, axis=1) == 1)
+    home = int(on_corner[-1]) if len(on_corner) else FRAMES // 4
+    at_home = level_set(lasso.weights[home], 1), level_set(ridge.weights[home], 2)
+    limits = _square_around(np.vstack([lasso.weights, ridge.weights, *at_home]))
     grid = np.stack(np.meshgrid(*(np.linspace(*ends, SIDE) for ends in limits)), axis=-1)
     heights = profile_loss(grid, X, y)
     panels = [
         _meeting(lasso, heights, limits, loss_and_errors(lasso.coefficients, X, y)[0], names),
         _meeting(ridge, heights, limits, loss_and_errors(ridge.coefficients, X, y)[0], names),
         _savings(),
-        _tug_of_war(lasso, ridge, X, y, names),
+        _tug_of_war(lasso, ridge, X, y),
     ]
-    on_corner = np.flatnonzero(np.count_nonzero(lasso.weights, axis=1) == 1)
-    home = int(on_corner[-1]) if len(on_corner) else FRAMES // 2
     axis = Axis("Strength λ for two weights", strengths, strength_labels(strengths), home, 10.0)
     pairs = zip(lasso.weights, ridge.weights, strict=True)
     return Scene(panels, axis, [f"{_caption(*pair, names)} {task.note}" for pair in pairs])
+
+
+def _square_around(points: Floats) -> list[axes.Range]:
+    low, high = points.min(axis=0), points.max(axis=0)
+    half = 0.62 * float((high - low).max()) or 1.0
+    return [(middle - half, middle + half) for middle in ((low + high) / 2).tolist()]
 
 
 def _meeting(
@@ -122,19 +126,17 @@ def _savings() -> Table:
     )
 
 
-def _tug_of_war(
-    lasso: PenaltyPath, ridge: PenaltyPath, X: Floats, y: Ints, names: list[str]
-) -> Table:
+def _tug_of_war(lasso: PenaltyPath, ridge: PenaltyPath, X: Floats, y: Ints) -> Table:
     rows: list[list[Words]] = [["", "weight", "loss pulls", "penalty holds"]]
     for path in (lasso, ridge):
         pulls = np.abs(loss_pulls(path.coefficients, X, y))
-        for j, name in enumerate(names):
+        for j, index in enumerate("₁₂"):
             weights = path.weights[:, j]
             holds = path.strengths * (1 if path.l1_ratio else np.abs(weights))
             limited = np.where(weights == 0, "up to ", "") if path.l1_ratio else [""] * FRAMES
             rows.append(
                 [
-                    f"{'L1' if path.l1_ratio else 'L2'}, {shorten(name, 20)}",
+                    f"{'L1' if path.l1_ratio else 'L2'}, w{index}",
                     [number(each, 3) for each in weights.tolist()],
                     [fixed(each) for each in pulls[:, j].tolist()],
                     [

@@ -18,7 +18,7 @@ def comparisons(lasso: Study, ridge: Study) -> list[str]:
         ending = f" Cross-validation picks λ = {l1} for L1 and {l2} for L2."
     total = counted(lasso.weights.shape[1], "weight")
     return [
-        f"At this λ, L1 sets {_zeros(lasso, frame):,} of the {total} to exactly zero, and L2 "
+        f"At this λ, L1 sets {_zeros(lasso, frame) or 'none'} of the {total} to exactly zero, and L2 "
         f"{_zeros(ridge, frame) or 'none'}. The largest weight is {_largest(lasso, frame)} in size "
         f"under L1 and {_largest(ridge, frame)} under L2.{ending}"
         for frame in range(len(lasso.path.strengths))
@@ -43,9 +43,9 @@ def _verdict(study: Study, frame: int) -> str:
     if mean[frame] <= mean[best] + validation.standard_error[best]:
         return f"About as good as the best λ: a cross-validated loss of {loss} against {lowest}."
     if frame < best:
-        return f"Too strong: the model underfits. The cross-validated loss is {loss}, not {lowest}."
+        return f"Too strong, so it underfits: a cross-validated loss of {loss} against {lowest}."
     return (
-        f"Too weak: the model overfits. The training loss is down to {training}, but the "
+        f"Too weak, so it overfits: the training loss is down to {training}, but the "
         f"cross-validated loss is up from {lowest} to {loss}."
     )
 
@@ -53,11 +53,12 @@ def _verdict(study: Study, frame: int) -> str:
 def _weights(study: Study, frame: int) -> str:
     if not study.survivors[frame]:
         return "Every weight is zero, so all rows get the same probabilities."
-    largest = f"The largest is {_largest(study, frame)} in size, on standardised terms."
-    if not (zeros := _zeros(study, frame)):
-        return f"No weight is zero. {largest}"
-    verb = "is" if zeros == 1 else "are"
-    return f"{zeros:,} of {study.weights.shape[1]:,} weights {verb} exactly zero. {largest}"
+    zeros, total = _zeros(study, frame), counted(study.weights.shape[1], "weight")
+    return (
+        f"Of the {total} on standardised terms, {f'{zeros:,}' if zeros else 'none'} "
+        f"{'are' if zeros > 1 else 'is'} exactly zero, and the largest in size is "
+        f"{_largest(study, frame)}."
+    )
 
 
 def _zeros(study: Study, frame: int) -> int:

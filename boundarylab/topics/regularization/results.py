@@ -46,7 +46,8 @@ def objective(study: Study, frame: int) -> str:
     total = loss + float(penalty(path.coefficients[frame], strength, ratio))
     return (
         f"The fit minimises  training loss + λ × {form.format('Σ|w|', 'Σw²')}  =  "
-        f"{fixed(loss, 4)} + {number(strength)} × {form.format(absolute, squared)}  =  {fixed(total, 4)}."
+        f"{fixed(loss, 4)} + {number(strength)} × {form.format(absolute, squared)}"
+        f"  =  {fixed(total, 4)}."
     )
 
 

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from engine.prepare import design_width
 
 from ...pipeline import Problem
@@ -35,11 +37,12 @@ NOISE_COLUMNS = Ladder(
     (0, 1, 2, 5, 10, 20, 50, 100, 200),
 )
 MOST_ROWS = Ladder(
-    "most",
+    "sample",
     "Most rows",
     "Of a larger table, about this many training rows are learnt from. More take longer.",
     10_000,
     (500, 1000, 2000, 5000, 10_000, 50_000, 200_000, 1_000_000),
+    data_bound=True,
 )
 FIRST = Pick("across", "Weight across", "The term whose weight runs along the bottom.", 0)
 SECOND = Pick("up", "Weight up", "The term whose weight runs up the side.", 1)
@@ -65,23 +68,42 @@ VIEW = layout.view_setting(
 )
 MOST_LIFTED_WEIGHTS = 500
 USUAL_CELLS = 500_000  # rows times weights, which sets the default number of rows
+FEWEST_ROWS = 2000
+FEWEST_OUTSIDE_MAJORITY = 200
 
 
 def choose_study(problem: Problem) -> tuple[tuple[float, ...], int, int, int]:
     """Each penalty's share of L1, the degree, the noise columns and the most rows."""
     sizes = remember(_weights_by_degree, problem)
     highest = max(1, sum(size <= MOST_LIFTED_WEIGHTS for size in sizes))
-    degree = DEGREE.but(high=highest, default=highest if current_table() is None else 1)
+    needed = _rows_needed(problem)
+    lifts = current_table() is None and needed <= MOST_ROWS.default
+    degree = DEGREE.but(high=highest, default=highest if lifts else 1)
     weights = sizes[degree.get() - 1] + NOISE_COLUMNS.get() * outputs(problem)
-    affordable = min(MOST_ROWS.default, max(USUAL_CELLS // max(weights, 1), 2000))
-    most_rows = MOST_ROWS.but(default=max(r for r in MOST_ROWS.rungs if r <= affordable))
+    affordable = min(MOST_ROWS.default, USUAL_CELLS // max(weights, 1))
+    usual = max(rung for rung in MOST_ROWS.rungs if rung <= max(affordable, FEWEST_ROWS))
+    enough = min(rung for rung in MOST_ROWS.rungs if rung >= needed)
+    most_rows = MOST_ROWS.but(default=max(usual, enough))
 
     penalty = PENALTY.get()
     shown: list[Setting[Any]] = [PENALTY, *[MIX] * (penalty == "elastic")]
     shown += [*[degree] * (highest > 1), NOISE_COLUMNS]
-    layout.controls(*shown, more=[most_rows] * (len(problem.train) > min(MOST_ROWS.rungs)))
+    large = len(problem.train) > min(MOST_ROWS.rungs)
+    layout.controls(*shown, more=[most_rows] * large)
     ratios = {"l1": (1.0,), "l2": (0.0,), "both": (1.0, 0.0)}.get(penalty) or (MIX.get(),)
-    return ratios, degree.get(), NOISE_COLUMNS.get(), most_rows.get()
+    return (
+        ratios,
+        degree.get(),
+        NOISE_COLUMNS.get(),
+        most_rows.get() if large else len(problem.train),
+    )
+
+
+def _rows_needed(problem: Problem) -> int:
+    """A sample of the training rows must not lose a rare class."""
+    others = np.count_nonzero(problem.y_train != problem.majority)
+    share = min(1.0, FEWEST_OUTSIDE_MAJORITY / max(others, 1))
+    return min(int(share * len(problem.train)), max(MOST_ROWS.rungs))
 
 
 def _weights_by_degree(problem: Problem) -> list[int]:

@@ -39,7 +39,7 @@ def sharpen(study: Study, frame: int, plane: Plane) -> Scene:
     name = "outlier" if wrong[0] else "closest row"
 
     across, up = plane.place(rows[[worst]])
-    chart = probability_map("Probability map", terms, plane, stack, span=5)
+    chart = probability_map(terms, plane, stack, span=5)
     pointer = [
         Points(across, up, color=INK, hollow=RING, size=24),
         Text(across, up, name, dy=-21, bold=True),
@@ -77,11 +77,11 @@ def _confidence(odds: Floats, y: Ints, worst: int, name: str, classes: int) -> C
         Text(along[worst], p[:, [worst]], name, dy=-17, bold=True),
     ]
     figure = axes.figure(
-        axes.axis("log-odds of the true class, before multiplying", (-1.04 * reach, 1.04 * reach)),
+        axes.axis("log-odds of the true class, as fitted", (-1.04 * reach, 1.04 * reach)),
         axes.axis("P(true class)", (-0.08, 1.08), tickvals=[0, 0.5, 1]),
     )
     alt = "The probability of each training row's true class, which moves towards 0 or 1."
-    legend = [Key("before", MUTED, dashed=True)]
+    legend = [Key("as fitted", MUTED, dashed=True)]
     return Chart("Training rows' probabilities", figure, marks, alt, legend=legend, span=7, tall=1)
 
 
@@ -99,11 +99,9 @@ def _costs(losses: Floats, costs: Floats, name: str) -> Chart:
 
 
 def _captions(strength: float, losses: Floats, costs: Floats, name: str) -> list[str]:
-    moral = "One confident mistake can cost more than all the sharper right answers save."
+    moral = "Confident mistakes cost more than the sharper right answers save."
     if losses[-1] < losses[0]:
-        moral = (
-            "Sharpening lowers the training loss here, so only the penalty keeps the weights small."
-        )
+        moral = "Here the training loss falls, so only the penalty keeps the weights small."
     return [
         f"The model at λ = {number(strength, 3)}, as fitted. Play to multiply its weights and "
         "its intercept.",

@@ -103,7 +103,7 @@ class Study:
 
     @property
     def name(self) -> str:
-        return {1.0: "L1", 0.0: "L2"}.get(self.path.l1_ratio, "Elastic net")
+        return {1.0: "L1", 0.0: "L2"}.get(self.path.l1_ratio, "L1 + L2")
 
     @property
     def home(self) -> int:

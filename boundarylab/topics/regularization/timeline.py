@@ -1,38 +1,39 @@
 """The main scene: the boundary, the weights and the loss, strength by strength."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from engine.arrays import Floats
-from engine.linear import predictions
+from engine.linear import CrossValidation, predictions
 
 from ...figures import axes, linear
-from ...figures.marks import HOLLOW, Line, Mark, Points, Text
-from ...figures.palette import CIRCLE, TEST, TRAINING
-from ...figures.plane import Plane
+from ...figures.marks import RING, Line, Mark, Points, Text
+from ...figures.palette import TEST, TRAINING
+from ...figures.plane import Plane, class_keys
 from ...figures.scene import Axis, Chart, Key, Panel, Scene, Score
 from ...figures.scores import accuracy_scores, baseline_score
 from ...wording import number
 from . import narration, weights
 from .study import Study, Terms
 
-BARS, BARS_SIDE_BY_SIDE = 27, 11
+BARS, PROJECTED_BARS = 27, 19  # as many as fit a tall panel
 
 
-def timeline(studies: tuple[Study, ...], plane: Plane) -> Scene:
+def timeline(studies: tuple[Study, ...], plane: Plane, projected: bool = False) -> Scene:
+    bars = PROJECTED_BARS if projected else BARS
     first = studies[0]
     problem, strengths = first.terms.problem, first.path.strengths
     axis = Axis("Penalty strength λ", strengths, strength_labels(strengths), first.home, 8.0)
+    scale = weights.shared_range(studies)
     if len(studies) > 1:
-        panels = [panel for study in studies for panel in _row(study, plane)]
+        panels = [panel for study in studies for panel in _row(study, plane, scale, bars // 3)]
         scores = [*map(_named_accuracy, studies), baseline_score(problem)]
         return Scene(panels, axis, narration.comparisons(*studies), scores + _noise_scores(studies))
     panels = [
-        probability_map("Probability map", first.terms, plane, first.path.coefficients, span=5),
-        weights.paths(f"{first.name} paths of the weights", first, span=4, tall=1),
-        weights.bars(first, BARS, span=3),
+        probability_map(first.terms, plane, first.path.coefficients, span=5),
+        weights.paths(f"{first.name} paths of the weights", first, scale, span=4, tall=1),
+        weights.bars(first, scale, bars, span=3),
         _losses("Loss", first, span=4, tall=1),
     ]
     scores = accuracy_scores(problem, first.on_judged[1], first.on_training[1])
@@ -43,12 +44,7 @@ def strength_labels(strengths: Floats) -> list[str]:
     return [f"λ = {number(strength, 3)}" for strength in strengths.tolist()]
 
 
-def probability_map(
-    title: str | Sequence[str], terms: Terms, plane: Plane, coefficients: Floats, **panel: Any
-) -> Chart:
-    """The noise columns are held at 0, their mean."""
-    without_noise = coefficients[..., : 1 + terms.real]
-    layers = linear.score_layers(plane, terms.prepared.design, without_noise)
+def probability_map(terms: Terms, plane: Plane, coefficients: Floats, **panel: Any) -> Chart:
     predicted = predictions(coefficients, terms.of(plane.rows))
     note = plane.note
     if (used := len(terms.problem.train)) < terms.sampled_from:
@@ -56,22 +52,28 @@ def probability_map(
         note = note.replace("all training rows", sample)
     if terms.noise.size:
         note += " The map holds the noise at 0."
-    under = [linear.probability_map(plane, layers)]
-    return plane.chart(title, under, predicted, **{"note": note.strip()} | panel)
+    under = [_regions(terms, plane, coefficients)]
+    return plane.chart("Probability map", under, predicted, note=note.strip(), **panel)
 
 
-def _row(study: Study, plane: Plane) -> list[Panel]:
+def _regions(terms: Terms, plane: Plane, coefficients: Floats) -> Mark:
+    """The noise columns are held at 0, their mean."""
+    return linear.exact_map(plane, terms.prepared.design, coefficients[..., : 1 + terms.real])
+
+
+def _row(study: Study, plane: Plane, scale: axes.Range, bars: int) -> list[Panel]:
     small: dict[str, Any] = {"span": 3, "tall": 1}
-    dots = plane.dots(size=5)
-    coefficients, name = study.path.coefficients, study.name
-    chart = probability_map(f"{name} map", study.terms, plane, coefficients, dots=dots, **small)
-    sliced = len(plane.problem.dataset.features) > 2 or study.terms.noise.size
-    title = f"{chart.title}{', a slice' if sliced else ''}"
+    terms, name = study.terms, study.name
+    sliced = len(plane.problem.dataset.features) > 2 or terms.noise.size
+    title = f"{name} map{', a slice' if sliced else ''}"
+    under = [_regions(terms, plane, study.path.coefficients)]
+    classes = plane.problem.dataset.classes
+    legend = class_keys(classes) if len("".join(classes)) <= 12 else []  # else hover names them
     return [
-        Chart(title, chart.figure, chart.marks[:2], chart.alt, **small),
-        weights.paths(f"{name} paths", study, **small),
-        weights.bars(study, BARS_SIDE_BY_SIDE, **small),
-        _losses(name, study, **small),
+        plane.chart(title, under, dots=plane.dots(size=5), legend=legend, note="", **small),
+        weights.paths(f"{name} paths", study, scale, **small),
+        weights.bars(study, scale, bars, **small),
+        _losses(f"{name} loss", study, **small),
     ]
 
 
@@ -80,37 +82,34 @@ def _losses(title: str, study: Study, **panel: Any) -> Chart:
     curves = {"training": (study.on_training[0], TRAINING)}
     marks: list[Mark] = [weights.strength_marker(strengths)]
     if validation:
-        mean, error = validation.mean, validation.standard_error
-        curves["cross-validated"] = (mean, TEST)
-        around = (
-            np.append(strengths, strengths[::-1]),
-            np.append(mean + error, (mean - error)[::-1]),
-        )
-        best, simplest = validation.best, validation.one_standard_error
-        named: dict[str, Any] = {"color": TEST, "size": 11, "bold": True}
-        marks += [
-            Line(*around, color=TEST, width=0, fill=0.14),
-            Text(strengths[best], mean[best], "best", dy=-13, align="right", dx=8, **named),
-        ]
-        if simplest != best:
-            marks.append(Text(strengths[simplest], mean[simplest], "1 SE", dy=-27, **named))
+        curves["cross-validated" if panel["span"] > 3 else "held out"] = (validation.mean, TEST)
     for loss, color in curves.values():
         marks.append(Line(strengths, loss, color=color))
+        marks.append(Points(strengths[:, None], loss[:, None], color=color, size=7))
     if validation:
-        chosen = [simplest, best]
-        marks.append(Points(strengths[chosen], mean[chosen], color=TEST, hollow=HOLLOW, size=9))
-    for loss, color in curves.values():
-        marks.append(Points(strengths[:, None], loss[:, None], color=color, shape=CIRCLE, size=7))
+        marks += _spread_and_choices(validation)
     # Overfitting can send the loss far up, which would flatten the part that matters.
-    at_start = max(loss[0] for loss, _ in curves.values())
-    highest = min(max(loss.max() for loss, _ in curves.values()), 1.35 * study.on_training[0][0])
+    highest = 1.3 * max(loss[0] for loss, _ in curves.values())
     figure = axes.figure(
         weights.strength_axis(strengths),
-        axes.axis("log loss", (0, axes.round_up(1.05 * max(highest, at_start)))),
+        axes.axis("log loss", (0, axes.round_up(highest))),
     )
     legend = [Key(name, color) for name, (_, color) in curves.items()]
     alt = "Training and cross-validated log loss against λ, with the best λ marked."
     return Chart(title, figure, marks, alt, legend=legend, **panel)
+
+
+def _spread_and_choices(validation: CrossValidation) -> list[Mark]:
+    strengths, mean, error = validation.strengths, validation.mean, validation.standard_error
+    around = np.append(strengths, strengths[::-1]), np.append(mean + error, (mean - error)[::-1])
+    marks: list[Mark] = [Line(*around, color=TEST, width=0, fill=0.14)]
+    named = {validation.one_standard_error: ("1 SE", -30), validation.best: ("best", -16)}
+    for frame, (name, rise) in named.items():
+        at = strengths[frame], mean[frame]
+        marks.append(Points(*at, color=TEST, hollow=RING, size=12))
+        align: Any = "left" if frame < 8 else "right" if frame > len(mean) - 8 else "center"
+        marks.append(Text(*at, name, dy=rise, align=align, color=TEST, size=11, bold=True))
+    return marks
 
 
 def _named_accuracy(study: Study) -> Score:

@@ -2,11 +2,14 @@
 
 import streamlit as st
 
+from ... import takeaway
+from ...errors import DataError
 from ...figures.plane import Plane
 from ...ui import layout, text
 from ...ui.memory import remember
 from ...ui.player import play
 from ...ui.visit import visit
+from ...wording import number
 from . import results, settings
 from .geometry import geometry, two_class_task
 from .sharpen import sharpen
@@ -53,7 +56,18 @@ def show_sharpen(studies: tuple[Study, ...], frame: int, plane: Plane) -> None:
 
 
 def show_takeaway(studies: tuple[Study, ...], frame: int) -> None:
-    pass
+    study = _choose_one(studies)
+    if study.terms.noise.size:
+        raise DataError("New rows have no noise columns. Set them to 0 to take this model away.")
+    strength, ratio = float(study.path.strengths[frame]), study.path.l1_ratio
+    model = takeaway.ShownLogistic(
+        study.terms.prepared,
+        study.path.coefficients[frame],
+        l1=strength * ratio,
+        l2=strength * (1 - ratio),
+        about=f"with the {study.name} penalty at λ = {number(strength, 3)}",
+    )
+    takeaway.show_takeaway(model)
 
 
 def _choose_one(studies: tuple[Study, ...]) -> Study:

@@ -31,7 +31,15 @@ def strength_marker(strengths: Floats) -> Segments:
     return Segments(at, -np.inf, at, np.inf, color=INK, width=1.2)
 
 
-def paths(title: str, study: Study, **panel: Any) -> Chart:
+def shared_range(studies: tuple[Study, ...]) -> axes.Range:
+    """One scale for all the pictures, which runaway weights may leave."""
+    reach = HEADROOM * max(0.5, *(np.abs(study.weights[study.home]).max() for study in studies))
+    lowest = min(0.0, *(study.weights.min() for study in studies))
+    highest = max(0.0, *(study.weights.max() for study in studies))
+    return float(max(lowest, -reach)), float(min(highest, reach))
+
+
+def paths(title: str, study: Study, scale: axes.Range, **panel: Any) -> Chart:
     strengths, weights = study.path.strengths, study.weights
     ranked, colors = _ranked(study), _colors(study)
     leaders = ranked[: len(LEADING_COLORS) if study.path.classes == 2 else MOST_LEADERS]
@@ -49,16 +57,16 @@ def paths(title: str, study: Study, **panel: Any) -> Chart:
         strength_marker(strengths),
         Points(strengths[:, None], weights[:, leaders], color=colors[leaders], size=8),
     ]
-    reach = _reach(study)
-    limits = axes.rounded(axes.padded(np.clip([weights.min(), 0, weights.max()], -reach, reach)))
-    figure = axes.figure(strength_axis(strengths), axes.axis("weight", limits))
+    figure = axes.figure(
+        strength_axis(strengths), axes.axis("weight", axes.rounded(axes.padded(scale)))
+    )
     legend = [Key("noise", NOISE_COLOR)] if study.terms.noise.size else []
     note = f"The {MOST_LINES} largest of {len(ranked):,}." if len(ranked) > MOST_LINES else ""
     alt = "Each weight against λ. The weights grow as the penalty weakens."
     return Chart(title, figure, marks, alt, legend=legend, note=note, **panel)
 
 
-def bars(study: Study, lines: int, **panel: Any) -> Chart:
+def bars(study: Study, scale: axes.Range, lines: int, **panel: Any) -> Chart:
     """The largest weights at each strength, kept in one order so that the bars stay put."""
     ranked = _ranked(study)
     largest = np.argsort(-np.abs(study.weights[:, ranked]), axis=1, kind="stable")[:, :lines]
@@ -66,10 +74,10 @@ def bars(study: Study, lines: int, **panel: Any) -> Chart:
     values = np.take_along_axis(study.weights, shown, axis=1)
     names = {j: study.weight_name(j) for j in np.unique(shown).tolist()}
     place, alive = np.arange(shown.shape[1]), values != 0
-    lengths = np.minimum(np.abs(values) / _reach(study), 1)
+    lengths = np.minimum(np.abs(values) / (max(map(abs, scale)) or 1), 1)
     style: dict[str, Any] = {
         "color": np.where(alive, INK, MUTED),
-        "opacity": np.where(alive, 1.0, 0.55),
+        "opacity": np.where(alive, 1.0, 0.7),
         "size": 11.5,
         "halo": False,
         "glide": False,
@@ -112,8 +120,3 @@ def _colors(study: Study) -> Ints:
         leaders = _ranked(study)[: len(LEADING_COLORS)]
         colors[leaders] = LEADING_COLORS[: len(leaders)]
     return np.where(study.term_of >= study.terms.real, NOISE_COLOR, colors)
-
-
-def _reach(study: Study) -> float:
-    sizes = np.abs(study.weights)
-    return float(min(sizes.max(), HEADROOM * max(sizes[study.home].max(), 0.5)) or 1.0)
