@@ -8,6 +8,7 @@ from importlib import import_module
 
 from streamlit.runtime import Runtime
 from streamlit.runtime.app_session import AppSession
+from streamlit.runtime.state import SessionState
 from threadpoolctl import threadpool_limits
 
 SWEEP_SECONDS = 5
@@ -34,7 +35,7 @@ async def _free_departed_visitors() -> None:
         departed = known.keys() - present.keys()
         for name in departed:
             known[name].shutdown()
-            known[name].session_state.clear()
+            known[name]._session_state = SessionState()  # clear() would leave widgets' callbacks
         known = present
         if departed:
             gc.collect()

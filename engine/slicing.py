@@ -10,12 +10,13 @@ ROWS_TO_JUDGE_BY = 2000
 
 
 def typical_row(X: Floats, categorical: Sequence[int]) -> Floats:
-    """Each number's median and each category column's commonest code; NaN if never known."""
+    """Each number's median and each category column's commonest code, which may be a gap."""
     row = np.full(X.shape[1], np.nan)
     for j, column in enumerate(X.T):
         known = column[~np.isnan(column)]
         if known.size and j in categorical:
-            row[j] = np.bincount(known.astype(np.intp)).argmax()
+            counts = np.bincount(known.astype(np.intp))
+            row[j] = counts.argmax() if counts.max() >= len(column) - known.size else np.nan
         elif known.size:
             row[j] = np.median(known)
     return row

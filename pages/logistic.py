@@ -24,4 +24,5 @@ layout.views(
     race=lambda: views.show_race(training, plane),
     lift=lambda: views.show_lift(plane),
     derivation=lambda: views.show_derivation(training, frame),
+    takeaway=lambda: views.show_model(training, frame),
 )

@@ -44,7 +44,7 @@ def batch_descent(objective: Objective, start: Floats, settings: Settings) -> tu
         if 3 * step >= 2 * steps:
             # At a stable rate no move is longer than the one before. Too large a rate can slide
             # for many steps between lurches, which the last few losses would not show.
-            before, stride = stride, np.vdot(new - old, new - old)
+            before, stride = stride, float(np.vdot(new - old, new - old))
             lurched |= bool(stride > 4 * before + 1e-20 * np.vdot(new, new))
         if step in kept:
             updates.append(last)

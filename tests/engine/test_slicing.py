@@ -12,6 +12,10 @@ def test_typical_row_is_the_median_or_the_commonest_code():
     np.testing.assert_array_equal(typical_row(X, [1]), [2, 2, np.nan])
 
 
+def test_a_mostly_missing_category_is_typically_missing():
+    assert np.isnan(typical_row(np.array([[1.0], [np.nan], [np.nan]]), [0])[0])
+
+
 def test_telling_columns_skip_noise_and_a_copy():
     rng = np.random.default_rng(0)
     y = np.arange(600) % 2

@@ -51,7 +51,7 @@ def _why_no_errors(training: Training, frame: int) -> str:
         return "Standard errors are left out, since a penalty biases the weights."
     if fit.stop == "separated":
         return "There are no standard errors, since separated classes have no best weights."
-    if fit.stop != "converged" or frame < len(fit.history) - 1:
+    if not training.is_optimum(frame):
         return "Standard errors appear once the run has converged. Newton's method is quickest."
     if fit.coefficients.size > MOST_WITH_ERRORS:
         return f"Standard errors are left out for more than {MOST_WITH_ERRORS} weights."

@@ -110,6 +110,7 @@ VIEW = layout.view_setting(
         "race": "Race the solvers",
         "lift": "Lift into 3-D",
         "derivation": "Derivation",
+        "takeaway": "Take away",
     }
 )
 

@@ -57,6 +57,9 @@ class Training:
     def on_judged(self) -> tuple[Floats, Ints]:
         return self._judge(self.prepared.X_judged, self.prepared.problem.y_judged)
 
+    def is_optimum(self, frame: int) -> bool:
+        return self.fit.stop == "converged" and frame == len(self.fit.history) - 1
+
     def _judge(self, X: Floats, y: Ints) -> tuple[Floats, Ints]:
         return loss_and_errors(self.fit.history.coefficients, X, y, self.plan.multiclass)
 

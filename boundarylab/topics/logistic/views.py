@@ -6,6 +6,7 @@ import streamlit as st
 
 from ...figures.plane import Plane
 from ...figures.scores import confusion_rows
+from ...takeaway import ShownLogistic, show_takeaway
 from ...ui import layout, text
 from ...ui.data_settings import DATA
 from ...ui.memory import remember
@@ -72,3 +73,18 @@ def show_derivation(training: Training, frame: int) -> None:
         formula.latex(line.formula, width="content")
         with worked:
             text.say(line.worked)
+
+
+def show_model(training: Training, frame: int) -> None:
+    fit, plan = training.fit, training.plan
+    show_takeaway(
+        ShownLogistic(
+            training.prepared,
+            fit.history.coefficients[frame],
+            plan.multiclass,
+            plan.l1,
+            plan.l2,
+            optimum=training.is_optimum(frame),
+            about=f"at step {fit.history.steps[frame]:,}",
+        )
+    )
