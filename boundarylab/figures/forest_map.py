@@ -10,9 +10,9 @@ from engine.trees import Forest, vote_grids
 from .marks import Regions
 from .plane import Plane
 
-MAP_VALUES = 400_000  # in all frames of one map
-FINEST, COARSEST = 120, 16  # grid points a side
-FULL = 100  # a unanimous vote; shares travel as whole percentages, one byte each
+MAP_VALUES = 600_000  # in all frames of one map
+FINEST, COARSEST = 97, 17  # grid points a side
+FULL = 100  # a unanimous vote; a share travels as FULL + its whole percentage, in one byte
 TINTS = tuple(np.linspace(0.03, 0.42, 64).round(3).tolist())
 
 
@@ -36,13 +36,14 @@ def vote_map(forest: Forest, plane: Plane, after: Sequence[int] | None = None) -
         votes = votes[:, 1:] - votes[:, :1]
     # Rounding away from zero keeps a lead of one vote on the right side.
     scaled = np.abs(votes) * np.float32(FULL) / trees.astype(np.float32)[:, None, None, None]
-    shares = (np.sign(votes) * np.ceil(scaled)).astype(np.int8)
+    shares = (FULL + np.copysign(np.ceil(scaled), votes, dtype=np.float32)).astype(np.uint8)
     return Regions(
         shares[0] if after is None else shares,
         plane.extent,
         colors=tuple(range(forest.classes)),
         ramp=TINTS,
         reach=FULL,
+        levels=np.array([FULL]),
         width=1.5,
         glide=False,
     )

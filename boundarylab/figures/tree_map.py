@@ -15,12 +15,14 @@ from .tree_timing import Timing
 MOST_BOXES = 3000
 
 
-def tree_regions(tree: Tree, plane: Plane, timing: Timing | None = None) -> list[Mark]:
+def tree_regions(
+    tree: Tree, plane: Plane, timing: Timing | None = None, most_boxes: int = MOST_BOXES
+) -> list[Mark]:
     """Marks to go under the rows, as in `plane.chart(title, tree_regions(tree, plane))`.
 
     The purer a leaf, the stronger its tint.
     """
-    node, boxes, final = _largest(tree, _regions(tree, plane))
+    node, boxes, final = _largest(tree, _regions(tree, plane), most_boxes)
     timing = timing or Timing.still(tree)
     start, end = np.where(final, timing.present(node), timing.as_leaf(node))
     seen = start < end
@@ -61,14 +63,14 @@ def _regions(tree: Tree, plane: Plane) -> Regions:
     return node_regions(tree, (columns[0], columns[1]), reference, (left, right), (bottom, top))
 
 
-def _largest(tree: Tree, regions: Regions) -> Regions:
+def _largest(tree: Tree, regions: Regions, most: int) -> Regions:
     """Of a huge tree's rectangles, the smallest stay undivided and show their mix of classes."""
     node, boxes, final = regions
-    if len(node) <= MOST_BOXES:
+    if len(node) <= most:
         return regions
     area = np.zeros(tree.nodes)
     np.add.at(area, node, (boxes[:, 1] - boxes[:, 0]) * (boxes[:, 3] - boxes[:, 2]))
-    divided = area >= np.sort(area[tree.parent[node]])[-MOST_BOXES]
+    divided = area >= np.sort(area[tree.parent[node]])[-most]
     divided[0] = True
     kept = divided[tree.parent[node]] | (node == 0)
     return Regions(node[kept], boxes[kept], (final | ~divided[node])[kept])

@@ -84,12 +84,11 @@ def _draft(key: str, dataset: Dataset, start: Floats) -> _Draft:
 
 def _first_text(dataset: Dataset, column: int, value: float) -> str:
     table, feature = current_table(), dataset.features[column]
-    is_known_number = feature.categories is None and not np.isnan(value)
-    if is_known_number and table and feature.name in table.frame:
-        if holds_dates(table.frame[feature.name]):
-            moment = EPOCH + np.timedelta64(round(value * 86_400), "s")
-            return str(moment).removesuffix("T00:00:00").replace("T", " ")
-    return cell_text(dataset, column, value)
+    source = table.frame.get(feature.name) if table and feature.categories is None else None
+    if source is None or np.isnan(value) or not holds_dates(source):
+        return cell_text(dataset, column, value)
+    moment = EPOCH + np.timedelta64(round(value * 86_400), "s")
+    return str(moment).removesuffix("T00:00:00").replace("T", " ")
 
 
 def _field(dataset: Dataset, column: int, first: str, draft: _Draft, key: str) -> None:

@@ -4,17 +4,18 @@ from collections.abc import Callable, Collection
 
 import pandas as pd
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from engine.arrays import Progress
 
 from ..column_values import label
 from ..errors import DataError
-from ..tables import Table, read_table, write_csv
+from ..tables import ReadOptions, write_csv
 from ..ui import text
 from ..ui.memory import remember
 from ..ui.sidebar import current_table
-from ..wording import fixed, shorten
+from ..ui.overrides import Overrides
+from ..ui.upload import Shelf, busy
+from ..wording import fixed, quoted, shorten
 from .models import Shown
 from .predictions import NewRows, answers, beside, new_rows, tally, typed_rows, verdict
 from .recipes import write_script
@@ -67,22 +68,26 @@ def _typed_row(model: Shown) -> None:
         _download("This row (CSV)", PREDICTIONS_FILE, build, "row")
 
 
-def _read(file: UploadedFile, training: Table | None) -> Table:
-    return read_table(file.getvalue(), file.name, like=training)
-
-
 def _answer(model: Shown, rows: NewRows, progress: Progress) -> pd.DataFrame:
     return answers(model, rows.X, progress)
 
 
 def _uploaded_rows(model: Shown, added: tuple[str, ...]) -> None:
     text.heading("Predict a table")
-    file = st.file_uploader("Rows to predict, with the same column names", key="rows-to-predict")
-    if file is None:
+    # The file stays while the visitor tries other tabs and models.
+    shelf = st.session_state.setdefault("rows-to-predict", Shelf(Overrides("rows_", False)))
+    with st.container(key="rows-to-predict-box"):
+        shelf.uploader("Rows to predict, with the same column names", "predict")
+    if (file := shelf.waiting) is None:
         return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        text.say(f"From {quoted(file.name)}", "small")
+        st.button("Remove these rows", on_click=shelf.discard_waiting, type="tertiary")
     training = current_table()
+    options = ReadOptions(keep_spellings=bool(training and training.detected.keep_spellings))
     try:
-        table = remember(_read, file, training)
+        with busy("Reading the file…"):
+            table = file.read(options, training)
         rows = remember(new_rows, model.problem.dataset, table, training, added)
     except DataError as error:
         text.say(str(error), "error")

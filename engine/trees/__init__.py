@@ -2,7 +2,13 @@
 
 from .candidate import Candidate
 from .forest import Forest, grow_forest
-from .forest_scores import ErrorCurve, held_out_errors, out_of_bag_errors, permutation_importances
+from .forest_scores import (
+    ErrorCurve,
+    held_out_errors,
+    out_of_bag_errors,
+    permutation_importances,
+    tally_votes,
+)
 from .grow import grow_tree
 from .impurity import entropy, gini
 from .maps import Regions, node_regions, vote_grids
@@ -66,6 +72,7 @@ __all__ = [
     "rows_at",
     "split_order",
     "split_steps",
+    "tally_votes",
     "tree_after",
     "vote_grids",
     "worksheet",

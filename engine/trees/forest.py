@@ -84,6 +84,14 @@ class Forest:
         keys = self.keys[[self._checked(index)]]
         return bootstrap_counts(keys, self.training_rows, self.rows)[0]
 
+    def drew(self, row: int) -> Bools:
+        """Whether each tree drew this training row."""
+        drawn = [
+            bootstrap_counts(self.keys[trees], self.training_rows, self.rows)[:, row] > 0
+            for trees in self.lots(self.training_rows, None)
+        ]
+        return np.concatenate(drawn)
+
     def votes(self, X: ArrayLike, progress: Progress | None = None) -> Numbers:
         """Each tree's class for each row, shaped (tree, row)."""
         table = checked_table(X, self.columns)

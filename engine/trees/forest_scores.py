@@ -1,5 +1,6 @@
 """How good a forest is as its trees join, and which columns it relies on."""
 
+from collections.abc import Sequence
 from math import ceil
 from typing import NamedTuple
 
@@ -45,6 +46,16 @@ def out_of_bag_errors(
         tree, row = (bootstrap_counts(forest.keys[trees], len(table), forest.rows) == 0).nonzero()
         votes[trees[tree], row] = forest.vote(table, row, trees[tree])
     return _error_curve(votes, labels, forest.classes)
+
+
+def tally_votes(votes: np.ndarray, classes: int, after: Sequence[int]) -> Ints:
+    """Votes shaped (tree, row), counted after each rising number of trees: (after, row, class)."""
+    rows = votes.shape[1]
+    counted = votes[: after[-1]]
+    first_counted = np.searchsorted(after, np.arange(len(counted)), side="right")
+    cells = (first_counted[:, None] * rows + np.arange(rows)) * classes + counted
+    added = np.bincount(cells.ravel(), minlength=len(after) * rows * classes)
+    return added.reshape(len(after), rows, classes).cumsum(axis=0)
 
 
 def _error_curve(votes: np.ndarray, labels: Ints, classes: int) -> ErrorCurve:

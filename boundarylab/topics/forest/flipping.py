@@ -1,0 +1,129 @@
+"""Flip some training labels, grow again, and see how much one tree and the forest change."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine.arrays import Floats, Ints, Progress, stage
+from engine.prepare import flip_labels
+from engine.trees import Forest, Tree, grow_tree
+
+from ...figures import axes
+from ...figures.forest_map import vote_map
+from ...figures.marks import RING, Boxes, Mark, Regions, Text
+from ...figures.palette import ACCENT, CIRCLE, GOLD, INK, class_shape
+from ...figures.plane import Plane
+from ...figures.scene import Axis, Chart, Key, Scene, Score
+from ...wording import counted, percent
+from . import maps
+from .training import QUICK_CELLS, Grown, plant
+
+MOST_TRIALS = 6
+NAMES, COLORS = ("one tree", "forest"), (GOLD, ACCENT)
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    labels: Ints  # of the training rows
+    tree: Tree
+    votes: Regions
+    answers: Ints  # (tree then forest, judged rows)
+
+
+def run_trials(
+    grown: Grown, forest: Forest, plane: Plane, share: int, progress: Progress | None = None
+) -> list[Trial]:
+    """The true labels first. Every trial's trees draw the same rows, so only labels differ."""
+    problem, plan = grown.problem, replace(grown.plan, trees=forest.trees)
+    cells = plan.trees * plan.rows * plan.features + problem.X_train.size
+    count = int(np.clip(QUICK_CELLS // cells, 1, MOST_TRIALS))
+    trials = []
+    for index in range(count + 1):
+        report = stage(progress, index, count + 1)
+        labels = problem.y_train
+        if index:
+            labels = flip_labels(labels, share / 100, problem.seed * MOST_TRIALS + index)
+            forest = plant(problem, plan, labels, stage(report, 0, 3))
+        tree = grow_tree(
+            problem.X_train,
+            labels,
+            categorical=problem.dataset.categorical,
+            max_depth=plan.max_depth,
+            min_leaf=plan.min_leaf,
+            classes=problem.classes,
+            progress=stage(report, 1, 3),
+        )
+        voted = forest.predict_proba(problem.X_judged, stage(report, 2, 3)).argmax(axis=1)
+        answers = np.array([tree.predict(problem.X_judged), voted])
+        trials.append(Trial(labels, tree, vote_map(forest, plane), answers))
+    return trials
+
+
+def flip_scene(trials: list[Trial], plane: Plane, trees: int) -> Scene:
+    problem = plane.problem
+    answers = np.array([trial.answers for trial in trials])
+    changed = (answers != answers[0]).mean(axis=-1)  # (trial, model)
+    accuracy = (answers == problem.y_judged).mean(axis=-1)
+    given = np.array([maps.on_drawn_rows(plane, trial.labels) for trial in trials])
+    labels = np.where(plane.is_test, plane.y, given)
+    dots = plane.dots(color=labels, shape=class_shape(labels), opacity=~plane.is_test)
+    rings = plane.rings(labels != plane.y, color=INK, size=plane.marker_size + 8, glide=False)
+    votes = replace(trials[0].votes, layers=np.array([trial.votes.layers for trial in trials]))
+
+    def chart(title: str, under: list[Mark]) -> Chart:
+        legend = [Key("flipped", INK, CIRCLE, RING)]
+        return plane.chart(title, under, over=[rings], dots=dots, legend=legend, span=5)
+
+    panels = [
+        chart("One tree, on all rows", maps.one_a_frame((each.tree for each in trials), plane)),
+        chart(f"Forest of {counted(trees, 'tree')}", [votes]),
+        _changes(changed, problem.judged_on),
+    ]
+    scores = [
+        Score(
+            f"{name}: answers changed",
+            [percent(share) for share in changed[:, model].tolist()],
+            [f"{problem.judged_on} accuracy {percent(each)}" for each in accuracy[:, model]],
+        )
+        for model, name in enumerate(NAMES)
+    ]
+    count = len(trials) - 1
+    frames = ["true labels", *(f"trial {index + 1} of {count}" for index in range(count))]
+    axis = Axis("Trial", np.arange(count + 1.0), frames, seconds=1.2 * count)
+    return Scene(panels, axis, _captions(trials, changed, problem.judged_on), scores)
+
+
+def _changes(changed: Floats, judged_on: str) -> Chart:
+    """The mean over the trials so far."""
+    trials = np.arange(len(changed))[:, None]
+    means = changed.cumsum(axis=0) / np.maximum(trials, 1)
+    at, top = np.arange(2.0), axes.round_up(max(1.15 * means.max(), 0.05))
+    texts = [[percent(share) for share in frame] for frame in means.tolist()]
+    marks = [
+        Boxes(at - 0.32, 0, at + 0.32, means, color=np.array(COLORS), radius=2),
+        Text(at, means, texts, dy=-10, bold=True),
+    ]
+    figure = axes.figure(axes.named_axis("", NAMES), axes.axis("", (0, top), tickformat=".1~%"))
+    figure["layout"]["margin"]["l"] = 38
+    alt = f"Answers changed: {texts[-1][0]} for one tree and {texts[-1][1]} for the forest."
+    note = f"Share of the {judged_on} rows, averaged over the trials so far."
+    return Chart("Answers changed", figure, marks, alt, span=2, note=note)
+
+
+def _captions(trials: list[Trial], changed: Floats, judged_on: str) -> list[str]:
+    truth, rows = trials[0].labels, trials[0].answers.shape[1]
+    captions = ["Both have learnt from the true labels. Each trial flips a fresh choice of them."]
+    for index, trial in enumerate(trials[1:], 1):
+        by_tree, by_forest = (changed[index] * rows).round().astype(int).tolist()
+        captions.append(
+            f"With {(trial.labels != truth).sum():,} of {counted(len(truth), 'training label')} "
+            f"flipped, the tree changes its answer on {by_tree:,} of "
+            f"{counted(rows, f'{judged_on} row')}, and the forest on {by_forest:,}."
+        )
+    if len(trials) > 2:
+        by_tree, by_forest = changed[1:].mean(axis=0).tolist()
+        captions[-1] += (
+            f" Over {len(trials) - 1} trials, the tree changes {percent(by_tree)} of its answers "
+            f"and the forest {percent(by_forest)}."
+        )
+    return captions
