@@ -101,7 +101,7 @@ def _meeting(
         Points(u[:, None], v[:, None], color=color, size=12),
         Text(u[:, None], v[:, None], labels, dy=18, bold=True),
     ]
-    square = {"grid": False, "constrain": "domain"}
+    square: axes.Spec = {"grid": False, "constrain": "domain"}
     figure = axes.figure(
         axes.axis(f"w₁, weight of {names[0]}", limits[0], **square),
         axes.axis(f"w₂, weight of {names[1]}", limits[1], scaleanchor="x", **square),

@@ -18,8 +18,8 @@ def comparisons(lasso: Study, ridge: Study) -> list[str]:
         ending = f" Cross-validation picks λ = {l1} for L1 and {l2} for L2."
     total = counted(lasso.weights.shape[1], "weight")
     return [
-        f"At this λ, L1 sets {_zeros(lasso, frame) or 'none'} of the {total} to exactly zero, and L2 "
-        f"{_zeros(ridge, frame) or 'none'}. The largest weight is {_largest(lasso, frame)} in size "
+        f"At this λ, L1 sets {_zeros(lasso, frame) or 'none'} of the {total} to exactly zero, "
+        f"and L2 {_zeros(ridge, frame) or 'none'}. The largest in size is {_largest(lasso, frame)} "
         f"under L1 and {_largest(ridge, frame)} under L2.{ending}"
         for frame in range(len(lasso.path.strengths))
     ]

@@ -101,7 +101,7 @@ def choose_study(problem: Problem) -> tuple[tuple[float, ...], int, int, int]:
 
 def _rows_needed(problem: Problem) -> int:
     """A sample of the training rows must not lose a rare class."""
-    others = np.count_nonzero(problem.y_train != problem.majority)
+    others = int(np.sum(problem.y_train != problem.majority))
     share = min(1.0, FEWEST_OUTSIDE_MAJORITY / max(others, 1))
     return min(int(share * len(problem.train)), max(MOST_ROWS.rungs))
 
