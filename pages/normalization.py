@@ -6,6 +6,7 @@ from boundarylab.topics.normalization.gallery import ravines
 from boundarylab.topics.normalization.timeline import timeline
 from boundarylab.ui import layout
 from boundarylab.ui.memory import remember
+from boundarylab.ui.page_settings import PRESENT
 from boundarylab.ui.player import play
 from boundarylab.ui.sidebar import choose_data, suggest
 
@@ -15,7 +16,8 @@ most_rows, outlier, shared_rate, steps = settings.choose_race(plane)
 
 contest = remember(enter, plane, most_rows, outlier)
 outcome = remember(run, contest, shared_rate, steps)
-frame = play(remember(timeline, outcome, remember(ravines, contest)), settings.STEP)
+scene = remember(timeline, outcome, remember(ravines, contest), PRESENT.get())
+frame = play(scene, settings.STEP)
 
 layout.views(
     settings.VIEW,

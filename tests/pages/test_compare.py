@@ -103,7 +103,7 @@ def test_the_verdict_tells_a_win_from_a_tie_and_prefers_the_simpler_model():
     tie = judged("accuracy", plain=0.893, forest=0.9, **rest)
     assert "the forest scores best" in tie
     assert "plain logistic regression is within noise" in tie
-    assert "The pruned tree and lifted logistic regression are clearly behind" in tie
+    assert "The pruned tree and lifted logistic regression are behind by more than noise" in tie
     assert tie.endswith("choice is plain logistic regression.")
     assert "plain logistic regression wins" in judged("loss", plain=0.2, forest=0.9, **rest)
 
@@ -117,9 +117,14 @@ def test_the_page_shows_the_folds_mean_and_spread_beside_the_baseline():
     assert "By AUC" in headline(app) and "0.500 always guessing “healthy”" in headline(app)
 
 
+def test_a_rare_class_gets_a_larger_sample():
+    app = open_page("compare", "data=screening&rows=10000&prevalence=0.03&trees=10&folds=3")
+    assert "This is from 2,000 of 7,500 training rows" in headline(app)
+
+
 def test_a_straight_line_is_clearly_behind_on_circles():
     app = open_page("compare", "data=circles&view=noise")
-    assert "Plain logistic regression is clearly behind" in headline(app)
+    assert "Plain logistic regression is behind by more than noise" in headline(app)
     assert "5 – 0 – 0" in words(app)
 
 
@@ -135,3 +140,12 @@ def test_one_row_a_class_cannot_be_cross_validated():
     dataset = Dataset(np.eye(2), np.arange(2), (Feature("a"), Feature("b")), ("a", "b"), "y")
     with pytest.raises(DataError, match="at least two training rows"):
         deal(split(dataset, 0, 0), 5, 1000)
+
+
+def test_models_too_large_for_memory_are_left_out_at_once():
+    rounds = deal(split(GENERATED["moons"].dataset(20_000, 0.3, 0), 0, 0), 5, 50_000)
+    assert "Use fewer trees" in try_out(entrants.forest, 200, rounds).excuse
+    features = tuple(Feature(f"x{j}") for j in range(30))
+    wide = Dataset(np.eye(30), np.arange(30) % 2, features, ("a", "b"), "y")
+    trial = try_out(entrants.logistic, 3, deal(split(wide, 0, 0), 5, 1000))
+    assert "Degree 3 would need 5,455 weights" in trial.excuse and not trial.fits

@@ -20,6 +20,8 @@ INNER_FOLDS = 3
 STRENGTHS = np.array([1, 0.1, 0.01, 0.001, 0.0001])
 UNTUNED = 2  # the strength to use where there are too few rows to try any
 MOST_LIFTED_WEIGHTS = 2000
+MOST_LIFTED_CELLS = 20_000_000  # rows times weights
+MOST_FOREST_ROWS = 2_500_000  # rows times trees, since every fold's forest is kept
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +66,7 @@ def logistic(problem: Problem, degree: int) -> Fitted:
     return Fitted(path.at(best), problem, f"λ = {number(STRENGTHS[best])}", prepared.design)
 
 
-def lifted_weights(problem: Problem, degree: int) -> int:
+def _lifted_weights(problem: Problem, degree: int) -> int:
     outputs = problem.classes if problem.classes > 2 else 1
     return outputs * design_width(problem.X_train, problem.dataset.categorical, degree)
 
@@ -72,10 +74,11 @@ def lifted_weights(problem: Problem, degree: int) -> int:
 def _check_lift(problem: Problem, degree: int) -> None:
     if len(problem.dataset.categorical) == len(problem.dataset.features):
         raise DataError("There are no number features to lift.")
-    if (weights := lifted_weights(problem, degree)) > MOST_LIFTED_WEIGHTS:
+    most = min(MOST_LIFTED_WEIGHTS, MOST_LIFTED_CELLS // len(problem.train))
+    if (weights := _lifted_weights(problem, degree)) > most:
         raise DataError(
-            f"Degree {degree} would need {number(weights)} weights, and this page fits at most "
-            f"{MOST_LIFTED_WEIGHTS:,}. {'Lower the degree or use' if degree > 2 else 'Use'} "
+            f"Degree {degree} would need {weights:,} weights, and this page fits at most "
+            f"{most:,} to these rows. {'Lower the degree or use' if degree > 2 else 'Use'} "
             "fewer features."
         )
 
@@ -92,6 +95,11 @@ def pruned_tree(problem: Problem, _: int) -> Fitted:
 
 
 def forest(problem: Problem, trees: int) -> Fitted:
+    if trees * len(problem.train) > MOST_FOREST_ROWS:
+        raise DataError(
+            f"{trees:,} trees on this many rows would need too much memory. Use fewer trees, or "
+            "lower “Most rows”."
+        )
     grown = grow_forest(
         problem.X_train,
         problem.y_train,

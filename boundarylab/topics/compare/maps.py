@@ -31,7 +31,7 @@ def model_map(name: str, trial: Trial, plane: Plane) -> Panel:
         _regions(trial, plane),
         over=[plane.rings(held_out & wrong, color=BAD, size=DOT + 6, glide=False)],
         dots=plane.dots(hollow=held_out, opacity=held_out | fitted_on, size=DOT, glide=False),
-        note=_small_print(plane).get(name, ""),
+        note=_small_print(plane)[name],
         legend=class_keys(plane.problem.dataset.classes) if name == "forest" else (),
         span=3,
         tall=1,
@@ -43,13 +43,14 @@ def _small_print(plane: Plane) -> dict[str, str]:
     """The maps are small, so what holds for all four is said once, a part under each."""
     dataset = plane.problem.dataset
     across, up = [*(dataset.names[j] for j in plane.columns), dataset.target][:2]
-    hidden = len(dataset.features) - len(plane.columns)
-    drawn = f"{len(plane.rows):,} of {len(dataset.y):,} rows are drawn."
+    is_slice = len(dataset.features) > len(plane.columns)
     return {
-        "plain": f"→ {shorten(across, 19)}  ↑ {shorten(up, 19)}",
+        "plain": f"{shorten(across, 18)} across, {shorten(up, 16)} up",
         "lifted": "Hollow: held out. Ringed: wrong too.",
-        "tree": f"Slices through {len(dataset.features):,} features." if hidden else "",
-        "forest": drawn if len(plane.rows) < len(dataset.y) else "",
+        "tree": f"Maps are slices through {len(dataset.features):,} features."
+        if is_slice
+        else "Each map shows the whole model.",
+        "forest": f"{len(plane.rows):,} of {len(dataset.y):,} rows are on the maps.",
     }
 
 

@@ -28,7 +28,7 @@ FOLDS = Ladder(
 MOST_ROWS = Ladder(
     "most",
     "Most rows",
-    "Of a larger table, about this many training rows are used. More are surer, and slower.",
+    "Of a larger table, about this many training rows are used; by default more for a rare class.",
     1000,
     (200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000),
 )
@@ -37,6 +37,7 @@ VIEW = layout.view_setting(
     {"scores": "Scores", "noise": "Real or noise?", "folds": "Inside the folds"}
 )
 LOPSIDED = 0.8
+MINORITY_ROWS = 50
 FEW_NUMBERS = 4  # with more number features than this, the lift is of degree 2 by default
 
 
@@ -51,10 +52,17 @@ class Choices:
 
 def choose(problem: Problem) -> Choices:
     dataset = problem.dataset
-    lopsided = np.mean(problem.y_train == problem.majority) > LOPSIDED
+    majority_share = float(np.mean(problem.y_train == problem.majority))
     numbers = len(dataset.features) - len(dataset.categorical)
-    measure = MEASURE.but(default="auc") if lopsided else MEASURE
+    measure = MEASURE.but(default="auc") if majority_share > LOPSIDED else MEASURE
     degree = DEGREE.but(default=2) if numbers > FEW_NUMBERS else DEGREE
+    rows = MOST_ROWS.but(default=_enough_rows(1 - majority_share))
     many_rows = len(problem.train) > min(MOST_ROWS.rungs)
-    layout.controls(measure, degree, TREES, FOLDS, more=[MOST_ROWS] * many_rows)
-    return Choices(measure.get(), degree.get(), TREES.get(), FOLDS.get(), MOST_ROWS.get())
+    layout.controls(measure, degree, TREES, FOLDS, more=[rows] * many_rows)
+    return Choices(measure.get(), degree.get(), TREES.get(), FOLDS.get(), rows.get())
+
+
+def _enough_rows(minority_share: float) -> int:
+    """A sample must hold enough rows outside the commonest class to learn from and to score."""
+    usual = [rung for rung in MOST_ROWS.rungs if rung >= MOST_ROWS.default]
+    return next((rung for rung in usual if rung * minority_share >= MINORITY_ROWS), usual[-1])

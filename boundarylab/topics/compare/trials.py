@@ -14,7 +14,7 @@ from ...sampling import with_fewer_rows
 from ...wording import fixed, percent
 from .entrants import Fitted, Learner
 
-BLOCK_ROWS = 20_000
+BLOCK_ROWS = 5000
 
 
 @dataclass(frozen=True)

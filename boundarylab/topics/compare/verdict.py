@@ -73,7 +73,7 @@ def verdict(standings: Standings) -> str:
     if np.isnan(standings.mean(leader)):
         return (
             f"No verdict: {measure.name} is undefined, as no fold holds out rows of two classes. "
-            "Use fewer folds, or judge by another score."
+            "Use more rows, or judge by another score."
         )
     if not standings.beats(leader, BASELINE):
         return _no_winner(standings)
@@ -86,7 +86,7 @@ def verdict(standings: Standings) -> str:
     simplest = next(c for c in models if c not in behind and standings.beats(c, BASELINE))
     text = f"{opening} scores best ({best}), but {_named(level)} within noise of it."
     if behind:
-        text += f" {_named(behind).capitalize()} clearly behind."
+        text += f" {_named(behind).capitalize()} behind by more than noise."
     return f"{text} The simplest good choice is {IN_PROSE[simplest]}."
 
 

@@ -25,9 +25,8 @@ from .contest import COLORS, NAMES, Contest, Outcome
 from .narration import compact, small_print
 
 PITCH = 1.06  # from one window's left edge to the next one's
-SIZE = np.array([1, 1.25])  # a window's width and height
-TALL = float(SIZE[1])
-DATA_FLOOR = TALL + 0.48  # the bottom of the upper windows; the lower ones stand on 0
+TALL, LOW = 1.25, 0.8  # a window's height; its width is 1. A projector's panel is wide and low.
+BETWEEN = 0.46  # room for the labels between the upper and the lower windows
 HEIGHTS = np.array([0.02, 0.12, 0.4, 1, 2.5, 6, 14])  # 1 is the contour through the start
 TINTS = tuple((0.25 * np.tanh(np.linspace(0, 3, 48))).round(3))
 MOST_DRAWN = 160
@@ -40,38 +39,43 @@ class Window:
     centre: Floats
     width: float  # in the plane's units
     corner: tuple[float, float]
+    tall: float
+
+    @property
+    def size(self) -> Floats:
+        return np.array([1, self.tall])
 
     def place(self, points: Floats, margin: float = 0.0) -> Floats:
         """(2, ...) from points (..., 2). Those outside are held at the edge."""
-        within = ((points - self.centre) / self.width + SIZE / 2).clip(margin, SIZE - margin)
-        return np.moveaxis(within + self.corner, -1, 0)
+        within = (points - self.centre) / self.width + self.size / 2
+        return np.moveaxis(within.clip(margin, self.size - margin) + self.corner, -1, 0)
 
 
 def ravines(contest: Contest) -> list[Ravine]:
     return [ravine(contest.course, lane, HEIGHTS) for lane in range(len(NAMES))]
 
 
-def gallery(outcome: Outcome, shapes: list[Ravine]) -> Chart:
+def gallery(outcome: Outcome, shapes: list[Ravine], projected: bool) -> Chart:
+    tall = LOW if projected else TALL
+    top = 2 * tall + BETWEEN
     contest, lefts = outcome.contest, np.arange(len(NAMES), dtype=np.float64) * PITCH
     marks: list[Mark] = []
     for lane, shape in enumerate(shapes):
-        marks += [*_rows_seen(outcome, lane), *_descent(outcome, lane, shape)]
-    for floor in (0, DATA_FLOOR):
-        marks.append(Boxes(lefts, floor, lefts + 1, floor + TALL, color=FAINT, fill=0, width=1.5))
+        marks += [*_rows_seen(outcome, lane, tall), *_descent(outcome, lane, shape, tall)]
+    for floor in (0, top - tall):
+        marks.append(Boxes(lefts, floor, lefts + 1, floor + tall, color=FAINT, fill=0, width=1.5))
     conditions = [f"condition {compact(bend.condition)}" for bend in contest.course.bends]
     marks += [
-        _label(
-            lefts, DATA_FLOOR + TALL + 0.11, NAMES, size=0.125, bold=True, color=np.array(COLORS)
-        ),
+        _label(lefts, top + 0.11, NAMES, size=0.125, bold=True, color=np.array(COLORS)),
         *(
-            _label(lefts, DATA_FLOOR - 0.09 - 0.115 * line, _spans(contest, term))
+            _label(lefts, top - tall - 0.09 - 0.115 * line, _spans(contest, term))
             for line, term in enumerate(contest.shown_terms)
         ),
-        _label(lefts, TALL + 0.08, conditions, color=INK),
+        _label(lefts, tall + 0.08, conditions, color=INK),
     ]
     figure = axes.figure(
         axes.hidden_axis((-0.02, lefts[-1] + 1.02), constrain="domain"),
-        axes.hidden_axis((-0.02, DATA_FLOOR + TALL + 0.2), scaleanchor="x", constrain="domain"),
+        axes.hidden_axis((-0.02, top + 0.2), scaleanchor="x", constrain="domain"),
         margin={"l": 0, "r": 0, "t": 0, "b": 0},
     )
     legend = class_keys(contest.problem.dataset.classes)
@@ -100,22 +104,22 @@ def _spans(contest: Contest, term: int) -> list[str]:
     return [f"{shorten(contest.names[term], max(6, 23 - len(span)))} {span}" for span in spans]
 
 
-def _rows_seen(outcome: Outcome, lane: int) -> list[Mark]:
+def _rows_seen(outcome: Outcome, lane: int, tall: float) -> list[Mark]:
     contest = outcome.contest
     terms, X = contest.shown_terms, contest.ordinary(lane)
     rows = thinned_rows(contest.problem.y_train[: len(X)], MOST_DRAWN)
     y, points = contest.problem.y_train[rows], np.zeros((len(rows), 2))
     points[:, : len(terms)] = X[rows][:, terms]
     low, high = np.minimum(points.min(axis=0), 0), np.maximum(points.max(axis=0), 0)
-    side = 1.15 * (high - low).max() or 1.0
+    side = 1.15 * (high - low).max() / min(tall, 1) or 1.0
     if len(terms) == 1:
         points[:, 1] = (y / (contest.problem.classes - 1) - 0.5) * side / 2
-    window = Window((low + high) / 2, side, (PITCH * lane, DATA_FLOOR))
+    window = Window((low + high) / 2, side, (PITCH * lane, tall + BETWEEN), tall)
     (left, floor), (x0, y0) = window.corner, window.place(np.zeros(2))
     marks: list[Mark] = [
         _regions(outcome, lane, window),
         Segments(
-            [left, x0], [y0, floor], [left + 1, x0], [y0, floor + TALL], color=MUTED, width=0.7
+            [left, x0], [y0, floor], [left + 1, x0], [y0, floor + tall], color=MUTED, width=0.7
         ),
         Points(*window.place(points), color=y, shape=class_shape(y), size=5),
     ]
@@ -127,7 +131,14 @@ def _rows_seen(outcome: Outcome, lane: int) -> list[Mark]:
         marks += [
             Points(across, up, color=int(code), shape=int(class_shape(code)), size=6),
             Points(across, up, color=BAD, hollow=RING, size=13),
-            Text(min(across, left + 0.82), up - 0.12, value, color=BAD, size=0.095, zooms=True),
+            Text(
+                across + (0.25 if across < left + 0.5 else -0.25),
+                up,
+                value,
+                color=BAD,
+                size=0.095,
+                zooms=True,
+            ),
         ]
     return marks
 
@@ -135,7 +146,7 @@ def _rows_seen(outcome: Outcome, lane: int) -> list[Mark]:
 def _regions(outcome: Outcome, lane: int, window: Window) -> Regions:
     """The model over the window, with the features that are not shown held at their means."""
     contest = outcome.contest
-    corners = window.centre + window.width / 2 * SIZE * np.array(
+    corners = window.centre + window.width / 2 * window.size * np.array(
         [[-1, -1], [1, -1], [-1, 1], [1, 1]]
     )
     rows = np.tile(contest.course.lanes.shift[lane], (4, 1))
@@ -144,7 +155,7 @@ def _regions(outcome: Outcome, lane: int, window: Window) -> Regions:
     left, floor = window.corner
     return Regions(
         scores.reshape(*scores.shape[:2], 2, 2),
-        (left, left + 1, floor, floor + TALL),
+        (left, left + 1, floor, floor + window.tall),
         colors=tuple(range(contest.problem.classes)),
         ramp=TINTS,
         reach=CERTAIN_LEAD,
@@ -152,10 +163,10 @@ def _regions(outcome: Outcome, lane: int, window: Window) -> Regions:
     )
 
 
-def _descent(outcome: Outcome, lane: int, shape: Ravine) -> list[Mark]:
+def _descent(outcome: Outcome, lane: int, shape: Ravine, tall: float) -> list[Mark]:
     path = shape.plane.project(outcome.race.weights[:, lane])
     reach = max(np.abs(path[0]).max(), 1e-3 * np.abs(shape.rings[0]).max())
-    window = Window(0.3 * path[0], 2 * reach, (PITCH * lane, 0))
+    window = Window(0.3 * path[0], 2 * reach, (PITCH * lane, 0), tall)
     across, up = window.place(path, margin=0.03)
     marks: list[Mark] = [
         Line(*window.place(_smoothed(ring)), color=COLORS[lane], width=0.6, opacity=0.55, fill=0.1)

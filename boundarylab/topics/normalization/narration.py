@@ -85,7 +85,7 @@ def _loser(outcome: Outcome) -> str:
         result = f"has not arrived after {race.steps[-1]:,}"
     condition = outcome.contest.course.bends[last].condition
     if not 10 < condition < np.inf or outcome.contest.outlier_column is not None:
-        return f"{who} {result}."
+        return f"{who} {result}." if np.isfinite(race.finished).any() else ""
     return (
         f"{who} {result}: its loss curves {number(condition, 2)} times as sharply across the "
         "ravine as along it, and a step that is safe across hardly moves along."

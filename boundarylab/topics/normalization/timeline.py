@@ -16,7 +16,7 @@ from .narration import captions, compact, standing
 GAPS = (1e-10, 100.0)  # the range of the loss chart
 
 
-def timeline(outcome: Outcome, shapes: list[Ravine]) -> Scene:
+def timeline(outcome: Outcome, shapes: list[Ravine], projected: bool = False) -> Scene:
     steps = outcome.race.steps
     labels = [f"step {step:,} of {steps[-1]:,}" for step in steps.tolist()]
     scores = [
@@ -25,7 +25,7 @@ def timeline(outcome: Outcome, shapes: list[Ravine]) -> Scene:
         baseline_score(outcome.contest.problem),
     ]
     return Scene(
-        [gallery(outcome, shapes), _losses(outcome), _standings(outcome)],
+        [gallery(outcome, shapes, projected), _losses(outcome), _standings(outcome)],
         Axis("Training step", steps.astype(float), labels, seconds=8),
         captions(outcome),
         scores,
@@ -43,7 +43,9 @@ def _score(outcome: Outcome, lane: int, name: str) -> Score:
 
 def _losses(outcome: Outcome) -> Chart:
     race = outcome.race
-    gaps = (race.losses - outcome.contest.course.lowest).clip(1.5 * GAPS[0], GAPS[1] / 1.5)
+    gaps = race.losses - outcome.contest.course.lowest
+    note = "Losses beyond the chart are drawn at its top." * bool(gaps.max() > GAPS[1])
+    gaps = gaps.clip(1.5 * GAPS[0], GAPS[1] / 1.5)
     along = np.where(race.steps > 0, race.steps, np.nan)
     frames = np.arange(len(along))
     last_frames = np.searchsorted(race.steps, race.finished)
@@ -56,7 +58,7 @@ def _losses(outcome: Outcome) -> Chart:
         axes.axis("above minimum", GAPS, log=True),
     )
     alt = "For each scaling, how far the training loss is above its minimum, by step."
-    return Chart("Training loss still to lose", figure, marks, alt, span=4, tall=1)
+    return Chart("Training loss still to lose", figure, marks, alt, note=note, span=4, tall=1)
 
 
 def _standings(outcome: Outcome) -> Table:
