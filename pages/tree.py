@@ -23,5 +23,5 @@ layout.views(
     pruning=lambda: views.show_pruning(stages, frame),
     row=lambda: views.show_row(stages, frame, plane),
     rules=lambda: views.show_rules(stages, frame),
-    takeaway=lambda: views.show_takeaway(stages, frame),
+    takeaway=lambda: views.take_away(stages, frame),
 )

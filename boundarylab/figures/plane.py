@@ -34,6 +34,15 @@ class Plane:
         return typical_row(self.problem.X_train, self.problem.dataset.categorical)
 
     @cached_property
+    def known_reference(self) -> Floats:
+        """For trees, which divide a row at a gap: the commonest known category takes its place."""
+        row = self.reference.copy()
+        for j in np.flatnonzero(np.isnan(row)):
+            column = self.problem.X_train[:, j]
+            row[j] = np.bincount(column[~np.isnan(column)].astype(np.intp), minlength=1).argmax()
+        return row
+
+    @cached_property
     def _placeable(self) -> Ints:
         return np.flatnonzero(~np.isnan(self.problem.dataset.X[:, self.columns]).any(axis=1))
 

@@ -56,7 +56,7 @@ def _corners(boxes: Floats) -> tuple[Floats, Floats, Floats, Floats]:
 
 def _regions(tree: Tree, plane: Plane) -> Regions:
     left, right, bottom, top = plane.extent
-    columns, reference = plane.columns, plane.reference
+    columns, reference = plane.columns, plane.known_reference
     if len(columns) == 1:  # the upward axis is then a column that the tree never asks about
         columns, reference = (*columns, tree.columns), np.append(reference, 0)
         tree = replace(tree, is_category=np.append(tree.is_category, False))

@@ -1,5 +1,6 @@
 from itertools import pairwise
 from urllib.parse import parse_qs, urlsplit
+from xml.etree import ElementTree
 
 # Sweeps a pointer over the diagram.
 PICKABLE = """(root) => {
@@ -74,3 +75,12 @@ def test_dragging_alpha_prunes_and_the_link_keeps_the_tree(lab):
     frame, label = lab.frame(), lab.player().locator(".lab-where").inner_text()
     lab.open(lab.page.url)
     assert lab.frame() == frame and label.replace(", ", ", with ") in lab.text()
+
+
+def test_the_svg_download_is_the_tree_as_shown(lab):
+    lab.open("/tree?data=weather&algorithm=id3&step=1&view=takeaway")
+    with lab.page.expect_download() as download:
+        lab.page.get_by_role("button", name="The tree (SVG)").click()
+    texts = [each.text for each in ElementTree.parse(download.value.path()).findall("{*}text")]
+    assert [text for text in texts if text.endswith("?")] == ["outlook?"]
+    assert {"sunny", "rain", "overcast", "entropy 0.940"} <= set(texts)

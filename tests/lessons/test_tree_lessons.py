@@ -11,10 +11,10 @@ def test_split_a_pure_side_gains_little_and_the_best_cut_has_none():
     app = open_page("tree", "lesson=split")
     gains, start = score(app, "your"), scenes(app)[0]["frame"]
     sides = panel(app, "The two sides")["marks"][1]["text"]
-    assert sides[start][0].endswith(":0") and gains[start] < max(gains) / 10
+    assert sides[start][1].startswith("0:") and gains[start] < max(gains) / 8
     assert "0" not in ":".join(sides[np.argmax(gains)]).split(":")
-    other = score(rerun(control(app, "column").set_value(0)), "your")
-    assert f"{max(other)} on x₁, against {max(gains)} on x₂" in LESSONS["split"].explanation
+    other = score(rerun(control(app, "column").set_value(1)), "your")
+    assert f"{max(gains)} on x₁, against {max(other)} on x₂" in LESSONS["split"].explanation
 
 
 def test_idtrap_fools_gain_and_gain_ratio_but_not_c45():

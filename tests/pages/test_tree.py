@@ -4,6 +4,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from boundarylab.pipeline import split
 from boundarylab.sources import GENERATED
+from boundarylab.topics.tree import training
 from tests.app_driver import address, at_rest, control, headline, open_page, rerun, scenes, words
 from tests.pages.tree_driver import diagram_words, numbers, panel, score, tables, uploaded
 
@@ -17,15 +18,15 @@ def peer(**settings):
 
 def test_growth_follows_scikit_learns_best_first_trees_and_overfits():
     app = open_page("tree")
-    test, training = score(app, "test"), score(app, "training")
+    test, learnt = score(app, "test"), score(app, "training")
     for leaves in range(2, 10):
         theirs = peer(max_leaf_nodes=leaves)
         assert test[leaves - 1] == pytest.approx(
             100 * theirs.score(OVERLAP.X_judged, OVERLAP.y_judged)
         )
         right = 100 * theirs.score(OVERLAP.X_train, OVERLAP.y_train)
-        assert training[leaves - 1] == pytest.approx(right, abs=0.05)
-    assert training[-1] == 100 and test[-1] <= max(test) - 5
+        assert learnt[leaves - 1] == pytest.approx(right, abs=0.05)
+    assert learnt[-1] == 100 and test[-1] <= max(test) - 5
     assert f"peaked at {max(test)}% with {1 + np.argmax(test)} leaves" in headline(app)
 
 
@@ -148,6 +149,32 @@ def test_a_row_is_followed_in_the_tree_as_shown():
     )
 
 
+def test_a_typed_row_with_a_gap_divides_and_an_unseen_category_stops():
+    app = open_page("tree", "data=weather&algorithm=id3&view=row&row=2&typed=1")
+
+    def outlook(app):
+        return next(each for each in app.main.selectbox if "outlook" in each.label)
+
+    app = rerun(outlook(app).set_value(None))
+    # High humidity and a strong wind: only the 4 overcast days of 14 say yes.
+    assert scenes(app)[1]["caption"] == f"The tree answers “no”, with probability {10 / 14:.1%}."
+    assert "outlook is missing" in panel(app, "Step by step", 1)["rows"][0][0]
+    app = open_page("tree", "data=weather&algorithm=id3&view=row&row=1&id=1&test=25")
+    assert "No training row here had this ID" in panel(app, "Step by step", 1)["rows"][0][0]
+
+
+@pytest.mark.parametrize(
+    ("link", "said", "argument"),
+    [
+        ("step=3", "4 leaves after 3 splits", "max_leaf_nodes=4"),
+        ("prune=alpha&alpha=1.1", "10 leaves at α = 1", "ccp_alpha=1 / train.sum()"),
+    ],
+)
+def test_the_tree_as_shown_is_the_one_taken_away(link, said, argument):
+    app = open_page("tree", f"view=takeaway&{link}")
+    assert said in words(app) and argument in app.code[0].value
+
+
 def test_a_large_tree_starts_folded_and_opens_on_request():
     link = "rows=5000&noise=0.5"
     app = open_page("tree", link)
@@ -162,6 +189,13 @@ def test_a_large_tree_starts_folded_and_opens_on_request():
 def test_a_node_that_the_tree_lacks_falls_back_to_the_root():
     app = open_page("tree", "depth=1&node=9")
     assert "The link says node=9" in words(app) and "Node 1, the root" in words(app)
+
+
+def test_a_tree_too_large_to_hold_is_refused_with_a_way_out(monkeypatch):
+    monkeypatch.setattr(training, "MOST_COUNTS", 200)
+    app = open_page("tree")
+    assert "could reach 150 leaves of 2 classes" in words(app)
+    assert "test accuracy" in headline(rerun(control(app, "depth").set_value(6)))
 
 
 AWKWARD = {

@@ -85,11 +85,19 @@ def test_the_rectangles_tile_the_map_in_the_predicted_colours(film, columns):
         assert (stages.tree_at(frame).predict(rows) == boxes.color[shown]).all()
 
 
-def test_a_huge_tree_tiles_the_map_with_few_rectangles(monkeypatch):
-    monkeypatch.setattr(tree_map, "MOST_BOXES", 40)
+def test_a_mostly_missing_category_is_held_at_its_commonest_known_value():
+    X = np.column_stack([np.zeros((12, 2)), [0, 1, 1, 1, *[np.nan] * 8]])
+    features = Feature("u"), Feature("v"), Feature("boat", ("a", "b"))
+    dataset = Dataset(X, np.array([0, 1, 1, 1] + [0, 1] * 4), features, ("no", "yes"), "y")
+    grown = grow(split(dataset, 0, 0), Plan("id3", "entropy", None, None, 1, 0.0))
+    (boxes,) = tree_map.tree_regions(grown.tree, Plane(grown.problem, (0, 1)))
+    assert grown.tree.feature[0] == 2 and boxes.color.tolist() == [1]
+
+
+def test_a_huge_tree_tiles_the_map_with_few_rectangles():
     grown = grown_on(3, 1500, "cart")
     plane = Plane(grown.problem, (0, 1))
-    (boxes,) = tree_map.tree_regions(grown.tree, plane)
+    (boxes,) = tree_map.tree_regions(grown.tree, plane, most_boxes=40)
     left, right, bottom, top = plane.extent
     area = ((boxes.x1 - boxes.x) * (boxes.y1 - boxes.y)).sum()
     assert len(boxes.x) <= 40 and area == pytest.approx((right - left) * (top - bottom))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.arrays import Floats
-from engine.trees import Route, Tree, conditions, row_routes
+from engine.trees import Route, conditions, row_routes
 
 from ...figures import axes
 from ...figures.marks import RING, Boxes, Points, Text
@@ -103,8 +103,11 @@ def pessimistic_rows(stages: PessimisticPruning) -> Rows:
     return [*header, "expected as a leaf", "expected of its branches"], rows
 
 
-def route_scene(words: TreeWords, plane: Plane, cells: bytes, truth: int | None) -> Scene:
-    """One row's way from the root to its leaf, or to several if it has a gap."""
+def route_scene(words: TreeWords, plane: Plane, cells: bytes, index: int | None) -> Scene:
+    """One row's way from the root to its leaf, or to several if it has a gap.
+
+    `index` is its place in the dataset, or None for a typed row.
+    """
     tree, dataset, row = words.tree, words.dataset, np.frombuffer(cells)
     routes = row_routes(tree, row)
     ends = [route.nodes[-1] for route in routes]
@@ -121,12 +124,15 @@ def route_scene(words: TreeWords, plane: Plane, cells: bytes, truth: int | None)
         Table("Step by step", _steps(words, row, routes), header=False, span=3 if mapped else 4),
     ]
     if mapped:
-        place = [*row[list(plane.columns)], truth or 0]
+        place = np.append(row[list(plane.columns)], tree.predict(row[None]))
+        if index is not None:
+            place = plane.place(np.array([index]))[:, 0]
         ring = Points(place[0], place[1], color=ACCENT, hollow=RING, size=22)
         under = [*tree_regions(tree, plane), region_outline(tree, plane, ends[0])]
         dots = plane.dots(ids=plane.rows)
         title = "Click a row"
         panels.insert(0, plane.chart(title, under, over=[ring], dots=dots, span=4, name="rows"))
+    truth = None if index is None else int(dataset.y[index])
     return Scene(panels, caption=_answer(words, row, truth))
 
 
@@ -162,7 +168,7 @@ def _steps(words: TreeWords, row: Floats, routes: list[Route]) -> list[list[str]
 
 
 def _answer(words: TreeWords, row: Floats, truth: int | None) -> str:
-    tree: Tree = words.tree
+    tree = words.tree
     classes, predicted = words.dataset.classes, int(tree.predict(row[None])[0])
     share = percent(tree.predict_proba(row[None])[0, predicted])
     answer = f"The tree answers {quoted(classes[predicted])}, with probability {share}."

@@ -127,7 +127,7 @@ LEFT = Picks(
     "left", "Send left", "The rest go right. With none chosen, each category gets a branch.", []
 )
 ROW = Number("row", "Row", "Its place in the data.", 1, 1, 10**7, 1, typed=True, data_bound=True)
-TYPED = Switch("typed", "Type a row instead", "Follow values of your own.", False)
+TYPED = Switch("typed", "Type your own values", "They start as the chosen row's.", False)
 STEP = Playhead("step", "Splits", "How many splits have been made.")
 ALPHA = Playhead("alpha", "α", "The price of a leaf, in rows × impurity.")
 REVIEWED = Playhead("reviewed", "Splits reviewed", "How far pessimistic pruning has come.")

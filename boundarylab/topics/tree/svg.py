@@ -68,6 +68,9 @@ def _shape(mark: Segments | Text, item: dict[str, Any]) -> str:
     if isinstance(mark, Text):
         anchor = "start" if mark.align == "left" else "middle"
         style = ' font-weight="600"' * mark.bold
+        if len(item["text"]) > 3:  # whatever the viewer's font, the text keeps to its room
+            length = text_width(item["text"], mark.size)
+            style += f' textLength="{length:.0f}" lengthAdjust="spacingAndGlyphs"'
         if mark.halo:
             style += f' stroke="{_shade(PAPER)}" stroke-width="4" paint-order="stroke"'
         return (

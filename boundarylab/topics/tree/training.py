@@ -8,9 +8,12 @@ from engine.prepare import add_id_column
 from engine.trees import Tree, grow_tree
 
 from ...dataset import Feature
+from ...errors import DataError
 from ...figures.plane import Plane
 from ...figures.tree_diagram_words import TreeWords
 from ...pipeline import Problem
+
+MOST_COUNTS = 10_000_000  # leaves × classes
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,7 @@ class Grown:
 
 
 def grow(problem: Problem, plan: Plan, progress: Progress | None = None) -> Grown:
+    _check_size(problem, plan)
     tree = grow_tree(
         problem.X_train,
         problem.y_train,
@@ -43,6 +47,20 @@ def grow(problem: Problem, plan: Plan, progress: Progress | None = None) -> Grow
         **vars(plan),
     )
     return Grown(problem, tree)
+
+
+def _check_size(problem: Problem, plan: Plan) -> None:
+    """Every node keeps a count for every class."""
+    fans = [len(each.categories or ()) for each in problem.dataset.features]
+    branches = 2 if plan.algorithm == "cart" else max(2, *fans)
+    leaves = len(problem.train) // plan.min_leaf
+    if plan.max_depth is not None:
+        leaves = min(leaves, branches**plan.max_depth)
+    if leaves * problem.classes > MOST_COUNTS:
+        raise DataError(
+            f"This tree could reach {leaves:,} leaves of {problem.classes} classes, which is too "
+            "many to hold. Lower the greatest depth, or ask for more rows a leaf."
+        )
 
 
 class _PlaneOfNewRows(Plane):

@@ -117,7 +117,13 @@ def sweep_scene(sheet: Sheet, feature: int, typed: float) -> Scene:
             _sides(sheet, tried),
             Table("The arithmetic", rows, header=False, span=5, tall=1),
         ],
-        Axis("Threshold", np.arange(len(cuts)) + 1.0, labels, int(cuts.searchsorted(typed)), 5.0),
+        Axis(
+            "Threshold",
+            np.arange(1, len(cuts) + 1, dtype=float),
+            labels,
+            int(cuts.searchsorted(typed)),
+            5.0,
+        ),
         [judgement(sheet, each) for each in tried],
         scores,
     )

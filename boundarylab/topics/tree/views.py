@@ -1,18 +1,22 @@
 """The main picture's place on the page, and the tabs that are about the whole tree."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from ...figures.plane import Plane
 from ...figures.tree_diagram import Diagram
 from ...figures.tree_diagram_words import TreeWords
+from ...figures.tree_layout import MOST_BRANCHES
 from ...pipeline import FOLDS
+from ...takeaway import ShownTree, row_form, show_takeaway
 from ...ui import layout, text
 from ...ui.data_settings import DATA
 from ...ui.memory import remember
 from ...ui.player import play, show
 from ...ui.visit import visit
-from ...wording import number
-from . import narration, reading, settings
+from ...wording import counted, number
+from . import narration, reading, settings, svg
 from .stages import (
     AlphaPruning,
     PessimisticPruning,
@@ -113,11 +117,14 @@ def show_row(stages: Stages, frame: int, plane: Plane) -> None:
     problem, words = plane.problem, remember(_words_at, stages, frame)
     dataset = problem.dataset
     chosen = settings.ROW.but(default=int(problem.judged[0]) + 1, high=len(dataset.y))
-    layout.controls(*[chosen] * (not settings.TYPED.get()), settings.TYPED, key="row")
+    layout.controls(chosen, settings.TYPED, key="row")
     index = chosen.get() - 1
-    row, truth = dataset.X[index], int(dataset.y[index])
-    about = f"Row {index + 1:,}, a {'test' if index in problem.test else 'training'} row,"
-    scene = remember(reading.route_scene, words, plane, row.tobytes(), truth)
+    if settings.TYPED.get():
+        row, about = row_form(problem, "route", dataset.X[index]), "Your row"
+        scene = remember(reading.route_scene, words, plane, row.tobytes(), None)
+    else:
+        about = f"Row {index + 1:,}, a {'test' if index in problem.test else 'training'} row,"
+        scene = remember(reading.route_scene, words, plane, dataset.X[index].tobytes(), index)
 
     def picked(_: str, clicked: int) -> None:
         settings.TYPED.set(False)
@@ -140,5 +147,28 @@ def show_rules(stages: Stages, frame: int) -> None:
         show(remember(reading.importance_scene, words), "importances")
 
 
-def show_takeaway(stages: Stages, frame: int) -> None:
-    pass
+def take_away(stages: Stages, frame: int) -> None:
+    tree, problem = remember(_words_at, stages, frame).tree, stages.grown.problem
+    model = ShownTree(problem, tree)
+    if isinstance(stages, AlphaPruning):
+        alpha, cost = float(stages.alphas[frame]), stages.path.criterion
+        model = replace(model, alpha=alpha, cost=cost, about=f"at α = {number(alpha)}")
+    elif isinstance(stages, PessimisticPruning):
+        model = replace(model, pessimistic=True)
+    elif tree.nodes < stages.grown.tree.nodes:
+        splits = int(stages.steps[frame])
+        model = replace(model, splits=splits, about=f"after {counted(splits, 'split')}")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.download_button(
+            "The tree (SVG)",
+            lambda: svg.tree_svg(tree, problem.dataset),
+            "boundary-lab-tree.svg",
+            "image/svg+xml",
+            on_click="ignore",
+            icon=":material/download:",
+        )
+        about = "The whole diagram, unfolded, to print or to enlarge."
+        if tree.nodes > svg.MOST_NODES or tree.branches.max() > MOST_BRANCHES:
+            about = "The diagram, to print or to enlarge. It is too large to unfold every branch."
+        text.say(about, "small")
+    show_takeaway(model, added=problem.dataset.names[-1:] if settings.WITH_ID.get() else ())
