@@ -23,7 +23,7 @@ Spec = dict[str, Any]
 def padded(values: ArrayLike, share: float = 0.06) -> Range:
     """The range of the finite values with a margin; never empty."""
     finite = np.asarray(values, dtype=float)
-    finite = finite[np.isfinite(finite)]
+    finite = finite[np.isfinite(finite)].clip(-1e307, 1e307)  # so that the width is finite
     low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 1.0)
     margin = share * (high - low) if high - low > 1e-12 * abs(high) else max(abs(high) / 10, 0.5)
     return low - margin, high + margin
@@ -39,7 +39,7 @@ def round_up(value: float) -> float:
 
 def rounded(limits: Range) -> Range:
     """A slightly wider range with round ends, which similar runs share."""
-    step = round_up((limits[1] - limits[0]) / 8)
+    step = round_up((limits[1] - limits[0]) / 14)
     return step * math.floor(limits[0] / step), step * math.ceil(limits[1] / step)
 
 
