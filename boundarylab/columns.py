@@ -96,7 +96,7 @@ def _number_reason(
         return None
     words, rows = _words(name), len(values)
     named = bool(ID_NAME.search(words) or COUNTER_NAME.search(words))
-    if np.all(np.diff(values) == 1):
+    if np.all(values[1:] == values[:-1] + 1) and distinct == rows:
         # In a small table, 1, 2, 3, ... may well be the feature, as in a worked example.
         leads = position == 0 and values[0] in (0, 1) and rows >= 10
         if named or (width > 2 and (leads or rows >= 30)):
@@ -106,7 +106,7 @@ def _number_reason(
     if ID_NAME.search(words) and distinct > MANY_VALUES:
         return "ID"
     serial = position == 0 and rows >= 30 and distinct == rows and words == "column 1"
-    return "ID" if serial and (values.min() >= 10_000 or np.all(np.diff(values) > 0)) else None
+    return "ID" if serial and (values.min() >= 10_000 or np.all(values[1:] > values[:-1])) else None
 
 
 def _text_reason(name: str, present: pd.Series, distinct: int) -> Reason | None:

@@ -1,6 +1,7 @@
 """A table whose target is chosen, whether or not a model could be trained on it yet."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import pandas as pd
 
@@ -22,7 +23,7 @@ class Labelled:
     y: Ints
     classes: tuple[str, ...]
 
-    @property
+    @cached_property
     def target(self) -> int:
         return list(self.table.frame.columns).index(self.choices.target)
 

@@ -241,7 +241,7 @@ def _point_to_data_page(chosen: Chosen) -> None:
 
 
 def _show_refusal(shelf: Shelf) -> None:
-    text.say(f"{shelf.refusal} Nothing has changed.", "error")
+    text.say(shelf.refusal, "error")
     st.button(
         "Dismiss",
         key=f"dismiss-{shelf.trial.prefix}",

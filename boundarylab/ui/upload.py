@@ -56,7 +56,9 @@ class Shelf:
         try:
             _read(self.waiting, self.trial, like)
         except TableError as error:
-            self.refusal = f"{quoted(self.waiting.name)} was not read. {error}"
+            self.refusal = (
+                f"{quoted(self.waiting.name)} was not read. {error} Nothing else changed."
+            )
             return False
         return True
 

@@ -45,7 +45,7 @@ def test_drawing_by_pointer_reaches_the_models_and_the_download(lab):
     assert drawn_rows(lab).equals(rows[:3])
 
     lab.choose("Start from", "Tigers and sparrows")
-    press(lab, "Start again from this")
+    press(lab, "Load onto the sheet")
     assert drawn_rows(lab).columns.tolist() == ["tigers", "sparrows", "habitat"]
     press(lab, "Undo")
     assert drawn_rows(lab).equals(rows[:3])
@@ -59,7 +59,8 @@ def test_drawing_by_pointer_reaches_the_models_and_the_download(lab):
 def test_drawing_by_keyboard(lab):
     lab.open("/data?view=draw")
     lab.page.locator(".lab-draw-sheet").focus()
-    for key in ["Space", "Shift+ArrowUp", "2", "Enter", "Shift+ArrowRight", "3", "Space", "e", "Space", "Control+z"]:
+    keys = "Space Shift+ArrowUp 2 Enter Shift+ArrowRight 3 Space e Space Control+z"
+    for key in keys.split():
         lab.page.keyboard.press(key)
     rows = drawn_rows(lab)
     assert rows["class"].tolist() == ["A", "B", "C"]

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from boundarylab.drawing import MOST_POINTS, Drawing
@@ -81,7 +82,7 @@ def test_every_tab_opens_on_every_kind_of_source(data, view):
 
 def test_a_drawing_starts_from_the_generated_set_on_show():
     app = open_page("data", "data=habitat&rows=50&view=draw")
-    app = press(app, "Start again from this")
+    app = press(app, "Load onto the sheet")
     assert "50 points of “poor” and “healthy”" in words(app)
     assert (address(app)["data"], address(app)["test"]) == ("drawn", "0")
 
@@ -101,3 +102,24 @@ def test_a_drawing_keeps_only_usable_points_and_classes():
     for points in ([], [[0, 0, 0], [1, 1, 0], [2, 0, 0]], [[1, 1, 0], [1, 1, 1], [1, 1, 1]]):
         with pytest.raises(DataError, match="at least 3 points"):
             Drawing().with_points(points).dataset()
+
+
+ODD_COLUMNS = {
+    "vast": [(-1) ** i * 4e306 * (i + 1) for i in range(40)],
+    "tiny": [5e-324 * i for i in range(40)],
+    "narrow": [1e15 + i / 8 for i in range(40)],
+    "constant": [0.1] * 40,
+    "empty": [""] * 40,
+    "few dates": [f"2024-01-0{1 + i % 3}" for i in range(40)],
+    "times": [f"2024-01-01 10:{i:02}:00" for i in range(40)],
+    "once": ["x"] + [""] * 39,
+    "words": [f"word {i}" for i in range(40)],
+    "kind": ["a", "b"] * 20,
+}
+
+
+@pytest.mark.parametrize("target", range(len(ODD_COLUMNS)), ids=list(ODD_COLUMNS))
+def test_odd_columns_are_pictured_whichever_is_the_target(target):
+    data = pd.DataFrame(ODD_COLUMNS).to_csv(index=False).encode()
+    app = upload(open_page("data", f"data=upload&target={target + 1}&features=1-10"), data)
+    assert len(scenes(app)[0]["panels"]) == len(ODD_COLUMNS)

@@ -38,15 +38,17 @@ def about_column(column: Column, role: Role) -> str:
 def target_sentence(labelled: Labelled) -> str:
     name = quoted(labelled.choices.target)
     if not labelled.has_classes:
-        return (
-            f"{name} gives {len(labelled.classes):,} classes, so the bars are not split by class."
-        )
+        values = counted(len(labelled.classes), "different value")
+        return f"{name} has {values}, so the bars are not split by class."
     sizes = np.bincount(labelled.y[labelled.y != NO_CODE])
     largest = int(sizes.argmax())
     cut = "" if labelled.choices.cut is None else f", cut at {label(labelled.choices.cut)},"
+    share = percent(sizes[largest] / sizes.sum())
+    holder = (
+        "Each" if len(set(sizes)) == 1 else f"The largest, {quoted(labelled.classes[largest])},"
+    )
     return (
-        f"{name}{cut} has {len(sizes)} classes. The largest, {quoted(labelled.classes[largest])}, "
-        f"holds {percent(sizes[largest] / sizes.sum())} of the rows. "
+        f"{name}{cut} has {len(sizes)} classes. {holder} holds {share} of the rows. "
         "A column helps where the mix of colours changes from bar to bar."
     )
 

@@ -55,6 +55,8 @@ def columns_scene(counts: Counted, roles: Sequence[Role]) -> Scene:
         column = labelled.columns[j]
         title, is_target = shorten(column.name, 26), j == labelled.target
         place: dict[str, Any] = {"span": 12 if is_target else 12 // across, "tall": 1}
+        if len(counts.distributions) <= 3 and not is_target:
+            place["tall"] = 2
         if is_target:
             title = f"To predict: {shorten(column.name, 40)}"
             place["legend"] = class_keys(labelled.classes) if labelled.has_classes else ()

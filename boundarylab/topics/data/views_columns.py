@@ -13,7 +13,7 @@ from ...wording import counted, shorten
 from . import findings, settings
 from .pictures import columns_scene, count_columns
 
-A_PAGE = 12
+A_PAGE, AN_ONLY_PAGE = 12, 18  # columns
 NOTES_SHOWN = 3
 
 
@@ -51,7 +51,8 @@ def _show_findings(chosen: Chosen, labelled: Labelled, roles: Roles) -> None:
 
 def _show_table(chosen: Chosen, labelled: Labelled, roles: Roles) -> None:
     others = [j for j in range(len(labelled.columns)) if j != labelled.target]
-    pages = [tuple(others[start : start + A_PAGE]) for start in range(0, len(others), A_PAGE)]
+    size = A_PAGE if len(others) > AN_ONLY_PAGE else AN_ONLY_PAGE
+    pages = [tuple(others[start : start + size]) for start in range(0, len(others), size)]
     pooled = remember(findings.pooled_categories, chosen.problem) if chosen.problem else {}
     listing, pictures = st.columns([1, 2], gap="medium")
     with listing:
@@ -71,8 +72,9 @@ def _show_table(chosen: Chosen, labelled: Labelled, roles: Roles) -> None:
 def _choose_page(labelled: Labelled, pages: list[tuple[int, ...]]) -> tuple[int, ...]:
     if len(pages) <= 1:
         return pages[0] if pages else ()
+    columns = labelled.columns
     names = {
-        index: f"{page[0] + 1}–{page[-1] + 1}: {shorten(labelled.columns[page[0]].name, 20)}, …"
+        index: f"{page[0] + 1}–{page[-1] + 1} of {len(columns):,}: {columns[page[0]].name}, …"
         for index, page in enumerate(pages)
     }
     return pages[settings.COLUMN_PAGE.but(names=names).control()]

@@ -44,11 +44,12 @@ def show_draw(chosen: Chosen) -> None:
             key="start-from",
             help="A generated set, to which you might add one outlier.",
         )
-        st.button("Start again from this", on_click=_start_from, args=(start, chosen))
+        st.button("Load onto the sheet", on_click=_start_from, args=(start, chosen))
         text.say(_status(chosen, drawing), "info")
         offer_csv(label_dataset(remember(Drawing.rows, drawing)).table, "drawing")
         text.say(
-            "A link never holds a drawing. To share one, send its CSV with the link.\n\n"
+            "A link never holds a drawing. Send the CSV with it; whoever opens the link uploads "
+            "that file in the sidebar.\n\n"
             "By keyboard, on the sheet: arrows move the cross (further with Shift), Space draws "
             "or erases, 1 to 4 choose a class, P, B and E a tool, and Ctrl+Z undoes.",
             "small",

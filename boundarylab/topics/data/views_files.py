@@ -1,6 +1,5 @@
 """The tabs about files: the preview, the test file and pasted cells."""
 
-
 import streamlit as st
 
 from ...labelled import label_dataset
@@ -24,7 +23,7 @@ def show_refused_files(chosen: Chosen) -> None:
     for shelf in own_data().refused(chosen.code):
         if shelf.waiting:
             with place, st.container(border=True):
-                text.say(f"{shelf.refusal} Nothing has changed.", "error")
+                text.say(shelf.refusal, "error")
                 _show_overrides(shelf.waiting, shelf.trial, unread=True)
                 key = f"discard-{shelf.trial.prefix}"
                 st.button("Discard this file", key=key, on_click=shelf.discard_waiting)
