@@ -1,6 +1,6 @@
 """Each claim of the lesson, checked on the page that it opens."""
 
-from tests.app_driver import at_rest, control, open_page, rerun, scenes
+from tests.app_driver import control, open_page, rerun, scenes
 
 
 def by_frame(texts):
@@ -9,7 +9,8 @@ def by_frame(texts):
 
 def noise_kept(scene):
     """Under L1 and under L2, from the strongest λ to the weakest."""
-    return [tuple(map(int, text.split(" : "))) for text in by_frame(scene["scores"][-1]["value"])]
+    l1, l2 = (by_frame(scene["scores"][-1][part]) for part in ("value", "detail"))
+    return [(int(a), int(b.split()[-1])) for a, b in zip(l1, l2, strict=True)]
 
 
 def bars(scene, panel, frame):
@@ -21,7 +22,7 @@ def test_only_l1_drops_the_noise_and_the_real_columns_go_last():
     scene = scenes(open_page("regularization", "lesson=lasso"))[0]
     kept = noise_kept(scene)
     assert scene["frame"] == len(kept) - 1
-    assert at_rest(scene, scene["scores"][-1]["value"]) == "20 : 20"
+    assert kept[-1] == (20, 20)
     assert {l2 for _, l2 in kept} == {20}
 
     clean = max(frame for frame, (l1, _) in enumerate(kept) if l1 == 0)

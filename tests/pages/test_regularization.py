@@ -130,6 +130,12 @@ def test_a_table_starts_unlifted_even_after_a_lifted_link():
     assert address(app)["degree"] == "1" and "of 30 weights" in str(scenes(app)[0]["panels"][2])
 
 
+def test_categories_alone_offer_no_degree_and_may_be_best_left_out():
+    app = page("data=accidents")
+    assert "Polynomial degree" not in [slider.label for slider in app.slider]
+    assert "no weight lowers" in headline(app)
+
+
 def test_a_path_that_ends_too_soon_goes_further():
     study = study_of(split(GENERATED["moons"].dataset(200, 0.3, 0), 0.25, 0), degree=6)
     assert study.path.strengths[-1] == pytest.approx(1e-5 * study.path.strengths[0])

@@ -11,9 +11,9 @@ from engine.slicing import thinned_rows
 
 from ...errors import DataError
 from ...figures import axes
-from ...figures.marks import Contours, Line, Mark, Points, Segments, Text
+from ...figures.marks import Contours, Line, Mark, Points, Segments
 from ...figures.palette import ACCENT, INK, MUTED, TEAL
-from ...figures.scene import Axis, Chart, Key, Scene, Table, Words
+from ...figures.scene import Axis, Chart, Scene, Table, Words
 from ...wording import fixed, number, quoted
 from .study import Terms
 from .timeline import strength_labels
@@ -91,7 +91,7 @@ def _meeting(
     extent, (u, v) = (*limits[0], *limits[1]), path.weights.T
     outline = level_set(path.weights, power)
     levels = np.quantile(heights, np.linspace(0.1, 0.92, 8) ** 2)
-    labels = [[f"({number(a, 3)}, {number(b, 3)})"] for a, b in path.weights.tolist()]
+    found = [f"w₁ = {number(a, 3)}, w₂ = {number(b, 3)}" for a, b in path.weights.tolist()]
     marks: list[Mark] = [
         Contours(heights[None], extent, levels=levels, opacity=0.35),
         Segments([-np.inf, 0], [0, -np.inf], [np.inf, 0], [0, np.inf], color=MUTED, width=1),
@@ -99,16 +99,19 @@ def _meeting(
         Contours(heights[None], extent, levels=losses[:, None], color=INK, width=1.5),
         Line(u, v, color=color, width=1.2, dashed=True),
         Points(u[:, None], v[:, None], color=color, size=12),
-        Text(u[:, None], v[:, None], labels, dy=18, bold=True),
     ]
     square: axes.Spec = {"grid": False, "constrain": "domain"}
     figure = axes.figure(
         axes.axis(f"w₁, weight of {names[0]}", limits[0], **square),
         axes.axis(f"w₂, weight of {names[1]}", limits[1], scaleanchor="x", **square),
     )
-    legend = [Key(f"equal {formula}", color), Key("equal loss", INK)]
+    note = (
+        f"Around the {shape}, {formula} is the same. Along each contour, the loss is. "
+        "The fit lies where the two just touch."
+    )
     alt = f"The contours of the loss over two weights, and the {shape} that one of them touches."
-    return Chart(f"L{power}: the {shape}", figure, marks, alt, legend=legend, span=4)
+    titles = [f"L{power}, the {shape}: {each}" for each in found]
+    return Chart(titles, figure, marks, alt, note=note, span=4)
 
 
 def _savings() -> Table:

@@ -33,6 +33,8 @@ def _verdict(study: Study, frame: int) -> str:
     loss, lowest = fixed(mean[frame]), fixed(mean[best])
     if frame == best == len(mean) - 1:
         return f"The weakest λ tried is the best: the cross-validated loss falls to {loss}."
+    if frame == best and not study.survivors[frame]:
+        return f"The best λ: no weight lowers the cross-validated loss of {loss}."
     if frame == best:
         return f"The best λ: the cross-validated loss is at its lowest, {loss}."
     if frame == validation.one_standard_error:

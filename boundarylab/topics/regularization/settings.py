@@ -75,7 +75,8 @@ FEWEST_OUTSIDE_MAJORITY = 200
 def choose_study(problem: Problem) -> tuple[tuple[float, ...], int, int, int]:
     """Each penalty's share of L1, the degree, the noise columns and the most rows."""
     sizes = remember(_weights_by_degree, problem)
-    highest = max(1, sum(size <= MOST_LIFTED_WEIGHTS for size in sizes))
+    # Without number features every degree gives the same model.
+    highest = max(1, sum(size <= MOST_LIFTED_WEIGHTS for size in set(sizes)))
     needed = _rows_needed(problem)
     lifts = current_table() is None and needed <= MOST_ROWS.default
     degree = DEGREE.but(high=highest, default=highest if lifts else 1)

@@ -99,9 +99,11 @@ def _costs(losses: Floats, costs: Floats, name: str) -> Chart:
 
 
 def _captions(strength: float, losses: Floats, costs: Floats, name: str) -> list[str]:
-    moral = "Confident mistakes cost more than the sharper right answers save."
-    if losses[-1] < losses[0]:
-        moral = "Here the training loss falls, so only the penalty keeps the weights small."
+    morals = np.where(
+        losses < losses[0],
+        "The training loss falls, so only the penalty holds the weights back.",
+        "Confident mistakes cost more than the sharper right answers save.",
+    )
     return [
         f"The model at λ = {number(strength, 3)}, as fitted. Play to multiply its weights and "
         "its intercept.",
@@ -109,6 +111,6 @@ def _captions(strength: float, losses: Floats, costs: Floats, name: str) -> list
             f"With the weights and the intercept times {number(factor)}, the boundary and every "
             f"prediction stay as they were. The {name}'s loss goes from {number(costs[0], 3)} to "
             f"{number(cost, 3)}. {moral}"
-            for factor, cost in zip(FACTORS[1:].tolist(), costs[1:].tolist(), strict=True)
+            for factor, cost, moral in zip(FACTORS[1:], costs[1:], morals[1:], strict=True)
         ),
     ]

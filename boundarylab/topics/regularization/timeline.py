@@ -120,7 +120,8 @@ def _named_accuracy(study: Study) -> Score:
 def _noise_scores(studies: tuple[Study, ...]) -> list[Score]:
     if not (columns := studies[0].terms.noise.shape[1]):
         return []
-    kept = zip(*(study.noise_kept.tolist() for study in studies), strict=True)
-    values = [" : ".join(map(str, counts)) for counts in kept]
-    who = " : ".join(study.name for study in studies)
-    return [Score("noise columns kept", values, f"of {columns}, by {who}")]
+    first, *others = ([str(count) for count in study.noise_kept.tolist()] for study in studies)
+    detail = (
+        [f"of {columns}; L2 keeps {count}" for count in others[0]] if others else f"of {columns}"
+    )
+    return [Score(f"noise columns that {studies[0].name} keeps", first, detail)]
