@@ -224,8 +224,3 @@ class Diagram:
         usual: dict[str, Any] = {"legend": class_keys(self.dataset.classes), "note": note}
         marks = [camera, *self.marks(clickable, lit), *over]
         return Chart(title, figure, marks, alt, **usual | panel)
-
-
-def tree_diagram(tree: Tree, dataset: Dataset, title: Words, **panel: Any) -> Chart:
-    """A still tree as a panel. `panel` takes `span`, `tall`, `note` and so on."""
-    return Diagram(tree, dataset).chart(title, **panel)
