@@ -73,7 +73,7 @@ def named_axis(title: str, names: Sequence[str], *, longest: int = 16, **more: A
         "tickvals": list(range(0, len(names), every)),
         "ticktext": [shorten(name, longest) for name in names[::every]],
         "automargin": True,
-        "tickangle": "auto",
+        "tickangle": None,
     }
     return axis(title, (-0.5, len(names) - 0.5), grid=False) | ticks | more
 
