@@ -9,7 +9,7 @@ AUTOMATIC = "auto"
 LAST_HEADER_ROW = 100
 
 
-def _start_afresh() -> None:
+def start_afresh() -> None:
     forget_data_bound()
     forget_results()
 
@@ -46,7 +46,7 @@ DATA = Choice(
     {code: each.label for code, each in (GENERATED | SAMPLES).items()}
     | {UPLOAD: "Your file", DRAWN: "Your drawing"},
     shared=True,
-    after_change=_start_afresh,
+    after_change=start_afresh,
 )
 ROWS = Ladder(
     "rows",

@@ -13,7 +13,7 @@ from ..errors import DataError
 from ..tables import Table, TableError
 from ..uploaded import Upload
 from ..wording import quoted
-from .data_settings import BY_COLUMN, DATA, DRAWN, TEST_FILE, UPLOAD
+from .data_settings import BY_COLUMN, DATA, DRAWN, TEST_FILE, UPLOAD, start_afresh
 from .memory import forget_results
 from .overrides import Keepsake, Overrides
 from .visit import visit
@@ -115,7 +115,8 @@ class OwnData:
     def forget_files(self) -> None:
         self.main.clear()
         self.test.clear()
-        DATA.set(UPLOAD)
+        start_afresh()
+        DATA.clear()
 
     def forget_test_file(self) -> None:
         self.test.clear()

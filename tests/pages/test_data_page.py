@@ -6,7 +6,7 @@ from boundarylab.drawing import MOST_POINTS, Drawing
 from boundarylab.errors import DataError
 from boundarylab.sources import GENERATED
 from boundarylab.topics.data.settings import VIEW
-from tests.app_driver import address, headline, open_page, rerun, scenes, words
+from tests.app_driver import address, control, headline, open_page, rerun, scenes, words
 from tests.pages.test_data_upload import upload
 
 TOWNS = ["north"] * 300 + ["south"] * 296 + ["isle", "cape", "cape", "bay"]
@@ -71,7 +71,8 @@ def test_pasted_cells_become_the_data():
     app.text_area(key="pasted").set_value("x\tkind\n1,5\ta\n2,5\tb\n3\ta\n4\tb\n")
     app = press(app, "Use these cells")
     assert "x kind 1.5 a 2.5 b 3 a 4 b" in words(app)
-    assert "needs your file" in words(press(app, "Remove this file"))
+    app = press(app, "Remove this file")
+    assert address(app)["data"] == "penguins" and "Your file" in control(app, "data").options
 
 
 @pytest.mark.parametrize("data", ["moons", "weather", "upload", "drawn"])
