@@ -26,7 +26,8 @@ def telling_columns(X: Floats, y: Ints, categorical: Sequence[int]) -> list[int]
     """Two columns (or the only one) in which the classes lie well apart.
 
     The first has the largest share of its variance between classes. The second is judged by what
-    is left of it once the first is regressed out. Columns that would draw as stripes come last.
+    is left of it once the first is regressed out. Columns with many gaps come last, and before
+    them those that would draw as stripes.
     """
     if X.shape[1] <= 2:
         return list(range(X.shape[1]))
@@ -36,7 +37,7 @@ def telling_columns(X: Floats, y: Ints, categorical: Sequence[int]) -> list[int]
     smooth = (ordered[1:] > ordered[:-1]).sum(axis=0) >= min(10, len(rows) // 2)
     complete = np.isnan(sample).mean(axis=0) < 0.25
     is_number = ~np.isin(np.arange(X.shape[1]), categorical)
-    preference = 1.0 * is_number + 2 * (is_number & smooth) + 4 * (is_number & smooth & complete)
+    preference = 1.0 * is_number + 2 * (is_number & smooth) + 4 * complete
 
     sample = np.nan_to_num(np.where(np.isnan(sample), typical_row(sample, ()), sample))
     sample /= np.maximum(np.abs(sample).max(axis=0), 1e-300)

@@ -17,7 +17,18 @@ MARKDOWN |= {"download_button", "toggle", "checkbox", "selectbox", "multiselect"
 MARKDOWN |= {"select_slider", "number_input", "text_input", "text_area", "file_uploader"}
 FORBIDDEN = {"write", "table", "metric", "plotly_chart", "radio", "pills", "cache_data"}
 # Functions that may pass a computed label, and why it holds no users' text.
-VOUCHED = {}
+VOUCHED = {
+    "lesson_card.show": "Previous and Next",
+    "row_form._field": "the label is made with literal()",
+    "sidebar.suggest": "a built-in dataset's name",
+    "tailoring.fold": "fixed words and counts",
+    "upload.Shelf": "fixed words",
+    "upload.busy": "fixed words",
+    "views._download": "fixed words",
+    "views.show_data": "a style sheet",
+    "views.show_gallery": "Previous and Next",
+    "views.show_lift": "a built-in dataset's name",
+}
 
 
 def streamlit_calls(path):

@@ -73,15 +73,18 @@ def probability_map(plane: Plane, layers: Floats) -> Regions:
     )
 
 
-def own_boundaries(plane: Plane, layers: Floats, multiclass: str) -> list[Mark]:
+def own_boundaries(
+    plane: Plane, design: Design, coefficients: Floats, multiclass: str
+) -> list[Mark]:
     """For three classes or more, the line along which each class's own probability is ½.
 
     Under softmax that line is curved, so the straight lines where two classes tie are drawn
     instead, in full, although only their parts between the two leaders are borders.
     """
-    classes, zero = layers.shape[-3], np.zeros(1)
+    classes, zero = coefficients.shape[-2], np.zeros(1)
     if classes == 1:
         return []
+    layers = score_layers(plane, design, coefficients)
     if multiclass == "ovr":
         return [
             Contours(layers[..., [k], :, :], plane.extent, levels=zero, color=k, width=1.5)

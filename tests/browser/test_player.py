@@ -121,3 +121,38 @@ def test_the_first_screen_holds_the_picture_its_bar_and_its_sentence(visitor, da
     assert box["y"] + box["height"] <= 768
     ink = lab.player().locator(".xtick text").first.evaluate("(tick) => tick.style.fill")
     assert ink == ("rgb(152, 161, 179)" if dark else "rgb(107, 115, 133)")
+
+
+def test_long_work_shows_progress_and_a_moved_control_interrupts_it(lab):
+    lab.open("/?rows=500000&steps=2&tolerance=0&rate=0.001")
+    old = lab.scene()
+    lab.nudge("Steps", "End")
+    expect(lab.page.get_by_test_id("stProgress")).to_be_visible(timeout=30_000)
+    lab.nudge("Steps", "Home")
+    lab.wait_for_new_scene(old)
+    expect(lab.player().locator(".lab-where")).to_have_text("step 1 of 1")
+    expect(lab.page.get_by_test_id("stProgress")).to_be_hidden()
+
+
+def test_folded_controls_stay_open_while_they_are_used(lab):
+    lab.open()
+    lab.page.get_by_role("button", name="More").click()
+    with lab.new_scene():
+        lab.choose("Penalty", "L1")
+    with lab.new_scene():
+        lab.nudge("Penalty strength λ")
+    expect(lab.player().locator("th", has_text="L1")).to_be_visible()
+
+
+def test_zooming_the_axes_moves_the_marks_with_them(lab):
+    lab.open()
+    before, box = pixels(lab), lab.player().locator(".nsewdrag").first.bounding_box()
+    lab.page.mouse.move(box["x"] + 60, box["y"] + 60)
+    lab.page.mouse.down()
+    lab.page.mouse.move(box["x"] + 220, box["y"] + 240, steps=5)
+    lab.page.mouse.up()
+    lab.page.wait_for_timeout(600)
+    assert pixels(lab) != before
+    lab.page.mouse.dblclick(box["x"] + 100, box["y"] + 100, delay=40)
+    lab.page.wait_for_timeout(800)
+    assert pixels(lab) == before

@@ -24,6 +24,13 @@ def test_telling_columns_skip_noise_and_a_copy():
     assert telling_columns(X, y, categorical=[4]) in ([1, 3], [2, 3])
 
 
+def test_a_mostly_missing_column_is_not_a_map_axis():
+    y = np.arange(200) % 2
+    sparse = np.where(np.arange(200) < 40, 9.0 * y + np.arange(200) / 99, np.nan)
+    X = np.column_stack([sparse, np.arange(200) % 3, np.arange(200) % 7])
+    assert sorted(telling_columns(X, y, categorical=[1])) == [1, 2]
+
+
 @given(st.lists(st.integers(1, 400), min_size=2, max_size=6), st.integers(20, 300))
 def test_thinning_keeps_every_class_and_about_as_many_rows_as_asked(counts, most):
     y = np.repeat(np.arange(len(counts)), counts)

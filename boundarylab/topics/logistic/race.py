@@ -8,7 +8,7 @@ from engine.arrays import Floats, Ints, Progress, stage
 from engine.linear import fit_logistic, fit_repeats
 
 from ...figures import axes, linear
-from ...figures.marks import Line, Mark, Points, Regions, Segments, Text
+from ...figures.marks import Line, Mark, Points, Segments, Text
 from ...figures.palette import ACCENT, INK, MUTED, ROSE, TEAL
 from ...figures.plane import Plane
 from ...figures.scene import Axis, Chart, Key, Scene, Score
@@ -88,8 +88,7 @@ def _map(racers: list[Racer], seen: Ints, plane: Plane) -> Chart:
     for racer in racers:
         run = racer.runs[0]
         coefficients = run.fit.history.coefficients[racer.frames_at(seen)]
-        layers = linear.score_layers(plane, run.prepared.design, coefficients)
-        tinted: Regions = linear.probability_map(plane, layers)
+        tinted = linear.exact_map(plane, run.prepared.design, coefficients)
         borders.append(replace(tinted, ramp=(0.0,), color=racer.color, width=2.5, glide=False))
     return plane.chart("Three boundaries", over=borders, dots=plane.dots(opacity=0.55), span=5)
 

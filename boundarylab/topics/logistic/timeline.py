@@ -53,10 +53,9 @@ def timeline(training: Training, plane: Plane) -> Scene:
 
 def _map(training: Training, plane: Plane) -> Chart:
     design, history = training.prepared.design, training.fit.history
-    layers = linear.score_layers(plane, design, history.coefficients)
     under = [
-        linear.probability_map(plane, layers),
-        *linear.own_boundaries(plane, layers, training.plan.multiclass),
+        linear.exact_map(plane, design, history.coefficients),
+        *linear.own_boundaries(plane, design, history.coefficients, training.plan.multiclass),
     ]
     over: list[Mark] = []
     keys = []

@@ -131,7 +131,7 @@ TYPED = Switch("typed", "Type your own values", "They start as the chosen row's.
 STEP = Playhead("step", "Splits", "How many splits have been made.")
 ALPHA = Playhead("alpha", "α", "The price of a leaf, in rows × impurity.")
 REVIEWED = Playhead("reviewed", "Splits reviewed", "How far pessimistic pruning has come.")
-CUT = Playhead("cut", "Cut", "Where your threshold rests: its place on the play bar, from 1.")
+CUT = Playhead("trial", "Cut", "Where your threshold rests: its place on the play bar, from 1.")
 VIEW = layout.view_setting(
     {
         "worksheet": "Worksheet",
