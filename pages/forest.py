@@ -9,8 +9,8 @@ from boundarylab.ui.memory import remember
 from boundarylab.ui.player import play
 from boundarylab.ui.sidebar import choose_data, suggest
 
-layout.header("Random forest", "Why do many rough trees beat one?", suggest("spiral"))
-plane = choose_data(default="spiral")
+layout.header("Random forest", "Why do many rough trees beat one?", suggest("overlap"))
+plane = choose_data(default="overlap")
 
 grown = remember(grow, plane.problem, settings.choose_plan(plane.problem))
 frame = play(remember(timeline, grown, plane), settings.JOINED, views.pick)

@@ -12,7 +12,7 @@ from .plane import Plane
 
 MAP_VALUES = 600_000  # in all frames of one map
 FINEST, COARSEST = 97, 17  # grid points a side
-FULL = 100  # a unanimous vote; a share travels as FULL + its whole percentage, in one byte
+FULL = 100  # a unanimous vote; a lead travels as FULL + its whole percentage, in one byte
 TINTS = tuple(np.linspace(0.03, 0.42, 64).round(3).tolist())
 
 
@@ -32,11 +32,10 @@ def vote_map(forest: Forest, plane: Plane, after: Sequence[int] | None = None) -
         ticks.append(np.arange(2.0))
     votes = vote_grids(forest, (columns[0], columns[1]), reference, *ticks, after=trees.tolist())
     votes = np.moveaxis(votes, -1, 1)
-    if layers == 1:
-        votes = votes[:, 1:] - votes[:, :1]
+    leads = votes[:, 1:] - votes[:, :1] if layers == 1 else votes - votes.max(1, keepdims=True)
     # Rounding away from zero keeps a lead of one vote on the right side.
-    scaled = np.abs(votes) * np.float32(FULL) / trees.astype(np.float32)[:, None, None, None]
-    shares = (FULL + np.copysign(np.ceil(scaled), votes, dtype=np.float32)).astype(np.uint8)
+    scaled = np.abs(leads).astype(np.float32) * FULL / trees.astype(np.float32)[:, None, None, None]
+    shares = (FULL + np.copysign(np.ceil(scaled), leads, dtype=np.float32)).astype(np.uint8)
     return Regions(
         shares[0] if after is None else shares,
         plane.extent,

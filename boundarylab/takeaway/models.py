@@ -37,7 +37,7 @@ class ShownLogistic:
     def name(self) -> str:
         if self.threshold is None:
             return "logistic regression"
-        return f"logistic regression with threshold {number(self.threshold)}"
+        return f"logistic regression with threshold {number(self.threshold, 12)}"
 
     @property
     def cells_a_row(self) -> int:

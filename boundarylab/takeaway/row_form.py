@@ -24,7 +24,7 @@ from .predictions import cell_text
 
 MOST_FIELDS = 12
 MOST_OPTIONS = 500  # any other category can still be typed
-FIELD_WIDTH = 150
+FIELD_WIDTH = 135
 
 
 @dataclass
@@ -56,7 +56,7 @@ def row_form(problem: Problem, key: str, start: Floats | None = None) -> Floats:
             max_selections=2 * MOST_FIELDS,
             key=f"{prefix}-shown",
         )
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(horizontal=True, vertical_alignment="bottom", key=f"row-form-{key}"):
         for j in shown:
             _field(dataset, j, _first_text(dataset, j, row[j]), draft, f"{prefix}-{j}")
     typed = {j: draft.cells[j] for j in shown if j in draft.cells}
@@ -117,10 +117,12 @@ def _field(dataset: Dataset, column: int, first: str, draft: _Draft, key: str) -
 
 
 def _read(dataset: Dataset, column: int, cell: str) -> float:
-    feature = dataset.features[column]
+    feature, table = dataset.features[column], current_table()
+    if feature.categories is None and table and table.detected.decimal == ",":
+        cell = cell.replace(".", "").replace(",", ".") if "," in cell else cell
     frame = pd.DataFrame({feature.name: [cell.strip() or None]}, dtype="str")
     try:
-        return float(encode_rows(replace(dataset, features=(feature,)), frame)[0, 0])
+        value = float(encode_rows(replace(dataset, features=(feature,)), frame)[0, 0])
     except DataError:
         text.say(
             f"{quoted(cell)} is not a number such as 2.5, so {quoted(feature.name)} counts as "
@@ -128,3 +130,6 @@ def _read(dataset: Dataset, column: int, cell: str) -> float:
             "warning",
         )
         return np.nan
+    if feature.categories and value == len(feature.categories):
+        text.say(f"{quoted(cell)} is new to {quoted(feature.name)}: no row has it.", "small")
+    return value

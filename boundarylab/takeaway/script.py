@@ -16,7 +16,7 @@ from ..tables.writer import as_text
 
 ROWS_FILE = "boundary-lab-rows.csv"
 SCRIPT_FILE = "boundary_lab_model.py"
-LINE = 84
+LINE = 80
 
 
 @dataclass(frozen=True)

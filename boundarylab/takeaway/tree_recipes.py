@@ -84,11 +84,11 @@ def _recipe(problem: Problem, source: str, model: list[str], difference: str) ->
             "",
         ]
         differences.append(
-            "scikit-learn cannot split categories into subsets or give each a branch, so the "
+            "It cannot split categories into subsets or give each a branch, so the "
             "script gives each category a 0/1 column."
         )
     if np.isnan(dataset.X).any():
         differences.append(
-            "scikit-learn sends a row with a gap down one branch, and the page down all of them."
+            "It sends a row with a gap down one branch, and the page down all of them."
         )
     return Recipe(imports, [*lines, *model, *FIT], differences)

@@ -1,6 +1,7 @@
 """The tab itself. Files are built when their button is pressed, from this visitor's model alone."""
 
 from collections.abc import Callable, Collection
+from itertools import dropwhile
 
 import pandas as pd
 import streamlit as st
@@ -12,8 +13,8 @@ from ..errors import DataError
 from ..tables import ReadOptions, write_csv
 from ..ui import text
 from ..ui.memory import remember
-from ..ui.sidebar import current_table
 from ..ui.overrides import Overrides
+from ..ui.sidebar import current_table
 from ..ui.upload import Shelf, busy
 from ..wording import fixed, quoted, shorten
 from .models import Shown
@@ -29,7 +30,7 @@ PREVIEW_ROWS, PREVIEW_COLUMNS, PREVIEW_LINES = 5, 2, 150
 def show_takeaway(model: Shown, added: Collection[str] = ()) -> None:
     shown = " ".join(filter(None, [model.name, model.about]))
     text.say(f"Everything here is for the model as shown: the {shown}.")
-    predicting, script = st.columns(2, gap="large")
+    predicting, script = st.columns([4, 5], gap="medium")
     with predicting:
         _typed_row(model)
         _uploaded_rows(model, tuple(added))
@@ -76,8 +77,7 @@ def _uploaded_rows(model: Shown, added: tuple[str, ...]) -> None:
     text.heading("Predict a table")
     # The file stays while the visitor tries other tabs and models.
     shelf = st.session_state.setdefault("rows-to-predict", Shelf(Overrides("rows_", False)))
-    with st.container(key="rows-to-predict-box"):
-        shelf.uploader("Rows to predict, with the same column names", "predict")
+    shelf.uploader("Rows to predict, with the same column names", "predict")
     if (file := shelf.waiting) is None:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -119,17 +119,19 @@ def _preview(given: pd.DataFrame, answered: pd.DataFrame) -> None:
 
 
 def _script(model: Shown) -> None:
-    text.heading("The same in scikit-learn")
+    text.heading("In scikit-learn")
     script = remember(write_script, model)
     if script.differences:
-        text.say(" ".join(script.differences))
+        text.say("\n".join(script.differences))
     else:
         text.say("The script prepares the rows as the page does, and reaches the same model.")
     with st.container(horizontal=True, vertical_alignment="center"):
         _download("Script (Python)", SCRIPT_FILE, lambda: script.code, "script")
         _download("Its rows (CSV)", ROWS_FILE, lambda: write_csv(split_rows(model.problem)), "rows")
         text.say("Keep both in one folder.", "small")
-    lines = script.code.splitlines()
-    st.code("\n".join(lines[:PREVIEW_LINES]), "python", height=420)
+    # The opening remarks are already on the page.
+    lines = list(dropwhile(lambda line: line.startswith("#"), script.code.splitlines()))
     if len(lines) > PREVIEW_LINES:
-        text.say(f"The file has all {len(lines):,} lines.", "small")
+        lines[PREVIEW_LINES:] = ["# Download the script for the rest."]
+    with st.container(key="script"):
+        st.code("\n".join(lines), "python", height=440)

@@ -15,6 +15,7 @@ from engine.trees import (
     held_out_errors,
     out_of_bag_errors,
     permutation_importances,
+    tally_votes,
     vote_grids,
 )
 from engine.trees.splits import Splits
@@ -223,3 +224,19 @@ def test_trees_stored_in_narrow_types_come_back_whole():
         tree = forest.tree(index)
         assert np.array_equal(tree.counts[0], np.bincount(y, forest.bootstrap(index), 130))
         assert np.array_equal(tree.predict(X), votes[index])
+
+
+def test_the_first_trees_are_the_smaller_forest():
+    X, y = load_wine(return_X_y=True)
+    cut, small = grow_forest(X, y, 30, rows=90).first(7), grow_forest(X, y, 7, rows=90)
+    assert np.array_equal(cut.votes(X), small.votes(X))
+    assert cut.importances == pytest.approx(small.importances)
+    assert cut.drew(5).tolist() == [small.bootstrap(index)[5] > 0 for index in range(7)]
+
+
+def test_votes_are_tallied_after_each_number_of_trees():
+    votes = np.array([[0, 2], [1, 2], [1, 0], [0, 0]], np.int8)
+    assert tally_votes(votes, 3, [1, 3]).tolist() == [
+        [[1, 0, 0], [0, 0, 1]],
+        [[1, 2, 0], [1, 0, 2]],
+    ]

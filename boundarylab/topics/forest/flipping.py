@@ -10,16 +10,16 @@ from engine.trees import Forest, Tree, grow_tree
 
 from ...figures import axes
 from ...figures.forest_map import vote_map
-from ...figures.marks import RING, Boxes, Mark, Regions, Text
+from ...figures.marks import RING, Boxes, Mark, Regions
 from ...figures.palette import ACCENT, CIRCLE, GOLD, INK, class_shape
 from ...figures.plane import Plane
 from ...figures.scene import Axis, Chart, Key, Scene, Score
 from ...wording import counted, percent
 from . import maps
-from .training import QUICK_CELLS, Grown, plant
+from .training import QUICK_CELLS, Grown, effort, plant, require_room
 
 MOST_TRIALS = 6
-NAMES, COLORS = ("one tree", "forest"), (GOLD, ACCENT)
+NAMES, COLORS = ("tree", "forest"), (GOLD, ACCENT)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +35,9 @@ def run_trials(
 ) -> list[Trial]:
     """The true labels first. Every trial's trees draw the same rows, so only labels differ."""
     problem, plan = grown.problem, replace(grown.plan, trees=forest.trees)
-    cells = plan.trees * plan.rows * plan.features + problem.X_train.size
+    require_room(problem, len(problem.train), "Raise the share of test rows, or use fewer rows.")
+    cells = plan.trees * effort(problem, plan.rows, plan.features)
+    cells += effort(problem, len(problem.train), forest.columns)
     count = int(np.clip(QUICK_CELLS // cells, 1, MOST_TRIALS))
     trials = []
     for index in range(count + 1):
@@ -63,6 +65,7 @@ def flip_scene(trials: list[Trial], plane: Plane, trees: int) -> Scene:
     problem = plane.problem
     answers = np.array([trial.answers for trial in trials])
     changed = (answers != answers[0]).mean(axis=-1)  # (trial, model)
+    means = changed.cumsum(axis=0) / np.maximum(np.arange(len(trials)), 1)[:, None]
     accuracy = (answers == problem.y_judged).mean(axis=-1)
     given = np.array([maps.on_drawn_rows(plane, trial.labels) for trial in trials])
     labels = np.where(plane.is_test, plane.y, given)
@@ -72,18 +75,21 @@ def flip_scene(trials: list[Trial], plane: Plane, trees: int) -> Scene:
 
     def chart(title: str, under: list[Mark]) -> Chart:
         legend = [Key("flipped", INK, CIRCLE, RING)]
-        return plane.chart(title, under, over=[rings], dots=dots, legend=legend, span=5)
+        return plane.chart(title, under, over=[rings], dots=dots, legend=legend, span=4)
 
     panels = [
         chart("One tree, on all rows", maps.one_a_frame((each.tree for each in trials), plane)),
         chart(f"Forest of {counted(trees, 'tree')}", [votes]),
-        _changes(changed, problem.judged_on),
+        _changes(changed[1:], problem.judged_on),
     ]
     scores = [
         Score(
-            f"{name}: answers changed",
-            [percent(share) for share in changed[:, model].tolist()],
-            [f"{problem.judged_on} accuracy {percent(each)}" for each in accuracy[:, model]],
+            f"of the {name}'s answers change",
+            [percent(share) for share in means[:, model].tolist()],
+            [
+                f"mean so far; {problem.judged_on} accuracy now {percent(each)}"
+                for each in accuracy[:, model].tolist()
+            ],
         )
         for model, name in enumerate(NAMES)
     ]
@@ -94,20 +100,24 @@ def flip_scene(trials: list[Trial], plane: Plane, trees: int) -> Scene:
 
 
 def _changes(changed: Floats, judged_on: str) -> Chart:
-    """The mean over the trials so far."""
-    trials = np.arange(len(changed))[:, None]
-    means = changed.cumsum(axis=0) / np.maximum(trials, 1)
-    at, top = np.arange(2.0), axes.round_up(max(1.15 * means.max(), 0.05))
-    texts = [[percent(share) for share in frame] for frame in means.tolist()]
+    """A pair of bars a trial."""
+    trials = np.arange(len(changed))
     marks = [
-        Boxes(at - 0.32, 0, at + 0.32, means, color=np.array(COLORS), radius=2),
-        Text(at, means, texts, dy=-10, bold=True),
+        Boxes(left, 0, left + 0.36, shares, color=color, radius=2, start=trials + 1)
+        for left, shares, color in zip(
+            (trials - 0.38, trials + 0.02), changed.T, COLORS, strict=True
+        )
     ]
-    figure = axes.figure(axes.named_axis("", NAMES), axes.axis("", (0, top), tickformat=".1~%"))
+    top = axes.round_up(max(1.05 * changed.max(), 0.05))
+    figure = axes.figure(
+        axes.named_axis("trial", [str(trial + 1) for trial in trials]),
+        axes.axis("", (0, top), tickformat=".1~%"),
+    )
     figure["layout"]["margin"]["l"] = 38
-    alt = f"Answers changed: {texts[-1][0]} for one tree and {texts[-1][1]} for the forest."
-    note = f"Share of the {judged_on} rows, averaged over the trials so far."
-    return Chart("Answers changed", figure, marks, alt, span=2, note=note)
+    legend = [Key(name, color) for name, color in zip(NAMES, COLORS, strict=True)]
+    alt = f"The share of the {judged_on} rows whose answer changes, in each trial."
+    note = f"Share of the {judged_on} rows, against the same model grown on the true labels."
+    return Chart("Answers changed", figure, marks, alt, span=4, legend=legend, note=note)
 
 
 def _captions(trials: list[Trial], changed: Floats, judged_on: str) -> list[str]:
@@ -119,11 +129,5 @@ def _captions(trials: list[Trial], changed: Floats, judged_on: str) -> list[str]
             f"With {(trial.labels != truth).sum():,} of {counted(len(truth), 'training label')} "
             f"flipped, the tree changes its answer on {by_tree:,} of "
             f"{counted(rows, f'{judged_on} row')}, and the forest on {by_forest:,}."
-        )
-    if len(trials) > 2:
-        by_tree, by_forest = changed[1:].mean(axis=0).tolist()
-        captions[-1] += (
-            f" Over {len(trials) - 1} trials, the tree changes {percent(by_tree)} of its answers "
-            f"and the forest {percent(by_forest)}."
         )
     return captions

@@ -102,10 +102,11 @@ def _errors(grown: Grown) -> Chart:
     if len(grown.problem.test):
         curves["test"] = grown.judged.forest, TEST
     single, average = grown.unseen.single, _average_tree(grown.unseen, len(trees))
+    ends = 0.85, 1.25 * max(len(trees), 3)
     joined = grown.sizes.searchsorted(trees)
     marks: list[Mark] = [
         Points(trees, single, color=MUTED, size=4, opacity=0.6, start=joined),
-        Segments(-np.inf, average, np.inf, average, color=INK, dashed=True),
+        Segments(ends[0], average, ends[1], average, color=INK, dashed=True),
     ]
     for errors, color in curves.values():
         marks.append(Line(trees, errors, color=color, opacity=0.2, width=1.5))
@@ -113,7 +114,7 @@ def _errors(grown: Grown) -> Chart:
     worst = np.nan_to_num([single, *(errors for errors, _ in curves.values())]).max()
     top = min(axes.round_up(max(1.05 * worst, 0.05)), 1.03)
     ticks = [1, 3, 10, 30, 100, 300]
-    along = axes.axis("trees", (0.85, 1.25 * max(len(trees), 3)), log=True, tickvals=ticks)
+    along = axes.axis("trees", ends, log=True, tickvals=ticks)
     figure = axes.figure(along, axes.axis("", (-0.02 * top, top), tickformat=".1~%"))
     figure["layout"]["margin"]["l"] = 38
     legend = [Key(name, color) for name, (_, color) in curves.items()]

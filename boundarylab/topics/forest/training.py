@@ -13,12 +13,13 @@ from ...errors import DataError
 from ...pipeline import Problem
 from ...wording import counted
 
-QUICK_CELLS = 600_000  # trees × rows × features a split that grow in under a second
+QUICK_CELLS = 600_000  # the effort of a forest that grows in under a second
 USUAL_TREES = (100, 50, 30, 20, 10)
 USUAL_SHARES = (100, 50, 20, 10)
 USUAL_ROWS = 100_000  # a tree
 MOST_DRAWS = 10_000_000  # trees × rows a tree, which bounds the nodes
 MOST_VOTES = 100_000_000  # trees × rows
+MOST_COUNTS = 20_000_000  # rows × classes of one tree
 EVERY_TREE_UP_TO, LATER_FRAMES = 10, 11
 
 
@@ -31,8 +32,21 @@ class Plan:
     min_leaf: int
 
 
+def effort(problem: Problem, rows: int, features: int) -> int:
+    """Roughly what one tree costs to grow. Many classes mean more counts and more leaves."""
+    return rows * features * max(1, problem.classes // 5)
+
+
+def require_room(problem: Problem, rows: int, way_out: str) -> None:
+    if rows * problem.classes > MOST_COUNTS:
+        raise DataError(
+            f"With {problem.classes} classes, a tree on more than "
+            f"{MOST_COUNTS // problem.classes:,} rows would not fit in memory. {way_out}"
+        )
+
+
 def usual_trees(problem: Problem) -> int:
-    cells = len(problem.train) * isqrt(len(problem.dataset.features))
+    cells = effort(problem, len(problem.train), isqrt(len(problem.dataset.features)))
     return next((trees for trees in USUAL_TREES if trees * cells <= QUICK_CELLS), USUAL_TREES[-1])
 
 
@@ -83,6 +97,7 @@ def plant(problem: Problem, plan: Plan, y: Ints, progress: Progress | None) -> F
 
 
 def grow(problem: Problem, plan: Plan, progress: Progress | None = None) -> Grown:
+    require_room(problem, plan.rows, "Choose fewer rows a tree.")
     most = min(MOST_DRAWS // plan.rows, MOST_VOTES // len(problem.dataset.y))
     if plan.trees > most:
         raise DataError(
