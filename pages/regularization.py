@@ -11,9 +11,9 @@ from boundarylab.ui.sidebar import choose_data, suggest
 
 layout.header("Regularization", "How large should weights be?", suggest("overlap"))
 plane = choose_data(default="overlap")
-l1_ratios, degree, noise_columns, most_rows = settings.choose_study(plane.problem)
+l1_ratios, degree, noise_columns = settings.choose_study(plane.problem)
 
-terms = remember(make_terms, plane.problem, degree, noise_columns, most_rows)
+terms = remember(make_terms, plane.problem, degree, noise_columns)
 studies = remember(run_studies, terms, l1_ratios)
 frame = play(remember(timeline, studies, plane, PRESENT.get()), settings.STRENGTH)
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Bools, Floats, Ints, Progress
 from .checks import as_codes, as_shares, as_table, require_choice
 from .link import activate, row_losses, sigmoid, softplus, targets_of
 
@@ -57,7 +57,7 @@ def probabilities(coefficients: Floats, X: ArrayLike, multiclass: str = "softmax
     table = as_table(X, coefficients.shape[-1] - 1)
     *stack, outputs, _ = coefficients.shape
     result = np.empty((*stack, max(2, outputs), len(table)))
-    for rows, z in _score_blocks(coefficients, table):
+    for rows, z in score_blocks(coefficients, table):
         if outputs == 1:
             result[..., :1, rows], result[..., 1:, rows] = sigmoid(-z), sigmoid(z)
         else:
@@ -69,7 +69,7 @@ def predictions(coefficients: Floats, X: ArrayLike) -> Ints:
     """(..., rows) class codes. With two classes a probability of exactly ½ counts as positive."""
     table = as_table(X, coefficients.shape[-1] - 1)
     result = np.empty((*coefficients.shape[:-2], len(table)), dtype=np.intp)
-    for rows, z in _score_blocks(coefficients, table):
+    for rows, z in score_blocks(coefficients, table):
         result[..., rows] = _likeliest(z)
     return result
 
@@ -89,6 +89,7 @@ def loss_and_errors(
     y: ArrayLike,
     multiclass: str = "softmax",
     sample_weight: ArrayLike | None = None,
+    progress: Progress | None = None,
 ) -> tuple[Floats, Ints]:
     """Mean log loss (no penalty) and the number of rows predicted wrongly, each shaped (...).
 
@@ -100,11 +101,13 @@ def loss_and_errors(
     codes = as_codes(y, len(table), max(2, outputs))
     shares = as_shares(sample_weight, len(table))
     loss, errors = np.zeros(stack), np.zeros(stack, dtype=np.intp)
-    for rows, z in _score_blocks(coefficients, table):
+    for rows, z in score_blocks(coefficients, table):
         truth = codes[rows]
         errors += (_likeliest(z) != truth).sum(axis=-1)
         competing = z if outputs == 1 else _competing(z, multiclass)
         loss += row_losses(competing, targets_of(truth, outputs), outputs > 1) @ shares[rows]
+        if progress:
+            progress(rows.start / len(table))
     return loss, errors
 
 
@@ -115,7 +118,7 @@ def _scores(coefficients: Floats, table: Floats) -> Floats:
     return z.reshape(*coefficients.shape[:-1], len(table))
 
 
-def _score_blocks(coefficients: Floats, table: Floats) -> Iterator[tuple[slice, Floats]]:
+def score_blocks(coefficients: Floats, table: Floats) -> Iterator[tuple[slice, Floats]]:
     """Scores (..., outputs, rows) for a few rows at a time, which bounds the memory."""
     size = max(16, BLOCK_CELLS // max(1, coefficients[..., 0].size))
     for first in range(0, len(table), size):

@@ -3,11 +3,13 @@
 import numpy as np
 
 from ..arrays import Floats, Ints
+from .checks import as_shares
 from .link import sigmoid, softplus
-from .model import probabilities
+from .model import score_blocks
 
 INTERCEPT_STEPS = 50
 INTERCEPT_TOLERANCE = 1e-4  # the loss is then off by about its square
+CELLS_A_UNIT = 6
 
 
 def penalty_sums(coefficients: Floats) -> tuple[Floats, Floats]:
@@ -24,7 +26,8 @@ def penalty(coefficients: Floats, strength: float, l1_ratio: float) -> Floats:
 
 def loss_pulls(coefficients: Floats, X: Floats, y: Ints) -> Floats:
     """Minus the loss's slope along each weight, Xᵀ(y − p)/m, for two classes: (..., features)."""
-    return (y - probabilities(coefficients, X)[..., 1]) @ X / len(y)
+    blocks = score_blocks(coefficients, X)
+    return np.sum([(y[rows] - sigmoid(z[..., 0, :])) @ X[rows] for rows, z in blocks], 0) / len(y)
 
 
 def level_set(points: Floats, power: int, corners: int = 64) -> Floats:
@@ -38,21 +41,37 @@ def level_set(points: Floats, power: int, corners: int = 64) -> Floats:
     return np.linalg.norm(points, power, axis=-1)[..., None, None] * outline
 
 
-def profile_loss(weights: Floats, X: Floats, y: Ints) -> Floats:
+def merged_neighbours(X: Floats, y: Ints) -> tuple[Floats, Ints, Ints]:
+    """Rows of one class in one cell of a grid become their mean: (X, y, counts).
+
+    It is for a few standardised columns. The cells widen away from 0, so outliers add few.
+    """
+    places = np.rint(CELLS_A_UNIT * np.arcsinh(X)).astype(np.intp)
+    places -= places.min(axis=0)
+    cells = np.ravel_multi_index((y, *places.T), (2, *(places.max(axis=0) + 1)))
+    counts = np.bincount(cells)
+    filled = np.flatnonzero(counts)
+    means = [np.bincount(cells, column)[filled] / counts[filled] for column in (y, *X.T)]
+    return np.column_stack(means[1:]), means[0].astype(np.intp), counts[filled]
+
+
+def profile_loss(weights: Floats, X: Floats, y: Ints, counts: Ints | None = None) -> Floats:
     """The two-class log loss of (..., features) weights, each with its best intercept.
 
     A penalty leaves the intercept free, so these are the contours that a penalised fit touches.
+    `counts` says how many rows each one stands for.
     """
     z = weights.reshape(-1, X.shape[1]) @ X.T
-    share = y.mean()
+    shares = as_shares(counts, len(y))
+    share = y @ shares
     # The best intercept makes the mean probability equal the share of positives.
     log_odds = np.log(share / (1 - share))
     low, high = log_odds - z.max(axis=1), log_odds - z.min(axis=1)
-    intercepts = log_odds - z.mean(axis=1)
+    intercepts = log_odds - z @ shares
     unsettled = np.arange(len(z))
     for _ in range(INTERCEPT_STEPS):
         p = sigmoid(z[unsettled] + intercepts[unsettled, None])
-        excess, curvature = p.mean(axis=1) - share, (p * (1 - p)).mean(axis=1)
+        excess, curvature = p @ shares - share, (p * (1 - p)) @ shares
         off = np.abs(excess) > INTERCEPT_TOLERANCE * share * (1 - share)
         if not off.any():
             break
@@ -62,5 +81,5 @@ def profile_loss(weights: Floats, X: Floats, y: Ints) -> Floats:
         high = np.where(excess > 0, now, high[off])
         newton = now - excess / np.maximum(curvature, 1e-12)
         intercepts[unsettled] = np.where((low < newton) & (newton < high), newton, (low + high) / 2)
-    losses = softplus((z + intercepts[:, None]) * (1 - 2 * y)).mean(axis=1)
+    losses = softplus((z + intercepts[:, None]) * (1 - 2 * y)) @ shares
     return losses.reshape(weights.shape[:-1])

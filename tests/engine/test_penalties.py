@@ -6,7 +6,7 @@ from scipy.optimize import minimize_scalar
 
 from engine import synthetic
 from engine.linear import fit_path, loss_and_errors, zeroing_strength
-from engine.linear.penalties import level_set, loss_pulls, penalty, profile_loss
+from engine.linear.penalties import level_set, loss_pulls, merged_neighbours, penalty, profile_loss
 
 
 def test_penalties_leave_the_intercept_out():
@@ -47,3 +47,14 @@ def test_the_profile_is_the_loss_at_the_best_intercept(seed, prevalence, size):
             method="bounded",
         )
         assert found == pytest.approx(best.fun, abs=1e-4)
+
+
+@pytest.mark.parametrize("prevalence", [0.001, 0.5])
+def test_merged_neighbours_keep_the_loss(prevalence):
+    X, y = synthetic.screening(20_000, seed=0, prevalence=prevalence)
+    X = (X - X.mean(axis=0)) / X.std(axis=0)
+    merged = means, classes, counts = merged_neighbours(X, y)
+    assert len(means) < 1000
+    assert (counts.sum(), counts @ classes) == (len(y), y.sum())
+    weights = np.random.default_rng(0).uniform(-3, 3, (9, 2))
+    assert profile_loss(weights, *merged) == pytest.approx(profile_loss(weights, X, y), rel=0.02)

@@ -1,3 +1,4 @@
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -18,7 +19,7 @@ from boundarylab.sources import GENERATED
 from boundarylab.topics.regularization import results
 from boundarylab.topics.regularization.geometry import geometry, two_class_task
 from boundarylab.topics.regularization.sharpen import sharpen
-from boundarylab.topics.regularization.study import make_terms, run_studies
+from boundarylab.topics.regularization.study import Terms, make_terms, run_studies
 from boundarylab.topics.regularization.timeline import timeline
 from engine.linear import scores
 from tests.app_driver import address, at_rest, control, headline, open_page, rerun, scenes, words
@@ -37,8 +38,8 @@ def table(X, y):
     return Dataset(X, np.asarray(y), features, tuple(map(str, range(max(y) + 1))), "y")
 
 
-def study_of(problem, ratio=1.0, degree=1, noise=0, most=10_000):
-    return run_studies(make_terms(problem, degree, noise, most), (ratio,))[0]
+def study_of(problem, ratio=1.0, degree=1, noise=0):
+    return run_studies(make_terms(problem, degree, noise), (ratio,))[0]
 
 
 def reference(problem, degree, strength, ratio):
@@ -142,11 +143,35 @@ def test_a_path_that_ends_too_soon_goes_further():
     assert study.home < 99
 
 
-def test_a_large_table_is_sampled_openly_and_a_rare_class_is_kept():
-    app = page("data=overlap&rows=20000&degree=1")
-    assert "10,000 of the 15,000 training rows" in words(app)
-    assert "10,000 of 15,000 training rows are learnt" in scenes(app)[0]["panels"][0]["note"]
-    assert "of 15,000" in headline(page("data=screening&rows=20000&prevalence=0.001"))
+def test_a_large_table_is_learnt_from_every_training_row():
+    app = page("data=overlap&rows=20000&penalty=l2&lambda=0")
+    problem = split(GENERATED["overlap"].dataset(20_000, 0.3, 0), 0.25, 0)
+    study = study_of(problem, 0.0)
+    model = reference(problem, 1, study.path.strengths[-1], 0.0)
+    assert study.weights[-1] == pytest.approx(model[-1].coef_[0], abs=1e-3)
+    assert " ".join(results.objective(study, 99).split()) in words(app)
+    assert "of 15,000" in headline(app)
+
+    fold = problem.folds()[0]
+    model = reference(fold, 1, study.path.strengths[-1], 0.0)
+    expected = log_loss(fold.y_judged, model.predict_proba(fold.X_judged))
+    assert study.validation.losses[0, -1] == pytest.approx(expected, abs=2e-5)
+    assert len(two_class_task(study.terms).y) == 15_000
+
+
+def test_one_fold_is_held_at_a_time_and_progress_only_rises(monkeypatch):
+    made, shares, fold = [], [], Terms.fold
+
+    def watched(*arguments):
+        assert [each() for each in made] == [None] * len(made)
+        arrays = fold(*arguments)
+        made.extend(weakref.ref(array) for array in arrays[::2])
+        return arrays
+
+    monkeypatch.setattr(Terms, "fold", watched)
+    run_studies(make_terms(overlap(), 6, 0), (1.0,), shares.append)
+    assert len(made) == 10
+    assert shares == sorted(shares) and shares[0] == 0 and 0.9 < shares[-1] <= 1
 
 
 def test_the_listed_weights_give_the_models_scores_in_the_datas_units():
@@ -220,7 +245,7 @@ AWKWARD = {
 @pytest.mark.parametrize("name", AWKWARD)
 def test_awkward_tables_give_scenes_without_undefined_numbers(name):
     problem = split(AWKWARD[name], 0.0, 0)
-    plane, terms = Plane(problem, (0, 1)), make_terms(problem, 1, 0, 1000)
+    plane, terms = Plane(problem, (0, 1)), make_terms(problem, 1, 0)
     studies, task = run_studies(terms, (1.0, 0.0)), two_class_task(terms)
     drawn = [timeline(studies, plane), timeline(studies[:1], plane), geometry(task, *task.usual)]
     if studies[1].survivors[-1]:
@@ -232,9 +257,9 @@ def test_awkward_tables_give_scenes_without_undefined_numbers(name):
 
 def test_one_feature_and_too_many_weights_name_the_way_out():
     with pytest.raises(DataError, match="Add a noise column"):
-        two_class_task(make_terms(split(table(np.eye(4, 1), [0, 1] * 2), 0, 0), 1, 0, 500))
+        two_class_task(make_terms(split(table(np.eye(4, 1), [0, 1] * 2), 0, 0), 1, 0))
     with pytest.raises(DataError, match="fewer features"):
-        make_terms(split(table(np.eye(100, 300), range(100)), 0, 0), 1, 0, 500)
+        make_terms(split(table(np.eye(100, 300), range(100)), 0, 0), 1, 0)
 
 
 @pytest.mark.parametrize("view", ["results", "geometry", "sharpen", "takeaway"])

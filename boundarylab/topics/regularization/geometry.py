@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.linear import PenaltyPath, fit_path, loss_and_errors, zeroing_strength
-from engine.linear.penalties import level_set, loss_pulls, profile_loss
-from engine.slicing import thinned_rows
+from engine.arrays import Floats, Ints, Progress, stage
+from engine.linear import PenaltyPath, fit_path, zeroing_strength
+from engine.linear.penalties import level_set, loss_pulls, merged_neighbours, profile_loss
 
 from ...errors import DataError
 from ...figures import axes
@@ -20,7 +19,7 @@ from .timeline import strength_labels
 
 FRAMES = 60
 SIDE = 45
-MOST_ROWS = 500
+EXACT_ROWS = 500  # the contours of more rows are drawn from merged neighbours
 START, END = 1.5, 0.004  # of the strength at which L1 zeroes both weights
 
 
@@ -43,32 +42,37 @@ def two_class_task(terms: Terms) -> Task:
     if problem.classes > 2:
         y = (y == problem.majority).astype(np.intp)
         notes.append(f"It tells {quoted(problem.dataset.classes[problem.majority])} from the rest.")
-    if len(y) > MOST_ROWS:
-        kept = thinned_rows(y, MOST_ROWS)
-        X, y = X[kept], y[kept]
-        notes.append(f"It learns from {len(y):,} training rows, sparing a rare class.")
+    if len(y) > EXACT_ROWS:
+        notes.append(
+            f"It learns from all {len(y):,} training rows; the contours merge close neighbours."
+        )
+    intercept_only = np.log(y.mean() / (1 - y.mean())) * np.eye(1, 1 + X.shape[1])
     # A strong term and one of half its pull stay on a corner for long, and yet leave it.
-    pulls = np.abs(loss_pulls(np.zeros((1, 1 + X.shape[1])), X - X.mean(axis=0), y))
+    pulls = np.abs(loss_pulls(intercept_only, X, y))
     first = int(pulls.argmax())
     distance = np.abs(pulls - pulls[first] / 2)
     distance[first] = np.inf
     return Task(X, y, terms.names, " ".join(notes), (first, int(distance.argmin())))
 
 
-def geometry(task: Task, first: int, second: int) -> Scene:
+def geometry(task: Task, first: int, second: int, progress: Progress | None = None) -> Scene:
     X, y = task.X[:, [first, second]], task.y
     names = [task.names[first], task.names[second]]
     strengths = zeroing_strength(X, y) * np.geomspace(START, END, FRAMES)
-    lasso, ridge = (fit_path(X, y, ratio, strengths) for ratio in (1.0, 0.0))
+    lasso, ridge = (
+        fit_path(X, y, ratio, strengths, progress=stage(progress, index, 2))
+        for index, ratio in enumerate((1.0, 0.0))
+    )
     on_corner = np.flatnonzero(np.count_nonzero(lasso.weights, axis=1) == 1)
     home = int(on_corner[-1]) if len(on_corner) else FRAMES // 4
     at_home = level_set(lasso.weights[home], 1), level_set(ridge.weights[home], 2)
     limits = _square_around(np.vstack([lasso.weights, ridge.weights, *at_home]))
     grid = np.stack(np.meshgrid(*(np.linspace(*ends, SIDE) for ends in limits)), axis=-1)
-    heights = profile_loss(grid, X, y)
+    drawn = merged_neighbours(X, y) if len(y) > EXACT_ROWS else (X, y, None)
+    heights = profile_loss(grid, *drawn)
     panels = [
-        _meeting(lasso, heights, limits, loss_and_errors(lasso.coefficients, X, y)[0], names),
-        _meeting(ridge, heights, limits, loss_and_errors(ridge.coefficients, X, y)[0], names),
+        _meeting(lasso, heights, limits, profile_loss(lasso.weights, *drawn), names),
+        _meeting(ridge, heights, limits, profile_loss(ridge.weights, *drawn), names),
         _savings(),
         _tug_of_war(lasso, ridge, X, y),
     ]

@@ -1,7 +1,5 @@
 """The sentence under the main picture, for each strength."""
 
-import numpy as np
-
 from ...wording import counted, fixed, number
 from .study import Study
 
@@ -68,4 +66,4 @@ def _zeros(study: Study, frame: int) -> int:
 
 
 def _largest(study: Study, frame: int) -> str:
-    return number(np.abs(study.weights[frame]).max(), 3)
+    return number(float(study.largest[frame]), 3)

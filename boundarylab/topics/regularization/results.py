@@ -79,7 +79,6 @@ def survivors_caption(study: Study, frame: int) -> str:
 
 
 def method(study: Study) -> list[str]:
-    terms = study.terms
     notes = [
         "Terms are standardised, so that the penalty treats them alike. The intercept is not "
         "penalised."
@@ -91,9 +90,4 @@ def method(study: Study) -> list[str]:
             "The one-standard-error λ is the strongest whose loss is within one standard error "
             "(SE) of the best: a simpler model that does about as well.",
         ]
-    if (used := len(terms.problem.train)) < terms.sampled_from:
-        notes.append(
-            f"{used:,} of the {terms.sampled_from:,} training rows are used. "
-            "“Most rows”, under More, changes that."
-        )
     return notes

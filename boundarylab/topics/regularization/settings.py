@@ -2,9 +2,8 @@
 
 from typing import Any
 
-import numpy as np
-
 from engine.prepare import design_width
+from engine.prepare.lifting import monomial_count
 
 from ...pipeline import Problem
 from ...ui import layout, linear_settings
@@ -36,14 +35,6 @@ NOISE_COLUMNS = Ladder(
     0,
     (0, 1, 2, 5, 10, 20, 50, 100, 200),
 )
-MOST_ROWS = Ladder(
-    "sample",
-    "Most rows",
-    "Of a larger table, about this many training rows are learnt from. More take longer.",
-    10_000,
-    (500, 1000, 2000, 5000, 10_000, 50_000, 200_000, 1_000_000),
-    data_bound=True,
-)
 FIRST = Pick("across", "Weight across", "The term whose weight runs along the bottom.", 0)
 SECOND = Pick("up", "Weight up", "The term whose weight runs up the side.", 1)
 TAKEN = Choice(
@@ -67,48 +58,29 @@ VIEW = layout.view_setting(
     }
 )
 MOST_LIFTED_WEIGHTS = 500
-USUAL_CELLS = 500_000  # rows times weights, which sets the default number of rows
-FEWEST_ROWS = 2000
-FEWEST_OUTSIDE_MAJORITY = 200
+MOST_ROWS_TO_START_LIFTED = 10_000
 
 
-def choose_study(problem: Problem) -> tuple[tuple[float, ...], int, int, int]:
-    """Each penalty's share of L1, the degree, the noise columns and the most rows."""
+def choose_study(problem: Problem) -> tuple[tuple[float, ...], int, int]:
+    """Each penalty's share of L1, the degree and the noise columns."""
     sizes = remember(_weights_by_degree, problem)
     # Without number features every degree gives the same model.
     highest = max(1, sum(size <= MOST_LIFTED_WEIGHTS for size in set(sizes)))
-    needed = _rows_needed(problem)
-    lifts = current_table() is None and needed <= MOST_ROWS.default
+    lifts = current_table() is None and len(problem.train) <= MOST_ROWS_TO_START_LIFTED
     degree = DEGREE.but(high=highest, default=highest if lifts else 1)
-    weights = sizes[degree.get() - 1] + NOISE_COLUMNS.get() * outputs(problem)
-    affordable = min(MOST_ROWS.default, USUAL_CELLS // max(weights, 1))
-    usual = max(rung for rung in MOST_ROWS.rungs if rung <= max(affordable, FEWEST_ROWS))
-    enough = min(rung for rung in MOST_ROWS.rungs if rung >= needed)
-    most_rows = MOST_ROWS.but(default=max(usual, enough))
 
     penalty = PENALTY.get()
     shown: list[Setting[Any]] = [PENALTY, *[MIX] * (penalty == "elastic")]
-    shown += [*[degree] * (highest > 1), NOISE_COLUMNS]
-    large = len(problem.train) > min(MOST_ROWS.rungs)
-    layout.controls(*shown, more=[most_rows] * large)
+    layout.controls(*shown, *[degree] * (highest > 1), NOISE_COLUMNS)
     ratios = {"l1": (1.0,), "l2": (0.0,), "both": (1.0, 0.0)}.get(penalty) or (MIX.get(),)
-    return (
-        ratios,
-        degree.get(),
-        NOISE_COLUMNS.get(),
-        most_rows.get() if large else len(problem.train),
-    )
-
-
-def _rows_needed(problem: Problem) -> int:
-    """A sample of the training rows must not lose a rare class."""
-    others = int(np.sum(problem.y_train != problem.majority))
-    share = min(1.0, FEWEST_OUTSIDE_MAJORITY / max(others, 1))
-    return min(int(share * len(problem.train)), max(MOST_ROWS.rungs))
+    return ratios, degree.get(), NOISE_COLUMNS.get()
 
 
 def _weights_by_degree(problem: Problem) -> list[int]:
+    X, categorical = problem.X_train, problem.dataset.categorical
+    numbers = X.shape[1] - len(categorical)
+    indicators = design_width(X, categorical) - numbers
     return [
-        outputs(problem) * design_width(problem.X_train, problem.dataset.categorical, degree)
+        outputs(problem) * (monomial_count(numbers, degree) + indicators)
         for degree in range(1, DEGREE.high + 1)
     ]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Floats, Ints, Progress, stage
 from engine.linear import loss_and_errors, sigmoid, true_class_log_odds
 
 from ...errors import DataError
@@ -22,15 +22,19 @@ FACTORS = np.arange(1, 10.1, 0.25)
 ROWS_ON_CURVE = 120
 
 
-def sharpen(study: Study, frame: int, plane: Plane) -> Scene:
+def sharpen(study: Study, frame: int, plane: Plane, progress: Progress | None = None) -> Scene:
     terms, problem = study.terms, study.terms.problem
     if not study.survivors[frame]:
         raise DataError("Every weight is zero at this λ. Drag λ to the right to have some.")
     stack = FACTORS[:, None, None] * study.path.coefficients[frame]
-    losses, errors = loss_and_errors(stack, terms.X_train, problem.y_train)
-    judged_errors = loss_and_errors(stack, terms.X_judged, problem.y_judged)[1]
+    losses, errors = loss_and_errors(
+        stack, terms.X_train, problem.y_train, progress=stage(progress, 0, 2)
+    )
+    judged_errors = loss_and_errors(
+        stack, terms.X_judged, problem.y_judged, progress=stage(progress, 1, 2)
+    )[1]
 
-    rows = np.intersect1d(plane.rows, problem.train)
+    rows = np.sort(plane.rows[np.isin(plane.rows, problem.train)])
     rows = rows if len(rows) else problem.train[:ROWS_ON_CURVE]
     X, y = terms.of(rows), problem.dataset.y[rows]
     odds = true_class_log_odds(stack, X, y)

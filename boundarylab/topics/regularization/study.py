@@ -1,6 +1,6 @@
 """Penalty paths on one problem, cross-validated, with everything that their pictures need."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -15,13 +15,13 @@ from engine.linear import (
     loss_and_errors,
     zeroing_strength,
 )
+from engine.linear.validation import Fold
 from engine.prepare import add_noise_columns, learn_design
 
 from ...errors import DataError
 from ...figures.linear import term_names
 from ...limits import MAX_CELLS
-from ...pipeline import FOLDS, Prepared, Problem, prepare
-from ...sampling import with_fewer_rows
+from ...pipeline import Prepared, Problem, prepare
 from ...wording import shorten
 
 STRENGTHS = 100
@@ -39,7 +39,6 @@ class Terms:
 
     prepared: Prepared
     noise: Floats  # (rows, noise columns), standard normal
-    sampled_from: int  # training rows, of which `prepared` may have fewer
 
     @property
     def problem(self) -> Problem:
@@ -56,8 +55,16 @@ class Terms:
 
     def of(self, rows: Ints) -> Floats:
         """The terms of some of the dataset's rows."""
-        X = self.prepared.design.transform(self.problem.dataset.X[rows])
+        X = self.prepared.design.transform(self.problem.dataset.X.take(rows, axis=0))
         return np.hstack([X, self.noise[rows % NOISE_ROWS]]) if self.noise.size else X
+
+    def fold(self, fold: Problem, report: Callable[[], None]) -> Fold:
+        """Training and held-out rows, imputed, encoded and scaled by the former alone."""
+        dataset, degree = fold.dataset, self.prepared.design.degree
+        design = learn_design(dataset.X.take(fold.train, axis=0), dataset.categorical, degree)
+        report()
+        own = replace(self, prepared=Prepared(fold, design))
+        return own.of(fold.train), dataset.y[fold.train], own.of(fold.test), dataset.y[fold.test]
 
     @cached_property
     def X_train(self) -> Floats:
@@ -67,15 +74,9 @@ class Terms:
     def X_judged(self) -> Floats:
         return self.of(self.problem.judged)
 
-    def fold(self, fold: Problem) -> tuple[Floats, Ints, Floats, Ints]:
-        """Training and held-out rows, imputed, encoded and scaled by the former alone."""
-        design = learn_design(fold.X_train, fold.dataset.categorical, self.prepared.design.degree)
-        own = replace(self, prepared=Prepared(fold, design))
-        return own.X_train, fold.y_train, own.X_judged, fold.y_judged
 
-
-def make_terms(problem: Problem, degree: int, noise_columns: int, most_rows: int) -> Terms:
-    prepared = prepare(with_fewer_rows(problem, most_rows), degree)
+def make_terms(problem: Problem, degree: int, noise_columns: int) -> Terms:
+    prepared = prepare(problem, degree)
     rows, width = len(problem.dataset.y), prepared.design.width + noise_columns
     if rows * width > MAX_CELLS:
         raise DataError(
@@ -88,7 +89,7 @@ def make_terms(problem: Problem, degree: int, noise_columns: int, most_rows: int
             f"page's limit of {MOST_WEIGHTS:,}. Use fewer features."
         )
     noise = add_noise_columns(np.empty((min(rows, NOISE_ROWS), 0)), noise_columns, problem.seed)
-    return Terms(prepared, noise, len(problem.train))
+    return Terms(prepared, noise)
 
 
 def outputs(problem: Problem) -> int:
@@ -100,6 +101,9 @@ class Study:
     terms: Terms
     path: PenaltyPath
     validation: CrossValidation | None  # None if too few rows can be held out
+    # The loss and the number of wrong rows, at each strength.
+    on_training: tuple[Floats, Ints]
+    on_judged: tuple[Floats, Ints]
 
     @property
     def name(self) -> str:
@@ -134,34 +138,30 @@ class Study:
         return np.count_nonzero(self.weights, axis=1)
 
     @cached_property
+    def largest(self) -> Floats:
+        """The size of the largest weight, at each strength."""
+        return np.abs(self.weights).max(axis=1)
+
+    @cached_property
     def noise_kept(self) -> Ints:
         """How many noise columns have any weight, at each strength."""
         return self.path.coefficients[..., 1 + self.terms.real :].any(axis=1).sum(axis=1)
-
-    @cached_property
-    def on_training(self) -> tuple[Floats, Ints]:
-        """The loss and the number of wrong rows, at each strength."""
-        terms = self.terms
-        return loss_and_errors(self.path.coefficients, terms.X_train, terms.problem.y_train)
-
-    @cached_property
-    def on_judged(self) -> tuple[Floats, Ints]:
-        terms = self.terms
-        return loss_and_errors(self.path.coefficients, terms.X_judged, terms.problem.y_judged)
 
 
 def run_studies(
     terms: Terms, l1_ratios: tuple[float, ...], progress: Progress | None = None
 ) -> tuple[Study, ...]:
     """One study for each penalty, all at the same strengths."""
+    report = progress or (lambda _: None)
     X, problem = terms.X_train, terms.problem
+    report(0.0)
     zeroing = zeroing_strength(X, problem.y_train, problem.classes)
     start = SHARED_START if len(l1_ratios) > 1 else 1 / l1_ratios[0] if l1_ratios[0] else L2_START
 
     def down_to(end: float) -> tuple[Study, ...]:
         strengths = zeroing * np.geomspace(start, end, STRENGTHS)
         return tuple(
-            _study(terms, ratio, strengths, stage(progress, index, len(l1_ratios)))
+            _study(terms, ratio, strengths, stage(report, index, len(l1_ratios)))
             for index, ratio in enumerate(l1_ratios)
         )
 
@@ -174,20 +174,26 @@ def run_studies(
 
 def _study(terms: Terms, l1_ratio: float, strengths: Floats, progress: Progress | None) -> Study:
     problem, folds = terms.problem, terms.problem.folds()
-    running = 0
+    done = 0  # of the jobs: the path, its two scorings and the folds
 
-    def report(share: float) -> None:
+    def report(share: float = 0.0) -> None:
         if progress:
-            progress((running + share) / (1 + FOLDS))
+            progress((done + share) / (3 + len(folds)))
 
-    def prepared_folds() -> Iterator[tuple[Floats, Ints, Floats, Ints]]:
-        nonlocal running
+    def prepared_folds() -> Iterator[Fold]:
+        nonlocal done
         for fold in folds:
-            running += 1
-            yield terms.fold(fold)
+            done += 1
+            yield terms.fold(fold, report)
 
+    report()
     X, y = terms.X_train, problem.y_train
     path = fit_path(X, y, l1_ratio, strengths, classes=problem.classes, progress=report)
-    if len(folds) < 2:
-        return Study(terms, path, None)
-    return Study(terms, path, cross_validate_path(path, prepared_folds(), progress=report))
+    done += 1
+    on_training = loss_and_errors(path.coefficients, X, y, progress=report)
+    done += 1
+    judged = loss_and_errors(path.coefficients, terms.X_judged, problem.y_judged, progress=report)
+    validation = None
+    if len(folds) > 1:
+        validation = cross_validate_path(path, prepared_folds(), progress=report)
+    return Study(terms, path, validation, on_training, judged)

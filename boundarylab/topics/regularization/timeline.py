@@ -47,9 +47,6 @@ def strength_labels(strengths: Floats) -> list[str]:
 def probability_map(terms: Terms, plane: Plane, coefficients: Floats, **panel: Any) -> Chart:
     predicted = predictions(coefficients, terms.of(plane.rows))
     note = plane.note
-    if (used := len(terms.problem.train)) < terms.sampled_from:
-        sample = f"{used:,} of {terms.sampled_from:,} training rows"
-        note = note.replace("all training rows", sample)
     if terms.noise.size:
         note += " The map holds the noise at 0."
     under = [_regions(terms, plane, coefficients)]

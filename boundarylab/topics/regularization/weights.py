@@ -33,7 +33,7 @@ def strength_marker(strengths: Floats) -> Segments:
 
 def shared_range(studies: tuple[Study, ...]) -> axes.Range:
     """One scale for all the pictures, which runaway weights may leave."""
-    reach = HEADROOM * max(0.5, *(np.abs(study.weights[study.home]).max() for study in studies))
+    reach = HEADROOM * max(0.5, *(study.largest[study.home] for study in studies))
     lowest = min(0.0, *(study.weights.min() for study in studies))
     highest = max(0.0, *(study.weights.max() for study in studies))
     return float(max(lowest, -reach)), float(min(highest, reach))
@@ -83,7 +83,7 @@ def bars(study: Study, scale: axes.Range, lines: int, **panel: Any) -> Chart:
         "glide": False,
     }
     named = [[names[j] for j in row] for row in shown.tolist()]
-    printed = [list(map(_printed, row)) for row in values.tolist()]
+    printed = [[_printed(weight) if weight else "0" for weight in row] for row in values.tolist()]
     marks = [
         Boxes(0, place - 0.43, lengths, place + 0.43, color=_colors(study)[shown], fill=0.38),
         Text(0, place, named, align="left", dx=3, room=160, **style),
