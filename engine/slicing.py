@@ -25,8 +25,8 @@ def typical_row(X: Floats, categorical: Sequence[int]) -> Floats:
 def telling_columns(X: Floats, y: Ints, categorical: Sequence[int]) -> list[int]:
     """Two columns (or the only one) in which the classes lie well apart.
 
-    The first has the largest share of its variance between classes. The second is judged by what
-    is left of it once the first is regressed out. Columns with many gaps come last, and before
+    The first has the largest share of its variance between classes. The second is also judged by
+    what is left of it once the first is regressed out. Columns with many gaps come last, and before
     them those that would draw as stripes.
     """
     if X.shape[1] <= 2:
@@ -42,15 +42,19 @@ def telling_columns(X: Floats, y: Ints, categorical: Sequence[int]) -> list[int]
     sample = np.nan_to_num(np.where(np.isnan(sample), typical_row(sample, ()), sample))
     sample /= np.maximum(np.abs(sample).max(axis=0), 1e-300)
     sample -= sample.mean(axis=0)
-    chosen: list[int] = []
-    for _ in range(2):
-        between = ((members.T @ sample) ** 2 / np.maximum(members.sum(axis=0), 1)[:, None]).sum(0)
-        merit = preference + between / ((sample**2).sum(axis=0) + 1e-9)
-        merit[chosen] = -1
-        chosen.append(int(merit.argmax()))
-        taken = sample[:, chosen[-1]]
-        sample = sample - np.outer(taken, taken @ sample) / (taken @ taken + 1e-300)
-    return chosen
+
+    def share_between_classes(columns: Floats) -> Floats:
+        between = (members.T @ columns) ** 2 / np.maximum(members.sum(axis=0), 1)[:, None]
+        return between.sum(axis=0) / ((columns**2).sum(axis=0) + 1e-9)
+
+    alone = share_between_classes(sample)
+    first = int((preference + alone).argmax())
+    taken = sample[:, first]
+    left = sample - np.outer(taken, taken @ sample) / (taken @ taken + 1e-300)
+    is_new = (left**2).sum(axis=0) > 0.05 * (sample**2).sum(axis=0)
+    merit = preference + is_new * (alone + share_between_classes(left)) / 2
+    merit[first] = -1
+    return [first, int(merit.argmax())]
 
 
 def thinned_rows(y: Ints, most: int) -> Ints:
