@@ -31,7 +31,7 @@ function splitPacket(bytes) {
 }
 
 async function unpackScene(packed) {
-  const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
+  const stream = new Response(packed).body.pipeThrough(new DecompressionStream("deflate"));
   const [text, arrays] = splitPacket(new Uint8Array(await new Response(stream).arrayBuffer()));
   const scene = JSON.parse(text);
   for (const mark of scene.panels.flatMap((panel) => panel.marks ?? [])) {
