@@ -30,7 +30,9 @@ def vote_map(forest: Forest, plane: Plane, after: Sequence[int] | None = None) -
         columns, reference = (*columns, forest.columns), np.append(reference, 0)
         forest = replace(forest, is_category=np.append(forest.is_category, False))
         ticks.append(np.arange(2.0))
-    votes = vote_grids(forest, (columns[0], columns[1]), reference, *ticks, after=trees.tolist())
+    votes = vote_grids(
+        forest, (columns[0], columns[1]), reference, ticks[0], ticks[1], trees.tolist()
+    )
     votes = np.moveaxis(votes, -1, 1)
     leads = votes[:, 1:] - votes[:, :1] if layers == 1 else votes - votes.max(1, keepdims=True)
     # Rounding away from zero keeps a lead of one vote on the right side.

@@ -32,7 +32,11 @@ def new_rows(
 ) -> NewRows:
     """Match a file's columns to the features. Those in `added` may be absent."""
     frame, notes = table.frame, list(table.notes)
-    if not table.has_header or (training and not training.has_header):
+    first = [label(cell) for cell in frame.iloc[0]]
+    if not table.has_header and len(frame) > 1 and set(dataset.names) <= {*first, *added}:
+        # Names such as years look like data.
+        frame, notes = frame.iloc[1:].set_axis(first, axis="columns"), []
+    elif not table.has_header or (training and not training.has_header):
         frame = frame.set_axis(_names_by_position(dataset, table, training, added), axis="columns")
         notes.append(f"The columns are matched by position, as {listed(frame.columns)}.")
     absent = [j for j, name in enumerate(dataset.names) if name in added and name not in frame]
@@ -110,7 +114,7 @@ def answers(model: Shown, X: Floats, progress: Progress | None = None) -> pd.Dat
     names = dataset.classes if every_class else ["the prediction"]
     table = pd.DataFrame(np.concatenate(shares), columns=[f"{kind} {name}" for name in names])
     predicted = pd.Categorical.from_codes(np.concatenate(codes), pd.Index(dataset.classes))
-    table.insert(0, f"predicted {dataset.target}", predicted)
+    table.insert(0, f"predicted {dataset.target}", pd.Series(predicted))
     return table
 
 

@@ -22,7 +22,7 @@ from ..ui.sidebar import current_table
 from ..wording import counted, quoted, shorten
 from .predictions import cell_text
 
-MOST_FIELDS = 12
+MOST_FIELDS = 18
 MOST_OPTIONS = 500  # any other category can still be typed
 FIELD_WIDTH = 135
 
@@ -51,7 +51,7 @@ def row_form(problem: Problem, key: str, start: Floats | None = None) -> Floats:
         shown = st.multiselect(
             "Features to type",
             shown,
-            default=shown[:4],
+            default=shown[:3],
             format_func=dataset.names.__getitem__,
             max_selections=2 * MOST_FIELDS,
             key=f"{prefix}-shown",

@@ -42,7 +42,7 @@ def split_rows(problem: Problem) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def _named(codes: np.ndarray, names: Sequence[str]) -> pd.Categorical:
+def _named(codes: np.ndarray, names: Sequence[str]) -> "pd.Categorical[str]":
     return pd.Categorical.from_codes(np.nan_to_num(codes, nan=-1).astype(int), pd.Index(names))
 
 
@@ -104,8 +104,9 @@ def assemble(problem: Problem, recipe: Recipe, accuracy: float) -> str:
         listing("NUMBERS = ", (name for j, name in enumerate(names) if j not in categorical)),
         listing("CATEGORIES = ", (names[j] for j in dataset.categorical)),
         listing("CLASSES = ", as_filed(dataset.classes)),
+        f"FILE = {ROWS_FILE!r}",
         "",
-        f"rows = pd.read_csv({ROWS_FILE!r}, dtype=str, keep_default_na=False)",
+        "rows = pd.read_csv(FILE, dtype=str, keep_default_na=False)",
         "X = rows[NUMBERS].replace('', np.nan).astype(float).join(rows[CATEGORIES])",
         f"y = rows[{target!r}].map(CLASSES.index)",
         f"train = rows[{side!r}] == 'training'",

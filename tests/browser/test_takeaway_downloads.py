@@ -17,7 +17,7 @@ def download(lab, label, folder):
 
 
 def test_the_script_runs_beside_its_rows_and_prints_the_pages_accuracy(lab, tmp_path):
-    lab.open("/logistic?data=colic&view=takeaway&step=10")
+    lab.open("/?data=colic&view=takeaway&step=10")
     shown = lab.player().locator(".lab-score b").first.inner_text()
     download(lab, "Its rows (CSV)", tmp_path)
     script = download(lab, "Script (Python)", tmp_path)

@@ -120,7 +120,7 @@ def test_large_tables_start_smaller_and_refuse_what_would_not_fit():
     assert [usual_trees(noisy(rows, 20)) for rows in (200, 10_000, 100_000)] == [100, 20, 10]
     large = noisy(400_000, 2)
     assert usual_share(large) == 20
-    with pytest.raises(DataError, match="limit is 33 trees.*fewer rows a tree"):
+    with pytest.raises(DataError, match=r"limit is 33 trees.*fewer rows a tree"):
         grow(large, Plan(50, 300_000, 1, None, 1))
 
 

@@ -11,7 +11,7 @@ from boundarylab.choices import build_dataset, default_choices
 from boundarylab.columns import profile_columns
 from boundarylab.errors import DataError
 from boundarylab.pipeline import prepare, split
-from boundarylab.tables import read_table, write_csv
+from boundarylab.tables import ReadOptions, read_table, write_csv
 from boundarylab.takeaway import ShownLogistic, ShownTree, predictions
 from boundarylab.takeaway.predictions import answers, beside, new_rows
 from engine import fit_logistic, grow_tree
@@ -27,7 +27,7 @@ SHAPES = "size,colour,kind\n" + "".join(
 
 
 def trained(text):
-    table = read_table(text.encode(), "train.csv")
+    table = read_table(text.encode(), "train.csv", ReadOptions(header_row=int("kind" in text)))
     target = "kind" if table.has_header else table.frame.columns[0]
     dataset = build_dataset(table, default_choices(table, profile_columns(table.frame), target))
     problem = split(dataset, 0, 0)
@@ -118,8 +118,8 @@ def test_of_many_features_a_few_are_typed_and_names_stay_literal():
     X = np.random.default_rng(0).normal(size=(30, 999)).round(3)
     frame = pd.DataFrame(X).add_prefix("![x](y) $").assign(kind=["a", "b"] * 15)
     app = tab(frame.to_csv(index=False))
-    assert [each.label for each in app.main.text_input] == [f"` ![x](y) ${j} `" for j in range(4)]
-    assert "995 more features" in words(app)
+    assert [each.label for each in app.main.text_input] == [f"` ![x](y) ${j} `" for j in range(3)]
+    assert "996 more features" in words(app)
     app = rerun(app.main.multiselect[0].select(998))
     assert field(app, "![x](y) $998").value
 
@@ -137,3 +137,9 @@ def test_a_typed_comma_means_what_it_does_in_the_training_table():
     text = "dose;kind\n" + "".join(f"{x},5;{'low' if x < 15 else 'high'}\n" for x in range(30))
     app = upload(open_page("forest", "data=upload&view=takeaway"), text.encode())
     assert "Predicted: “low”" in words(rerun(field(app, "dose").set_value("1,234")))
+
+
+def test_names_that_look_like_data_still_match_by_name():
+    training = "2020,7,kind\n" + "".join(f"{x}.5,{x % 3}.5,{'ab'[x > 5]}\n" for x in range(12))
+    found, _ = predicted("7,2020\n9,1\n1,9\n", training)
+    assert found["predicted kind"].tolist() == ["a", "b"]

@@ -13,13 +13,14 @@ from boundarylab.dataset import Dataset, Feature
 from boundarylab.pipeline import prepare, split
 from boundarylab.sources import GENERATED, SAMPLES
 from boundarylab.tables import write_csv
-from boundarylab.takeaway import ShownForest, ShownLogistic, ShownTree
+from boundarylab.takeaway import ShownForest, ShownLogistic, ShownTree, views
 from boundarylab.takeaway.recipes import write_script
 from boundarylab.takeaway.script import ROWS_FILE, SCRIPT_FILE, split_rows
 from boundarylab.topics.threshold.model import ask
 from engine import fit_logistic, grow_forest, grow_tree, prune_pessimistic, pruning_path
 from engine.prepare import SCALINGS
 from engine.trees import tree_after
+from tests.app_driver import headline, open_page
 
 
 def awkward():
@@ -204,3 +205,23 @@ def test_the_rows_keep_every_digit_and_no_cell_is_a_formula(run):
     assert np.array_equal(found["y"], problem.dataset.y)
     assert {"'=cmd", "'@target"} <= set(found["rows"])
     assert "'=1+1" in set(found["rows"]["'=cmd"])
+
+
+@pytest.mark.parametrize(
+    ("page", "link"),
+    [
+        ("logistic", ""),
+        ("logistic", "data=penguins&step=3"),
+        ("normalization", ""),
+        ("regularization", "data=cancer"),
+        ("tree", "depth=3&prune=alpha"),
+        ("tree", "step=2"),
+    ],
+)
+def test_each_pages_script_prints_the_accuracy_in_its_headline(run, monkeypatch, page, link):
+    taken = []
+    monkeypatch.setattr(
+        views, "write_script", lambda model: taken.append(model) or write_script(model)
+    )
+    shown = headline(open_page(page, f"view=takeaway&{link}"))
+    assert shown.startswith(f"{run(taken[0])['accuracy']:.1%} test accuracy")

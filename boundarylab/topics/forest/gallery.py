@@ -17,12 +17,18 @@ from . import maps
 from .training import Grown
 
 SIDE_BY_SIDE = 6
+LEGIBLE_NODES = 21
 
 
 def gallery(grown: Grown, forest: Forest, plane: Plane, chosen: int) -> Scene:
     first = chosen - chosen % SIDE_BY_SIDE
     shown = range(first, min(first + SIDE_BY_SIDE, forest.trees))
-    return Scene([_thumbnail(grown, plane, index, index == chosen) for index in shown])
+    panels = [_thumbnail(grown, plane, index, index == chosen) for index in shown]
+    caption = (
+        f"Each tree drew its own {counted(forest.rows, 'row')}, and is scored alone on the "
+        f"{grown.unseen_name} rows. Click one to open it below."
+    )
+    return Scene(panels, caption=caption)
 
 
 def _thumbnail(grown: Grown, plane: Plane, index: int, is_open: bool) -> Chart:

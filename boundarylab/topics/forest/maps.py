@@ -18,17 +18,14 @@ from ...figures.tree_map import tree_regions
 MOST_BOXES = 600  # of each tree, where a picture holds many trees
 
 
-def leaves(tree: Tree, plane: Plane, **changes: Any) -> list[Mark]:
+def leaves(tree: Tree, plane: Plane, frame: int = 0) -> list[Mark]:
+    """A tree's regions, shown in that frame alone."""
     marks = tree_regions(tree, plane, most_boxes=MOST_BOXES)
-    return [replace(mark, **changes) for mark in marks if isinstance(mark, Boxes)]
+    return [replace(mark, start=frame, end=frame + 1) for mark in marks if isinstance(mark, Boxes)]
 
 
 def one_a_frame(trees: Iterable[Tree], plane: Plane) -> list[Mark]:
-    return [
-        mark
-        for frame, tree in enumerate(trees)
-        for mark in leaves(tree, plane, start=frame, end=frame + 1)
-    ]
+    return [mark for frame, tree in enumerate(trees) for mark in leaves(tree, plane, frame)]
 
 
 def on_drawn_rows(plane: Plane, values: Ints) -> Ints:
@@ -52,4 +49,6 @@ def sample_chart(
     )
     legend = [Key("drawn", INK, CIRCLE), Key("out of bag", MUTED, CROSS)]
     note = "Larger marks were drawn more than once."
+    if len(plane.columns) < len(plane.problem.dataset.features):
+        note += " Only the leaves that this slice cuts through show."
     return plane.chart(title, under, dots=dots, legend=legend, note=note, **panel)

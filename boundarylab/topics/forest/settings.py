@@ -6,9 +6,8 @@ from typing import Any
 from ...pipeline import Problem
 from ...ui import layout
 from ...ui.settings import Ladder, Number, Pick, Picks, Playhead, Setting
+from ..tree import settings as tree_settings
 from .training import Plan, usual_share, usual_trees
-
-ANY_DEPTH = 100  # the top rung, which sets no limit
 
 
 def _forget_nodes() -> None:
@@ -43,23 +42,8 @@ DRAWN = Ladder(
     data_bound=True,
     after_change=_forget_nodes,
 )
-DEPTH = Ladder(
-    "depth",
-    "Greatest depth",
-    f"The most questions on the way to a leaf. {ANY_DEPTH} in a link sets no limit.",
-    ANY_DEPTH,
-    (1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 24, ANY_DEPTH),
-    wording=lambda depth: "any" if depth == ANY_DEPTH else str(depth),
-    after_change=_forget_nodes,
-)
-MIN_LEAF = Ladder(
-    "min_leaf",
-    "Fewest rows a leaf",
-    "No split may leave a branch with fewer drawn rows.",
-    1,
-    (1, 2, 3, 5, 10, 20, 50, 100),
-    after_change=_forget_nodes,
-)
+DEPTH = tree_settings.DEPTH.but(after_change=_forget_nodes)
+MIN_LEAF = tree_settings.MIN_LEAF.but(after_change=_forget_nodes)
 ROW = Number(
     "row",
     "Row",
@@ -120,6 +104,6 @@ def choose_plan(problem: Problem) -> Plan:
         trees.get(),
         max(1, round(len(problem.train) * sample.get() / 100)),
         drawn.get(),
-        None if DEPTH.get() == ANY_DEPTH else DEPTH.get(),
+        None if DEPTH.get() == tree_settings.ANY_DEPTH else DEPTH.get(),
         MIN_LEAF.get(),
     )

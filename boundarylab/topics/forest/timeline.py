@@ -26,10 +26,10 @@ def timeline(grown: Grown, plane: Plane, progress: Progress | None = None) -> Sc
     for frame, size in enumerate(sizes):
         if progress:
             progress(frame / len(sizes))
-        newest += maps.leaves(forest.tree(size - 1), plane, start=frame, end=frame + 1)
+        newest += maps.leaves(forest.tree(size - 1), plane, frame)
         sample = forest.bootstrap(size - 1)
         draws.append(maps.on_drawn_rows(plane, sample))
-        distinct.append(np.count_nonzero(sample))
+        distinct.append(int(np.count_nonzero(sample)))
     predicted = tally_votes(forest.votes(plane.X), forest.classes, sizes).argmax(axis=-1)
     panels = [
         plane.chart(
@@ -38,7 +38,7 @@ def timeline(grown: Grown, plane: Plane, progress: Progress | None = None) -> Sc
             predicted,
             dots=plane.dots(ids=plane.rows),
             span=5,
-            note=plane.note or "The paler the tint, the closer the vote.",
+            note=plane.note or "The fainter the tint, the closer the vote.",
         ),
         maps.sample_chart(
             plane, [f"Tree {size} alone" for size in sizes], newest, np.array(draws), span=4
@@ -101,7 +101,8 @@ def _errors(grown: Grown) -> Chart:
     curves: dict[str, tuple[Floats, int]] = {"out of bag": (grown.out_of_bag.forest, TEAL)}
     if len(grown.problem.test):
         curves["test"] = grown.judged.forest, TEST
-    single, average = grown.unseen.single, _average_tree(grown.unseen, len(trees))
+    single = grown.unseen.single
+    average = np.array([[_average_tree(grown.unseen, size)] for size in grown.sizes.tolist()])
     ends = 0.85, 1.25 * max(len(trees), 3)
     joined = grown.sizes.searchsorted(trees)
     marks: list[Mark] = [

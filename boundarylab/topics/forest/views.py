@@ -12,7 +12,7 @@ from ...ui.player import play, show
 from ...ui.visit import visit
 from . import settings
 from .flipping import flip_scene, run_trials
-from .gallery import SIDE_BY_SIDE, gallery, opened
+from .gallery import LEGIBLE_NODES, SIDE_BY_SIDE, gallery, opened
 from .importances import importance_scene, measure
 from .training import Grown
 from .vote import closest_vote, vote_scene
@@ -47,7 +47,7 @@ def show_gallery(grown: Grown, forest: Forest, plane: Plane) -> None:
     tree = remember(Forest.tree, grown.forest, index)
     nodes = dict.fromkeys(range(tree.nodes), "")
     selected, folded = settings.NODE.but(names=nodes).get(), settings.FOLDED.but(names=nodes).get()
-    diagram = remember(Diagram, tree, plane.problem.dataset, None, folded, selected)
+    diagram = remember(Diagram, tree, plane.problem.dataset, None, folded, selected, LEGIBLE_NODES)
 
     def picked(_: str, mark: int) -> None:
         if mark >= 0:

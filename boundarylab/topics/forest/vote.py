@@ -78,12 +78,12 @@ def _ballots(votes: Ints, drew: Bools | None, classes: tuple[str, ...]) -> Chart
     )
     counts = np.bincount(votes)
     legend = [
-        Key(f"{counts[code]} {classes[code]}", code, int(class_shape(code)))
+        Key(f"{shorten(classes[code], 16)}: {counts[code]}", code, int(class_shape(code)))
         for code in _leaders(votes)[:MOST_LINES]
     ]
     alt = "Votes: " + ", ".join(key.label for key in legend)
     if drew is not None:
-        legend.append(Key("pale: drew this row", MUTED, CIRCLE))
+        legend.append(Key("faint: drew this row", MUTED, CIRCLE))
     note = "One mark a tree. Click one to open its tree."
     return Chart("Votes", figure, marks, alt, span=4, legend=legend, note=note, name="trees")
 
