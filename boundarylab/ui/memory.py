@@ -12,7 +12,7 @@ from .visit import visit
 R = TypeVar("R")
 Name = tuple[str, str, str]  # module, function, slot
 
-PATIENCE = 0.4  # seconds of work before a progress bar appears
+PATIENCE = 0.4  # seconds into a rerun before a progress bar appears
 BETWEEN_UPDATES = 0.1
 
 
@@ -60,7 +60,7 @@ def _reports_progress(work: Callable[..., Any]) -> bool:
 class _ProgressBar:
     def __init__(self) -> None:
         self.slot = visit().run.status
-        self.due = time.monotonic() + PATIENCE
+        self.due = visit().run.started + PATIENCE
         self.shown = False
 
     def __call__(self, share: float) -> None:

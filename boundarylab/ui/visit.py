@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from time import monotonic
 from typing import TYPE_CHECKING, Any
 
 import streamlit as st
@@ -30,6 +31,7 @@ class Run:
     offered: "list[Setting[Any]]" = field(default_factory=list)  # for a lesson to choose from
     remembered: set[tuple[str, str, str]] = field(default_factory=set)  # the results in use
     in_view: bool = False  # below the main picture
+    started: float = field(default_factory=monotonic)
 
 
 @dataclass
