@@ -3,7 +3,7 @@
 from boundarylab.topics.compare import entrants, settings, views
 from boundarylab.topics.compare.maps import model_map
 from boundarylab.topics.compare.timeline import timeline
-from boundarylab.topics.compare.trials import deal, try_out
+from boundarylab.topics.compare.trials import Trial, cross_validate, deal, fit_finally, joined
 from boundarylab.topics.compare.verdict import BASELINE, Standings
 from boundarylab.ui import layout
 from boundarylab.ui.memory import remember
@@ -14,15 +14,20 @@ layout.header("Compare", "Which model is best, and is the difference real?", sug
 plane = choose_data(default="moons")
 chosen = settings.choose(plane.problem)
 
-rounds = remember(deal, plane.problem, chosen.folds, chosen.most_rows)
+rounds = remember(deal, plane.problem, chosen.folds)
 learners = {
-    "plain": (entrants.logistic, 1),
-    "lifted": (entrants.logistic, chosen.degree),
-    "tree": (entrants.pruned_tree, 0),
-    "forest": (entrants.forest, chosen.trees),
-    BASELINE: (entrants.majority, 0),
+    "plain": (entrants.logistic, (1,)),
+    "lifted": (entrants.logistic, (chosen.degree,)),
+    "tree": (entrants.pruned_tree, (chosen.min_leaf,)),
+    "forest": (entrants.forest, (chosen.trees, chosen.min_leaf)),
+    BASELINE: (entrants.majority, ()),
 }
-trials = {name: remember(try_out, *how, rounds, slot=name) for name, how in learners.items()}
+trials: dict[str, Trial] = {}
+for name, how in learners.items():
+    trials[name] = folds = remember(cross_validate, *how, rounds, slot=name)
+    if folds.fits:
+        final = remember(fit_finally, *how, rounds.final, slot=name)
+        trials[name] = remember(joined, folds, final, slot=name)
 maps = [
     remember(model_map, name, trial, plane, slot=name)
     for name, trial in trials.items()

@@ -1,7 +1,7 @@
 """Race five scalings of the same features down the same loss."""
 
 from boundarylab.topics.normalization import settings, views
-from boundarylab.topics.normalization.contest import enter, run
+from boundarylab.topics.normalization.contest import enter, own_rates, run
 from boundarylab.topics.normalization.gallery import ravines
 from boundarylab.topics.normalization.timeline import timeline
 from boundarylab.ui import layout
@@ -12,10 +12,11 @@ from boundarylab.ui.sidebar import choose_data, suggest
 
 layout.header("Normalization", "Why is my descent so slow?", suggest("habitat"))
 plane = choose_data(default="habitat")
-most_rows, outlier, shared_rate, steps = settings.choose_race(plane)
+outlier, shared_rate, steps = settings.choose_race(plane)
 
-contest = remember(enter, plane, most_rows, outlier)
-outcome = remember(run, contest, shared_rate, steps)
+contest = remember(enter, plane, outlier)
+rates = remember(own_rates, contest) if shared_rate is None else (shared_rate,)
+outcome = remember(run, contest, rates, steps)
 scene = remember(timeline, outcome, remember(ravines, contest), PRESENT.get())
 frame = play(scene, settings.STEP)
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Ints
+from .course import Course
 from .landscape import Plane
 from .link import sigmoid
-from .race import Course
 
 RAYS = 36
 REACHES = np.geomspace(0.1, 40, 8)
@@ -19,12 +19,14 @@ class Ravine:
     rings: Floats  # (heights, rays, 2): closed contours in that plane
 
 
-def ravine(course: Course, index: int, heights: Floats) -> Ravine:
+def ravine(course: Course, index: int, heights: Floats, sketch: Course | None = None) -> Ravine:
     """Contours at `heights` times the start's height above the minimum, for one lane.
 
     The plane holds the start, the minimum and the steepest direction, which points up. A grid
     would miss a narrow ravine. But the loss is convex, so each ray from the minimum crosses each
     contour once, and rays can be packed closely along the ravine's floor.
+
+    Heights are read from `sketch`, if given, tilted so that its minimum is the true one.
     """
     lane, up = course.lanes[index], course.bends[index].direction
     optimum = lane.own(course.optimum)
@@ -36,13 +38,19 @@ def ravine(course: Course, index: int, heights: Floats) -> Ravine:
     along = along / np.abs(along).max()
     axes = np.stack([along / np.linalg.norm(along), up])
 
-    climb = max(float(course.losses(np.zeros_like(optimum))) - course.lowest, 1e-9)
+    drawn = sketch or course
+    tilt = drawn.objective.gradient(course.optimum)
+
+    def rise(moves: Floats) -> Floats:
+        return drawn.losses(course.optimum + moves) - drawn.lowest - (moves * tilt).sum((-2, -1))
+
+    climb = max(float(rise(-course.optimum)), 1e-9)
     bends = np.array([np.vdot(axis, course.curvature_times(lane, axis)) for axis in axes])
     angles = np.linspace(0, 2 * np.pi, RAYS, endpoint=False)
     circle = np.column_stack([np.cos(angles), np.sin(angles)])
     rays = circle * np.sqrt(2 * climb / np.maximum(bends, 1e-200))
     moves = np.einsum("ra,akj->rkj", rays, lane.standardised(axes))
-    rises = course.losses(course.optimum + REACHES[:, None, None, None] * moves) - course.lowest
+    rises = rise(REACHES[:, None, None, None] * moves)
     log_rises = np.log(np.maximum(rises / climb, 1e-12))
     radii = np.exp([np.interp(np.log(heights), ray, np.log(REACHES)) for ray in log_rises.T])
     return Ravine(Plane(optimum, axes), radii.T[..., None] * rays)

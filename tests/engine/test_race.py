@@ -7,8 +7,8 @@ from sklearn.metrics import log_loss
 
 from engine import synthetic
 from engine.linear import LogisticModel, best_rate, condition_number, fit_logistic, probabilities
-from engine.linear import race as racing
-from engine.linear.race import Course, best_rates, race
+from engine.linear.course import Course
+from engine.linear.race import best_rates, race
 from engine.linear.ravine import ravine, row_by_row
 from engine.prepare import SCALINGS, learn_design
 
@@ -39,6 +39,18 @@ def test_each_runner_takes_the_steps_of_plain_descent_on_its_own_table(seed, cla
         assert result.losses[-1, lane] == pytest.approx(log_loss(y, alone.predict_proba(table)))
 
 
+@pytest.mark.parametrize("classes", [2, 3])
+def test_sums_over_blocks_of_rows_are_those_over_the_whole_table(classes):
+    rng = np.random.default_rng(0)
+    X, y = rng.standard_normal((9001, 3)) + 2, rng.integers(classes, size=9001)
+    course, tables = course_of(X, y)
+    thetas = rng.standard_normal((4, *course.optimum.shape))
+    assert course.gradient(thetas) == pytest.approx(course.objective.gradient(thetas), abs=1e-12)
+    assert course.losses(thetas) == pytest.approx(course.objective.value(thetas), abs=1e-12)
+    model = LogisticModel(course.lanes[0].own(course.optimum))
+    assert course.bends[0].condition == pytest.approx(condition_number(model, tables[0], y))
+
+
 def test_steps_to_converge_are_exact_and_all_arrive_at_scikit_learns_model():
     X, y = synthetic.overlapping_blobs()
     course, tables = course_of(X * [1, 3] + 1, y)
@@ -60,7 +72,7 @@ def test_condition_numbers_are_those_of_each_tables_own_hessian(classes, monkeyp
     for lane, table in enumerate(tables):
         model = LogisticModel(course.lanes[lane].own(course.optimum))
         assert course.bends[lane].condition == pytest.approx(condition_number(model, table, y))
-    monkeypatch.setattr(racing, "LARGEST_HESSIAN", 0)
+    monkeypatch.setattr("engine.linear.course.LARGEST_HESSIAN", 0)
     for exact, rough in zip(course.bends, course_of(X, y)[0].bends, strict=True):
         assert rough.steepest == pytest.approx(exact.steepest, rel=0.05)
         assert np.isnan(rough.condition)

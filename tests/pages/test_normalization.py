@@ -8,8 +8,10 @@ from boundarylab.figures.plane import Plane
 from boundarylab.pipeline import split
 from boundarylab.sources import GENERATED
 from boundarylab.topics.normalization import tables
-from boundarylab.topics.normalization.contest import MINMAX, ROBUST, STANDARD, enter, run
+from boundarylab.topics.normalization.contest import MINMAX, ROBUST, STANDARD, enter, own_rates, run
+from boundarylab.topics.normalization.gallery import HEIGHTS, ravines
 from boundarylab.wording import number
+from engine.linear.ravine import ravine
 from tests.app_driver import at_rest, headline, open_page, scenes, words
 
 HABITAT = split(GENERATED["habitat"].dataset(200, 0.3, 0), 0.25, 0)
@@ -36,7 +38,7 @@ def test_the_tables_follow_the_playhead():
 
 @pytest.mark.parametrize("outlier", [False, True])
 def test_worked_formulas_are_scikit_learns_scalers(outlier):
-    contest = enter(Plane(HABITAT, (0, 1)), 1000, outlier)
+    contest = enter(Plane(HABITAT, (0, 1)), outlier)
     X = contest.problem.X_train
     assert len(X) == 150 + outlier
     assert np.array_equal(contest.problem.X_judged, HABITAT.X_judged)
@@ -59,12 +61,30 @@ def test_only_centred_features_move_the_weights_apart():
     assert int(caption.partition("After centring, ")[2].split()[0]) > 15
 
 
-def test_a_large_table_races_on_a_sample_in_proportion_and_says_so():
-    link = "data=screening&rows=20000&prevalence=0.01"
-    note = scenes(open_page("normalization", link))[0]["panels"][0]["note"]
-    assert "Trained on 1,000 of 15,000 training rows" in note
-    problem = split(GENERATED["screening"].dataset(20_000, 0.3, 0, 0.01), 0.25, 0)
-    assert enter(Plane(problem, (0, 1)), 1000, False).problem.y_train.sum() == 10
+def test_a_large_table_is_learnt_from_in_full_and_only_drawing_is_thinned():
+    app = open_page("normalization", "data=overlap&rows=20000")
+    note = scenes(app)[0]["panels"][0]["note"]
+    assert "All 15,000 training rows are learnt from; 160 are drawn, and contours from" in note
+    problem = split(GENERATED["overlap"].dataset(20_000, 0.3, 0), 0.25, 0)
+    exact = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-10)
+    exact.fit(problem.X_train, problem.y_train)
+    assert all(number(weight) in words(app) for weight in exact.coef_[0])
+
+    outcome = run(enter(Plane(problem, (0, 1)), False), (0.5,), 1)
+    Z, y = preprocessing.scale(problem.X_train), problem.y_train
+    first_step = 0.5 * Z.T @ (y - 0.5) / 15_000
+    assert outcome.race.weights[1, STANDARD, 0, 1:] == pytest.approx(first_step, rel=1e-10)
+
+
+@pytest.mark.parametrize(("code", "outlier"), [("habitat", True), ("screening", False)])
+def test_thinned_contours_are_close_to_those_of_all_rows(code, outlier):
+    problem = split(GENERATED[code].dataset(10_000, 0.3, 0), 0.25, 0)
+    contest = enter(Plane(problem, (0, 1)), outlier)
+    assert contest.sketch.objective.rows < 2500
+    for lane, drawn in enumerate(ravines(contest)):
+        exact = ravine(contest.course, lane, HEIGHTS)
+        radii = [np.linalg.norm(shape.rings, axis=-1) for shape in (drawn, exact)]
+        assert radii[0] == pytest.approx(radii[1], rel=0.2)
 
 
 def test_the_penalty_for_separable_classes_is_declared():
@@ -87,7 +107,8 @@ def test_extreme_units_leave_the_standardised_runner_as_it_was(scale, rate):
     def standardised_loss(factor):
         X, y = HABITAT.dataset.X[:, :1] * factor, HABITAT.dataset.y
         problem = split(Dataset(X, y, (Feature("x"),), ("a", "b"), "y"), 0.25, 0)
-        outcome = run(enter(Plane(problem, (0,)), 1000, False), rate, 5)
+        contest = enter(Plane(problem, (0,)), False)
+        outcome = run(contest, (rate,) if rate else own_rates(contest), 5)
         assert "nan" not in str([tables.results(outcome, -1), tables.weights(outcome, -1)])
         return outcome.race.losses[-1, STANDARD]
 

@@ -23,8 +23,8 @@ DOT = 5  # pixels
 def model_map(name: str, trial: Trial, plane: Plane) -> Panel:
     if not trial.fits:
         return Table(NAMES[name], [[f"Left out. {trial.excuse}"]], header=False, span=3, tall=1)
-    held_out = np.array([np.isin(plane.rows, fit.problem.test) for fit in trial.fits])
-    fitted_on = np.array([np.isin(plane.rows, fit.problem.train) for fit in trial.fits])
+    held_out = np.array([np.isin(plane.rows, fit.problem.test, kind="table") for fit in trial.fits])
+    fitted_on = ~held_out & ~plane.is_test
     wrong = np.array([fit.decide(fit.predict_proba(plane.X)) != plane.y for fit in trial.fits])
     chart = plane.chart(
         NAMES[name] if name == "forest" else [f"{NAMES[name]}: {f.chosen}" for f in trial.fits],
@@ -50,7 +50,7 @@ def _small_print(plane: Plane) -> dict[str, str]:
         "tree": f"Maps are slices through {len(dataset.features):,} features."
         if is_slice
         else "Each map shows the whole model.",
-        "forest": f"{len(plane.rows):,} of {len(dataset.y):,} rows are on the maps.",
+        "forest": f"{len(plane.rows):,} of {len(dataset.y):,} rows are drawn.",
     }
 
 

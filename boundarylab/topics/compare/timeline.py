@@ -2,18 +2,21 @@
 
 import numpy as np
 
+from engine.trees import Forest
+
 from ...figures import axes
 from ...figures.marks import HOLLOW, Mark, Points, Segments, Text
 from ...figures.palette import ACCENT, CIRCLE, FAINT, GOLD, INK, MUTED, ROSE, TEAL
 from ...figures.scene import Axis, Chart, Key, Panel, Scene, Score
 from ...wording import counted, listed, shorten
-from .trials import MEASURES, Rounds
+from .trials import MEASURES
 from .verdict import BASELINE, IN_PROSE, NAMES, SHOWN_ORDER, Standings, verdict
 
 COLORS = dict(zip(SHOWN_ORDER, (ACCENT, ROSE, GOLD, TEAL, MUTED), strict=True))
 SHORT_NAMES = dict(
     zip(SHOWN_ORDER, ("logistic", "lifted", "tree", "forest", "baseline"), strict=True)
 )
+FAIR_TREES = 50
 TICK_STEPS = (0.001, 0.01, 0.02, 0.05, 0.1, 0.25, 0.5, 1, 2, 5, 10, 20)
 
 
@@ -24,17 +27,21 @@ def timeline(standings: Standings, maps: list[Panel]) -> Scene:
     return Scene(
         [*maps, *(_spread(standings, measure) for measure in MEASURES)],
         Axis("Fold", np.arange(1.0, folds + 2), labels, seconds=1.2 * min(folds, 6)),
-        [*captions, verdict(standings) + _rows_left_out(standings.rounds)],
+        [*captions, verdict(standings) + _limits(standings)],
         _headline(standings),
     )
 
 
-def _rows_left_out(rounds: Rounds) -> str:
-    used = len(rounds.final.train)
-    if used == rounds.all_rows:
+def _limits(standings: Standings) -> str:
+    """Trees that were kept few or small, to be quick, may not have shown their best."""
+    forests = [fit.model for fit in standings.trials["forest"].fits]
+    if not forests or not isinstance(forest := forests[0], Forest):
         return ""
+    few = forest.trees < FAIR_TREES and standings.leader != "forest"
+    leaf = forest.rules.min_leaf
     return (
-        f" This is from {used:,} of {rounds.all_rows:,} training rows: see “Most rows” under More."
+        f" The forest has only {forest.trees} trees, and may gain from more." * few
+        + f" Leaves hold at least {leaf} rows (see More)." * (leaf > 1)
     )
 
 

@@ -1,18 +1,18 @@
 """Nested cross-validation: every model meets the same folds of the training rows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.arrays import Floats, Progress
+from engine.arrays import Floats, Progress, stage
 from engine.metrics import accuracy, auc, balanced_accuracy, log_loss
 from engine.prepare import stratified_folds
 
 from ...errors import DataError
 from ...pipeline import Problem
-from ...sampling import with_fewer_rows
 from ...wording import fixed, percent
-from .entrants import Fitted, Learner
+from .entrants import Fitted, Learner, forest, forests_too_large
 
 BLOCK_ROWS = 5000
 
@@ -47,7 +47,6 @@ class Rounds:
     """The folds, and last the final round, which trains on all their rows."""
 
     problems: tuple[Problem, ...]
-    all_rows: int  # training rows before any were left out
 
     @property
     def final(self) -> Problem:
@@ -58,8 +57,7 @@ class Rounds:
         return len(self.problems) - 1
 
 
-def deal(problem: Problem, folds: int, most_rows: int) -> Rounds:
-    final = with_fewer_rows(problem, most_rows)
+def deal(final: Problem, folds: int) -> Rounds:
     parts = [
         replace(final, train=final.train[kept], test=final.train[held_out])
         for kept, held_out in stratified_folds(final.y_train, folds, final.seed)
@@ -69,7 +67,7 @@ def deal(problem: Problem, folds: int, most_rows: int) -> Rounds:
             "Cross-validation needs a class with at least two training rows. Lower the share of "
             "test rows, or use more data."
         )
-    return Rounds((*parts, final), len(problem.train))
+    return Rounds((*parts, final))
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,25 +95,57 @@ class Trial:
         return scores[~np.isnan(scores)]
 
 
-def try_out(learn: Learner, size: int, rounds: Rounds, progress: Progress | None = None) -> Trial:
+def cross_validate(
+    learn: Learner, settings: tuple[int, ...], rounds: Rounds, progress: Progress | None = None
+) -> Trial:
+    if learn is forest and (excuse := forests_too_large(rounds.problems, settings[0])):
+        return Trial((), {}, excuse)
+    return _try_out(learn, settings, rounds.problems[:-1], progress)
+
+
+def fit_finally(
+    learn: Learner, settings: tuple[int, ...], problem: Problem, progress: Progress | None = None
+) -> Trial:
+    """Apart from the folds, since their number makes no difference to it."""
+    return _try_out(learn, settings, [problem], progress)
+
+
+def joined(folds: Trial, final: Trial) -> Trial:
+    if not final.fits:
+        return final
+    scores = {code: np.append(folds.scores[code], final.scores[code]) for code in MEASURES}
+    return Trial(folds.fits + final.fits, scores)
+
+
+def _try_out(
+    learn: Learner,
+    settings: tuple[int, ...],
+    problems: Sequence[Problem],
+    progress: Progress | None,
+) -> Trial:
     fits, scores = [], []
-    for index, problem in enumerate(rounds.problems):
-        if progress:
-            progress(index / len(rounds.problems))
+    for index, problem in enumerate(problems):
+        part = stage(progress, index, len(problems))
         try:
-            fits.append(learn(problem, size))
+            # A problem keeps the tables that it hands out, so a copy does that and is dropped.
+            fitted = learn(replace(problem), *settings, progress=part)
         except DataError as error:
             return Trial((), {}, str(error))
-        scores.append(_held_out_scores(fits[-1]))
+        fits.append(replace(fitted, problem=problem))
+        scores.append(_held_out_scores(fits[-1], part))
     return Trial(tuple(fits), dict(zip(MEASURES, np.array(scores, dtype=float).T, strict=True)))
 
 
-def _held_out_scores(fitted: Fitted) -> list[float | None]:
+def _held_out_scores(fitted: Fitted, progress: Progress | None) -> list[float | None]:
     dataset, rows = fitted.problem.dataset, fitted.problem.test
     if not len(rows):
         return [None] * len(MEASURES)
-    blocks = np.array_split(rows, 1 + len(rows) // BLOCK_ROWS)
-    proba = np.concatenate([fitted.predict_proba(dataset.X[block]) for block in blocks])
+    parts = []
+    for block in np.array_split(rows, 1 + len(rows) // BLOCK_ROWS):
+        if progress:
+            progress(1)
+        parts.append(fitted.predict_proba(dataset.X[block]))
+    proba = np.concatenate(parts)
     y, predicted = dataset.y[rows], fitted.decide(proba)
     return [
         accuracy(y, predicted),

@@ -12,8 +12,6 @@ from ...wording import listed
 from .trials import MEASURES, Measure, Rounds, Trial
 
 BASELINE = "baseline"
-# Four models each get a chance to beat the baseline by luck, and only one tail of p counts.
-LEVEL_FOR_BASELINE = 2 * SIGNIFICANCE / 4
 # From the simplest to the most elaborate: among equals, the first is recommended.
 NAMES = {
     "plain": "Logistic",
@@ -48,10 +46,19 @@ class Standings:
         return {code: self.trials[code] for code in SHOWN_ORDER if self.trials[code].fits}
 
     @cached_property
+    def models(self) -> list[str]:
+        """Those that could be fitted, the simplest first."""
+        return [code for code in NAMES if code in self.entered and code != BASELINE]
+
+    @property
+    def level_for_baseline(self) -> float:
+        """Bonferroni's correction: every model gets a chance to beat the baseline by luck."""
+        return SIGNIFICANCE / len(self.models)
+
+    @cached_property
     def leader(self) -> str:
-        models = [code for code in NAMES if code in self.entered and code != BASELINE]
         sign = -1 if self.measure.higher_is_better else 1
-        return min(models, key=lambda code: round(sign * self.mean(code), 12))
+        return min(self.models, key=lambda code: round(sign * self.mean(code), 12))
 
     def mean(self, code: str) -> float:
         return self.trials[code].mean(self.judged_by)
@@ -64,7 +71,7 @@ class Standings:
 
     def beats(self, first: str, second: str) -> bool:
         result = self.against(first, second)
-        level = LEVEL_FOR_BASELINE if second == BASELINE else SIGNIFICANCE
+        level = self.level_for_baseline if second == BASELINE else SIGNIFICANCE
         return result is not None and result.difference > 0 and result.p_value < level
 
 
@@ -77,7 +84,7 @@ def verdict(standings: Standings) -> str:
         )
     if not standings.beats(leader, BASELINE):
         return _no_winner(standings)
-    models = [code for code in NAMES if code in standings.entered and code != BASELINE]
+    models = standings.models
     behind = [code for code in models if standings.beats(leader, code)]
     level = [code for code in models if code != leader and code not in behind]
     opening, best = f"By {measure.name}, {IN_PROSE[leader]}", measure.spell(standings.mean(leader))

@@ -5,8 +5,8 @@ from engine.metrics.comparison import SIGNIFICANCE
 from ...ui import text
 from ...wording import counted, listed, number
 from . import tables
-from .entrants import INNER_FOLDS, STRENGTHS
-from .verdict import IN_PROSE, LEVEL_FOR_BASELINE, Standings
+from .entrants import INNER_FOLDS, MANY_ROWS, STRENGTHS
+from .verdict import IN_PROSE, Standings
 
 
 def show_scores(standings: Standings) -> None:
@@ -38,8 +38,10 @@ def show_noise(standings: Standings) -> None:
         "All models meet the same folds, so they are compared fold by fold. Folds share training "
         f"rows, which makes the usual standard error too small. Here it is s·√(1/{folds} + "
         f"1/{folds - 1}), where s is the standard deviation of the leads (Nadeau and Bengio's "
-        f"correction). A lead is more than noise if p is below {number(SIGNIFICANCE)}, or "
-        f"{number(LEVEL_FOR_BASELINE)} against the baseline, which four models each try to beat. "
+        f"correction). A lead is more than noise if p is below {number(SIGNIFICANCE)}. Against "
+        f"the baseline p must be below {number(SIGNIFICANCE)} / {len(standings.models)} = "
+        f"{number(standings.level_for_baseline, 3)}, because each model gets a chance to beat it "
+        "by luck (Bonferroni's correction). "
         "Within noise does not mean equal: it means that these rows cannot tell the two apart.",
         "small",
     )
@@ -52,7 +54,9 @@ def show_folds(standings: Standings) -> None:
     text.say(
         "Held-out rows take no part in any choice. Each fold fills gaps, encodes categories, lifts "
         f"and standardises from its own training rows. It splits those {INNER_FOLDS} ways again to "
-        f"choose the L2 strength λ with the least log loss, out of {strengths}, and the most "
-        "accurate α for pruning a CART tree. The forest is not tuned.",
+        f"tune. The L2 strength λ goes down through {strengths} until the log loss stops falling, "
+        "and a CART tree is pruned at the most accurate α. With more than "
+        f"{MANY_ROWS:,} rows, one of those splits is used, and it limits the tree's depth too. "
+        "The tuned model is then fitted on all the fold's training rows. The forest is not tuned.",
         "small",
     )

@@ -1,21 +1,23 @@
 """One problem under all five scalings, and their race."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from engine.arrays import Floats, Ints, Progress
-from engine.linear import loss_and_errors
-from engine.linear.race import Course, Race, best_rates, race
-from engine.prepare import SCALINGS, add_outlier
+from engine.arrays import Floats, Ints, Progress, stage
+from engine.linear import predictions
+from engine.linear.course import Course
+from engine.linear.race import Race, best_rates, race
+from engine.prepare import SCALINGS, Design, add_outlier
+from engine.slicing import thinned_rows
 
 from ...errors import DataError
 from ...figures.linear import term_names
 from ...figures.palette import ACCENT, GOLD, MUTED, ROSE, TEAL
 from ...figures.plane import Plane
 from ...pipeline import Prepared, Problem, prepare
-from ...sampling import with_fewer_rows
 from ...wording import quoted
 
 NAMES = ("None", "Min-max", "÷ deviation", "Standardise", "Median, IQR")
@@ -24,42 +26,61 @@ COLORS = (MUTED, ROSE, GOLD, ACCENT, TEAL)
 NONE, MINMAX, DEVIATION, STANDARD, ROBUST = range(len(SCALINGS))
 FRAMES = 64
 HISTORY_CELLS = 400_000  # coefficients kept for each runner
-RACE_CELLS = 10_000_000  # rows times columns, or times classes
+MOST_SCORES = 20_000_000  # rows times classes
+CONTOUR_SCORES = 2000  # the same, for drawing contours
+MOST_DRAWN = 160
+BLOCK_ROWS = 2000
 OUTLIER_RANGES = 20
 
 
 @dataclass(frozen=True, eq=False)
 class Contest:
-    problem: Problem  # its training rows are those that race
-    all_rows: int  # training rows before any were left out
-    columns: tuple[int, ...]  # those on the map
+    problem: Problem
+    shown_terms: list[int]
     outlier_column: int | None  # the outlier is the last training row
     scaled: tuple[Prepared, ...]
+    seen: list[Floats]  # (rows, shown terms) under each scaling; the whole tables are not kept
     course: Course
 
     @cached_property
     def names(self) -> list[str]:
         return term_names(self.problem.dataset, self.scaled[STANDARD].design)
 
-    @cached_property
-    def shown_terms(self) -> list[int]:
-        """Two columns of the design matrix (or the only one), the map's if possible."""
-        sources = [term.columns[0] for term in self.scaled[STANDARD].design.terms]
-        wanted = [sources.index(j) for j in self.columns if j in sources]
-        return list(dict.fromkeys([*wanted, *range(len(sources))]))[:2]
-
     @property
     def outlier_term(self) -> int | None:
         numbers = self.scaled[STANDARD].design.numbers
         return None if self.outlier_column is None else numbers.index(self.outlier_column)
 
-    def ordinary(self, lane: int) -> Floats:
-        """The training rows as one scaling sees them, without the added outlier."""
-        X = self.scaled[lane].X_train
-        return X if self.outlier_column is None else X[:-1]
+    @property
+    def ordinary_y(self) -> Ints:
+        """The training rows' classes, without the added outlier."""
+        return self.problem.y_train[: None if self.outlier_column is None else -1]
+
+    def ordinary(self, lane: int, term: int) -> Floats:
+        """A shown term as one scaling sees it, without the added outlier."""
+        return self.seen[lane][: len(self.ordinary_y), self.shown_terms.index(term)]
+
+    @cached_property
+    def dotted_rows(self) -> Ints:
+        return thinned_rows(self.ordinary_y, MOST_DRAWN)
+
+    @cached_property
+    def sketch(self) -> Course:
+        """The loss that contours are drawn from. An outlier always takes part, as one row."""
+        y, outputs = self.ordinary_y, len(self.course.optimum)
+        rows, weights = stand_ins(y, max(CONTOUR_SCORES // outputs, 200))
+        if self.outlier_column is not None:
+            rows, weights = np.append(rows, len(y)), np.append(weights, 1)
+        return self.course.sketch(rows, weights)
 
     def in_own_units(self, thetas: Floats) -> Floats:
         return self.scaled[STANDARD].design.coefficients_in_own_units(thetas)
+
+
+def stand_ins(y: Ints, most: int) -> tuple[Ints, Floats]:
+    """Rows to draw a loss from, and how many rows of its class each stands for."""
+    rows = thinned_rows(y, most)
+    return rows, np.bincount(y)[y[rows]] / np.bincount(y[rows])[y[rows]]
 
 
 def number_columns(plane: Plane) -> list[int]:
@@ -69,20 +90,39 @@ def number_columns(plane: Plane) -> list[int]:
     return [j for j in everything if dataset.features[j].categories is None]
 
 
-def enter(plane: Plane, most_rows: int, outlier: bool) -> Contest:
-    problem = with_fewer_rows(plane.problem, most_rows)
+def enter(plane: Plane, outlier: bool, progress: Progress | None = None) -> Contest:
+    problem, report = plane.problem, progress or (lambda share: None)
+    if len(problem.train) * problem.classes > MOST_SCORES:
+        raise DataError(
+            f"{len(problem.train):,} training rows times {problem.classes} classes is past this "
+            f"page's limit of {MOST_SCORES:,}. Choose a target with fewer classes."
+        )
     column = number_columns(plane)[0] if outlier else None
     if column is not None:
         problem = _with_outlier(problem, column)
-    scaled = tuple(prepare(problem, scaling=scaling) for scaling in SCALINGS)
-    if len(problem.train) * max(scaled[0].design.width, 10 * problem.classes) > RACE_CELLS:
-        raise DataError(
-            f"Five races on {len(problem.train):,} rows of this table would need too much memory. "
-            "Lower “Most rows” under More, or use fewer features."
-        )
-    tables = [each.X_train for each in scaled]
-    course = Course.of(tables[STANDARD], tables, problem.y_train, problem.classes)
-    return Contest(problem, len(plane.problem.train), plane.columns, column, scaled, course)
+    scaled = []
+    for lane, scaling in enumerate(SCALINGS):
+        report(0.3 * lane / len(SCALINGS))
+        scaled.append(prepare(problem, scaling=scaling))
+    terms, seen = _shown_terms(scaled[STANDARD].design, plane.columns), []
+    Z = scaled[STANDARD].design.transform(problem.X_train)
+
+    def tables() -> Iterator[Floats]:
+        for lane, each in enumerate(scaled):
+            report(0.3 + 0.2 * lane / len(SCALINGS))
+            table = Z if lane == STANDARD else each.design.transform(problem.X_train)
+            seen.append(table[:, terms])
+            yield table
+
+    course = Course.of(Z, tables(), problem.y_train, problem.classes, stage(progress, 1, 2))
+    return Contest(problem, terms, column, tuple(scaled), seen, course)
+
+
+def _shown_terms(design: Design, columns: tuple[int, ...]) -> list[int]:
+    """Two columns of the design matrix (or the only one), the map's if possible."""
+    sources = [term.columns[0] for term in design.terms]
+    wanted = [sources.index(j) for j in columns if j in sources]
+    return list(dict.fromkeys([*wanted, *range(len(sources))]))[:2]
 
 
 def _with_outlier(problem: Problem, column: int) -> Problem:
@@ -99,28 +139,31 @@ def _with_outlier(problem: Problem, column: int) -> Problem:
 class Outcome:
     contest: Contest
     race: Race
-    shared_rate: float | None
-
-    @cached_property
-    def errors(self) -> Ints:
-        """(frames, scalings): the judged rows that are predicted wrongly."""
-        standard = self.contest.scaled[STANDARD]
-        return loss_and_errors(self.race.thetas, standard.X_judged, standard.problem.y_judged)[1]
+    errors: Ints  # (frames, scalings): the judged rows that are predicted wrongly
 
     @property
     def accuracy(self) -> Floats:
         return 1 - self.errors / len(self.contest.problem.judged)
 
 
+def own_rates(contest: Contest, progress: Progress | None = None) -> tuple[float, ...]:
+    return tuple(best_rates(contest.course, progress).tolist())
+
+
 def run(
-    contest: Contest, shared_rate: float | None, steps: int, progress: Progress | None = None
+    contest: Contest, rates: tuple[float, ...], steps: int, progress: Progress | None = None
 ) -> Outcome:
-    """With no shared rate, each scaling runs at its own best."""
-    course = contest.course
-    if shared_rate is None:
-        rates = best_rates(course, progress and (lambda share: progress(share / 4)))
-    else:
-        rates = np.full(len(SCALINGS), shared_rate)
+    """`rates` holds one for each scaling, or one for all."""
+    course, standard = contest.course, contest.scaled[STANDARD]
     frames = int(np.clip(HISTORY_CELLS // course.objective.size, 8, FRAMES))
-    rest = progress and (lambda share: progress((1 + 3 * share) / 4))
-    return Outcome(contest, race(course, rates, steps, frames, progress=rest), shared_rate)
+    racing = progress and (lambda share: progress(0.9 * share))
+    result = race(course, np.resize(rates, len(SCALINGS)), steps, frames, progress=racing)
+    X, y = contest.problem.X_judged, contest.problem.y_judged
+    errors = np.zeros(result.losses.shape, np.intp)
+    for first in range(0, len(y), BLOCK_ROWS):
+        if progress:
+            progress(0.9 + 0.1 * first / len(y))
+        rows = slice(first, first + BLOCK_ROWS)
+        predicted = predictions(result.thetas, standard.design.transform(X[rows]))
+        errors += (predicted != y[rows]).sum(axis=-1)
+    return Outcome(contest, result, errors)

@@ -10,9 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Progress
 from engine.linear.ravine import Ravine, ravine
-from engine.slicing import thinned_rows
 
 from ...figures import axes
 from ...figures.linear import CERTAIN_LEAD
@@ -29,7 +28,6 @@ TALL, LOW = 1.25, 0.8  # a window's height; its width is 1. A projector's panel 
 BETWEEN = 0.46  # room for the labels between the upper and the lower windows
 HEIGHTS = np.array([0.02, 0.12, 0.4, 1, 2.5, 6, 14])  # 1 is the contour through the start
 TINTS = tuple((0.25 * np.tanh(np.linspace(0, 3, 48))).round(3))
-MOST_DRAWN = 160
 
 
 @dataclass(frozen=True)
@@ -51,8 +49,13 @@ class Window:
         return np.moveaxis(within.clip(margin, self.size - margin) + self.corner, -1, 0)
 
 
-def ravines(contest: Contest) -> list[Ravine]:
-    return [ravine(contest.course, lane, HEIGHTS) for lane in range(len(NAMES))]
+def ravines(contest: Contest, progress: Progress | None = None) -> list[Ravine]:
+    shapes = []
+    for lane in range(len(NAMES)):
+        if progress:
+            progress(lane / len(NAMES))
+        shapes.append(ravine(contest.course, lane, HEIGHTS, contest.sketch))
+    return shapes
 
 
 def gallery(outcome: Outcome, shapes: list[Ravine], projected: bool) -> Chart:
@@ -99,17 +102,16 @@ def _label(lefts: Floats, y: float, words: Sequence[str], **style: Any) -> Text:
 
 
 def _spans(contest: Contest, term: int) -> list[str]:
-    columns = [contest.ordinary(lane)[:, term] for lane in range(len(NAMES))]
+    columns = [contest.ordinary(lane, term) for lane in range(len(NAMES))]
     spans = [f"{compact(column.min())} to {compact(column.max())}" for column in columns]
     return [f"{shorten(contest.names[term], max(6, 23 - len(span)))} {span}" for span in spans]
 
 
 def _rows_seen(outcome: Outcome, lane: int, tall: float) -> list[Mark]:
     contest = outcome.contest
-    terms, X = contest.shown_terms, contest.ordinary(lane)
-    rows = thinned_rows(contest.problem.y_train[: len(X)], MOST_DRAWN)
+    terms, rows = contest.shown_terms, contest.dotted_rows
     y, points = contest.problem.y_train[rows], np.zeros((len(rows), 2))
-    points[:, : len(terms)] = X[rows][:, terms]
+    points[:, : len(terms)] = contest.seen[lane][rows]
     low, high = np.minimum(points.min(axis=0), 0), np.maximum(points.max(axis=0), 0)
     side = 1.15 * (high - low).max() / min(tall, 1) or 1.0
     if len(terms) == 1:
@@ -125,7 +127,7 @@ def _rows_seen(outcome: Outcome, lane: int, tall: float) -> list[Mark]:
     ]
     if contest.outlier_term in terms:
         outlier, code = np.zeros(2), contest.problem.y_train[-1]
-        outlier[: len(terms)] = contest.scaled[lane].X_train[-1, terms]
+        outlier[: len(terms)] = contest.seen[lane][-1]
         across, up = window.place(outlier, margin=0.08)
         value = f"at {compact(outlier[terms.index(contest.outlier_term)])}"
         marks += [
@@ -169,8 +171,8 @@ def _descent(outcome: Outcome, lane: int, shape: Ravine, tall: float) -> list[Ma
     window = Window(0.3 * path[0], 2 * reach, (PITCH * lane, 0), tall)
     across, up = window.place(path, margin=0.03)
     marks: list[Mark] = [
-        Line(*window.place(_smoothed(ring)), color=COLORS[lane], width=0.6, opacity=0.55, fill=0.1)
-        for ring in shape.rings
+        Line(x, y, color=COLORS[lane], width=0.6, opacity=0.55, fill=0.1)
+        for x, y in zip(*window.place(_smoothed(shape.rings)), strict=True)
     ]
     return [
         *marks,
@@ -180,9 +182,10 @@ def _descent(outcome: Outcome, lane: int, shape: Ravine, tall: float) -> list[Ma
     ]
 
 
-def _smoothed(ring: Floats) -> Floats:
-    """A closed curve with its corners cut twice, so that it also meets the window's edge neatly."""
+def _smoothed(rings: Floats) -> Floats:
+    """Closed curves with their corners cut twice, so that they meet the window's edge neatly."""
     for _ in range(2):
-        following = np.roll(ring, -1, axis=0)
-        ring = np.hstack([3 * ring + following, ring + 3 * following]).reshape(-1, 2) / 4
-    return np.vstack([ring, ring[:1]])
+        following = np.roll(rings, -1, axis=1)
+        rings = np.dstack([3 * rings + following, rings + 3 * following]) / 4
+        rings = rings.reshape(len(rings), -1, 2)
+    return np.hstack([rings, rings[:, :1]])

@@ -31,8 +31,11 @@ def small_print(contest: Contest) -> str:
     parts = ["Each picture is to scale. Contours are a slice, with the steepest direction upright."]
     if len(contest.names) > 2:
         parts.append("Features not shown are held at their means.")
-    if (rows := len(contest.ordinary(NONE))) < contest.all_rows:
-        parts.append(f"Trained on {rows:,} of {contest.all_rows:,} training rows.")
+    dots, sketched = len(contest.dotted_rows), contest.sketch.objective.rows
+    if dots < len(contest.ordinary_y):
+        rows = len(contest.problem.train)
+        contours = f", and contours from {sketched:,}" * (sketched < rows)
+        parts.append(f"All {rows:,} training rows are learnt from; {dots} are drawn{contours}.")
     if l2 := contest.course.l2:
         parts.append(
             f"The classes separate, so all five get an L2 penalty of {number(l2)} on the "
@@ -93,10 +96,10 @@ def _loser(outcome: Outcome) -> str:
 
 
 def _squeeze(contest: Contest) -> str:
-    if (term := contest.outlier_term) is None:
+    if (term := contest.outlier_term) is None or term not in contest.shown_terms:
         return ""
     minmax, standard, robust = (
-        number(np.ptp(contest.ordinary(lane)[:, term]), 2) for lane in (MINMAX, STANDARD, ROBUST)
+        number(np.ptp(contest.ordinary(lane, term)), 2) for lane in (MINMAX, STANDARD, ROBUST)
     )
     return (
         f"Beside the outlier, all other rows of {quoted(contest.names[term])} span {minmax} under "

@@ -2,7 +2,10 @@
 
 from typing import Any
 
+from engine.prepare.encoding import MAX_LEVELS
+
 from ...figures.plane import Plane
+from ...pipeline import Problem
 from ...ui import layout
 from ...ui.linear_settings import SCALING
 from ...ui.settings import Choice, Ladder, Playhead, Setting, Switch
@@ -11,7 +14,7 @@ from .contest import OUTLIER_RANGES, number_columns
 RATES = Choice(
     "rates",
     "Learning rates",
-    "A scaling's best rate is the winner of a short heat between eight rates.",
+    "A scaling's best rate is the winner of a short heat between several rates.",
     "best",
     {"best": "Each at its own best", "shared": "One rate for all"},
 )
@@ -25,7 +28,7 @@ RATE = Ladder(
 STEPS = Ladder(
     "steps",
     "Steps",
-    "The most updates that batch descent may make.",
+    "The most updates that batch descent may make. On a large table the default is lower.",
     1000,
     (10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000),
 )
@@ -34,13 +37,6 @@ OUTLIER = Switch(
     "Add an outlier",
     f"Adds a copy of the training row that is highest on the map, {OUTLIER_RANGES} ranges higher.",
     False,
-)
-MOST_ROWS = Ladder(
-    "most",
-    "Most rows",
-    "Of a larger table, about this many training rows race. More take longer.",
-    1000,
-    (200, 500, 1000, 2000, 5000, 10_000, 50_000, 200_000),
 )
 ZIGZAG_RATE = Ladder(
     "stride",
@@ -60,16 +56,23 @@ VIEW = layout.view_setting(
         "takeaway": "Take away",
     }
 )
-LARGE_MODEL = 300  # features times classes; the race is shorter by default
+QUICK_PRODUCTS = 200_000_000  # steps × rows × weights that five runners get through in a moment
+SIGMOID_PRODUCTS = 10  # what a row's probability costs, in the same unit
+FEWEST_USUAL_STEPS = 100
 
 
-def choose_race(plane: Plane) -> tuple[int, bool, float | None, int]:
-    """The most rows, whether to add an outlier, the shared rate if any, and the steps."""
-    problem = plane.problem
-    large = len(problem.dataset.features) * problem.classes > LARGE_MODEL
-    steps = STEPS.but(default=200) if large else STEPS
+def choose_race(plane: Plane) -> tuple[bool, float | None, int]:
+    """Whether to add an outlier, the shared rate if any, and the steps."""
+    steps = STEPS.but(default=_usual_steps(plane.problem))
     shared, has_numbers = RATES.get() == "shared", bool(number_columns(plane))
     shown: list[Setting[Any]] = [RATES, *[RATE] * shared, steps, *[OUTLIER] * has_numbers]
-    layout.controls(*shown, more=[MOST_ROWS] * (len(problem.train) > min(MOST_ROWS.rungs)))
-    rate = RATE.get() if shared else None
-    return MOST_ROWS.get(), has_numbers and OUTLIER.get(), rate, steps.get()
+    layout.controls(*shown)
+    return has_numbers and OUTLIER.get(), RATE.get() if shared else None, steps.get()
+
+
+def _usual_steps(problem: Problem) -> int:
+    width = sum(min(len(each.categories or "x"), MAX_LEVELS) for each in problem.dataset.features)
+    outputs = problem.classes if problem.classes > 2 else 1
+    most = QUICK_PRODUCTS // (len(problem.train) * outputs * (width + SIGMOID_PRODUCTS))
+    most = min(max(most, FEWEST_USUAL_STEPS), STEPS.default)
+    return max(rung for rung in STEPS.rungs if rung <= most)

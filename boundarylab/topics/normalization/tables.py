@@ -69,10 +69,10 @@ def agreement(outcome: Outcome, frame: int) -> str:
 
 def formulas(contest: Contest, term: int) -> tuple[list[str], Rows]:
     """What each scaling does to one column, worked for the first training row."""
-    x = contest.scaled[NONE].X_train[0, term]
+    x = contest.ordinary(NONE, term)[0]
     rows = []
     for lane, (name, formula) in enumerate(zip(NAMES, FORMULAS, strict=True)):
-        design, column = contest.scaled[lane].design, contest.ordinary(lane)[:, term]
+        design, column = contest.scaled[lane].design, contest.ordinary(lane, term)
         centre, spread = design.centre[term], np.divide(1, design.factor[term] or np.inf)
         if term < len(design.numbers):
             centre, spread = np.ldexp([centre, spread], design.exponents[term])

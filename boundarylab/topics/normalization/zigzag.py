@@ -5,7 +5,6 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.linear import coefficient_plane, fit_logistic, loss_surface
 from engine.linear.ravine import row_by_row
-from engine.slicing import thinned_rows
 
 from ...errors import DataError
 from ...figures import axes
@@ -13,27 +12,27 @@ from ...figures.marks import HOLLOW, Boxes, Contours, Line, Mark, Points, Segmen
 from ...figures.palette import ACCENT, CIRCLE, CROSS, INK, ROSE
 from ...figures.scene import Axis, Chart, Key, Scene
 from ...wording import counted, fixed, number, quoted
-from .contest import STANDARD, Contest
+from .contest import Contest, stand_ins
 
 UPDATES = 150
 DETOUR = np.array([0, -2.0, 2.0])  # from the best weights: one must rise while the other falls
 REACH = 3.0
 SIDE = 41
-MOST_ROWS = 300
+CONTOUR_ROWS = 300
 TINT = "The tint shows where they can go next."
 STEADYING_PENALTY = 0.001  # keeps the best weights finite where a line separates the classes
 
 
 def zigzag(contest: Contest, rate: float) -> Scene:
-    problem, Z = contest.problem, contest.ordinary(STANDARD)
+    problem, codes = contest.problem, contest.ordinary_y
+    Z = contest.course.objective.design[1:, : len(codes)].T
     varying = [
         j for j in dict.fromkeys([*contest.shown_terms, *range(Z.shape[1])]) if Z[:, j].any()
     ]
     if len(varying) < 2:
         raise DataError("The zigzag needs two features that vary. Try Tigers and sparrows.")
     terms, code = varying[:2], 1 if problem.classes == 2 else problem.majority
-    rows = thinned_rows(problem.y_train[: len(Z)], MOST_ROWS)
-    X, y = Z[rows][:, terms], (problem.y_train[rows] == code).astype(np.intp)
+    X, y = Z[:, terms], (codes == code).astype(np.intp)
     X = (X - X.mean(axis=0)) / np.where(X.std(axis=0) > 0, X.std(axis=0), 1)
     order = np.resize(np.random.default_rng(problem.seed).permutation(len(y)), UPDATES)
     names = [contest.names[j] for j in terms]
@@ -65,7 +64,10 @@ def _panel(
     apart = np.cumsum(moves.prod(axis=1) < 0)
     limits = [(middle - REACH, middle + REACH) for middle in best[0, 1:].round(1)]
     grid = [np.linspace(*ends, SIDE) for ends in limits]
-    heights = loss_surface(coefficient_plane(best, 1, 2), grid[0], grid[1], X, y).loss
+    rows, weights = stand_ins(y, CONTOUR_ROWS)
+    plane = coefficient_plane(best, 1, 2)
+    heights = loss_surface(plane, grid[0], grid[1], X[rows], y[rows], sample_weight=weights).loss
+    hint = TINT + f" Contours from {len(rows)} rows." * (len(rows) < len(y))
     levels = np.quantile(heights, np.linspace(0.12, 0.95, 8) ** 2)
 
     u, v = path.T[..., None]
@@ -82,9 +84,9 @@ def _panel(
         Line(*path.T, upto=np.arange(len(path))[:, None], head=True, color=color, width=1.6),
         Segments(before[0], before[1], u, v, color=INK, width=2.5, glide=False),
     ]
-    notes = [f"The weights start here. {TINT}"] + [
+    notes = [f"The weights start here. {hint}"] + [
         f"This row is ({fixed(X[row, 0], 2)}, {fixed(X[row, 1], 2)}), so at rate {number(rate)} "
-        f"the weights move by ({fixed(move[0])}, {fixed(move[1])}). {TINT}"
+        f"the weights move by ({fixed(move[0])}, {fixed(move[1])}). {hint}"
         for row, move in zip(order, moves[1:], strict=True)
     ]
     across, up = (
