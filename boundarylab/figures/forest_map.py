@@ -24,9 +24,8 @@ def vote_map(forest: Forest, plane: Plane, after: Sequence[int] | None = None) -
     trees = np.array([forest.trees] if after is None else after)
     layers = 1 if forest.classes == 2 else forest.classes
     side = int(np.clip((MAP_VALUES / (len(trees) * layers)) ** 0.5, COARSEST, FINEST))
-    # A column with no known value is never asked about, so any number can stand for it.
-    columns, reference, ticks = plane.columns, np.nan_to_num(plane.reference), plane.ticks(side)
-    if len(columns) == 1:  # nor is the upward axis of a map with one feature
+    columns, reference, ticks = plane.columns, plane.known_reference, plane.ticks(side)
+    if len(columns) == 1:  # the upward axis is then a column that no tree asks about
         columns, reference = (*columns, forest.columns), np.append(reference, 0)
         forest = replace(forest, is_category=np.append(forest.is_category, False))
         ticks.append(np.arange(2.0))

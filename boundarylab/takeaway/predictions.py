@@ -84,20 +84,6 @@ def _doubts(dataset: Dataset, X: Floats, columns: Ints) -> list[str]:
     ]
 
 
-def typed_rows(dataset: Dataset, row: Floats) -> NewRows:
-    cells = [cell_text(dataset, j, value) for j, value in enumerate(row.tolist())]
-    return NewRows(pd.DataFrame([cells], columns=list(dataset.names)), row[None])
-
-
-def cell_text(dataset: Dataset, column: int, value: float) -> str:
-    categories = dataset.features[column].categories
-    if np.isnan(value):
-        return ""
-    if categories is None:
-        return label(value)
-    return categories[int(value)] if value < len(categories) else "(new category)"
-
-
 def answers(model: Shown, X: Floats, progress: Progress | None = None) -> pd.DataFrame:
     """The predicted class, then the probabilities."""
     dataset = model.problem.dataset

@@ -11,7 +11,7 @@ from engine.arrays import Floats
 from engine.slicing import typical_row
 
 from ..choices import encode_rows
-from ..column_values import EPOCH
+from ..column_values import EPOCH, label
 from ..dataset import Dataset
 from ..errors import DataError
 from ..pipeline import Problem
@@ -20,7 +20,7 @@ from ..ui import text
 from ..ui.memory import remember
 from ..ui.sidebar import current_table
 from ..wording import counted, quoted, shorten
-from .predictions import cell_text
+from .predictions import NewRows
 
 MOST_FIELDS = 18
 MOST_OPTIONS = 500  # any other category can still be typed
@@ -38,6 +38,11 @@ class _Draft:
 
 
 def row_form(problem: Problem, key: str, start: Floats | None = None) -> Floats:
+    """The row of `typed_row`, as a model's input."""
+    return np.asarray(typed_row(problem, key, start).X[0])
+
+
+def typed_row(problem: Problem, key: str, start: Floats | None = None) -> NewRows:
     """Show the fields, filled from `start` or else with typical values, and give the row.
 
     An empty field is a missing value. So is one that cannot be read, with a warning.
@@ -46,6 +51,7 @@ def row_form(problem: Problem, key: str, start: Floats | None = None) -> Floats:
     row = (remember(_typical, problem) if start is None else start).copy()
     draft = _draft(f"{key}-draft", dataset, row)
     prefix = f"{key}-{draft.serial}"
+    cells = [_first_text(dataset, j, value) for j, value in enumerate(row.tolist())]
     shown = list(range(len(row)))
     if len(row) > MOST_FIELDS:
         shown = st.multiselect(
@@ -58,14 +64,13 @@ def row_form(problem: Problem, key: str, start: Floats | None = None) -> Floats:
         )
     with st.container(horizontal=True, vertical_alignment="bottom", key=f"row-form-{key}"):
         for j in shown:
-            _field(dataset, j, _first_text(dataset, j, row[j]), draft, f"{prefix}-{j}")
-    typed = {j: draft.cells[j] for j in shown if j in draft.cells}
-    for j, cell in typed.items():
-        row[j] = _read(dataset, j, cell)
+            _field(dataset, j, cells[j], draft, f"{prefix}-{j}")
+    for j in sorted(draft.cells.keys() & shown):
+        cells[j], row[j] = draft.cells[j], _read(dataset, j, draft.cells[j])
     if hidden := len(row) - len(shown):
         held = "typical values" if start is None else "the starting row's values"
         text.say(f"Held at {held}: {counted(hidden, 'more feature')}.", "small")
-    return row
+    return NewRows(pd.DataFrame([cells], columns=list(dataset.names), dtype=object), row[None])
 
 
 def _typical(problem: Problem) -> Floats:
@@ -84,28 +89,30 @@ def _draft(key: str, dataset: Dataset, start: Floats) -> _Draft:
 
 def _first_text(dataset: Dataset, column: int, value: float) -> str:
     table, feature = current_table(), dataset.features[column]
-    source = table.frame.get(feature.name) if table and feature.categories is None else None
-    if source is None or np.isnan(value) or not holds_dates(source):
-        return cell_text(dataset, column, value)
+    if np.isnan(value):
+        return ""
+    if feature.categories is not None:
+        return feature.categories[int(value)]
+    source = table.frame.get(feature.name) if table else None
+    if source is None or not holds_dates(source):
+        return label(value)
     moment = EPOCH + np.timedelta64(round(value * 86_400), "s")
     return str(moment).removesuffix("T00:00:00").replace("T", " ")
 
 
 def _field(dataset: Dataset, column: int, first: str, draft: _Draft, key: str) -> None:
     feature, cell = dataset.features[column], draft.cells.get(column, first)
-    label = text.literal(shorten(feature.name, 40))
+    name = text.literal(shorten(feature.name, 40))
 
     def keep() -> None:
         draft.cells[column] = st.session_state[key] or ""
 
     if feature.categories is None:
-        st.text_input(
-            label, cell, key=key, on_change=keep, placeholder="missing", width=FIELD_WIDTH
-        )
+        st.text_input(name, cell, key=key, on_change=keep, placeholder="missing", width=FIELD_WIDTH)
         return
     st.session_state.setdefault(key, cell or None)
     st.selectbox(
-        label,
+        name,
         list(dict.fromkeys(filter(None, [*feature.categories[:MOST_OPTIONS], first]))),
         index=None,
         key=key,

@@ -18,9 +18,9 @@ from ..ui.sidebar import current_table
 from ..ui.upload import Shelf, busy
 from ..wording import fixed, quoted, shorten
 from .models import Shown
-from .predictions import NewRows, answers, beside, new_rows, tally, typed_rows, verdict
+from .predictions import NewRows, answers, beside, new_rows, tally, verdict
 from .recipes import write_script
-from .row_form import row_form
+from .row_form import typed_row
 from .script import ROWS_FILE, SCRIPT_FILE, split_rows
 
 PREDICTIONS_FILE = "boundary-lab-predictions.csv"
@@ -58,14 +58,13 @@ def _download(words: str, name: str, build: Callable[[], bytes | str], key: str)
 
 def _typed_row(model: Shown) -> None:
     text.heading("Predict one row")
-    row = row_form(model.problem, "takeaway")
+    rows = typed_row(model.problem, "takeaway")
 
     def build() -> bytes:
-        rows = typed_rows(model.problem.dataset, row)
         return write_csv(beside(rows, answers(model, rows.X)))
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        text.say(verdict(model, row), "info")
+        text.say(verdict(model, rows.X[0]), "info")
         _download("This row (CSV)", PREDICTIONS_FILE, build, "row")
 
 
