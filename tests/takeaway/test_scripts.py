@@ -20,7 +20,7 @@ from boundarylab.topics.threshold.model import ask
 from engine import fit_logistic, grow_forest, grow_tree, prune_pessimistic, pruning_path
 from engine.prepare import SCALINGS
 from engine.trees import tree_after
-from tests.app_driver import headline, open_page
+from tests.app_driver import headline, open_page, words
 
 
 def awkward():
@@ -225,3 +225,8 @@ def test_each_pages_script_prints_the_accuracy_in_its_headline(run, monkeypatch,
     )
     shown = headline(open_page(page, f"view=takeaway&{link}"))
     assert shown.startswith(f"{run(taken[0])['accuracy']:.1%} test accuracy")
+
+
+def test_a_run_stopped_by_a_loose_tolerance_is_not_called_the_optimum():
+    assert "reaches the same model" in words(open_page("logistic", "view=takeaway"))
+    assert "cannot retrace" in words(open_page("logistic", "view=takeaway&tolerance=0.01"))

@@ -84,7 +84,8 @@ def show_model(training: Training, frame: int) -> None:
             plan.multiclass,
             plan.l1,
             plan.l2,
-            optimum=training.is_optimum(frame),
+            # A looser tolerance stops short of where scikit-learn arrives.
+            optimum=training.is_optimum(frame) and plan.tolerance <= settings.TOLERANCE.default,
             about=f"at step {fit.history.steps[frame]:,}",
         )
     )
