@@ -37,9 +37,6 @@ class Choices:
     roles: tuple[tuple[str, Role], ...] = ()  # a column that is not listed is ignored
     cut: float | None = None  # a numeric target becomes "≤ cut" and "> cut"
 
-    def with_role(self, name: str, role: Role) -> "Choices":
-        return replace(self, roles=tuple({**dict(self.roles), name: role}.items()))
-
 
 def default_choices(
     table: Table, columns: tuple[Column, ...], target: str | None = None

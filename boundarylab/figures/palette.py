@@ -22,7 +22,6 @@ CLASS_SHADES = (
 
 INK, MUTED, FAINT, PAPER, ACCENT, BAD, TEAL, GOLD, ROSE = range(200, 209)
 TRAINING, TEST = INK, ACCENT
-SERIES = (ACCENT, TEAL, GOLD, ROSE, MUTED, INK)  # for things that are not classes
 
 SHADES: dict[int, tuple[str, str]] = dict(enumerate(CLASS_SHADES)) | {
     INK: ("#1d2230", "#e8eaf0"),

@@ -43,10 +43,6 @@ class PruningPath:
     # A node disappears at its parent's step.
     collapse_step: Ints
 
-    @property
-    def collapse_alpha(self) -> Floats:
-        return self.alphas[self.collapse_step]
-
     def step_at(self, alpha: float) -> int:
         if not alpha >= 0:
             raise ValueError(f"alpha must be 0 or more, not {alpha!r}")

@@ -14,7 +14,7 @@ from boundarylab.sources import GENERATED
 from boundarylab.topics.forest import settings
 from boundarylab.topics.forest.flipping import run_trials
 from boundarylab.topics.forest.importances import measure
-from boundarylab.topics.forest.training import Plan, grow, usual_share, usual_trees
+from boundarylab.topics.forest.training import Plan, grow, usual_trees
 from engine import grow_forest
 from tests.app_driver import address, at_rest, control, headline, open_page, rerun, scenes, words
 from tests.pages.test_data_upload import upload
@@ -119,7 +119,6 @@ def test_importances_agree_with_scikit_learn_and_find_the_noise():
 def test_large_tables_start_smaller_and_refuse_what_would_not_fit():
     assert [usual_trees(noisy(rows, 20)) for rows in (200, 10_000, 100_000)] == [100, 20, 10]
     large = noisy(400_000, 2)
-    assert usual_share(large) == 20
     with pytest.raises(DataError, match=r"limit is 33 trees.*fewer rows a tree"):
         grow(large, Plan(50, 300_000, 1, None, 1))
 

@@ -134,7 +134,7 @@ def test_bad_input_names_its_cause(text, cause):
 @pytest.mark.parametrize("role", ["number", "category"])
 def test_a_date_is_days_whatever_its_role(role):
     table, choices = chosen("seen,y/1970-01-02,a/3 Jan 1970,b/1970-02-01,a")
-    found = build_dataset(table, choices.with_role("seen", role))
+    found = build_dataset(table, replace(choices, roles=(*choices.roles, ("seen", role))))
     assert (found.X[:, 0].tolist(), found.categorical) == ([1, 2, 31], ())
     assert encode_rows(found, pd.DataFrame({"seen": ["5 Jan 1970"]})).tolist() == [[4]]
 

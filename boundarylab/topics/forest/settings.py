@@ -7,7 +7,7 @@ from ...pipeline import Problem
 from ...ui import layout
 from ...ui.settings import Ladder, Number, Pick, Picks, Playhead, Setting
 from ..tree import settings as tree_settings
-from .training import Plan, usual_share, usual_trees
+from .training import Plan, usual_trees
 
 
 def _forget_nodes() -> None:
@@ -92,17 +92,16 @@ VIEW = layout.view_setting(
 def choose_plan(problem: Problem) -> Plan:
     columns = len(problem.dataset.features)
     trees = TREES.but(default=usual_trees(problem))
-    sample = SAMPLE.but(default=usual_share(problem))
     drawn = DRAWN.but(
         default=isqrt(columns),
         rungs=sorted({isqrt(columns), columns, *(n for n in DRAWN.rungs if n < columns)}),
         wording=lambda count: f"{count} of {columns}",
     )
-    shown: list[Setting[Any]] = [trees, sample, *[drawn] * (columns > 1), DEPTH]
+    shown: list[Setting[Any]] = [trees, SAMPLE, *[drawn] * (columns > 1), DEPTH]
     layout.controls(*shown, more=[MIN_LEAF])
     return Plan(
         trees.get(),
-        max(1, round(len(problem.train) * sample.get() / 100)),
+        max(1, round(len(problem.train) * SAMPLE.get() / 100)),
         drawn.get(),
         None if DEPTH.get() == tree_settings.ANY_DEPTH else DEPTH.get(),
         MIN_LEAF.get(),

@@ -15,8 +15,6 @@ from ...wording import counted
 
 QUICK_CELLS = 600_000  # the effort of a forest that grows in under a second
 USUAL_TREES = (100, 50, 30, 20, 10)
-USUAL_SHARES = (100, 50, 20, 10)
-USUAL_ROWS = 100_000  # a tree
 MOST_DRAWS = 10_000_000  # trees × rows a tree, which bounds the nodes
 MOST_VOTES = 100_000_000  # trees × rows
 MOST_COUNTS = 20_000_000  # rows × classes of one tree
@@ -48,12 +46,6 @@ def require_room(problem: Problem, rows: int, way_out: str) -> None:
 def usual_trees(problem: Problem) -> int:
     cells = effort(problem, len(problem.train), isqrt(len(problem.dataset.features)))
     return next((trees for trees in USUAL_TREES if trees * cells <= QUICK_CELLS), USUAL_TREES[-1])
-
-
-def usual_share(problem: Problem) -> int:
-    """Of the training rows, in per cent."""
-    most = 100 * USUAL_ROWS / len(problem.train)
-    return next((share for share in USUAL_SHARES if share <= most), USUAL_SHARES[-1])
 
 
 @dataclass(frozen=True, eq=False)
