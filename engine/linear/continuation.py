@@ -14,6 +14,8 @@ from .objective import Objective, violation
 from .settings import NEWTON_STEPS
 
 ATTEMPTS = 10
+# The next step of a smooth path, from its last three points: that of the parabola through them.
+NEXT_STEP = np.array([1.0, -3.0, 2.0])
 
 
 def follow(unit: Objective, start: Floats, strengths: Floats, limits: Floats) -> Iterator[Floats]:
@@ -39,11 +41,13 @@ def follow(unit: Objective, start: Floats, strengths: Floats, limits: Floats) ->
     theta = start.ravel()
     p, slope = measure(theta)
     model, misses, cost = None, 0.0, 0.0
-    # How the coefficients and the loss's gradient moved last time, and are expected to move next.
-    moved = changed = move = change = np.zeros_like(theta)
+    # The coefficients, then the loss's gradient, at each point. The start fills the first places.
+    size, known = len(theta), len(NEXT_STEP)
+    trail = np.tile(np.append(theta, slope), (known + len(strengths), 1))
     points = zip(strengths.tolist(), all_l1, all_l2, np.tile(limits, len(start)), strict=True)
-    for strength, l1, l2, limit in points:
-        settled, settled_slope = theta, slope
+    for index, (strength, l1, l2, limit) in enumerate(points):
+        settled, expected = theta, NEXT_STEP.dot(trail[index : index + known])
+        move, change = expected[:size], expected[size:]
         gradient = slope + l2 * theta if unit.ridged else slope
         worst = np.inf if model else judge(theta, gradient, l1, limit)
         for attempt in range(attempts):
@@ -52,7 +56,7 @@ def follow(unit: Objective, start: Floats, strengths: Floats, limits: Floats) ->
             if model is None or misses >= cost:
                 shaped, slopes = theta.reshape(start.shape), gradient.reshape(start.shape)
                 model = Lasso(at(strength), shaped, p, slopes)
-                misses, cost = 0, 1.5 * hessian_cost(unit, len(model.hessian))
+                misses, cost = 0, 2 * hessian_cost(unit, len(model.hessian))
             if not attempt:
                 # Allow for the error that the model would make over the expected move.
                 gradient = gradient + change + l2 * move if unit.ridged else gradient + change
@@ -72,7 +76,5 @@ def follow(unit: Objective, start: Floats, strengths: Floats, limits: Floats) ->
                     break
                 theta = iterate.new.ravel()
             model, (p, slope) = None, measure(theta)
-        last_moved, moved = moved, theta - settled
-        last_changed, changed = changed, slope - settled_slope
-        move, change = moved + moved - last_moved, changed + changed - last_changed
+        trail[index + known, :size], trail[index + known, size:] = theta, slope
         yield theta

@@ -1,13 +1,12 @@
 """The Hessian made ready for solving, and a cheaper stand-in for when it is dear."""
 
-from collections import deque
-
 import numpy as np
 
 from ..arrays import Bools, Floats
 from .objective import Objective
 
 LARGEST_HESSIAN = 2500  # coefficients; the matrix then takes 50 MB
+MEMORY = 16  # the moves that correct an old Hessian
 
 
 def solvable_hessian(objective: Objective, p: Floats, chosen: Bools | None = None) -> Floats:
@@ -35,35 +34,53 @@ def hessian_cost(objective: Objective, size: int) -> float:
 
 
 class Curvature:
-    """H⁻¹ as last measured, corrected by how the gradient has changed since (L-BFGS)."""
+    """H⁻¹ as last measured, corrected by how the gradient has changed since (L-BFGS).
+
+    Nocedal's two loops over the remembered moves are triangular solves, so they are done here as
+    products with that triangle's inverse (Byrd, Nocedal and Schnabel, 1994).
+    """
 
     def __init__(self, objective: Objective, p: Floats, full: bool) -> None:
         if full:
             self.inverse = np.linalg.inv(solvable_hessian(objective, p))
         else:
-            row_weights = objective.shares * (p * (1 - p)).mean(axis=0)
-            squares = np.einsum("jr,jr,r->j", objective.design, objective.design, row_weights)
-            self.inverse = np.tile(1 / (squares + objective.l2 + 1e-12), len(p))
-        self.memory: deque[tuple[Floats, Floats, float]] = deque(maxlen=8)
+            self.inverse = np.tile(1 / _diagonal(objective, p), len(p))
+        self.moves, self.changes = np.zeros((2, MEMORY, objective.size))
+        self.bends, self.triangle = np.zeros(MEMORY), np.zeros((MEMORY, MEMORY))
+        self.learnt, self.scale = 0, 1.0
 
     def learn(self, move: Floats, gradient_change: Floats) -> None:
         move, change = move.ravel(), gradient_change.ravel()
-        if (bend := float(move.dot(change))) > 1e-300:
-            self.memory.append((move, change, bend))
+        if not (bend := float(move.dot(change))) > 1e-150:
+            return
+        oldest = self.learnt % MEMORY
+        self.learnt += 1
+        self.moves[oldest], self.changes[oldest], self.bends[oldest] = move, change, bend
+        self.triangle[oldest] = 0
+        self.triangle[:, oldest] = self.triangle.dot(self.moves.dot(change)) / -bend
+        self.triangle[oldest, oldest] = 1 / bend
+        if self.inverse.ndim == 1:
+            self.scale = bend / change.dot(self.inverse * change)
 
     def step(self, gradient: Floats) -> Floats:
-        """An estimate of H⁻¹·gradient, by Nocedal's two loops."""
-        step, amounts = gradient.ravel(), []
-        for move, change, bend in reversed(self.memory):
-            amounts.append(move.dot(step) / bend)
-            step = step - amounts[-1] * change
-        if self.inverse.ndim == 2:
-            step = self.inverse.dot(step)
-        else:
-            step = self.inverse * step
-            if self.memory:
-                _, change, bend = self.memory[-1]
-                step *= bend / change.dot(self.inverse * change)
-        for move, change, bend in self.memory:
-            step += (amounts.pop() - change.dot(step) / bend) * move
+        """An estimate of H⁻¹·gradient."""
+        amounts = self.triangle.dot(self.moves.dot(gradient.ravel()))
+        rest = gradient.ravel() - amounts.dot(self.changes)
+        step = (
+            self.inverse.dot(rest) if self.inverse.ndim == 2 else self.scale * self.inverse * rest
+        )
+        step += (self.bends * amounts - self.changes.dot(step)).dot(self.triangle).dot(self.moves)
         return step.reshape(gradient.shape)
+
+
+def _diagonal(objective: Objective, p: Floats) -> Floats:
+    """The curvature along each column."""
+    design, l2 = objective.design, objective.l2
+    row_weights = objective.shares * (p * (1 - p)).mean(axis=0)
+    diagonal = np.einsum("jr,jr,r->j", design, design, row_weights) + l2 + 1e-12
+    if objective.rows < len(design) and l2[1:].all():
+        # The optimum lies in the rows' span, and outside it only the penalty pulls back. Steps
+        # stay inside if the diagonal is a multiple of the penalty. Only huge columns differ.
+        typical = np.sort(diagonal[1:] / l2[1:])[len(design) // 2 - 1]
+        diagonal[1:] = np.maximum(typical * l2[1:], diagonal[1:] / 4)
+    return diagonal

@@ -41,7 +41,7 @@ class Lasso:
                 crossing = (beyond < 0).nonzero()[0]
                 reach = w[crossing] / step[crossing]
                 k = crossing[reach.argmin()]
-                step *= reach.min()
+                step *= w[k] / step[k]
                 w, slope = w - step, slope - self.hessian.dot(step)
                 w[k] = signs[k] = 0
                 self._leave(k)
@@ -60,14 +60,16 @@ class Lasso:
     def _invert(self) -> None:
         """The inverse of the active weights' Hessian, with zeros for the other weights."""
         active = self.active.nonzero()[0]
+        cells = active[:, None] * len(self.active) + active
         self.inverse = np.zeros(self.hessian.shape)
-        self.inverse[active[:, None], active] = np.linalg.inv(self.hessian[active][:, active])
+        self.inverse.reshape(-1)[cells] = np.linalg.inv(self.hessian.take(cells))
 
     def _join(self, k: np.intp) -> None:
         self.active[k] = True
-        v = self.inverse.dot(self.hessian[k])
-        unexplained = self.hessian[k, k] - v.dot(self.hessian[k])
-        if unexplained < FRAGILE * self.hessian[k, k]:
+        row = self.hessian[k]
+        v = self.inverse.dot(row)
+        unexplained = row[k] - v.dot(row)
+        if unexplained < FRAGILE * row[k]:
             self._invert()
         else:
             v[k] = -1

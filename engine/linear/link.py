@@ -12,7 +12,7 @@ from ..arrays import Floats, Ints
 @np.errstate(over="ignore")
 def sigmoid(z: Floats) -> Floats:
     """1 / (1 + e⁻ᶻ). Where e⁻ᶻ is too large for a float, this is rightly 0."""
-    return 1.0 / (1.0 + np.exp(-z))
+    return np.reciprocal(1.0 + np.exp(-z))
 
 
 def softplus(z: Floats) -> Floats:

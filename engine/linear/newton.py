@@ -18,7 +18,8 @@ from .separation import is_separated
 from .settings import NEWTON_STEPS, NEWTON_TOLERANCE, Settings
 
 SAMPLE_STRIDE = 7  # a prime, so that the sample is unlikely to fall in step with the table
-CHEAP, DEAR = 2, 25  # a Hessian's cost in gradients: always worth it, and not to begin with
+# A Hessian's cost in gradients: worth it at every step, at the first, and near the optimum.
+CHEAP, MODEST, DEAR = 2, 5, 25
 SHORTEST = 2.0**-70
 
 
@@ -95,7 +96,7 @@ def iterates(
             # At the present pace, would the end still be far off after a Hessian's worth of steps?
             slow = last and age >= cost and last.decrement * gain ** (-cost / 2 - 1) > tolerance
             if curvature is None or slow:
-                curvature, age = Curvature(objective, p, full=cost < max(age + 1, DEAR)), 0
+                curvature, age = Curvature(objective, p, full=cost < max(age + 1, MODEST)), 0
             elif last:
                 curvature.learn(last.new - last.old, gradient - last.gradient)
             step, age = curvature.step(gradient), age + 1

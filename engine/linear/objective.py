@@ -75,11 +75,11 @@ class Objective:
 
     @cached_property
     def sparse(self) -> bool:
-        return bool(self.l1.any())
+        return bool(np.count_nonzero(self.l1))
 
     @cached_property
     def ridged(self) -> bool:
-        return bool(self.l2.any())
+        return bool(np.count_nonzero(self.l2))
 
     @property
     def penalised(self) -> bool:
@@ -96,8 +96,8 @@ class Objective:
         )
 
     def penalty(self, coefficients: Floats) -> Floats:
-        total = (coefficients * coefficients).dot(self.l2) / 2 if self.ridged else 0
-        return (total + np.abs(coefficients).dot(self.l1)).sum(axis=-1)
+        total = (coefficients * coefficients).dot(self.l2) / 2
+        return (total + np.abs(coefficients).dot(self.l1) if self.sparse else total).sum(axis=-1)
 
     def value(self, coefficients: Floats, z: Floats | None = None) -> Floats:
         """The objective, shaped (...). Give the scores z if they are known already."""
@@ -131,6 +131,8 @@ class Objective:
 
         Sigmoid outputs do not interact. Softmax classes j and k do, with row weights −pⱼpₖ.
         """
+        if len(p) == 1 and chosen is None:
+            return gram(self.design, self.shares * p[0] * (1 - p[0])) + np.diag(self.l2)
         columns = [slice(None)] * len(p) if chosen is None else list(chosen)
         ridges = [self.l2[own] for own in columns]
         spans = [slice(*pair) for pair in pairwise(accumulate(map(len, ridges), initial=0))]
@@ -168,7 +170,8 @@ def violation(coefficients: Floats, gradient: Floats, l1: Floats) -> Floats:
 
     A non-zero weight needs gradient = −l1·sign(w), and a zero one needs |gradient| ≤ l1.
     """
-    return np.abs(gradient + l1 * np.sign(coefficients)) - l1 * (coefficients == 0)
+    held = l1 * np.sign(coefficients)
+    return np.abs(gradient + held) - (l1 - np.abs(held))
 
 
 def row_blocks(design: Floats) -> list[slice]:

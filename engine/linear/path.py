@@ -15,6 +15,7 @@ from .objective import Objective
 
 TOLERANCE = 5e-5
 RELATIVE_TOLERANCE = 0.01  # of the strength, which matters where that is tiny
+REPORT_CELLS = 100_000  # on a smaller table, reporting each point would slow the path
 ABSENT_MARGIN = 30.0  # a class with no rows scores this far behind, in place of −∞
 
 
@@ -79,10 +80,10 @@ def fit_path(
         grid = _falling(strengths)
 
     coefficients = np.zeros((len(grid), *given.shape))
-    points = []
+    points, between_reports = [], 1 + REPORT_CELLS // given.design.size
     for point in follow(coordinates.objective, start, grid, _limits(coordinates, grid, tolerance)):
         points.append(point)
-        if progress:
+        if progress and (len(grid) - len(points)) % between_reports == 0:
             progress(len(points) / len(grid))
     # Standardising only rescales each weight and moves the intercept.
     thetas = np.reshape(points, (len(grid), *start.shape))

@@ -6,6 +6,7 @@ function that gives them as they were after any counts of updates, (counts, runs
 
 from collections.abc import Callable
 from math import exp, tanh
+from struct import Struct
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -70,7 +71,7 @@ def blocked_sweep(objective: Objective, start: Floats, stretch: Stretch) -> Trai
     predictions and 1. Until a row's turn its "prediction" is y, which moves nothing.
     """
     runs, outputs, width = start.shape
-    size = BLOCK if runs == 1 else BLOCK // 2
+    size = block_size(runs, outputs)
     x, rates, weights, blanks = (
         _in_blocks(values, size)
         for values in (
@@ -85,7 +86,7 @@ def blocked_sweep(objective: Objective, start: Floats, stretch: Stretch) -> Trai
     lengths = weights * (-rates / unit**2)
     parts = np.empty((len(x), runs, width, size + outputs))
     moves, bases = parts[..., :size], parts[..., size:]
-    np.multiply(x.mT, lengths.mT, out=moves)
+    np.einsum("...iw,...i->...wi", x, lengths[..., 0], out=moves)
     # L2 shrinks the weights by a known factor at each step, which the rows can carry instead.
     shrunk = np.ones((len(x), 1, size + 1, width if objective.ridged else 1))
     if objective.ridged:
@@ -121,6 +122,11 @@ def blocked_sweep(objective: Objective, start: Floats, stretch: Stretch) -> Trai
         return found
 
     return after
+
+
+def block_size(runs: int, outputs: int) -> int:
+    """With several runs a block's parts come to a multiple of 8, where products are quickest."""
+    return BLOCK if runs == 1 else BLOCK // 2 - outputs % 8
 
 
 def _in_blocks(values: Floats, size: int) -> Floats:
@@ -170,10 +176,11 @@ def _tanh_rows(table: Floats, mix: Floats) -> Callable[[], None]:
     else:
         rows, whole = table.swapaxes(0, 1)[:, :, None], mix.mT
     pairs = [(row, whole[..., i]) for i, row in enumerate(rows)]
+    z, vecdot, tanh = np.empty(whole.shape[:-1]), np.vecdot, np.tanh
 
     def predict() -> None:
         for row, slot in pairs:
-            np.tanh(np.vecdot(row, whole), slot)
+            tanh(vecdot(row, whole, z), slot)
 
     return predict
 
@@ -181,22 +188,25 @@ def _tanh_rows(table: Floats, mix: Floats) -> Callable[[], None]:
 def _lone_tanh(table: Floats, mix: Floats) -> Callable[[], None]:
     """One run with one output, in Python's floats. Four rows, a to d, share each numpy call."""
     vector, firsts = mix[0, :, 0], range(0, table.shape[1], 4)
-    slots: Any = vector.data
-    groups = [(i, table[0, i : i + 4].dot) for i in firsts]
+    z, four = np.empty(4), Struct("4d")
+    # Reading and writing an array's bytes is quicker than indexing it.
+    read, write, z_bytes, slots = four.unpack, four.pack_into, z.data, vector.data
+    places = [i * vector.itemsize for i in firsts]
+    products = [table[0, i : i + 4].dot for i in firsts]
     later, earlier = np.add.outer(firsts, np.tril_indices(4, -1)).swapaxes(0, 1)
     within_groups = later * table.shape[2] + earlier
+    six, blanks_of = Struct("6d").iter_unpack, four.iter_unpack
 
     def predict() -> None:
-        effects, blanks = table.take(within_groups).tolist(), vector[:-1].reshape(-1, 4).tolist()
-        for (i, scores), (ba, ca, cb, da, db, dc), (ya, yb, yc, _) in zip(
-            groups, effects, blanks, strict=True
+        effects, blanks = six(table.take(within_groups).data), blanks_of(slots[:-1])
+        for place, scores, (ba, ca, cb, da, db, dc), (ya, yb, yc, _) in zip(
+            places, products, effects, blanks, strict=True
         ):
-            za, zb, zc, zd = scores(vector).tolist()
-            slots[i] = a = tanh(za)
-            a -= ya
-            slots[i + 1] = b = tanh(zb + ba * a)
-            b -= yb
-            slots[i + 2] = c = tanh(zc + ca * a + cb * b)
-            slots[i + 3] = tanh(zd + da * a + db * b + dc * (c - yc))
+            scores(vector, z)
+            za, zb, zc, zd = read(z_bytes)
+            a = (pa := tanh(za)) - ya
+            b = (pb := tanh(zb + ba * a)) - yb
+            c = (pc := tanh(zc + ca * a + cb * b)) - yc
+            write(slots, place, pa, pb, pc, tanh(zd + da * a + db * b + dc * c))
 
     return predict

@@ -75,8 +75,12 @@ class Terms:
         return self.of(self.problem.judged)
 
 
-def make_terms(problem: Problem, degree: int, noise_columns: int) -> Terms:
+def make_terms(
+    problem: Problem, degree: int, noise_columns: int, progress: Progress | None = None
+) -> Terms:
     prepared = prepare(problem, degree)
+    if progress:
+        progress(0.0)  # on a huge table, preparing is already a long wait
     rows, width = len(problem.dataset.y), prepared.design.width + noise_columns
     if rows * width > MAX_CELLS:
         raise DataError(
