@@ -81,7 +81,7 @@ def _losses(training: Training) -> Chart:
     # Frames thin out as a run goes on, and so does a logarithmic axis. It has no place for step 0.
     log = steps[-1] > 60
     along = np.where(steps > 0, steps, np.nan) if log else steps
-    highest = axes.round_up(1.02 * max(loss.max() for loss, _ in curves.values()))
+    highest = axes.round_up(1.02 * max(loss[int(log) :].max() for loss, _ in curves.values()))
     figure = axes.figure(
         axes.axis("step", (float(log), axes.round_up(1.04 * steps[-1])), log=log),
         axes.axis("log loss", (0, highest)),
