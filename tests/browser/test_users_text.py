@@ -5,7 +5,7 @@ import numpy as np
 from boundarylab.ui.navigation import TITLES
 
 BOLD, MATHS, CLASS, IMAGE = "<b>体重</b>", "a$b$", "R&D <5", "![](/x.png)"
-INTERPRETED = """() => [...document.querySelectorAll('[data-testid="stMain"] :is(b, tspan[style], img)')]
+INTERPRETED = """() => [...document.querySelectorAll('b, tspan[style], img')]
     .filter((each) => each.textContent === '体重' || each.src?.includes('x.png')).length"""
 
 
