@@ -1,13 +1,13 @@
 """Watch a decision tree grow, and be pruned."""
 
 from boundarylab.topics.tree import settings, views, views_node
-from boundarylab.topics.tree.training import grow, with_ids
+from boundarylab.topics.tree.training import first_questions, grow, with_ids
 from boundarylab.ui import layout
 from boundarylab.ui.memory import remember
 from boundarylab.ui.sidebar import choose_data, suggest
 
 layout.header("Decision tree", "Which question next, and when to stop?", suggest("overlap"))
-plane = choose_data(default="overlap")
+plane = choose_data(default="overlap", map_columns=first_questions)
 plan = settings.choose_plan(plane.problem)
 if settings.WITH_ID.get():
     plane = remember(with_ids, plane)

@@ -46,15 +46,22 @@ class Chosen:
     error: str = ""
 
 
-def choose_data(default: str) -> Plane:
-    """Show the sidebar. `default` is the page's dataset until the visitor has chosen one."""
-    chosen = follow_choices(default)
+MapColumns = Callable[[Problem], list[int]]
+
+
+def usual_map(problem: Problem) -> list[int]:
+    return telling_columns(problem.X_train, problem.y_train, problem.dataset.categorical)
+
+
+def choose_data(default: str, map_columns: MapColumns = usual_map) -> Plane:
+    """Show the sidebar. The arguments are the page's dataset and axes until the visitor chooses."""
+    chosen = follow_choices(default, map_columns)
     if chosen.plane is None:
         raise DataError(chosen.error)
     return chosen.plane
 
 
-def follow_choices(default: str) -> Chosen:
+def follow_choices(default: str, map_columns: MapColumns = usual_map) -> Chosen:
     """Show the sidebar, for a page that can go on when the choices give no dataset."""
     in_lesson = visit().lesson is not None
     with nullcontext() if in_lesson else st.sidebar:
@@ -62,7 +69,7 @@ def follow_choices(default: str) -> Chosen:
         remarks = None if in_lesson else _offer_upload()
         try:
             chosen.problem = _choose_problem(chosen)
-            chosen.plane = _choose_map(chosen.problem)
+            chosen.plane = _choose_map(chosen.problem, map_columns)
         except DataError as error:
             chosen.error = str(error)
             _keep_link()
@@ -178,12 +185,8 @@ def _offer_test_file() -> None:
         settings.TEST_FILE.control()
 
 
-def _usual_map(problem: Problem) -> list[int]:
-    return telling_columns(problem.X_train, problem.y_train, problem.dataset.categorical)
-
-
-def _choose_map(problem: Problem) -> Plane:
-    columns = remember(_usual_map, problem)
+def _choose_map(problem: Problem, map_columns: MapColumns) -> Plane:
+    columns = remember(map_columns, problem)
     if len(problem.dataset.features) > 2:
         names = dict(enumerate(problem.dataset.names))
         across = settings.MAP_X.but(names=names, default=columns[0])

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from engine.arrays import Floats, Progress
 from engine.prepare import add_id_column
+from engine.slicing import telling_columns, thinned_rows
 from engine.trees import Tree, grow_tree
 
 from ...dataset import Feature
@@ -14,6 +15,19 @@ from ...figures.tree_diagram_words import TreeWords
 from ...pipeline import Problem
 
 MOST_COUNTS = 10_000_000  # leaves × classes
+ROWS_FOR_AXES = 10_000
+
+
+def first_questions(problem: Problem) -> list[int]:
+    """Axes for the map. A slice through columns that the tree never asks about would be blank."""
+    X, y, categorical = problem.X_train, problem.y_train, problem.dataset.categorical
+    fallback = telling_columns(X, y, categorical)
+    if X.shape[1] <= 2:
+        return fallback
+    rows = thinned_rows(y, ROWS_FOR_AXES)
+    importances = grow_tree(X[rows], y[rows], "cart", categorical, max_depth=2).importances
+    asked = [int(j) for j in (-importances).argsort(kind="stable") if importances[j] > 0]
+    return list(dict.fromkeys([*asked, *fallback]))[:2]
 
 
 @dataclass(frozen=True)
