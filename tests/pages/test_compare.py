@@ -177,7 +177,7 @@ def test_a_control_refits_only_what_it_affects(monkeypatch):
 
 def test_defaults_fall_with_the_size_of_the_table_and_the_page_says_so():
     def defaults(app):
-        return [address(app)[name] for name in ("trees", "folds", "leaf")]
+        return [address(app)[name] for name in ("trees", "folds", "min_leaf")]
 
     assert defaults(open_page("compare")) == ["50", "5", "1"]
     app = rerun(open_page("compare").sidebar.file_uploader[0].upload("a.csv", messy_csv(10_000)))

@@ -34,7 +34,7 @@ FOLDS = Ladder(
     (3, 4, 5, 10),
 )
 MIN_LEAF = Ladder(
-    "leaf",
+    "min_leaf",
     "Fewest rows a leaf",
     "For the tree and the forest. On a large table with no rare class the default is higher.",
     1,

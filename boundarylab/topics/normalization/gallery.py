@@ -104,7 +104,7 @@ def _label(lefts: Floats, y: float, words: Sequence[str], **style: Any) -> Text:
 def _spans(contest: Contest, term: int) -> list[str]:
     columns = [contest.ordinary(lane, term) for lane in range(len(NAMES))]
     spans = [f"{compact(column.min())} to {compact(column.max())}" for column in columns]
-    return [f"{shorten(contest.names[term], max(6, 23 - len(span)))} {span}" for span in spans]
+    return [f"{shorten(contest.names[term], max(6, 22 - len(span)))}: {span}" for span in spans]
 
 
 def _rows_seen(outcome: Outcome, lane: int, tall: float) -> list[Mark]:
