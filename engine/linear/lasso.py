@@ -24,6 +24,7 @@ class Lasso:
         self.hessian = solvable_hessian(objective, p, chosen)
         self.signs = (np.sign(theta) * (objective.l1 > 0)).ravel()[self.chosen]
         self.active = ((theta != 0) | (objective.l1 == 0)).ravel()[self.chosen]
+        self.sparse = objective.sparse
         self._invert()
 
     def minimum(self, theta: Floats, gradient: Floats, l1: Floats) -> Floats:
@@ -31,6 +32,8 @@ class Lasso:
 
         θ is the point that the model was made at, or its last answer.
         """
+        if not self.sparse:
+            return theta - self.inverse.dot(gradient)
         w, slope, l1 = theta[self.chosen], gradient[self.chosen], l1[self.chosen]
         signs = self.signs
         for _ in range(10 * len(w) + 10):

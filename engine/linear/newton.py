@@ -16,6 +16,7 @@ from .link import activate
 from .objective import Objective
 from .separation import is_separated
 from .settings import NEWTON_STEPS, NEWTON_TOLERANCE, Settings
+from .span import solve_in_span, suits_span
 
 SAMPLE_STRIDE = 7  # a prime, so that the sample is unlikely to fall in step with the table
 # A Hessian's cost in gradients: worth it at every step, at the first, and near the optimum.
@@ -104,8 +105,9 @@ def iterates(
         if objective.sparse:
             promised += (objective.l1 * (np.abs(theta) - np.abs(theta - step))).sum()
         decrement = sqrt(abs(promised))
-        if decrement <= tolerance and not (fresh or objective.penalised or cost == np.inf):
-            fresh = True  # along a separating direction the curvature fades, which an old one hides
+        doubtful = not fresh and cost < np.inf and _may_hide_more(objective, gradient, decrement)
+        if doubtful and decrement <= tolerance:
+            fresh = True
             continue
 
         rate, new, z, reached = _line_search(objective, theta, value, step, promised, not exact)
@@ -118,12 +120,30 @@ def iterates(
             decrement = 0.0  # rounding allows nothing better
         elif not objective.penalised and reached < 1e-6 * objective.shares.min():
             decrement = 0.0  # every row is right beyond doubt, and further steps only scale up
-        elif objective.penalised and not exact and rate == 1 and decrement / gain <= tolerance:
+        elif (
+            objective.penalised
+            and not (exact or doubtful)
+            and rate == 1
+            and decrement / gain <= tolerance
+        ):
             decrement /= gain  # one more pass would only confirm it
         yield (last := Iterate(new, theta, gradient, rate, decrement))
         if decrement <= tolerance or rate <= SHORTEST:
             return
         theta, value = new, reached
+
+
+def _may_hide_more(objective: Objective, gradient: Floats, decrement: float) -> bool:
+    """Could the true Hessian put the optimum much further off than an old one does?
+
+    Along a separating direction the curvature fades, to nothing or to that of the L2 penalty.
+    With more columns than rows such directions are the rule.
+    """
+    if objective.sparse or (objective.ridged and objective.rows >= len(objective.design)):
+        return False
+    if not objective.l2[1:].all() or not objective.ridged:
+        return True
+    return bool((gradient[:, 1:] ** 2 / objective.l2[1:]).sum() > (100 * decrement) ** 2)
 
 
 def _newton_step(objective: Objective, theta: Floats, p: Floats, gradient: Floats) -> Floats:
@@ -156,9 +176,14 @@ def _line_search(
 
 
 def _shortcut(objective: Objective, tolerance: float) -> Iterator[Iterate]:
-    """On many rows, begin with the answer and the Hessian that a sample of them gives."""
+    """On many rows, begin with the answer and the Hessian that a sample of them gives.
+
+    On many columns, begin with the answer found in the rows' span.
+    """
     theta, curvature = np.zeros(objective.shape), None
-    if objective.rows >= SAMPLE_STRIDE * max(400, 25 * len(objective.design)):
+    if suits_span(objective) and hessian_cost(objective, objective.size) > MODEST:
+        theta = solve_in_span(objective, tolerance)
+    elif objective.rows >= SAMPLE_STRIDE * max(400, 25 * len(objective.design)):
         sample = objective.on_rows(slice(None, None, SAMPLE_STRIDE))
         *_, rough = islice(_shortcut(sample, 0.05), 12)
         theta = rough.new
