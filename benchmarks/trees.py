@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+from sklearn.datasets import load_digits
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.tree import DecisionTreeClassifier
 
@@ -42,12 +43,27 @@ def measure(quick: bool) -> Iterator[Result]:
         make_table(rows, 20, classes=3),
         make_table(rows, 20, categories=8),
         make_table(rows, 20, missing=0.05),
+        _digits(),
+        _sparse(rows // 2, 100),
     ]
     for table in tables + others:
         yield from _cart(table)
         if not quick or len(table.y) <= rows:
             yield from _forest(table)
     yield _pruning(tables[0])
+
+
+def _digits() -> Table:
+    X, y = load_digits(return_X_y=True)
+    return Table("1,797 x 64 (digits), 10 classes", X, y.astype(np.intp), np.zeros(64, bool))
+
+
+def _sparse(rows: int, columns: int) -> Table:
+    """Yes-or-no columns that are rarely yes. Splits peel off few rows, so trees grow deep."""
+    rng = np.random.default_rng(0)
+    X = (rng.random((rows, columns)) < 0.05).astype(float)
+    y = (X @ rng.normal(size=columns) + 0.3 * rng.normal(size=rows) > 0).astype(np.intp)
+    return Table(f"{rows:,} x {columns}, sparse binary", X, y, np.zeros(columns, bool))
 
 
 def _held_out(table: Table) -> Bools:

@@ -13,13 +13,11 @@ from .chance import Keys, derive
 from .checks import CODE_LIMIT
 from .groups import Numbers, spans, sum_by
 from .impurity import x_log_x
-from .lineup import Batch, fraction_of
-from .ranks import BLOCK, Ranked
+from .lineup import MOST_ENTRIES, Batch, fraction_of
+from .ranks import Ranked
 from .rules import Rules, columns_in_mean
 from .search import Choice, choose_splits
 from .splits import Splits
-
-MOST_ROWS = 4 * BLOCK  # a level with more rows than this is searched in several batches
 
 
 class Grove(NamedTuple):
@@ -42,6 +40,14 @@ class Brood:
     found: list[tuple[Ints, Choice]] = field(default_factory=list)
 
 
+class Rows(NamedTuple):
+    """The rows of a brood's nodes, in any order."""
+
+    row: Ints
+    node: Ints
+    weight: Numbers
+
+
 class Strays(NamedTuple):
     """Rows that lacked the value asked for. A child takes `share` of `length` rows from `start`."""
 
@@ -57,7 +63,7 @@ class Job(NamedTuple):
 
     brood: Brood
     nodes: Ints
-    rows: Batch
+    rows: Rows
     strays: Strays | None
 
 
@@ -76,7 +82,7 @@ def grow_grove(
         )
 
     broods = defaultdict(list, {0: [roots]})
-    jobs = _jobs(roots, Batch(row, tree, weight, roots.size), None, rules)
+    jobs = _jobs(roots, Rows(row, tree, weight), None, rules)
     work, done = _work_left(jobs), 0.0
 
     def tick() -> None:
@@ -111,52 +117,53 @@ def _work_left(jobs: list[Job]) -> float:
     return sum(float(x_log_x(job.brood.size[job.nodes]).sum()) for job in jobs)
 
 
-def _jobs(brood: Brood, rows: Batch, strays: Strays | None, rules: Rules) -> list[Job]:
+def _jobs(brood: Brood, rows: Rows, strays: Strays | None, rules: Rules) -> list[Job]:
     """The brood's nodes that may split, in batches of bounded size, the leftmost last."""
     stopped = reduce(or_, rules.stops(brood.counts, brood.size, brood.depth).values())
     nodes = np.logical_not(stopped).nonzero()[0]
     if not len(nodes):
         return []
-    if strays is None and len(rows.row) <= MOST_ROWS:
+    if strays is None and len(rows.row) <= MOST_ENTRIES:
         return [Job(brood, nodes, rows, strays)]
     load = np.bincount(rows.node, minlength=len(brood.size)) + (strays.length if strays else 0)
-    lot = load[nodes].cumsum() // MOST_ROWS
+    lot = load[nodes].cumsum() // MOST_ENTRIES
     lots = np.split(nodes, (lot[1:] != lot[:-1]).nonzero()[0] + 1)
     return [Job(brood, some, rows, strays) for some in reversed(lots)]
 
 
 def _batch_of(job: Job) -> Batch:
-    batch = job.rows if len(job.nodes) == len(job.brood.size) else job.rows.only(job.nodes)
-    if job.strays is None:
-        return batch
-    count = job.strays.length[job.nodes]
-    stray = spans(job.strays.start[job.nodes], count)
-    weight = fraction_of(job.strays.weight.take(stray), job.strays.share[job.nodes].repeat(count))
-    return Batch(
-        np.concatenate([batch.row, job.strays.row.take(stray)]),
-        np.concatenate([batch.node, np.arange(len(count)).repeat(count)]),
-        np.concatenate([batch.weight, weight]),
-        batch.size,
-    )
+    """Gather the rows of the job's nodes, with their shares of the strays."""
+    (row, node, weight), nodes, size = job.rows, job.nodes, job.brood.size
+    if job.strays is not None:
+        count = job.strays.length[nodes]
+        stray = spans(job.strays.start[nodes], count)
+        part = fraction_of(job.strays.weight.take(stray), job.strays.share[nodes].repeat(count))
+        row = np.concatenate([row, job.strays.row.take(stray)])
+        node, weight = np.concatenate([node, nodes.repeat(count)]), np.concatenate([weight, part])
+    number = np.empty(len(size), np.min_scalar_type(len(nodes)))
+    number.fill(len(nodes))  # the rows of other nodes sort to the end
+    number[nodes] = np.arange(len(nodes))
+    lengths = np.bincount(node, minlength=len(size)).take(nodes)
+    order = number.take(node).argsort(kind="stable")[: lengths.sum()]
+    return Batch(row.take(order), weight.take(order), lengths, size.take(nodes))
 
 
 def _divide(
     data: Ranked, job: Job, batch: Batch, splits: Splits, rules: Rules
-) -> tuple[Brood, Batch, Strays | None]:
+) -> tuple[Brood, Rows, Strays | None]:
     """Make the children of a batch's nodes, and hand the rows down to them."""
-    row, node, weight = batch.row, batch.node, batch.weight
-    if np.count_nonzero(splits.branches) < len(batch.size):
+    nodes = len(batch.size)
+    row, node, weight = batch.row, batch.spread(np.arange(nodes)), batch.weight
+    if np.count_nonzero(splits.branches) < nodes:
         moving = splits.branches.take(node).nonzero()[0]
         row, node, weight = row.take(moving), node.take(moving), weight.take(moving)
     ranks = data.ranks.take((splits.feature * len(data.y)).take(node) + row)
     child = splits.first_child.take(node) + splits.branch_taken(node, ranks)
-    nodes = len(batch.size)
     parent = np.arange(nodes).repeat(splits.branches)
 
     strays = None
     if data.has_gaps and (missing := data.is_missing(ranks)).any():
         lost, known = missing.nonzero()[0], (~missing).nonzero()[0]
-        lost = lost[node.take(lost).astype(np.min_scalar_type(nodes)).argsort(kind="stable")]
         lost_row, lost_node, lost_weight = row.take(lost), node.take(lost), weight.take(lost)
         row, child, weight = row.take(known), child.take(known), weight.take(known)
         counts = _class_counts(data, row, child, weight, len(parent))
@@ -180,7 +187,7 @@ def _divide(
     if rules.features is not None:
         key = derive(key, np.arange(len(parent)) - splits.first_child.take(parent))
     children = Brood(job.brood.depth + 1, counts, size, job.brood.tree.take(source), key)
-    return children, Batch(row, child, weight, size), strays
+    return children, Rows(row, child, weight), strays
 
 
 def _assemble(data: Ranked, broods: list[Brood]) -> Grove:

@@ -1,32 +1,39 @@
 """A batch of nodes, and their rows lined up by value."""
 
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from .groups import Numbers, running_total
+from .groups import Numbers, running_total, spans
 
 GRID = 2.0**-32  # fractional weights are multiples of this, so their sums are exact in any order
+MOST_ENTRIES = 2**18  # a level with more rows, or a lineup with more entries, is done in parts
+
+# Linux's allocator keeps up to twice the largest array that it has seen freed, and returns the rest
+# to the system. Without this one, every lineup would pay for fresh pages, at up to double the time.
+np.empty(64 * MOST_ENTRIES, np.uint8)
 
 
 class Batch(NamedTuple):
-    """Nodes that are searched together, and the rows in them, in any order."""
+    """Nodes that are searched together, and the rows in them, node after node."""
 
     row: Ints
-    node: Ints
     weight: Numbers  # integers until a missing value divides a row
-    size: Floats  # (node,)
+    lengths: Ints  # (node,): how many of `row` it has
+    size: Floats  # (node,): their weight
 
     def only(self, nodes: Ints) -> "Batch":
         """Keep these nodes, numbered afresh."""
-        number = np.empty(len(self.size), np.intp)
-        number.fill(-1)
-        number[nodes] = np.arange(len(nodes))
-        node = number.take(self.node)
-        inside = (node >= 0).nonzero()[0]
+        lengths = self.lengths.take(nodes)
+        inside = spans((self.lengths.cumsum() - self.lengths).take(nodes), lengths)
         row, weight = self.row.take(inside), self.weight.take(inside)
-        return Batch(row, node.take(inside), weight, self.size.take(nodes))
+        return Batch(row, weight, lengths, self.size.take(nodes))
+
+    def spread(self, values: Numbers) -> Numbers:
+        """Repeat each node's value, along the last axis, for each of its rows."""
+        return values.repeat(self.lengths, axis=-1)
 
 
 def fraction_of(weight: Numbers, share: Floats) -> Floats:
@@ -65,10 +72,29 @@ class Lineup:
     def weight_before(self, places: Ints) -> Numbers:
         return places if self.running is None else self.running.take(places)
 
-    def class_before(self, label: int) -> Numbers:
-        """The weight of one class before every place."""
-        inside = self.label if self.classes == 2 else self.label == label
-        return running_total(inside if self.weight is None else self.weight * inside)
+    def class_weights(
+        self, place: Ints, spread: Callable[[Numbers], Numbers]
+    ) -> Iterator[tuple[Numbers, Numbers]]:
+        """For classes 1, 2, ...: the weight left of each place, and in each whole segment."""
+
+        def sums(weight: Numbers) -> tuple[Numbers, Numbers]:
+            before = running_total(weight)
+            edges = before.take(self.bounds)
+            return before.take(place) - spread(edges[:-1]), edges[1:] - edges[:-1]
+
+        if self.classes <= 2:
+            yield sums(self.label if self.weight is None else self.weight * self.label)
+            return
+        # One 64-bit sum counts several classes at once, each in `width` bits of its own.
+        width = max(1, int((self.edges[1:] - self.edges[:-1]).max()).bit_length())
+        together, mask = 64 // width, 2**width - 1
+        weight = np.uint64(1) if self.weight is None else self.weight.astype(np.uint64)
+        bit = self.label.astype(np.uint64) * np.uint64(width)
+        for first in range(1, self.classes, together):
+            # The other classes are shifted out altogether, or into spare bits at the top.
+            left, total = sums((weight << (bit - np.uint64(first * width))).view(np.int64))
+            for shift in range(0, min(together, self.classes - first) * width, width):
+                yield (left >> shift) & mask, (total >> shift) & mask
 
     def changes(self, values: Numbers, at_bounds: bool) -> Bools:
         """For every place, whether the entries on either side of it differ."""

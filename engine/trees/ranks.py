@@ -12,6 +12,7 @@ from .groups import Numbers
 BLOCK = 2**16  # cells handled together: their arrays stay in the processor's cache
 FEW_VALUES = 32  # a column with no more than this is worth counting apart from the others
 SHORT_ROW = 2048  # bytes; numpy sorts this much in its vector registers
+KEYS_A_CALL = 3000  # tiles sort about this many keys in the time that one more call takes
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +106,7 @@ def _order_of(values: Floats) -> Ints:
 
 
 def sort_rows(keys: Numbers, low: int, high: int) -> Numbers:
-    """Sort each row by bits `low` up to `high`, above which all are 0. May overwrite `keys`.
+    """Sort each row by bits `low` up to `high`, above which all agree. May overwrite `keys`.
 
     A radix sort takes the same short time everywhere. numpy's default sort of long rows is quicker
     on some processors, but three to five times slower on others.
@@ -115,6 +116,29 @@ def sort_rows(keys: Numbers, low: int, high: int) -> Numbers:
         return keys
     for shift in range(low, high, 16):
         keys = keys.take(_by_digit(keys, shift, high))
+    return keys
+
+
+def sort_runs(keys: Numbers, lengths: Ints, low: int, high: int) -> Numbers:
+    """Sort each row in place. Its runs, of these `lengths`, are in order by the bits above `high`.
+
+    Short runs are sorted all at once, in tiles. A run of up to half a tile lies inside a tile
+    either when they start at 0 or when they start half a tile along.
+    """
+    tile = SHORT_ROW // keys.itemsize
+    if keys.shape[1] <= tile:
+        return sort_rows(keys, low, high)
+    alone = lengths > tile // 2
+    if np.count_nonzero(~alone) * KEYS_A_CALL < keys.size:
+        alone[:] = True
+    else:
+        for rest in keys, keys[:, tile // 2 :]:
+            end = rest.shape[1] // tile * tile
+            rest[:, :end].reshape(len(keys), -1, tile).sort()
+            rest[:, end:].sort()
+    ends = lengths.cumsum()[alone]
+    for start, end in zip((ends - lengths[alone]).tolist(), ends.tolist(), strict=True):
+        keys[:, start:end] = sort_rows(keys[:, start:end], low, high)
     return keys
 
 

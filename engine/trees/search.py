@@ -12,8 +12,8 @@ from .categories import branch_each, branch_terms, cross_tabulate, two_subsets
 from .chance import Keys, shuffled_columns
 from .checks import CODE_LIMIT
 from .impurity import TIE, x_log_x
-from .lineup import Batch, Lineup
-from .ranks import BLOCK, FEW_VALUES, Ranked
+from .lineup import MOST_ENTRIES, Batch, Lineup
+from .ranks import FEW_VALUES, Ranked
 from .rules import Rules, Scores, judge
 from .sorting import arranger
 from .splits import Splits
@@ -46,10 +46,10 @@ def score_columns(
     sums[:] = np.array([-np.inf, np.nan, np.nan, 0, 0])[:, None, None]
     scores, routings = Scores(*sums), []
     columns, cells, groups = _alike_together(data, columns, nodes)
-    step = max(1, BLOCK // len(batch.row))
     for slots, has_numbers, has_categories in groups:
         values = int(data.distinct_counts.take(columns[slots]).max())
         rows = arranger(data, batch, values, by_class=has_categories)
+        step = max(1, MOST_ENTRIES // rows.entries)
         for start in range(0, len(slots), step):
             block = slots[start : start + step]
             line, cell = rows.line_up(columns[block]), cells[block].ravel()

@@ -1,6 +1,5 @@
 """Score the cuts of sorted rows. Running class totals give both sides of every cut."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -48,17 +47,10 @@ def gains_at(line: Lineup, place: Ints, per_segment: Ints, criterion: Criterion)
     def spread(values: Numbers) -> Numbers:
         return values.repeat(per_segment)
 
-    def sides(at_places: Numbers, edges: Numbers) -> tuple[Floats, Floats]:
-        return (at_places - spread(edges[:-1])).astype(float), (edges[1:] - edges[:-1]).astype(
-            float
-        )
-
-    def classes() -> Iterator[tuple[Floats, Floats]]:
-        for label in range(1, line.classes):
-            before = line.class_before(label)
-            yield sides(before.take(place), before.take(line.bounds))
-
-    return criterion.gain(*sides(line.weight_before(place), line.edges), classes(), spread)
+    left = line.weight_before(place) - spread(line.edges[:-1])
+    rows = line.edges[1:] - line.edges[:-1]
+    classes = ((a.astype(float), b.astype(float)) for a, b in line.class_weights(place, spread))
+    return criterion.gain(left.astype(float), rows.astype(float), classes, spread)
 
 
 def best_cuts(line: Lineup, allowed: Bools, criterion: Criterion) -> BestCuts:

@@ -170,7 +170,7 @@ def worksheet(
 
 def _whole_batch(weight: Floats, counts: Floats) -> Batch:
     rows = np.arange(len(weight))
-    return Batch(rows, np.zeros_like(rows), weight, counts[None].sum(axis=1))
+    return Batch(rows, weight, np.array([len(rows)]), counts[None].sum(axis=1))
 
 
 def _drawn_and_best(tree: Tree, node: int, merit: Floats) -> tuple[list[int], list[int]]:
