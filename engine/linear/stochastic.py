@@ -12,7 +12,7 @@ from .descent import RECENT, verdict
 from .history import History, Update, kept_steps
 from .objective import Objective
 from .settings import RUNAWAY, Settings
-from .sweeps import Stretch, Trail, block_size, blocked_sweep, plain_sweep
+from .sweeps import BLOCK, Stretch, Trail, blocked_sweep, plain_sweep
 
 STRETCH_CELLS = 1 << 19  # bounds the rows held ready, and so the time between progress reports
 Stops = dict[int, tuple[int, str]]  # for a run: after how many of a stretch's updates, and why
@@ -79,8 +79,7 @@ def _stretches(
 
     outputs, width = objective.shape
     length = max(1, STRETCH_CELLS // (repeats * (size + outputs) * (width + outputs)))
-    block = block_size(repeats, outputs)
-    length -= length % block if length > block else 0
+    length -= length % BLOCK if length > BLOCK else 0
     waiting = np.empty((0, repeats, size), dtype=np.intp)
     for first in range(0, steps, length):
         done = np.arange(first, min(first + length, steps))

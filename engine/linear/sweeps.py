@@ -71,7 +71,7 @@ def blocked_sweep(objective: Objective, start: Floats, stretch: Stretch) -> Trai
     predictions and 1. Until a row's turn its "prediction" is y, which moves nothing.
     """
     runs, outputs, width = start.shape
-    size = block_size(runs, outputs)
+    size = BLOCK if runs == 1 else BLOCK // 2
     x, rates, weights, blanks = (
         _in_blocks(values, size)
         for values in (
@@ -122,11 +122,6 @@ def blocked_sweep(objective: Objective, start: Floats, stretch: Stretch) -> Trai
         return found
 
     return after
-
-
-def block_size(runs: int, outputs: int) -> int:
-    """With several runs a block's parts come to a multiple of 8, where products are quickest."""
-    return BLOCK if runs == 1 else BLOCK // 2 - outputs % 8
 
 
 def _in_blocks(values: Floats, size: int) -> Floats:

@@ -56,7 +56,10 @@ class Terms:
     def of(self, rows: Ints) -> Floats:
         """The terms of some of the dataset's rows."""
         X = self.prepared.design.transform(self.problem.dataset.X.take(rows, axis=0))
-        return np.hstack([X, self.noise[rows % NOISE_ROWS]]) if self.noise.size else X
+        if not self.noise.size:
+            return X
+        # Each term stays contiguous, as the engine wants it.
+        return np.vstack([X.T, self.noise.T.take(rows % NOISE_ROWS, axis=1)]).T
 
     def fold(self, fold: Problem, report: Callable[[], None]) -> Fold:
         """Training and held-out rows, imputed, encoded and scaled by the former alone."""
@@ -93,7 +96,7 @@ def make_terms(
             f"page's limit of {MOST_WEIGHTS:,}. Use fewer features."
         )
     noise = add_noise_columns(np.empty((min(rows, NOISE_ROWS), 0)), noise_columns, problem.seed)
-    return Terms(prepared, noise)
+    return Terms(prepared, np.asfortranarray(noise))
 
 
 def outputs(problem: Problem) -> int:
