@@ -50,6 +50,7 @@ class Player {
   panels = [];
   time = 0;
   playing = false;
+  heldUntil = 0;
   queue = Promise.resolve();
 
   constructor(parent) {
@@ -98,6 +99,7 @@ class Player {
       await this.layOut();
     } else this.paint();
     this.root.dataset.scene = cue.digest;
+    this.heldUntil = 0;
     if (autoplay) this.play(cue.frame);
   }
 
@@ -177,8 +179,10 @@ class Player {
     const tick = (now) => {
       const elapsed = Math.min(now - (previous ?? now), 100);
       previous = now;
-      this.time = Math.min(until, this.last, this.time + elapsed * framesPerMs * this.find("select").value);
-      this.paint();
+      if (now > this.heldUntil) {
+        this.time = Math.min(until, this.last, this.time + elapsed * framesPerMs * this.find("select").value);
+        this.paint();
+      }
       if (this.time < Math.min(until, this.last)) this.request = requestAnimationFrame(tick);
       else this.rest();
     };
@@ -231,6 +235,19 @@ class Player {
     players.delete(this);
   }
 }
+
+// A grabbed slider means that this scene is about to go, so the processor is left to the next one.
+document.addEventListener("pointerdown", (event) => {
+  if (!event.target.closest?.('[role="group"][data-orientation]')) return;
+  const hold = (until) => players.forEach((player) => (player.heldUntil = until));
+  hold(Infinity);
+  const grab = new AbortController();
+  const release = () => {
+    grab.abort();
+    hold(performance.now() + 300);
+  };
+  for (const end of ["pointerup", "pointercancel"]) addEventListener(end, release, { capture: true, signal: grab.signal });
+}, true);
 
 document.addEventListener("keydown", (event) => {
   const action = { " ": "play", ArrowLeft: "back", ArrowRight: "forward", Home: "first", End: "last" }[event.key];
