@@ -61,10 +61,11 @@ def plain_figure(part: Any, key: str = "") -> Any:
         return {name: plain_figure(value, name) for name, value in part.items()}
     if isinstance(part, np.ndarray) and part.dtype.kind in "iuf":
         return np.where(np.isfinite(part), part, None).tolist()  # type: ignore[call-overload]
+    if isinstance(part, str):
+        shown = key in _SHOWN_BY_PLOTLY
+        return html.escape(part, quote=False).replace("\n", "<br>") if shown else part
     if isinstance(part, list | tuple | np.ndarray):
         return [plain_figure(value, key) for value in part]
-    if isinstance(part, str) and key in _SHOWN_BY_PLOTLY:
-        return html.escape(part, quote=False).replace("\n", "<br>")
     return part.item() if isinstance(part, np.generic) else part
 
 

@@ -79,6 +79,8 @@ class Player {
   }
 
   async show(bytes) {
+    // A player below the fold lets the one on screen go first.
+    if (this.root.getBoundingClientRect().top > innerHeight) await new Promise((done) => setTimeout(done, 120));
     const [text, packed] = splitPacket(bytes);
     const [before, cue] = [this.cue, JSON.parse(text)];
     const look = this.readLook(cue);
