@@ -73,7 +73,7 @@ class Visitor:
     def _put(self, path: str, data: bytes) -> None:
         with requests.Session() as web:
             web.trust_env = False
-            token = web.get(f"{self.address}/_stcore/health").cookies["_streamlit_xsrf"]
+            token = str(web.get(f"{self.address}/_stcore/health").cookies["_streamlit_xsrf"])
             files = {"file": ("table.csv", data)}
             web.put(
                 self.address + path, files=files, headers={"X-Xsrftoken": token}
@@ -89,5 +89,5 @@ class Visitor:
             self.errors += element.HasField("exception")
             if element.HasField("slider"):
                 self.sliders.setdefault(element.slider.label, element.slider)
-            if message.HasField(kind):  # type: ignore[arg-type]
+            if message.HasField(kind):
                 return message

@@ -58,8 +58,11 @@ def _is_standard(columns: Floats) -> bool:
 def whitened(standard: Coordinates) -> Coordinates:
     """From standard columns to uncorrelated ones, leaving out what repeats. Drops the penalty."""
     design, shares = standard.objective.design, standard.objective.shares
-    variances, axes = np.linalg.eigh(gram(design, shares))
-    if variances[0] > 1e-9 * variances[-1]:
+    # With more columns than rows some must repeat, and the columns' own products would be huge.
+    tall = len(design) <= len(shares)
+    if tall:
+        variances, axes = np.linalg.eigh(gram(design, shares))
+    if tall and variances[0] > 1e-9 * variances[-1]:
         sizes = np.sqrt(variances)
     else:
         # Squaring has lost the small directions; a QR factorisation keeps them.

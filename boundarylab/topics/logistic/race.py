@@ -1,6 +1,7 @@
 """Batch, stochastic and mini-batch descent race from one start, against rows seen."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -46,7 +47,7 @@ def run_race(prepared: Prepared, plan: Plan, progress: Progress | None = None) -
     racers = []
     for index, (solver, (name, color)) in enumerate(RACERS.items()):
         own = replace(plan, solver=solver)
-        arguments = own.arguments(prepared) | {
+        arguments: dict[str, Any] = own.arguments(prepared) | {
             "frames": FRAMES,
             "progress": stage(progress, index, len(RACERS)),
         }

@@ -86,7 +86,7 @@ def weight_notes(training: Training, results: Results) -> list[str]:
         if each.reference is not None
     ]:
         notes.append(f"Categories are compared with the commonest: {listed(references, most=8)}.")
-    gaps = np.isnan(training.prepared.problem.X_train).any(axis=0)
+    gaps = np.isnan(training.prepared.problem.X_train).sum(axis=0)
     if filled := [dataset.names[j] for j in design.numbers if gaps[j]]:
         notes.append(f"Gaps are filled with the training median in {listed(filled)}.")
     if design.width > MOST_LISTED:
