@@ -78,17 +78,20 @@ def _uploaded_data(browser: Browser, address: str, rows: int) -> Iterator[str]:
         with lab.page.expect_request(lambda request: "upload_file" in request.url):
             lab.page.locator("input[type=file]").first.set_input_files(file)  # type: ignore[arg-type]
         start = time.perf_counter()
-        lab.page.wait_for_selector(
-            "[data-scene], [data-testid=stProgress], [data-testid=stSpinner]"
-        )
+        _wait_for(lab, "[data-scene], [data-testid=stProgress], [data-testid=stSpinner]")
         sign = time.perf_counter() - start
-        lab.page.wait_for_selector("[data-scene]", timeout=300_000)
+        _wait_for(lab, "[data-scene]")
         picture = time.perf_counter() - start
         lab.settle()
         answers = _answers(lab, _slider(lab, "Test rows"), 3) if rows <= 10_000 else []
         took = f"{statistics.median(answers) / 1000:.2f} s" if answers else ""
         yield f"| `/{page}` | {sign:.2f} s | {picture:.2f} s | {took} |"
         lab.close()
+
+
+def _wait_for(lab: Lab, selector: str) -> None:
+    """Looks in every frame; `wait_for_selector` would back off to twice a second."""
+    lab.page.wait_for_function("(each) => !!document.querySelector(each)", arg=selector)
 
 
 def _slider(lab: Lab, label: str) -> Locator:
