@@ -4,9 +4,8 @@ import sys
 
 from streamlit.web import cli
 
-from .paths import HOME, PACKAGE
+from .paths import HOME
 
 
 def main() -> None:
-    sys.path.append(str(PACKAGE))  # where `engine` is, once installed
     cli.main(["run", str(HOME / "app.py"), *sys.argv[1:]], prog_name="boundarylab")

@@ -92,6 +92,8 @@ def test_the_installed_command_starts_the_same_app(wheel, browser, tmp_path):
     install = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-index", "--target", site]
     subprocess.run([*install, wheel], check=True, capture_output=True)
     environment = os.environ | {"PYTHONPATH": str(site)}
+    imports = "import boundarylab.choices; from boundarylab.engine import fit_logistic"
+    subprocess.run([sys.executable, "-c", imports], cwd=tmp_path, env=environment, check=True)
     command = (sys.executable, str(site / "bin" / "boundarylab"))
     with serve(command, cwd=tmp_path, env=environment) as server:
         lab = Lab(browser, server.address)
