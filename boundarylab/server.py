@@ -1,21 +1,29 @@
 """What the server process does for all visitors at once."""
 
 import asyncio
+import ctypes
 import gc
+import platform
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
 
+import pyarrow
 from streamlit.runtime import Runtime
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.state import SessionState
 from threadpoolctl import threadpool_limits
 
 SWEEP_SECONDS = 5
+GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+M_ARENA_MAX = -8
 
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
+    if GLIBC:
+        # Every rerun is a new thread, and a heap for each would keep its own peak of freed memory.
+        GLIBC.mallopt(M_ARENA_MAX, 1)
     import_module("boundarylab.ui.sidebar")  # brings in numpy and pandas before the first visitor
     gc.freeze()  # what is loaded by now stays for good, so collections need not look at it
     sweeper = asyncio.create_task(_free_departed_visitors())
@@ -36,6 +44,17 @@ async def _free_departed_visitors() -> None:
         for name in departed:
             known[name].shutdown()
             known[name]._session_state = SessionState()  # clear() would leave widgets' callbacks
+        for each in listed:
+            # A visitor who may yet reconnect keeps the upload, but not what can be computed again.
+            if not each.is_active() and "memory" in each.session.session_state:
+                each.session.session_state["memory"].clear()
         known = present
         if departed:
-            gc.collect()
+            _release_memory()
+
+
+def _release_memory() -> None:
+    gc.collect()
+    pyarrow.default_memory_pool().release_unused()
+    if GLIBC:
+        GLIBC.malloc_trim(0)
