@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from boundarylab.assets import ROUTES
 from boundarylab.paths import SHELL
-from boundarylab.server import lifespan
+from boundarylab.server.assets import ROUTES
+from boundarylab.server.upkeep import lifespan
 
 app = st.App(SHELL, routes=ROUTES, lifespan=lifespan)

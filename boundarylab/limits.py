@@ -6,3 +6,4 @@ MAX_ROWS = 1_000_000
 MAX_COLUMNS = 1_000
 MAX_CLASSES = 100
 MAX_CELLS = 100_000_000  # of a table, and of a model's input after encoding and lifting
+FEWEST_ROWS = 3

@@ -4,4 +4,4 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent
 HOME = PACKAGE / "home" if (PACKAGE / "home").is_dir() else PACKAGE.parent
-SHELL = PACKAGE / "shell.py"
+SHELL = PACKAGE / "ui" / "shell.py"

@@ -1,6 +1,6 @@
 """Watch logistic regression learn."""
 
-from boundarylab.pipeline import prepare
+from boundarylab.datasets.problem import prepare
 from boundarylab.topics.logistic import settings, views
 from boundarylab.topics.logistic.timeline import timeline
 from boundarylab.topics.logistic.training import train

@@ -13,7 +13,7 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
-from boundarylab.sources import GENERATED, SAMPLES
+from boundarylab.datasets.builtin import GENERATED, SAMPLES
 from boundarylab.ui import data_settings
 from boundarylab.ui.navigation import TITLES
 from boundarylab.ui.settings import Choice, Ladder, Number, Playhead, Switch

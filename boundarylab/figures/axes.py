@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..wording import shorten
+from boundarylab.locale.formats import shorten
+
 from .palette import FAINT, INK, MUTED, PAPER
 from .scene import Figure
 

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from boundarylab.datasets.dataset import Dataset
 from engine.arrays import Floats, Ints
 from engine.linear import predictions, scores, sigmoid
 from engine.prepare import MISSING, Design, Term
 
-from ..dataset import Dataset
 from .marks import Contours, Mark, Regions
 from .plane import Plane
 

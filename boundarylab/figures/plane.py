@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from boundarylab.datasets.problem import Problem
+from boundarylab.locale.formats import counted, number
 from engine.arrays import Bools, Floats, Ints
 from engine.slicing import thinned_rows, typical_row
 
-from ..pipeline import Problem
-from ..wording import counted, number
 from . import axes
 from .marks import HOLLOW, RING, Channel, Mark, Points
 from .palette import BAD, CIRCLE, INK, MUTED, class_shape

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from boundarylab.datasets.problem import Problem
+from boundarylab.locale.formats import counted, percent, shorten
 from engine.arrays import Ints
 
-from ..pipeline import Problem
-from ..wording import counted, percent, shorten
 from .scene import Score
 
 

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
+from boundarylab.datasets.dataset import Dataset
 from engine.arrays import Bools, Floats, Ints
 from engine.trees import Tree
 
-from ..dataset import Dataset
 from . import axes
 from .marks import Boxes, Camera, Mark, Segments, Text
 from .palette import ACCENT, FAINT, INK, MUTED

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from boundarylab.datasets.dataset import Dataset
+from boundarylab.locale.formats import fixed, number
 from engine.arrays import Floats
 from engine.trees import Condition, Tree, branch_condition
 
-from ..dataset import Dataset
-from ..wording import fixed, number
 from .tree_layout import fitted, text_width, wrapped
 
 MEASURES = {"gini": "Gini", "entropy": "entropy"}

@@ -10,7 +10,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..wording import listed, quoted, rows_named
+from boundarylab.locale.formats import listed, quoted, rows_named
+
 from .categories import as_categorical, na_is_a_category, stray_spellings
 from .dates import DATE, parse_dates, spell_dates
 from .grid import Mask, Positions, is_filled, matches

@@ -8,7 +8,8 @@ import chardet
 import numpy as np
 import pyarrow as pa
 
-from ..wording import quoted, rows_named
+from boundarylab.locale.formats import quoted, rows_named
+
 from .dialect import (
     ONE_COLUMN,
     SPACES,

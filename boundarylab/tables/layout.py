@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from ..wording import counted, listed, quoted, rows_named
+from boundarylab.locale.formats import counted, listed, quoted, rows_named
+
 from . import clutter
 from .grid import Grid, Mask, Positions, check_size, is_filled, matches
 from .header import Shape, find_header

@@ -8,8 +8,8 @@ import pandas as pd
 import pyarrow as pa
 
 from boundarylab.limits import MAX_BYTES, MAX_MEGABYTES
+from boundarylab.locale.formats import quoted
 
-from ..wording import quoted
 from .cells import CellReader, Cells
 from .dates import holds_dates
 from .delimited import read_delimited

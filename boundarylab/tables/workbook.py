@@ -19,8 +19,8 @@ from python_calamine import (
 )
 
 from boundarylab.limits import MAX_BYTES, MAX_MEGABYTES
+from boundarylab.locale.formats import listed, quoted
 
-from ..wording import listed, quoted
 from .grid import Grid, check_size
 from .table import ReadOptions, TableError
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from boundarylab.datasets.problem import Prepared
 from engine.prepare import MISSING
 
-from ..pipeline import Prepared
 from .models import ShownLogistic
 from .script import Recipe, as_filed, call, listing, unused
 

@@ -4,13 +4,12 @@ from dataclasses import KW_ONLY, dataclass, field
 
 import numpy as np
 
+from boundarylab.datasets.problem import Prepared, Problem
+from boundarylab.locale.formats import counted, number
 from engine.arrays import Floats, Ints
 from engine.linear import predictions, probabilities
 from engine.trees import Forest, Tree
 from engine.trees.impurity import most_likely
-
-from ..pipeline import Prepared, Problem
-from ..wording import counted, number
 
 
 @dataclass(frozen=True)

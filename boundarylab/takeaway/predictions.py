@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from boundarylab.choices.building import encode_rows
+from boundarylab.columns.values import label
+from boundarylab.datasets.dataset import Dataset
+from boundarylab.errors import DataError
+from boundarylab.locale.formats import counted, listed, percent, quoted
+from boundarylab.tables import Table
 from engine.arrays import Floats, Ints, Progress
 
-from ..choices import encode_rows
-from ..column_values import label
-from ..dataset import Dataset
-from ..errors import DataError
-from ..tables import Table
-from ..wording import counted, listed, percent, quoted
 from .models import Shown, ShownForest, ShownLogistic
 
 BLOCK_CELLS = 1 << 21

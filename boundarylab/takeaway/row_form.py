@@ -7,19 +7,19 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from boundarylab.choices.building import encode_rows
+from boundarylab.columns.values import EPOCH, label
+from boundarylab.datasets.dataset import Dataset
+from boundarylab.datasets.problem import Problem
+from boundarylab.errors import DataError
+from boundarylab.locale.formats import counted, quoted, shorten
+from boundarylab.tables.dates import holds_dates
+from boundarylab.ui import text
+from boundarylab.ui.memory import remember
+from boundarylab.ui.sidebar import current_table
 from engine.arrays import Floats
 from engine.slicing import typical_row
 
-from ..choices import encode_rows
-from ..column_values import EPOCH, label
-from ..dataset import Dataset
-from ..errors import DataError
-from ..pipeline import Problem
-from ..tables.dates import holds_dates
-from ..ui import text
-from ..ui.memory import remember
-from ..ui.sidebar import current_table
-from ..wording import counted, quoted, shorten
 from .predictions import NewRows
 
 MOST_FIELDS = 18

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..dataset import Dataset
-from ..pipeline import Problem
-from ..tables.writer import as_text
+from boundarylab.datasets.dataset import Dataset
+from boundarylab.datasets.problem import Problem
+from boundarylab.tables.writer import as_text
 
 ROWS_FILE = "boundary-lab-rows.csv"
 SCRIPT_FILE = "boundary_lab_model.py"

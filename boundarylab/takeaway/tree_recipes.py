@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ..pipeline import Problem
+from boundarylab.datasets.problem import Problem
+
 from .models import ShownForest, ShownTree
 from .script import Recipe, call
 

@@ -6,17 +6,17 @@ from itertools import dropwhile
 import pandas as pd
 import streamlit as st
 
+from boundarylab.columns.values import label
+from boundarylab.errors import DataError
+from boundarylab.locale.formats import fixed, quoted, shorten
+from boundarylab.tables import ReadOptions, write_csv
+from boundarylab.ui import text
+from boundarylab.ui.memory import remember
+from boundarylab.ui.overrides import Overrides
+from boundarylab.ui.sidebar import current_table
+from boundarylab.ui.upload import Shelf, busy
 from engine.arrays import Progress
 
-from ..column_values import label
-from ..errors import DataError
-from ..tables import ReadOptions, write_csv
-from ..ui import text
-from ..ui.memory import remember
-from ..ui.overrides import Overrides
-from ..ui.sidebar import current_table
-from ..ui.upload import Shelf, busy
-from ..wording import fixed, quoted, shorten
 from .models import Shown
 from .predictions import NewRows, answers, beside, new_rows, tally, verdict
 from .recipes import write_script

@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from ..assets import script_address, web_file
+from boundarylab.server.assets import script_address, web_file
 
 _LOADER = """
 const loaded = (window.boundaryLabLoaded ??= new Promise((onload, onerror) => {

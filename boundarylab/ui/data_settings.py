@@ -1,6 +1,7 @@
 """The settings that say which data every page works on."""
 
-from ..sources import GENERATED, SAMPLES
+from boundarylab.datasets.builtin import GENERATED, SAMPLES
+
 from .memory import forget_results
 from .settings import Choice, Ladder, Number, Pick, Picks, Switch, forget_data_bound
 

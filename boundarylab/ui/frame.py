@@ -4,8 +4,9 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from ..assets import web_file
-from ..errors import DataError
+from boundarylab.errors import DataError
+from boundarylab.server.assets import web_file
+
 from . import lesson_card, navigation, text
 from .component import mount
 from .memory import forget_results

@@ -5,7 +5,8 @@ from typing import Any
 
 import streamlit as st
 
-from ..errors import DataError
+from boundarylab.errors import DataError
+
 from . import text
 from .page_settings import PRESENT
 from .settings import Choice, Setting

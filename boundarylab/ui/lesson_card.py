@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from ..lessons import LESSONS, Lesson
-from ..wording import shorten
+from boundarylab.lessons import LESSONS, Lesson
+from boundarylab.locale.formats import shorten
+
 from . import navigation, text
 from .page_settings import PRESENT
 from .visit import visit

@@ -3,7 +3,7 @@
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from ..paths import HOME
+from boundarylab.paths import HOME
 
 FIRST_PAGE = "logistic"  # served at /
 TITLES = {

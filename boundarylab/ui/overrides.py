@@ -4,10 +4,11 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from ..tables import NO_HEADER, ReadOptions
-from ..tables.dialect import ONE_COLUMN, SPACES
-from ..tables.workbook import is_workbook
-from ..uploaded import Upload
+from boundarylab.tables import NO_HEADER, ReadOptions
+from boundarylab.tables.dialect import ONE_COLUMN, SPACES
+from boundarylab.tables.upload import Upload
+from boundarylab.tables.workbook import is_workbook
+
 from . import data_settings as settings
 from .settings import Setting
 from .visit import EVERY_PAGE, visit

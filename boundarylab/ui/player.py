@@ -7,9 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 import streamlit as st
 
-from ..figures import palette
-from ..figures.packing import pack_scene, packet
-from ..figures.scene import Axis, Scene
+from boundarylab.figures import palette
+from boundarylab.figures.packing import pack_scene, packet
+from boundarylab.figures.scene import Axis, Scene
+
 from .component import mount
 from .memory import remember
 from .page_settings import PRESENT

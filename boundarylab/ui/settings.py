@@ -11,7 +11,8 @@ from typing import Any, Generic, Self, TypeVar
 
 import streamlit as st
 
-from ..wording import number, shorten
+from boundarylab.locale.formats import number, shorten
+
 from .visit import EVERY_PAGE, visit
 
 T = TypeVar("T")

@@ -7,19 +7,19 @@ from dataclasses import dataclass
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from boundarylab.choices.building import build_dataset
+from boundarylab.choices.labelled import Labelled, giveaway, with_roles
+from boundarylab.columns.values import NO_CODE
+from boundarylab.datasets.builtin import GENERATED, SAMPLES
+from boundarylab.datasets.dataset import Dataset
+from boundarylab.datasets.drawing import Drawing
+from boundarylab.datasets.problem import Problem, keep_columns, split
+from boundarylab.errors import DataError
+from boundarylab.figures.plane import Plane
+from boundarylab.locale.formats import counted, quoted
+from boundarylab.tables import Table
 from engine.slicing import telling_columns
 
-from ..choices import build_dataset
-from ..column_values import NO_CODE
-from ..dataset import Dataset
-from ..drawing import Drawing
-from ..errors import DataError
-from ..figures.plane import Plane
-from ..labelled import Labelled, giveaway, with_roles
-from ..pipeline import Problem, keep_columns, split
-from ..sources import GENERATED, SAMPLES
-from ..tables import Table
-from ..wording import counted, quoted
 from . import data_settings as settings
 from . import navigation, tailoring, text
 from .memory import remember

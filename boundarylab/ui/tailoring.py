@@ -8,10 +8,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 import streamlit as st
 
-from ..choices import Choices, default_choices, middle_cut
-from ..columns import Column, Role, guess_target, profile_columns
-from ..labelled import Labelled, label_rows
-from ..tables import Table
+from boundarylab.choices.building import Choices, default_choices, middle_cut
+from boundarylab.choices.labelled import Labelled, label_rows
+from boundarylab.columns.profile import Column, Role, guess_target, profile_columns
+from boundarylab.tables import Table
+
 from . import data_settings as settings
 from .memory import remember
 from .overrides import unlinked

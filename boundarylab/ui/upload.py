@@ -8,11 +8,12 @@ import streamlit as st
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from ..drawing import Drawing
-from ..errors import DataError
-from ..tables import Table, TableError
-from ..uploaded import Upload
-from ..wording import quoted
+from boundarylab.datasets.drawing import Drawing
+from boundarylab.errors import DataError
+from boundarylab.locale.formats import quoted
+from boundarylab.tables import Table, TableError
+from boundarylab.tables.upload import Upload
+
 from .data_settings import BY_COLUMN, DATA, DRAWN, TEST_FILE, UPLOAD, start_afresh
 from .memory import forget_results
 from .overrides import Keepsake, Overrides

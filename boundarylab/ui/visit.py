@@ -15,7 +15,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 if TYPE_CHECKING:
-    from ..lessons import Lesson
+    from boundarylab.lessons import Lesson
+
     from .settings import Setting
 
 EVERY_PAGE = "*"

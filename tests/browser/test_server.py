@@ -43,7 +43,8 @@ def test_an_upload_is_freed_once_its_visitor_has_left(tmp_path):
         f"""
 import pathlib, weakref
 import streamlit as st
-from boundarylab import assets, paths, server
+from boundarylab import paths
+from boundarylab.server import assets, upkeep
 from boundarylab.tables import Table
 
 def watched(self, *args, build=Table.__init__, **kwargs):
@@ -51,7 +52,7 @@ def watched(self, *args, build=Table.__init__, **kwargs):
     weakref.finalize(self.frame, pathlib.Path({str(freed)!r}).touch)
 
 Table.__init__ = watched
-app = st.App(paths.SHELL, routes=assets.ROUTES, lifespan=server.lifespan)
+app = st.App(paths.SHELL, routes=assets.ROUTES, lifespan=upkeep.lifespan)
 """
     )
 

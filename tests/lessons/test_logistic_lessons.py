@@ -5,8 +5,8 @@ import re
 import numpy as np
 import pytest
 
-from boundarylab.pipeline import prepare, split
-from boundarylab.sources import GENERATED
+from boundarylab.datasets.builtin import GENERATED
+from boundarylab.datasets.problem import prepare, split
 from engine import fit_logistic
 from engine.linear import scores
 from tests.app_driver import at_rest, control, headline, open_page, rerun, scenes

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from boundarylab.sources import GENERATED
+from boundarylab.datasets.builtin import GENERATED
 from boundarylab.topics.normalization.settings import RATE
 from engine.prepare import add_outlier
 from tests.app_driver import at_rest, control, headline, open_page, rerun, scenes

@@ -11,10 +11,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 from benchmarks.uploads import messy_csv
-from boundarylab.dataset import Dataset, Feature
+from boundarylab.datasets.builtin import GENERATED
+from boundarylab.datasets.dataset import Dataset, Feature
+from boundarylab.datasets.problem import split
 from boundarylab.errors import DataError
-from boundarylab.pipeline import split
-from boundarylab.sources import GENERATED
 from boundarylab.topics.compare import entrants
 from boundarylab.topics.compare.trials import (
     MEASURES,

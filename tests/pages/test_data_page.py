@@ -2,9 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from boundarylab.drawing import MOST_POINTS, Drawing
+from boundarylab.datasets.builtin import GENERATED
+from boundarylab.datasets.drawing import MOST_POINTS, Drawing
 from boundarylab.errors import DataError
-from boundarylab.sources import GENERATED
 from boundarylab.topics.data.settings import VIEW
 from tests.app_driver import address, control, headline, open_page, rerun, scenes, words
 from tests.pages.test_data_upload import upload

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from boundarylab import uploaded
+from boundarylab.tables import upload as uploaded
 from tests.app_driver import address, control, headline, open_page, rerun, words
 
 PETS = b"mass;age;pet\n4,5;2;cat\n12;3;dog\n3,9;9;Cat\n20;5;dog\n7;4;dog\n8;1;cat\n"

@@ -5,12 +5,12 @@ import pandas as pd
 import pytest
 from sklearn.ensemble import RandomForestClassifier
 
-from boundarylab.dataset import Dataset, Feature
+from boundarylab.datasets.builtin import GENERATED
+from boundarylab.datasets.dataset import Dataset, Feature
+from boundarylab.datasets.problem import keep_columns, split
 from boundarylab.errors import DataError
 from boundarylab.figures.forest_map import FULL, vote_map
 from boundarylab.figures.plane import Plane
-from boundarylab.pipeline import keep_columns, split
-from boundarylab.sources import GENERATED
 from boundarylab.topics.forest import settings
 from boundarylab.topics.forest.flipping import run_trials
 from boundarylab.topics.forest.importances import measure

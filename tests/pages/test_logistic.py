@@ -3,9 +3,9 @@ import pytest
 import statsmodels.api as sm
 from sklearn.metrics import confusion_matrix
 
-from boundarylab.choices import Choices, build_dataset
-from boundarylab.pipeline import prepare, split
-from boundarylab.sources import SAMPLES
+from boundarylab.choices.building import Choices, build_dataset
+from boundarylab.datasets.builtin import SAMPLES
+from boundarylab.datasets.problem import prepare, split
 from boundarylab.topics.logistic.results import results_at
 from boundarylab.topics.logistic.training import Plan, train
 from tests.app_driver import address, at_rest, control, headline, open_page, rerun, scenes, words

@@ -3,14 +3,14 @@ import pytest
 from sklearn import preprocessing
 from sklearn.linear_model import LogisticRegression
 
-from boundarylab.dataset import Dataset, Feature
+from boundarylab.datasets.builtin import GENERATED
+from boundarylab.datasets.dataset import Dataset, Feature
+from boundarylab.datasets.problem import split
 from boundarylab.figures.plane import Plane
-from boundarylab.pipeline import split
-from boundarylab.sources import GENERATED
+from boundarylab.locale.formats import number
 from boundarylab.topics.normalization import tables
 from boundarylab.topics.normalization.contest import MINMAX, ROBUST, STANDARD, enter, own_rates, run
 from boundarylab.topics.normalization.gallery import HEIGHTS, ravines
-from boundarylab.wording import number
 from engine.linear.ravine import ravine
 from tests.app_driver import at_rest, headline, open_page, scenes, words
 

@@ -9,13 +9,13 @@ from sklearn.metrics import log_loss
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
-from boundarylab.dataset import Dataset, Feature
+from boundarylab.datasets.builtin import GENERATED
+from boundarylab.datasets.dataset import Dataset, Feature
+from boundarylab.datasets.problem import split
 from boundarylab.errors import DataError
 from boundarylab.figures.linear import exact_map
 from boundarylab.figures.packing import pack_scene
 from boundarylab.figures.plane import Plane
-from boundarylab.pipeline import split
-from boundarylab.sources import GENERATED
 from boundarylab.topics.regularization import results
 from boundarylab.topics.regularization.geometry import geometry, two_class_task
 from boundarylab.topics.regularization.sharpen import sharpen

@@ -11,8 +11,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from boundarylab.pipeline import split
-from boundarylab.sources import GENERATED
+from boundarylab.datasets.builtin import GENERATED
+from boundarylab.datasets.problem import split
 from boundarylab.tables import write_csv
 from boundarylab.takeaway.script import ROWS_FILE, split_rows
 from boundarylab.topics.threshold.model import ask

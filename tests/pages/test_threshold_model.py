@@ -10,10 +10,10 @@ from sklearn.metrics import balanced_accuracy_score, precision_recall_curve, roc
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from boundarylab.dataset import Dataset, Feature
+from boundarylab.datasets.builtin import GENERATED
+from boundarylab.datasets.dataset import Dataset, Feature
+from boundarylab.datasets.problem import split
 from boundarylab.errors import DataError
-from boundarylab.pipeline import split
-from boundarylab.sources import GENERATED
 from boundarylab.topics.threshold.model import ask, train
 from boundarylab.topics.threshold.narration import share
 from boundarylab.topics.threshold.remedies import try_remedies

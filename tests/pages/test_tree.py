@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
-from boundarylab.pipeline import split
-from boundarylab.sources import GENERATED
+from boundarylab.datasets.builtin import GENERATED
+from boundarylab.datasets.problem import split
 from boundarylab.topics.tree import training
 from tests.app_driver import address, at_rest, control, headline, open_page, rerun, scenes, words
 from tests.pages.tree_driver import diagram_words, numbers, panel, score, tables, uploaded

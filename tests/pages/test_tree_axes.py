@@ -1,4 +1,4 @@
-from boundarylab.sources import SAMPLES
+from boundarylab.datasets.builtin import SAMPLES
 from tests.app_driver import address, open_page, words
 
 

@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from boundarylab.dataset import Dataset, Feature
+from boundarylab.datasets.dataset import Dataset, Feature
+from boundarylab.datasets.problem import split
 from boundarylab.figures import tree_map
 from boundarylab.figures.plane import Plane
 from boundarylab.figures.tree_diagram import Diagram
 from boundarylab.figures.tree_diagram_words import TreeWords
-from boundarylab.pipeline import split
 from boundarylab.topics.tree.stages import alpha_pruning, growth, pessimistic_pruning
 from boundarylab.topics.tree.svg import tree_svg
 from boundarylab.topics.tree.training import Plan, grow, with_ids

@@ -8,9 +8,9 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from boundarylab.by_class import distribution_by_class, find_giveaway
-from boundarylab.choices import build_dataset, default_choices, encode_rows, target_codes
-from boundarylab.columns import profile_columns
+from boundarylab.choices.building import build_dataset, default_choices, encode_rows, target_codes
+from boundarylab.columns.by_class import distribution_by_class, find_giveaway
+from boundarylab.columns.profile import profile_columns
 from boundarylab.errors import DataError
 from boundarylab.tables import SEPARATORS, ReadOptions, TableError, read_table
 

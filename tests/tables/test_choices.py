@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from boundarylab.by_class import distribution_by_class, find_giveaway
-from boundarylab.choices import build_dataset, default_choices, encode_rows
-from boundarylab.columns import guess_target, profile_columns
+from boundarylab.choices.building import build_dataset, default_choices, encode_rows
+from boundarylab.columns.by_class import distribution_by_class, find_giveaway
+from boundarylab.columns.profile import guess_target, profile_columns
 from boundarylab.errors import DataError
 from boundarylab.tables import read_table
 

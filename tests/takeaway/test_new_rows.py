@@ -7,10 +7,10 @@ import pandas as pd
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from boundarylab.choices import build_dataset, default_choices
-from boundarylab.columns import profile_columns
+from boundarylab.choices.building import build_dataset, default_choices
+from boundarylab.columns.profile import profile_columns
+from boundarylab.datasets.problem import prepare, split
 from boundarylab.errors import DataError
-from boundarylab.pipeline import prepare, split
 from boundarylab.tables import ReadOptions, read_table, write_csv
 from boundarylab.takeaway import ShownLogistic, ShownTree, predictions
 from boundarylab.takeaway.predictions import answers, beside, new_rows

@@ -7,11 +7,11 @@ from functools import cache
 import numpy as np
 import pytest
 
-from boundarylab.choices import build_dataset, default_choices
-from boundarylab.columns import profile_columns
-from boundarylab.dataset import Dataset, Feature
-from boundarylab.pipeline import prepare, split
-from boundarylab.sources import GENERATED, SAMPLES
+from boundarylab.choices.building import build_dataset, default_choices
+from boundarylab.columns.profile import profile_columns
+from boundarylab.datasets.builtin import GENERATED, SAMPLES
+from boundarylab.datasets.dataset import Dataset, Feature
+from boundarylab.datasets.problem import prepare, split
 from boundarylab.tables import write_csv
 from boundarylab.takeaway import ShownForest, ShownLogistic, ShownTree, views
 from boundarylab.takeaway.recipes import write_script

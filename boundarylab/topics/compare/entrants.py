@@ -5,6 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from boundarylab.datasets.problem import Problem, prepare
+from boundarylab.errors import DataError
+from boundarylab.locale.formats import counted, number
 from engine.arrays import Floats, Ints, Progress, stage
 from engine.linear import LogisticModel, fit_logistic
 from engine.linear.tuning import best_ridge
@@ -20,10 +23,6 @@ from engine.trees import (
     pruning_path,
 )
 from engine.trees.impurity import most_likely
-
-from ...errors import DataError
-from ...pipeline import Problem, prepare
-from ...wording import counted, number
 
 INNER_FOLDS = 3
 MANY_ROWS = 1500  # with more, one of the inner folds is enough to tune by

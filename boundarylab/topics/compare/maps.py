@@ -4,16 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
+from boundarylab.figures import axes, linear
+from boundarylab.figures.forest_map import vote_map
+from boundarylab.figures.marks import Boxes, Mark, Regions
+from boundarylab.figures.palette import BAD
+from boundarylab.figures.plane import Plane, class_keys
+from boundarylab.figures.scene import Figure, Panel, Table
+from boundarylab.figures.tree_map import tree_regions
+from boundarylab.locale.formats import shorten
 from engine.trees import Forest, Tree
 
-from ...figures import axes, linear
-from ...figures.forest_map import vote_map
-from ...figures.marks import Boxes, Mark, Regions
-from ...figures.palette import BAD
-from ...figures.plane import Plane, class_keys
-from ...figures.scene import Figure, Panel, Table
-from ...figures.tree_map import tree_regions
-from ...wording import shorten
 from .trials import Trial
 from .verdict import NAMES
 

@@ -5,9 +5,10 @@ from math import isqrt
 
 import numpy as np
 
-from ...pipeline import Problem
-from ...ui import layout, linear_settings
-from ...ui.settings import Choice, Ladder, Playhead
+from boundarylab.datasets.problem import Problem
+from boundarylab.ui import layout, linear_settings
+from boundarylab.ui.settings import Choice, Ladder, Playhead
+
 from .trials import MEASURES
 
 MEASURE = Choice(

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ...wording import UNDEFINED, fixed
+from boundarylab.locale.formats import UNDEFINED, fixed
+
 from .trials import MEASURES, Measure, Trial
 from .verdict import BASELINE, NAMES, Standings
 

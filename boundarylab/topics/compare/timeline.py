@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from boundarylab.figures import axes
+from boundarylab.figures.marks import HOLLOW, Mark, Points, Segments, Text
+from boundarylab.figures.palette import ACCENT, CIRCLE, FAINT, GOLD, INK, MUTED, ROSE, TEAL
+from boundarylab.figures.scene import Axis, Chart, Key, Panel, Scene, Score
+from boundarylab.locale.formats import counted, listed, shorten
 from engine.trees import Forest
 
-from ...figures import axes
-from ...figures.marks import HOLLOW, Mark, Points, Segments, Text
-from ...figures.palette import ACCENT, CIRCLE, FAINT, GOLD, INK, MUTED, ROSE, TEAL
-from ...figures.scene import Axis, Chart, Key, Panel, Scene, Score
-from ...wording import counted, listed, shorten
 from .trials import MEASURES
 from .verdict import BASELINE, IN_PROSE, NAMES, SHOWN_ORDER, Standings, verdict
 

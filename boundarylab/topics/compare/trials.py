@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from boundarylab.datasets.problem import Problem
+from boundarylab.errors import DataError
+from boundarylab.locale.formats import fixed, percent
 from engine.arrays import Floats, Progress, stage
 from engine.metrics import accuracy, auc, balanced_accuracy, log_loss
 from engine.prepare import stratified_folds
 
-from ...errors import DataError
-from ...pipeline import Problem
-from ...wording import fixed, percent
 from .entrants import Fitted, Learner, forest, forests_too_large
 
 BLOCK_ROWS = 5000

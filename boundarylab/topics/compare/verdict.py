@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
+from boundarylab.locale.formats import listed
 from engine.metrics import Comparison, compare_folds
 from engine.metrics.comparison import ROUNDING, SIGNIFICANCE
 
-from ...wording import listed
 from .trials import MEASURES, Measure, Rounds, Trial
 
 BASELINE = "baseline"

@@ -1,9 +1,9 @@
 """The tabs under the comparison."""
 
+from boundarylab.locale.formats import counted, listed, number
+from boundarylab.ui import text
 from engine.metrics.comparison import SIGNIFICANCE
 
-from ...ui import text
-from ...wording import counted, listed, number
 from . import tables
 from .entrants import INNER_FOLDS, MANY_ROWS, STRENGTHS
 from .verdict import IN_PROSE, Standings

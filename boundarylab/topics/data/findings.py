@@ -2,16 +2,15 @@
 
 import numpy as np
 
+from boundarylab.choices.labelled import Labelled
+from boundarylab.columns.by_class import Giveaway
+from boundarylab.columns.profile import Column, Role
+from boundarylab.columns.values import NO_CODE, label
+from boundarylab.datasets.problem import Problem
+from boundarylab.locale.formats import counted, listed, percent, quoted, shorten
+from boundarylab.tables import SEPARATORS, Table
 from engine.prepare import MAX_LEVELS, MISSING, fewest_rows_kept
 from engine.prepare.encoding import learn_encoding
-
-from ...by_class import Giveaway
-from ...column_values import NO_CODE, label
-from ...columns import Column, Role
-from ...labelled import Labelled
-from ...pipeline import Problem
-from ...tables import SEPARATORS, Table
-from ...wording import counted, listed, percent, quoted, shorten
 
 REASONS = {
     "ID": "looks like an ID",

@@ -6,18 +6,18 @@ from typing import Any
 
 import numpy as np
 
+from boundarylab.choices.labelled import Labelled
+from boundarylab.columns.by_class import Distribution, distribution_by_class
+from boundarylab.columns.profile import Column, Role
+from boundarylab.columns.values import NO_CODE
+from boundarylab.figures import axes
+from boundarylab.figures.marks import Boxes, Mark, Segments
+from boundarylab.figures.palette import INK, MUTED
+from boundarylab.figures.plane import class_keys
+from boundarylab.figures.scene import Chart, Panel, Scene, Table
+from boundarylab.locale.formats import counted, number, shorten
 from engine.arrays import Floats, Ints
 
-from ...by_class import Distribution, distribution_by_class
-from ...column_values import NO_CODE
-from ...columns import Column, Role
-from ...figures import axes
-from ...figures.marks import Boxes, Mark, Segments
-from ...figures.palette import INK, MUTED
-from ...figures.plane import class_keys
-from ...figures.scene import Chart, Panel, Scene, Table
-from ...labelled import Labelled
-from ...wording import counted, number, shorten
 from .findings import target_sentence
 
 BINS, TARGET_BINS, MOST_NAMES = 16, 40, 5

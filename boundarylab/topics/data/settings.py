@@ -1,7 +1,7 @@
 """The Data page's own settings. Those that shape the dataset are in `ui.data_settings`."""
 
-from ...ui import layout
-from ...ui.settings import Pick
+from boundarylab.ui import layout
+from boundarylab.ui.settings import Pick
 
 VIEW = layout.view_setting(
     {

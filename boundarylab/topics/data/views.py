@@ -2,10 +2,11 @@
 
 import streamlit as st
 
-from ...assets import web_file
-from ...ui import layout
-from ...ui.data_settings import DRAWN, UPLOAD
-from ...ui.sidebar import Chosen
+from boundarylab.server.assets import web_file
+from boundarylab.ui import layout
+from boundarylab.ui.data_settings import DRAWN, UPLOAD
+from boundarylab.ui.sidebar import Chosen
+
 from . import settings, views_files
 from .views_columns import show_columns
 from .views_draw import show_draw

@@ -2,14 +2,15 @@
 
 import streamlit as st
 
-from ...columns import ROLES, Role
-from ...labelled import Labelled, giveaway, label_dataset
-from ...ui import data_settings, text
-from ...ui.memory import remember
-from ...ui.player import show
-from ...ui.sidebar import Chosen
-from ...ui.tailoring import Roles, working_on
-from ...wording import counted, shorten
+from boundarylab.choices.labelled import Labelled, giveaway, label_dataset
+from boundarylab.columns.profile import ROLES, Role
+from boundarylab.locale.formats import counted, shorten
+from boundarylab.ui import data_settings, text
+from boundarylab.ui.memory import remember
+from boundarylab.ui.player import show
+from boundarylab.ui.sidebar import Chosen
+from boundarylab.ui.tailoring import Roles, working_on
+
 from . import findings, settings
 from .pictures import columns_scene, count_columns
 

@@ -2,17 +2,18 @@
 
 import streamlit as st
 
-from ...drawing import MOST_POINTS, Drawing
-from ...figures import palette
-from ...labelled import label_dataset
-from ...sources import GENERATED
-from ...ui import data_settings, text
-from ...ui.component import mount
-from ...ui.data_settings import DATA, DRAWN
-from ...ui.memory import remember
-from ...ui.sidebar import Chosen
-from ...ui.upload import own_data
-from ...wording import counted, listed
+from boundarylab.choices.labelled import label_dataset
+from boundarylab.datasets.builtin import GENERATED
+from boundarylab.datasets.drawing import MOST_POINTS, Drawing
+from boundarylab.figures import palette
+from boundarylab.locale.formats import counted, listed
+from boundarylab.ui import data_settings, text
+from boundarylab.ui.component import mount
+from boundarylab.ui.data_settings import DATA, DRAWN
+from boundarylab.ui.memory import remember
+from boundarylab.ui.sidebar import Chosen
+from boundarylab.ui.upload import own_data
+
 from . import settings
 from .views_files import offer_csv
 

@@ -2,15 +2,16 @@
 
 import streamlit as st
 
-from ...labelled import label_dataset
-from ...tables import Table, write_csv
-from ...ui import data_settings, text
-from ...ui.memory import remember
-from ...ui.overrides import Overrides, unlinked
-from ...ui.sidebar import Chosen
-from ...ui.upload import own_data
-from ...uploaded import Upload
-from ...wording import counted, quoted, shorten
+from boundarylab.choices.labelled import label_dataset
+from boundarylab.locale.formats import counted, quoted, shorten
+from boundarylab.tables import Table, write_csv
+from boundarylab.tables.upload import Upload
+from boundarylab.ui import data_settings, text
+from boundarylab.ui.memory import remember
+from boundarylab.ui.overrides import Overrides, unlinked
+from boundarylab.ui.sidebar import Chosen
+from boundarylab.ui.upload import own_data
+
 from . import findings, settings
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 100, 50

@@ -4,17 +4,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from boundarylab.figures import axes
+from boundarylab.figures.forest_map import vote_map
+from boundarylab.figures.marks import RING, Boxes, Mark, Regions
+from boundarylab.figures.palette import ACCENT, CIRCLE, GOLD, INK, class_shape
+from boundarylab.figures.plane import Plane
+from boundarylab.figures.scene import Axis, Chart, Key, Scene, Score
+from boundarylab.locale.formats import counted, percent
 from engine.arrays import Floats, Ints, Progress, stage
 from engine.prepare import flip_labels
 from engine.trees import Forest, Tree, grow_tree
 
-from ...figures import axes
-from ...figures.forest_map import vote_map
-from ...figures.marks import RING, Boxes, Mark, Regions
-from ...figures.palette import ACCENT, CIRCLE, GOLD, INK, class_shape
-from ...figures.plane import Plane
-from ...figures.scene import Axis, Chart, Key, Scene, Score
-from ...wording import counted, percent
 from . import maps
 from .training import QUICK_CELLS, Grown, effort, plant, require_room
 

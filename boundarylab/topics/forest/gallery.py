@@ -2,17 +2,17 @@
 
 import numpy as np
 
+from boundarylab.figures import axes
+from boundarylab.figures.marks import Boxes, Mark
+from boundarylab.figures.palette import ACCENT
+from boundarylab.figures.plane import Plane
+from boundarylab.figures.scene import Chart, Scene
+from boundarylab.figures.tree_diagram import HOW_TO_ZOOM, Diagram
+from boundarylab.figures.tree_diagram_words import TreeWords, leaf_count
+from boundarylab.figures.tree_map import region_outline, tree_regions
+from boundarylab.locale.formats import counted, percent
 from engine.trees import Forest
 
-from ...figures import axes
-from ...figures.marks import Boxes, Mark
-from ...figures.palette import ACCENT
-from ...figures.plane import Plane
-from ...figures.scene import Chart, Scene
-from ...figures.tree_diagram import HOW_TO_ZOOM, Diagram
-from ...figures.tree_diagram_words import TreeWords, leaf_count
-from ...figures.tree_map import region_outline, tree_regions
-from ...wording import counted, percent
 from . import maps
 from .training import Grown
 

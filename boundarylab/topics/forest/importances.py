@@ -4,15 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from boundarylab.datasets.problem import Problem
+from boundarylab.figures import axes
+from boundarylab.figures.marks import Boxes, Mark, Segments, Text
+from boundarylab.figures.palette import ACCENT, INK, MUTED, TEAL
+from boundarylab.figures.scene import Chart, Scene
+from boundarylab.locale.formats import counted, fixed, percent, quoted
 from engine.arrays import Floats, Progress
 from engine.trees import Forest, permutation_importances
-
-from ...figures import axes
-from ...figures.marks import Boxes, Mark, Segments, Text
-from ...figures.palette import ACCENT, INK, MUTED, TEAL
-from ...figures.scene import Chart, Scene
-from ...pipeline import Problem
-from ...wording import counted, fixed, percent, quoted
 
 MOST_BARS = 12
 MOST_ROWS = 2500

@@ -6,14 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from boundarylab.figures.marks import Boxes, Mark, Points
+from boundarylab.figures.palette import CIRCLE, CROSS, INK, MUTED, class_shape
+from boundarylab.figures.plane import Plane
+from boundarylab.figures.scene import Chart, Key, Words
+from boundarylab.figures.tree_map import tree_regions
 from engine.arrays import Ints
 from engine.trees import Tree
-
-from ...figures.marks import Boxes, Mark, Points
-from ...figures.palette import CIRCLE, CROSS, INK, MUTED, class_shape
-from ...figures.plane import Plane
-from ...figures.scene import Chart, Key, Words
-from ...figures.tree_map import tree_regions
 
 MOST_BOXES = 600  # of each tree, where a picture holds many trees
 

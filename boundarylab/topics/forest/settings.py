@@ -3,10 +3,11 @@
 from math import isqrt
 from typing import Any
 
-from ...pipeline import Problem
-from ...ui import layout
-from ...ui.settings import Ladder, Number, Pick, Picks, Playhead, Setting
-from ..tree import settings as tree_settings
+from boundarylab.datasets.problem import Problem
+from boundarylab.topics.tree import settings as tree_settings
+from boundarylab.ui import layout
+from boundarylab.ui.settings import Ladder, Number, Pick, Picks, Playhead, Setting
+
 from .training import Plan, usual_trees
 
 

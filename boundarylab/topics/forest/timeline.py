@@ -2,17 +2,17 @@
 
 import numpy as np
 
+from boundarylab.figures import axes
+from boundarylab.figures.forest_map import vote_map
+from boundarylab.figures.marks import Line, Mark, Points, Segments
+from boundarylab.figures.palette import CIRCLE, INK, MUTED, TEAL, TEST
+from boundarylab.figures.plane import Plane
+from boundarylab.figures.scene import Axis, Chart, Key, Scene, Score
+from boundarylab.figures.scores import baseline_score
+from boundarylab.locale.formats import counted, percent
 from engine.arrays import Floats, Ints, Progress
 from engine.trees import ErrorCurve, tally_votes
 
-from ...figures import axes
-from ...figures.forest_map import vote_map
-from ...figures.marks import Line, Mark, Points, Segments
-from ...figures.palette import CIRCLE, INK, MUTED, TEAL, TEST
-from ...figures.plane import Plane
-from ...figures.scene import Axis, Chart, Key, Scene, Score
-from ...figures.scores import baseline_score
-from ...wording import counted, percent
 from . import maps
 from .training import Grown
 

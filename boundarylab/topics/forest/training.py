@@ -6,12 +6,11 @@ from math import isqrt
 
 import numpy as np
 
+from boundarylab.datasets.problem import Problem
+from boundarylab.errors import DataError
+from boundarylab.locale.formats import counted
 from engine.arrays import Ints, Progress
 from engine.trees import ErrorCurve, Forest, grow_forest, held_out_errors, out_of_bag_errors
-
-from ...errors import DataError
-from ...pipeline import Problem
-from ...wording import counted
 
 QUICK_CELLS = 600_000  # the effort of a forest that grows in under a second
 USUAL_TREES = (100, 50, 30, 20, 10)

@@ -2,14 +2,14 @@
 
 import streamlit as st
 
+from boundarylab.figures.plane import Plane
+from boundarylab.figures.tree_diagram import Diagram
+from boundarylab.ui import layout, text
+from boundarylab.ui.memory import remember
+from boundarylab.ui.player import play, show
+from boundarylab.ui.visit import visit
 from engine.trees import Forest
 
-from ...figures.plane import Plane
-from ...figures.tree_diagram import Diagram
-from ...ui import layout, text
-from ...ui.memory import remember
-from ...ui.player import play, show
-from ...ui.visit import visit
 from . import settings
 from .flipping import flip_scene, run_trials
 from .gallery import LEGIBLE_NODES, SIDE_BY_SIDE, gallery, opened

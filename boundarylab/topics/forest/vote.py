@@ -4,16 +4,15 @@ from math import ceil
 
 import numpy as np
 
+from boundarylab.figures import axes
+from boundarylab.figures.forest_map import vote_map
+from boundarylab.figures.marks import RING, Line, Mark, Points, Text
+from boundarylab.figures.palette import ACCENT, CIRCLE, MUTED, class_shape
+from boundarylab.figures.plane import Plane
+from boundarylab.figures.scene import Chart, Key, Scene
+from boundarylab.locale.formats import counted, listed, quoted, shorten
 from engine.arrays import Bools, Ints
 from engine.trees import Forest, tally_votes
-
-from ...figures import axes
-from ...figures.forest_map import vote_map
-from ...figures.marks import RING, Line, Mark, Points, Text
-from ...figures.palette import ACCENT, CIRCLE, MUTED, class_shape
-from ...figures.plane import Plane
-from ...figures.scene import Chart, Key, Scene
-from ...wording import counted, listed, quoted, shorten
 
 MOST_LINES = 5
 MOST_CANDIDATES = 200

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from boundarylab.locale.formats import fixed, quoted
 from engine.linear import scores
 
-from ...wording import fixed, quoted
 from .training import Training
 
 TERMS_WRITTEN = 3

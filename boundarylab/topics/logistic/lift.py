@@ -4,19 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from boundarylab.errors import DataError
+from boundarylab.figures import linear
+from boundarylab.figures.marks import Line, Mark, Points, Segments, Text
+from boundarylab.figures.palette import ACCENT, MUTED
+from boundarylab.figures.plane import Plane, class_keys
+from boundarylab.figures.scene import Axis, Scene, Score, Space
+from boundarylab.figures.scores import baseline_score
+from boundarylab.locale.formats import listed, percent, shorten
 from engine.arrays import Floats, Ints
 from engine.linear import LogisticFit, fit_logistic, scores
 from engine.prepare import Design, learn_design
 from engine.third_dimension import HEIGHTS, plane_in_box, with_height
-
-from ...errors import DataError
-from ...figures import linear
-from ...figures.marks import Line, Mark, Points, Segments, Text
-from ...figures.palette import ACCENT, MUTED
-from ...figures.plane import Plane, class_keys
-from ...figures.scene import Axis, Scene, Score, Space
-from ...figures.scores import baseline_score
-from ...wording import listed, percent, shorten
 
 FORMULAS = {"bowl": "u² + v²", "saddle": "u · v"}
 GENTLE_L2 = 1e-4  # keeps the plane's weights finite once it separates the classes

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from boundarylab.figures.scene import Table, Words
+from boundarylab.locale.formats import counted, fixed, number, quoted
 from engine.arrays import Floats
 
-from ...figures.scene import Table, Words
-from ...wording import counted, fixed, number, quoted
 from .training import Training
 
 WEIGHTS_SHOWN = 3

@@ -5,17 +5,17 @@ from typing import Any
 
 import numpy as np
 
+from boundarylab.datasets.problem import Prepared
+from boundarylab.figures import axes, linear
+from boundarylab.figures.marks import Line, Mark, Points, Segments, Text
+from boundarylab.figures.palette import ACCENT, INK, MUTED, ROSE, TEAL
+from boundarylab.figures.plane import Plane
+from boundarylab.figures.scene import Axis, Chart, Key, Scene, Score
+from boundarylab.figures.scores import baseline_score
+from boundarylab.locale.formats import counted, fixed, percent
 from engine.arrays import Floats, Ints, Progress, stage
 from engine.linear import fit_logistic, fit_repeats
 
-from ...figures import axes, linear
-from ...figures.marks import Line, Mark, Points, Segments, Text
-from ...figures.palette import ACCENT, INK, MUTED, ROSE, TEAL
-from ...figures.plane import Plane
-from ...figures.scene import Axis, Chart, Key, Scene, Score
-from ...figures.scores import baseline_score
-from ...pipeline import Prepared
-from ...wording import counted, fixed, percent
 from .training import FRAMES, Plan, Training
 
 RACERS = {

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from boundarylab.figures.linear import category_name, term_names
+from boundarylab.locale.formats import listed, number, quoted
 from engine.arrays import Floats, Ints
 from engine.linear import uncertainty
 from engine.metrics import confusion_matrix
 
-from ...figures.linear import category_name, term_names
-from ...wording import listed, number, quoted
 from .training import Training
 
 MOST_WITH_ERRORS = 500  # coefficients; the covariance grows with their square

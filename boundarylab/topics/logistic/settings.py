@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from ...pipeline import Problem
-from ...ui import layout
-from ...ui.linear_settings import DEGREE, SCALING
-from ...ui.settings import Choice, Ladder, Pick, Playhead, Setting
+from boundarylab.datasets.problem import Problem
+from boundarylab.ui import layout
+from boundarylab.ui.linear_settings import DEGREE, SCALING
+from boundarylab.ui.settings import Choice, Ladder, Pick, Playhead, Setting
+
 from .training import Plan
 
 SOLVER = Choice(

@@ -2,16 +2,16 @@
 
 import numpy as np
 
+from boundarylab.figures import axes, linear
+from boundarylab.figures.landscape import landscape
+from boundarylab.figures.marks import RING, Line, Mark, Points, Segments
+from boundarylab.figures.palette import INK, MUTED, TEST, TRAINING, class_shape
+from boundarylab.figures.plane import Plane
+from boundarylab.figures.scene import Axis, Chart, Key, Scene
+from boundarylab.figures.scores import accuracy_scores
+from boundarylab.locale.formats import shorten
 from engine.linear import scores, sigmoid, true_class_log_odds
 
-from ...figures import axes, linear
-from ...figures.landscape import landscape
-from ...figures.marks import RING, Line, Mark, Points, Segments
-from ...figures.palette import INK, MUTED, TEST, TRAINING, class_shape
-from ...figures.plane import Plane
-from ...figures.scene import Axis, Chart, Key, Scene
-from ...figures.scores import accuracy_scores
-from ...wording import shorten
 from .narration import captions, update_rule
 from .training import Training
 

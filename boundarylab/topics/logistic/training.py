@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from boundarylab.datasets.problem import Prepared
 from engine.arrays import Floats, Ints, Progress
 from engine.linear import LogisticFit, fit_logistic, loss_and_errors
-
-from ...pipeline import Prepared
 
 FRAMES = 72
 

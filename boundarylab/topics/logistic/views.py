@@ -4,15 +4,16 @@ from dataclasses import replace
 
 import streamlit as st
 
-from ...figures.plane import Plane
-from ...figures.scores import confusion_rows
-from ...takeaway import ShownLogistic, show_takeaway
-from ...ui import layout, text
-from ...ui.data_settings import DATA
-from ...ui.memory import remember
-from ...ui.player import play
-from ...ui.visit import visit
-from ...wording import counted
+from boundarylab.figures.plane import Plane
+from boundarylab.figures.scores import confusion_rows
+from boundarylab.locale.formats import counted
+from boundarylab.takeaway import ShownLogistic, show_takeaway
+from boundarylab.ui import layout, text
+from boundarylab.ui.data_settings import DATA
+from boundarylab.ui.memory import remember
+from boundarylab.ui.player import play
+from boundarylab.ui.visit import visit
+
 from . import results, settings
 from .derivation import derivation
 from .lift import fit_lift, lift_scene

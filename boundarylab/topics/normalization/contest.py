@@ -6,19 +6,18 @@ from functools import cached_property
 
 import numpy as np
 
+from boundarylab.datasets.problem import Prepared, Problem, prepare
+from boundarylab.errors import DataError
+from boundarylab.figures.linear import term_names
+from boundarylab.figures.palette import ACCENT, GOLD, MUTED, ROSE, TEAL
+from boundarylab.figures.plane import Plane
+from boundarylab.locale.formats import quoted
 from engine.arrays import Floats, Ints, Progress, stage
 from engine.linear import predictions
 from engine.linear.course import Course
 from engine.linear.race import Race, best_rates, race
 from engine.prepare import SCALINGS, Design, add_outlier
 from engine.slicing import thinned_rows
-
-from ...errors import DataError
-from ...figures.linear import term_names
-from ...figures.palette import ACCENT, GOLD, MUTED, ROSE, TEAL
-from ...figures.plane import Plane
-from ...pipeline import Prepared, Problem, prepare
-from ...wording import quoted
 
 NAMES = ("None", "Min-max", "÷ deviation", "Standardise", "Median, IQR")
 CITED = tuple(map(quoted, NAMES))  # within a sentence

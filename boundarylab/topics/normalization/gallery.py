@@ -10,16 +10,26 @@ from typing import Any
 
 import numpy as np
 
+from boundarylab.figures import axes
+from boundarylab.figures.linear import CERTAIN_LEAD
+from boundarylab.figures.marks import (
+    HOLLOW,
+    RING,
+    Boxes,
+    Line,
+    Mark,
+    Points,
+    Regions,
+    Segments,
+    Text,
+)
+from boundarylab.figures.palette import BAD, CIRCLE, CROSS, FAINT, INK, MUTED, class_shape
+from boundarylab.figures.plane import class_keys
+from boundarylab.figures.scene import Chart, Key
+from boundarylab.locale.formats import shorten
 from engine.arrays import Floats, Progress
 from engine.linear.ravine import Ravine, ravine
 
-from ...figures import axes
-from ...figures.linear import CERTAIN_LEAD
-from ...figures.marks import HOLLOW, RING, Boxes, Line, Mark, Points, Regions, Segments, Text
-from ...figures.palette import BAD, CIRCLE, CROSS, FAINT, INK, MUTED, class_shape
-from ...figures.plane import class_keys
-from ...figures.scene import Chart, Key
-from ...wording import shorten
 from .contest import COLORS, NAMES, Contest, Outcome
 from .narration import compact, small_print
 

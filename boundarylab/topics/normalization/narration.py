@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from boundarylab.locale.formats import counted, listed, number, quoted
 from engine.linear.race import Race
 
-from ...wording import counted, listed, number, quoted
 from .contest import CITED, MINMAX, NONE, ROBUST, STANDARD, Contest, Outcome
 
 

@@ -2,13 +2,13 @@
 
 from typing import Any
 
+from boundarylab.datasets.problem import Problem
+from boundarylab.figures.plane import Plane
+from boundarylab.ui import layout
+from boundarylab.ui.linear_settings import SCALING
+from boundarylab.ui.settings import Choice, Ladder, Playhead, Setting, Switch
 from engine.prepare.encoding import MAX_LEVELS
 
-from ...figures.plane import Plane
-from ...pipeline import Problem
-from ...ui import layout
-from ...ui.linear_settings import SCALING
-from ...ui.settings import Choice, Ladder, Playhead, Setting, Switch
 from .contest import OUTLIER_RANGES, number_columns
 
 RATES = Choice(

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ...wording import counted, fixed, listed, number, percent, quoted
+from boundarylab.locale.formats import counted, fixed, listed, number, percent, quoted
+
 from .contest import NAMES, NONE, Contest, Outcome
 from .narration import standing
 

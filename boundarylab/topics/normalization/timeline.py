@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from boundarylab.figures import axes
+from boundarylab.figures.marks import Line
+from boundarylab.figures.scene import Axis, Chart, Scene, Score, Table, Words
+from boundarylab.figures.scores import baseline_score
+from boundarylab.locale.formats import percent
 from engine.linear.ravine import Ravine
 
-from ...figures import axes
-from ...figures.marks import Line
-from ...figures.scene import Axis, Chart, Scene, Score, Table, Words
-from ...figures.scores import baseline_score
-from ...wording import percent
 from .contest import COLORS, NAMES, NONE, STANDARD, Outcome
 from .gallery import gallery
 from .narration import captions, compact, standing

@@ -1,13 +1,13 @@
 """The tabs under the race."""
 
+from boundarylab.locale.formats import counted, number, quoted
+from boundarylab.takeaway import ShownLogistic, show_takeaway
+from boundarylab.ui import layout, text
+from boundarylab.ui.memory import remember
+from boundarylab.ui.player import play
 from engine.linear.race import TOLERANCE
 from engine.prepare import SCALINGS
 
-from ...takeaway import ShownLogistic, show_takeaway
-from ...ui import layout, text
-from ...ui.memory import remember
-from ...ui.player import play
-from ...wording import counted, number, quoted
 from . import settings, tables
 from .contest import CITED, STANDARD, Contest, Outcome
 from .zigzag import zigzag

@@ -2,16 +2,16 @@
 
 import numpy as np
 
+from boundarylab.errors import DataError
+from boundarylab.figures import axes
+from boundarylab.figures.marks import HOLLOW, Boxes, Contours, Line, Mark, Points, Segments
+from boundarylab.figures.palette import ACCENT, CIRCLE, CROSS, INK, ROSE
+from boundarylab.figures.scene import Axis, Chart, Key, Scene
+from boundarylab.locale.formats import counted, fixed, number, quoted
 from engine.arrays import Floats, Ints
 from engine.linear import coefficient_plane, fit_logistic, loss_surface
 from engine.linear.ravine import row_by_row
 
-from ...errors import DataError
-from ...figures import axes
-from ...figures.marks import HOLLOW, Boxes, Contours, Line, Mark, Points, Segments
-from ...figures.palette import ACCENT, CIRCLE, CROSS, INK, ROSE
-from ...figures.scene import Axis, Chart, Key, Scene
-from ...wording import counted, fixed, number, quoted
 from .contest import Contest, stand_ins
 
 UPDATES = 150

@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from boundarylab.errors import DataError
+from boundarylab.figures import axes
+from boundarylab.figures.marks import Contours, Line, Mark, Points, Segments
+from boundarylab.figures.palette import ACCENT, INK, MUTED, TEAL
+from boundarylab.figures.scene import Axis, Chart, Scene, Table, Words
+from boundarylab.locale.formats import fixed, number, quoted
 from engine.arrays import Floats, Ints, Progress, stage
 from engine.linear import PenaltyPath, fit_path, zeroing_strength
 from engine.linear.penalties import level_set, loss_pulls, merged_neighbours, profile_loss
 
-from ...errors import DataError
-from ...figures import axes
-from ...figures.marks import Contours, Line, Mark, Points, Segments
-from ...figures.palette import ACCENT, INK, MUTED, TEAL
-from ...figures.scene import Axis, Chart, Scene, Table, Words
-from ...wording import fixed, number, quoted
 from .study import Terms
 from .timeline import strength_labels
 

@@ -1,6 +1,7 @@
 """The sentence under the main picture, for each strength."""
 
-from ...wording import counted, fixed, number
+from boundarylab.locale.formats import counted, fixed, number
+
 from .study import Study
 
 

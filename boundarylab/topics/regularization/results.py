@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from boundarylab.locale.formats import UNDEFINED, counted, fixed, number, percent, quoted
 from engine.linear.penalties import penalty, penalty_sums
 
-from ...wording import UNDEFINED, counted, fixed, number, percent, quoted
 from .study import Study
 
 Rows = tuple[list[str], list[list[str]]]

@@ -2,14 +2,14 @@
 
 from typing import Any
 
+from boundarylab.datasets.problem import Problem
+from boundarylab.ui import layout, linear_settings
+from boundarylab.ui.memory import remember
+from boundarylab.ui.settings import Choice, Ladder, Number, Pick, Playhead, Setting
+from boundarylab.ui.sidebar import current_table
 from engine.prepare import design_width
 from engine.prepare.lifting import monomial_count
 
-from ...pipeline import Problem
-from ...ui import layout, linear_settings
-from ...ui.memory import remember
-from ...ui.settings import Choice, Ladder, Number, Pick, Playhead, Setting
-from ...ui.sidebar import current_table
 from .study import outputs
 
 PENALTY = Choice(

@@ -4,17 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
+from boundarylab.errors import DataError
+from boundarylab.figures import axes
+from boundarylab.figures.marks import RING, Line, Points, Text
+from boundarylab.figures.palette import BAD, INK, MUTED, TRAINING, class_shape
+from boundarylab.figures.plane import Plane
+from boundarylab.figures.scene import Axis, Chart, Key, Scene, Score
+from boundarylab.figures.scores import accuracy_scores
+from boundarylab.locale.formats import fixed, number
 from engine.arrays import Floats, Ints, Progress, stage
 from engine.linear import loss_and_errors, sigmoid, true_class_log_odds
 
-from ...errors import DataError
-from ...figures import axes
-from ...figures.marks import RING, Line, Points, Text
-from ...figures.palette import BAD, INK, MUTED, TRAINING, class_shape
-from ...figures.plane import Plane
-from ...figures.scene import Axis, Chart, Key, Scene, Score
-from ...figures.scores import accuracy_scores
-from ...wording import fixed, number
 from .study import Study
 from .timeline import probability_map
 

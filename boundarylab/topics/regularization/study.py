@@ -6,6 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
+from boundarylab.datasets.problem import Prepared, Problem, prepare
+from boundarylab.errors import DataError
+from boundarylab.figures.linear import term_names
+from boundarylab.limits import MAX_CELLS
+from boundarylab.locale.formats import shorten
 from engine.arrays import Floats, Ints, Progress, stage
 from engine.linear import (
     CrossValidation,
@@ -17,12 +22,6 @@ from engine.linear import (
 )
 from engine.linear.validation import Fold
 from engine.prepare import add_noise_columns, learn_design
-
-from ...errors import DataError
-from ...figures.linear import term_names
-from ...limits import MAX_CELLS
-from ...pipeline import Prepared, Problem, prepare
-from ...wording import shorten
 
 STRENGTHS = 100
 NOISE_ROWS = 50_000  # later rows reuse these values, which tell as little about them

@@ -4,16 +4,16 @@ from typing import Any
 
 import numpy as np
 
+from boundarylab.figures import axes, linear
+from boundarylab.figures.marks import RING, Line, Mark, Points, Text
+from boundarylab.figures.palette import TEST, TRAINING
+from boundarylab.figures.plane import Plane, class_keys
+from boundarylab.figures.scene import Axis, Chart, Key, Panel, Scene, Score
+from boundarylab.figures.scores import accuracy_scores, baseline_score
+from boundarylab.locale.formats import number
 from engine.arrays import Floats
 from engine.linear import CrossValidation, predictions
 
-from ...figures import axes, linear
-from ...figures.marks import RING, Line, Mark, Points, Text
-from ...figures.palette import TEST, TRAINING
-from ...figures.plane import Plane, class_keys
-from ...figures.scene import Axis, Chart, Key, Panel, Scene, Score
-from ...figures.scores import accuracy_scores, baseline_score
-from ...wording import number
 from . import narration, weights
 from .study import Study, Terms
 

@@ -2,14 +2,15 @@
 
 import streamlit as st
 
-from ... import takeaway
-from ...errors import DataError
-from ...figures.plane import Plane
-from ...ui import layout, text
-from ...ui.memory import remember
-from ...ui.player import play
-from ...ui.visit import visit
-from ...wording import number
+from boundarylab import takeaway
+from boundarylab.errors import DataError
+from boundarylab.figures.plane import Plane
+from boundarylab.locale.formats import number
+from boundarylab.ui import layout, text
+from boundarylab.ui.memory import remember
+from boundarylab.ui.player import play
+from boundarylab.ui.visit import visit
+
 from . import results, settings
 from .geometry import geometry, two_class_task
 from .sharpen import sharpen

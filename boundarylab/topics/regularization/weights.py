@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
+from boundarylab.figures import axes
+from boundarylab.figures.marks import Boxes, Line, Mark, Points, Segments, Text
+from boundarylab.figures.palette import ACCENT, CLASS_SHADES, GOLD, INK, MUTED, ROSE, TEAL
+from boundarylab.figures.scene import Chart, Key
+from boundarylab.locale.formats import fixed, number
 from engine.arrays import Floats, Ints
 
-from ...figures import axes
-from ...figures.marks import Boxes, Line, Mark, Points, Segments, Text
-from ...figures.palette import ACCENT, CLASS_SHADES, GOLD, INK, MUTED, ROSE, TEAL
-from ...figures.scene import Chart, Key
-from ...wording import fixed, number
 from .study import Study
 
 LEADING_COLORS = (ACCENT, TEAL, GOLD)

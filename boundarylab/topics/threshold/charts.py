@@ -4,15 +4,15 @@ from typing import Any
 
 import numpy as np
 
+from boundarylab.figures import axes
+from boundarylab.figures.marks import Boxes, Line, Mark, Points, Segments, Text
+from boundarylab.figures.palette import ACCENT, BAD, INK, MUTED, TEAL, TEST, TRAINING
+from boundarylab.figures.scene import Chart, Key
+from boundarylab.locale.formats import counted, fixed, number, shorten
 from engine.arrays import Floats
 from engine.decisions import logit
 from engine.metrics import Curve, precision_recall_curve, roc_curve
 
-from ...figures import axes
-from ...figures.marks import Boxes, Line, Mark, Points, Segments, Text
-from ...figures.palette import ACCENT, BAD, INK, MUTED, TEAL, TEST, TRAINING
-from ...figures.scene import Chart, Key
-from ...wording import counted, fixed, number, shorten
 from .model import Costs, Model
 from .narration import cut
 

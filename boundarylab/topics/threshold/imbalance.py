@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from ...figures import axes
-from ...figures.marks import Boxes, Channel, Text
-from ...figures.palette import ACCENT, BAD, GOLD
-from ...figures.scene import Chart, Scene, Table
-from ...wording import UNDEFINED, counted, fixed, quoted
+from boundarylab.figures import axes
+from boundarylab.figures.marks import Boxes, Channel, Text
+from boundarylab.figures.palette import ACCENT, BAD, GOLD
+from boundarylab.figures.scene import Chart, Scene, Table
+from boundarylab.locale.formats import UNDEFINED, counted, fixed, quoted
+
 from .narration import cut, share, too_few
 from .remedies import Remedies, Remedy
 

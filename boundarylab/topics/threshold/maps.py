@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
+from boundarylab.figures import linear
+from boundarylab.figures.marks import RING, Points
+from boundarylab.figures.palette import BAD, CIRCLE, class_shape
+from boundarylab.figures.plane import MOST_DRAWN, Plane
+from boundarylab.figures.scene import Chart, Key
+from boundarylab.locale.formats import counted
 from engine.arrays import Ints
 from engine.decisions import logit
 from engine.slicing import thinned_rows
 
-from ...figures import linear
-from ...figures.marks import RING, Points
-from ...figures.palette import BAD, CIRCLE, class_shape
-from ...figures.plane import MOST_DRAWN, Plane
-from ...figures.scene import Chart, Key
-from ...wording import counted
 from .model import Model, Question
 
 BOLD_RINGS = 30

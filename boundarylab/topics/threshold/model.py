@@ -5,15 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
+from boundarylab.datasets.problem import FOLDS, Prepared, Problem, prepare
+from boundarylab.errors import DataError
+from boundarylab.figures.palette import MUTED
+from boundarylab.locale.formats import quoted
 from engine.arrays import Floats, Ints, Progress, stage
 from engine.decisions import cheapest_among, round_thresholds
 from engine.linear import LogisticFit, fit_logistic
 from engine.metrics import Counts, counts_at
-
-from ...errors import DataError
-from ...figures.palette import MUTED
-from ...pipeline import FOLDS, Prepared, Problem, prepare
-from ...wording import quoted
 
 
 @dataclass(frozen=True, eq=False)

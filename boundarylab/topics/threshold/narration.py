@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
+from boundarylab.datasets.problem import Problem
+from boundarylab.figures.scene import Score
+from boundarylab.locale.formats import counted, number, percent, quoted, shorten
 from engine.decisions import wilson_interval
 from engine.metrics import Counts, Rate
 
-from ...figures.scene import Score
-from ...pipeline import Problem
-from ...wording import counted, number, percent, quoted, shorten
 from .model import Costs, Model
 
 ENOUGH_TO_JUDGE = 10  # rows of each class

@@ -2,15 +2,15 @@
 
 import numpy as np
 
+from boundarylab.figures import axes
+from boundarylab.figures.marks import HOLLOW, SOLID, Line, Mark, Points, Segments
+from boundarylab.figures.palette import CIRCLE, MUTED, TEST, TRAINING
+from boundarylab.figures.scene import Chart, Key, Scene, Table
+from boundarylab.locale.formats import counted, fixed, number, quoted, shorten
 from engine.arrays import Bools, Floats, Ints
 from engine.decisions import wilson_interval
 from engine.metrics import Calibration, calibration
 
-from ...figures import axes
-from ...figures.marks import HOLLOW, SOLID, Line, Mark, Points, Segments
-from ...figures.palette import CIRCLE, MUTED, TEST, TRAINING
-from ...figures.scene import Chart, Key, Scene, Table
-from ...wording import counted, fixed, number, quoted, shorten
 from .model import Model
 from .narration import share, too_few
 

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from boundarylab.locale.formats import shorten
 from engine.arrays import Floats, Progress, stage
 from engine.linear import LogisticModel
 from engine.metrics import Counts, counts_at, roc_curve
 from engine.prepare import balanced_weights, oversample, undersample
 
-from ...wording import shorten
 from .model import Model, fit_rows
 
 CERTAIN_SCORE = 1000.0

@@ -2,14 +2,14 @@
 
 import numpy as np
 
+from boundarylab.figures import axes, linear
+from boundarylab.figures.marks import RING, Contours, Mark, Points, Segments
+from boundarylab.figures.palette import ACCENT, CIRCLE, CROSS, GOLD, INK, MUTED, ROSE, TEAL
+from boundarylab.figures.scene import Chart, Key, Scene
+from boundarylab.locale.formats import counted, number, quoted, shorten
 from engine.arrays import Floats
 from engine.decisions import logit
 
-from ...figures import axes, linear
-from ...figures.marks import RING, Contours, Mark, Points, Segments
-from ...figures.palette import ACCENT, CIRCLE, CROSS, GOLD, INK, MUTED, ROSE, TEAL
-from ...figures.scene import Chart, Key, Scene
-from ...wording import counted, number, quoted, shorten
 from .charts import odds_axis, odds_limits
 from .imbalance import bars
 from .maps import PartPlane

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ...pipeline import Problem
-from ...ui import layout
-from ...ui.linear_settings import DEGREE
-from ...ui.settings import Choice, Ladder, Pick, Playhead
+from boundarylab.datasets.problem import Problem
+from boundarylab.ui import layout
+from boundarylab.ui.linear_settings import DEGREE
+from boundarylab.ui.settings import Choice, Ladder, Pick, Playhead
 
 RARE_SHARE = 0.015
 COSTS = (1.0, 2.0, 3.0, 5.0, 10.0, 20.0, 50.0, 100.0, 200.0, 500.0, 1000.0, 10_000.0)

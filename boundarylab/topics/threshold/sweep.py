@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from ...figures import axes
-from ...figures.marks import Boxes, Text
-from ...figures.palette import BAD, TEAL
-from ...figures.scene import Axis, Chart, Scene, Score
-from ...wording import counted, shorten
+from boundarylab.figures import axes
+from boundarylab.figures.marks import Boxes, Text
+from boundarylab.figures.palette import BAD, TEAL
+from boundarylab.figures.scene import Axis, Chart, Scene, Score
+from boundarylab.locale.formats import counted, shorten
+
 from . import charts
 from .maps import flagged_map
 from .model import Costs, Model

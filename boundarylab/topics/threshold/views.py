@@ -2,12 +2,13 @@
 
 import streamlit as st
 
-from ...figures.plane import Plane
-from ...takeaway import ShownLogistic, show_takeaway
-from ...ui import text
-from ...ui.memory import remember
-from ...ui.player import show
-from ...wording import counted
+from boundarylab.figures.plane import Plane
+from boundarylab.locale.formats import counted
+from boundarylab.takeaway import ShownLogistic, show_takeaway
+from boundarylab.ui import text
+from boundarylab.ui.memory import remember
+from boundarylab.ui.player import show
+
 from . import narration, settings
 from .imbalance import side_by_side
 from .model import Costs, Model

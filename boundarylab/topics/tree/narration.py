@@ -4,11 +4,11 @@ from fractions import Fraction
 
 import numpy as np
 
+from boundarylab.figures.tree_diagram_words import amount, leaf_count, row_count
+from boundarylab.locale.formats import counted, fixed, number, percent, quoted
 from engine.trees import Cut, Tree
 from engine.trees.pessimistic import MARGIN
 
-from ...figures.tree_diagram_words import amount, leaf_count, row_count
-from ...wording import counted, fixed, number, percent, quoted
 from .stages import AlphaPruning, Growth, PessimisticPruning, Stages
 
 MOST_TERMS = 4

@@ -2,18 +2,18 @@
 
 import numpy as np
 
+from boundarylab.figures import axes
+from boundarylab.figures.marks import RING, Boxes, Points, Text
+from boundarylab.figures.palette import ACCENT
+from boundarylab.figures.plane import Plane
+from boundarylab.figures.scene import Chart, Panel, Scene, Table
+from boundarylab.figures.tree_diagram import Diagram
+from boundarylab.figures.tree_diagram_words import TreeWords, amount, row_count
+from boundarylab.figures.tree_map import region_outline, tree_regions
+from boundarylab.locale.formats import fixed, listed, number, percent, quoted
 from engine.arrays import Floats
 from engine.trees import Route, conditions, row_routes
 
-from ...figures import axes
-from ...figures.marks import RING, Boxes, Points, Text
-from ...figures.palette import ACCENT
-from ...figures.plane import Plane
-from ...figures.scene import Chart, Panel, Scene, Table
-from ...figures.tree_diagram import Diagram
-from ...figures.tree_diagram_words import TreeWords, amount, row_count
-from ...figures.tree_map import region_outline, tree_regions
-from ...wording import fixed, listed, number, percent, quoted
 from . import narration
 from .stages import AlphaPruning, PessimisticPruning
 from .timeline import has_map

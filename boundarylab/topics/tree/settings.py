@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from boundarylab.datasets.problem import Problem
+from boundarylab.ui import layout
+from boundarylab.ui.settings import Choice, Ladder, Number, Pick, Picks, Playhead, Setting, Switch
 from engine.trees import Tree
 
-from ...pipeline import Problem
-from ...ui import layout
-from ...ui.settings import Choice, Ladder, Number, Pick, Picks, Playhead, Setting, Switch
 from .training import Plan
 
 ANY_DEPTH, ANY_LEAVES = 100, 100_000  # the top rungs, which set no limit

@@ -7,6 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from boundarylab.datasets.problem import FOLDS
+from boundarylab.figures.tree_diagram_words import MEASURES
+from boundarylab.figures.tree_timing import NEVER, Timing
 from engine.arrays import Floats, Ints, Progress
 from engine.prepare import stratified_folds
 from engine.trees import (
@@ -22,9 +25,6 @@ from engine.trees import (
     split_steps,
 )
 
-from ...figures.tree_diagram_words import MEASURES
-from ...figures.tree_timing import NEVER, Timing
-from ...pipeline import FOLDS
 from .training import Grown
 
 MOST_FRAMES = 64

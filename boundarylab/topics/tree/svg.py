@@ -7,14 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from boundarylab.datasets.dataset import Dataset
+from boundarylab.figures.marks import Boxes, Segments, Text
+from boundarylab.figures.palette import CLASS_SHADES, PAPER, SHADES
+from boundarylab.figures.tree_diagram import Diagram
+from boundarylab.figures.tree_diagram_words import LABEL, WIDEST
+from boundarylab.figures.tree_layout import fitted, text_width
 from engine.trees import Tree
-
-from ...dataset import Dataset
-from ...figures.marks import Boxes, Segments, Text
-from ...figures.palette import CLASS_SHADES, PAPER, SHADES
-from ...figures.tree_diagram import Diagram
-from ...figures.tree_diagram_words import LABEL, WIDEST
-from ...figures.tree_layout import fitted, text_width
 
 MOST_NODES = 2001
 MARGIN, KEY_LINE = 12, 20

@@ -5,19 +5,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from boundarylab.datasets.problem import FOLDS
+from boundarylab.figures import axes
+from boundarylab.figures.marks import Line, Mark, Points, Segments
+from boundarylab.figures.palette import BAD, GOLD, MUTED, TEAL, TEST, TRAINING
+from boundarylab.figures.plane import Plane
+from boundarylab.figures.scene import Axis, Chart, Key, Panel, Scene, Score
+from boundarylab.figures.scores import accuracy_scores
+from boundarylab.figures.tree_diagram import HOW_TO_ZOOM, Diagram
+from boundarylab.figures.tree_map import region_outline, tree_regions
+from boundarylab.locale.formats import number, percent
 from engine.arrays import Ints
 from engine.trees import rows_at
 
-from ...figures import axes
-from ...figures.marks import Line, Mark, Points, Segments
-from ...figures.palette import BAD, GOLD, MUTED, TEAL, TEST, TRAINING
-from ...figures.plane import Plane
-from ...figures.scene import Axis, Chart, Key, Panel, Scene, Score
-from ...figures.scores import accuracy_scores
-from ...figures.tree_diagram import HOW_TO_ZOOM, Diagram
-from ...figures.tree_map import region_outline, tree_regions
-from ...pipeline import FOLDS
-from ...wording import number, percent
 from . import narration
 from .stages import AlphaPruning, Growth, PessimisticPruning, Stages
 from .worksheet import score_panel, sheet_at

@@ -3,16 +3,15 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from boundarylab.datasets.dataset import Feature
+from boundarylab.datasets.problem import Problem
+from boundarylab.errors import DataError
+from boundarylab.figures.plane import Plane
+from boundarylab.figures.tree_diagram_words import TreeWords
 from engine.arrays import Floats, Progress
 from engine.prepare import add_id_column
 from engine.slicing import telling_columns, thinned_rows
 from engine.trees import Tree, grow_tree
-
-from ...dataset import Feature
-from ...errors import DataError
-from ...figures.plane import Plane
-from ...figures.tree_diagram_words import TreeWords
-from ...pipeline import Problem
 
 MOST_COUNTS = 10_000_000  # leaves × classes
 ROWS_FOR_AXES = 10_000

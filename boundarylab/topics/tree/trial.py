@@ -5,15 +5,15 @@ from functools import cached_property
 
 import numpy as np
 
+from boundarylab.figures import axes
+from boundarylab.figures.marks import Boxes, Channel, Line, Mark, Points, Segments, Text
+from boundarylab.figures.palette import ACCENT, INK, MUTED
+from boundarylab.figures.plane import class_keys
+from boundarylab.figures.scene import Axis, Chart, Key, Scene, Score, Table
+from boundarylab.locale.formats import fixed, quoted
 from engine.arrays import Floats, Ints
 from engine.trees import Candidate, ThresholdCurve
 
-from ...figures import axes
-from ...figures.marks import Boxes, Channel, Line, Mark, Points, Segments, Text
-from ...figures.palette import ACCENT, INK, MUTED
-from ...figures.plane import class_keys
-from ...figures.scene import Axis, Chart, Key, Scene, Score, Table
-from ...wording import fixed, quoted
 from .worksheet import Sheet, mix, working
 
 BINS = 32

@@ -4,18 +4,19 @@ from dataclasses import replace
 
 import streamlit as st
 
-from ...figures.plane import Plane
-from ...figures.tree_diagram import Diagram
-from ...figures.tree_diagram_words import TreeWords
-from ...figures.tree_layout import MOST_BRANCHES
-from ...pipeline import FOLDS
-from ...takeaway import ShownTree, row_form, show_takeaway
-from ...ui import layout, text
-from ...ui.data_settings import DATA
-from ...ui.memory import remember
-from ...ui.player import play, show
-from ...ui.visit import visit
-from ...wording import counted, number
+from boundarylab.datasets.problem import FOLDS
+from boundarylab.figures.plane import Plane
+from boundarylab.figures.tree_diagram import Diagram
+from boundarylab.figures.tree_diagram_words import TreeWords
+from boundarylab.figures.tree_layout import MOST_BRANCHES
+from boundarylab.locale.formats import counted, number
+from boundarylab.takeaway import ShownTree, row_form, show_takeaway
+from boundarylab.ui import layout, text
+from boundarylab.ui.data_settings import DATA
+from boundarylab.ui.memory import remember
+from boundarylab.ui.player import play, show
+from boundarylab.ui.visit import visit
+
 from . import narration, reading, settings, svg
 from .stages import (
     AlphaPruning,

@@ -3,12 +3,13 @@
 import numpy as np
 import streamlit as st
 
-from ...figures.tree_diagram import Diagram
-from ...ui import layout, text
-from ...ui.memory import remember
-from ...ui.player import play, show
-from ...ui.settings import Pick
-from ...wording import quoted
+from boundarylab.figures.tree_diagram import Diagram
+from boundarylab.locale.formats import quoted
+from boundarylab.ui import layout, text
+from boundarylab.ui.memory import remember
+from boundarylab.ui.player import play, show
+from boundarylab.ui.settings import Pick
+
 from . import settings, trial, worksheet
 from .stages import Stages
 from .training import Grown

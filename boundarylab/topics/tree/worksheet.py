@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from boundarylab.figures.scene import Table
+from boundarylab.figures.tree_diagram_words import amount, row_count
+from boundarylab.locale.formats import fixed, listed, number, quoted, shorten
 from engine.arrays import Floats
 from engine.trees import Candidate, Worksheet, conditions, entropy, gini, worksheet
 
-from ...figures.scene import Table
-from ...figures.tree_diagram_words import amount, row_count
-from ...wording import fixed, listed, number, quoted, shorten
 from .training import Grown
 
 MOST_COLUMNS = 40

@@ -6,14 +6,14 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from boundarylab.column_values import (
+from boundarylab.columns.profile import Column
+from boundarylab.columns.values import (
     EPOCH,
     NO_CODE,
     as_categories,
     as_numbers,
     holds_numbers,
 )
-from boundarylab.columns import Column
 from boundarylab.tables.dates import holds_dates
 from engine.arrays import Floats, Ints
 

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from boundarylab.column_values import holds_numbers
+from boundarylab.columns.values import holds_numbers
 from boundarylab.limits import MAX_CLASSES
 from boundarylab.tables.cells import CODE_NAME
 from boundarylab.tables.dates import holds_dates

@@ -5,14 +5,13 @@ from functools import cached_property
 
 import pandas as pd
 
+from boundarylab.choices.building import Choices, target_codes
+from boundarylab.columns.by_class import Giveaway, find_giveaway
+from boundarylab.columns.profile import Column, Role, profile_columns
+from boundarylab.datasets.dataset import Dataset
+from boundarylab.limits import MAX_CLASSES
+from boundarylab.tables import Table
 from engine.arrays import Ints
-
-from .by_class import Giveaway, find_giveaway
-from .choices import Choices, target_codes
-from .columns import Column, Role, profile_columns
-from .dataset import Dataset
-from .limits import MAX_CLASSES
-from .tables import Table
 
 
 @dataclass(frozen=True, eq=False)

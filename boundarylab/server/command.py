@@ -4,7 +4,7 @@ import sys
 
 from streamlit.web import cli
 
-from .paths import HOME
+from boundarylab.paths import HOME
 
 
 def main() -> None:

@@ -6,6 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
+from boundarylab.datasets.dataset import Dataset
+from boundarylab.errors import DataError
+from boundarylab.limits import MAX_CELLS
+from boundarylab.locale.formats import listed
 from engine.arrays import Floats, Ints
 from engine.metrics import baseline_accuracy
 from engine.prepare import (
@@ -15,11 +19,6 @@ from engine.prepare import (
     stratified_folds,
     stratified_split,
 )
-
-from .dataset import Dataset
-from .errors import DataError
-from .limits import MAX_CELLS
-from .wording import listed
 
 FOLDS = 5
 MAX_LIFTED_COLUMNS = 6000

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from boundarylab.column_values import (
+from boundarylab.columns.profile import MANY_VALUES, Column, Role, guess_target
+from boundarylab.columns.values import (
     NO_CODE,
     as_categories,
     as_numbers,
@@ -14,16 +15,14 @@ from boundarylab.column_values import (
     match_categories,
     unread_cells,
 )
-from boundarylab.columns import MANY_VALUES, Column, Role, guess_target
-from boundarylab.dataset import Dataset, Feature
+from boundarylab.datasets.dataset import Dataset, Feature
 from boundarylab.errors import DataError
-from boundarylab.limits import MAX_CELLS, MAX_CLASSES
+from boundarylab.limits import FEWEST_ROWS, MAX_CELLS, MAX_CLASSES
+from boundarylab.locale.formats import counted, listed, quoted
 from boundarylab.tables import Table
 from boundarylab.tables.dates import holds_dates
-from boundarylab.wording import counted, listed, quoted
 from engine.arrays import Floats, Ints
 
-FEWEST_ROWS = 3
 AFFIRMATIVE = frozenset(
     {"1", "yes", "y", "true", "t", "+", "positive", "pos", "ja", "oui", "si", "sí", "sim", "是"}
 )

@@ -4,12 +4,11 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from boundarylab.datasets.dataset import Dataset, Feature
+from boundarylab.errors import DataError
+from boundarylab.limits import FEWEST_ROWS
 from engine.arrays import Floats, Ints
 from engine.slicing import thinned_rows
-
-from .choices import FEWEST_ROWS
-from .dataset import Dataset, Feature
-from .errors import DataError
 
 LETTERS = ("A", "B", "C", "D")
 MOST_POINTS = 5_000

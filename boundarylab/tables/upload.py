@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from threading import Lock
 
-from .tables import ReadOptions, Table, TableError, read_table
-from .tables.workbook import is_workbook, sheet_names
+from boundarylab.tables import ReadOptions, Table, TableError, read_table
+from boundarylab.tables.workbook import is_workbook, sheet_names
 
 OPENING_BYTES = 2**16
 

@@ -1,8 +1,11 @@
 """Numbers and names as they are printed, the same everywhere."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from functools import reduce
 from itertools import islice
+
+from . import _
 
 QUOTED_LENGTH = 40
 UNDEFINED = "–"
@@ -38,15 +41,26 @@ def counted(count: int, noun: str) -> str:
 
 def quoted(text: object) -> str:
     words = " ".join(str(text).split())
-    return f"“{words[:QUOTED_LENGTH]}{'…' if len(words) > QUOTED_LENGTH else ''}”"
+    return f"“{shorten(words, QUOTED_LENGTH + 1)}”"
 
 
 def listed(items: Collection[object], quote: bool = True, most: int = 5) -> str:
     """The first few items, as in "“a”, “b” and 7 more"."""
     words = [quoted(item) if quote else str(item) for item in islice(items, most)]
     if len(items) > most:
-        words.append(f"{len(items) - most:,} more")
-    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+        return _("{items} and {count} more", items=joined(words), count=f"{len(items) - most:,}")
+    if len(words) == 1:
+        return words[0]
+    return _("{items} and {last}", items=joined(words[:-1]), last=words[-1])
+
+
+def joined(items: Iterable[str]) -> str:
+    return reduce(lambda head, item: _("{items}, {last}", items=head, last=item), items)
+
+
+def sentences(*parts: str) -> str:
+    """Whole sentences, one after another. Empty ones are left out."""
+    return " ".join(filter(None, parts))
 
 
 def rows_named(numbers: Collection[object]) -> str:

@@ -4,11 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
+from boundarylab.datasets.dataset import Dataset, Feature
+from boundarylab.paths import HOME
+from boundarylab.tables import Table, read_table
 from engine import synthetic
-
-from .dataset import Dataset, Feature
-from .paths import HOME
-from .tables import Table, read_table
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Datasets: the built-in ones, drawings, and their split and preparation."""

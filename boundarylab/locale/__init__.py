@@ -1,0 +1,39 @@
+"""Messages. Each is a whole sentence or label with named places, so that it can be translated.
+
+_("{name} has no rows.", name=quoted(name))
+ngettext("Skipped {count} row.", "Skipped {count} rows.", len(rows))
+LABEL = N_("Seed")  # a constant; `_(LABEL)` translates it when it is shown
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from gettext import NullTranslations
+
+ENGLISH = NullTranslations()
+_catalogue: ContextVar[NullTranslations] = ContextVar("catalogue", default=ENGLISH)
+
+
+@contextmanager
+def translating(catalogue: NullTranslations) -> Iterator[None]:
+    """Use a catalogue in this thread or task alone, so that visitors' languages may differ."""
+    token = _catalogue.set(catalogue)
+    try:
+        yield
+    finally:
+        _catalogue.reset(token)
+
+
+def _(message: str, /, **places: object) -> str:
+    text = _catalogue.get().gettext(message)
+    return text.format(**places) if places else text
+
+
+def ngettext(one: str, many: str, count: int, /, **places: object) -> str:
+    """The form that suits `count`, which fills the place {count} unless that is given."""
+    return _catalogue.get().ngettext(one, many, count).format(**{"count": f"{count:,}"} | places)
+
+
+def N_(message: str) -> str:
+    """Marks a constant for the catalogue, and leaves it in English."""
+    return message

@@ -1,0 +1,1 @@
+"""What the server process does for all visitors: routes, upkeep and the command line."""
