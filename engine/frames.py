@@ -1,0 +1,22 @@
+"""Which steps of a long run to keep as the frames of an animation."""
+
+import numpy as np
+
+from .arrays import Ints
+
+
+def kept_steps(last: int, frames: int, one_by_one: int = 30) -> Ints:
+    """At most `frames` steps from 0 to `last`, both included.
+
+    A run changes most at its start, so steps 0 to `one_by_one` are all kept, as long as they fill
+    no more than half of the frames. After them the gaps widen geometrically.
+    """
+    if last < frames:
+        return np.arange(last + 1)
+    single = min(one_by_one, (frames - 1) // 2)
+    gaps = frames - 1 - single
+    # Every gap is 1 plus a growing part of the steps that are left over.
+    spare = last - single - gaps
+    growth = np.geomspace(single + 1, single + 1 + spare, gaps + 1)[1:] - (single + 1)
+    later = single + np.arange(1, gaps + 1) + growth.round().astype(np.intp)
+    return np.concatenate([np.arange(single + 1), later])
