@@ -103,6 +103,8 @@ class Field:
     extent: tuple[float, float, float, float]  # left, right, bottom, top
     _: KW_ONLY
     glide: bool = True
+    # (y, x), at least 2 by 2, over the same extent: multiplies the opacity of tints and lines.
+    fade: NDArray[Any] | None = None
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

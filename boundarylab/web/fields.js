@@ -69,6 +69,21 @@ function fieldBox(mark, view) {
   return { left, bottom, across: right - left, up: top - bottom };
 }
 
+// One colour, as opaque at each pixel as `fade` is at that node.
+function fadeImage({ data, shape: [height, width] }, color) {
+  const pixels = new ImageData(width, height);
+  const tint = color.match(/\w\w/g).map((hex) => parseInt(hex, 16));
+  data.forEach((share, i) => pixels.data.set([...tint, 255 * share], 4 * i));
+  const image = Object.assign(document.createElement("canvas"), { width, height });
+  image.getContext("2d").putImageData(pixels, 0, 0);
+  return image;
+}
+
+function fadeOf(mark, view) {
+  if (mark.faded?.paper !== view.paper) mark.faded = { paper: view.paper, image: fadeImage(mark.fade, view.color(mark.color)) };
+  return mark.faded.image;
+}
+
 function strokePieces(pen, pieces, mark, view) {
   const { left, bottom, across, up } = fieldBox(mark, view);
   pen.beginPath();
@@ -78,7 +93,11 @@ function strokePieces(pen, pieces, mark, view) {
   }
   // Round caps on hundreds of short pieces are slow, and thin lines hide the joints anyway.
   pen.lineCap = mark.width > 1.5 ? "square" : "butt";
-  stroke(pen, view, mark.color, mark.width, false);
+  if (!mark.fade) return stroke(pen, view, mark.color, mark.width, false);
+  const image = fadeOf(mark, view);
+  const ink = pen.createPattern(image, "no-repeat");
+  ink.setTransform(new DOMMatrix([across / (image.width - 1), 0, 0, up / (image.height - 1), left, bottom]).translate(-0.5, -0.5));
+  stroke(pen, { ...view, color: () => ink }, mark.color, mark.width, false);
 }
 
 function reuse(mark, view, build) {
@@ -110,7 +129,14 @@ function paintRegions(pen, mark, view) {
       pixels.data[4 * i + 3] = 255 * mark.ramp[Math.round(Math.min(1, lead) * steps)];
     }
     const image = mark.drawn?.image ?? Object.assign(document.createElement("canvas"), { width, height });
-    image.getContext("2d").putImageData(pixels, 0, 0);
+    const brush = image.getContext("2d");
+    brush.putImageData(pixels, 0, 0);
+    if (mark.fade) {
+      const mask = fadeOf(mark, view);
+      brush.globalCompositeOperation = "destination-in";
+      const [dx, dy] = [(width - 1) / (mask.width - 1), (height - 1) / (mask.height - 1)];
+      brush.drawImage(mask, 0.5 - dx / 2, 0.5 - dy / 2, mask.width * dx, mask.height * dy);
+    }
     const crossing = (a, b) => {
       const [mine, theirs] = [values[label[a]], values[label[b]]];
       return (mine[a] - theirs[a]) / (mine[a] - theirs[a] - mine[b] + theirs[b]);
