@@ -1,4 +1,4 @@
-"""Logistic regression beside scikit-learn, glmnet and the textbook's stochastic loop."""
+"""Logistic regression beside scikit-learn and glmnet."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -19,7 +19,7 @@ from benchmarks.harness import (
     standard_tables,
 )
 from engine.arrays import Floats, Ints
-from engine.linear import fit_logistic, fit_path, fit_repeats
+from engine.linear import fit_logistic, fit_path
 from engine.linear.objective import Objective, violation
 
 SCIKIT_SOLVERS = ("lbfgs", "newton-cholesky", "newton-cg")
@@ -43,8 +43,6 @@ def measure(quick: bool) -> Iterator[Result]:
     moons, y = make_moons(200, noise=0.25, random_state=0)
     powers = scale(PolynomialFeatures(6, include_bias=False).fit_transform(moons))
     yield _l1_path("200 x 27 (degree-6 moons)", powers, y)
-    for classes in (2, 3):
-        yield from _stochastic(make_table(299, 21, classes), epochs=50 if quick else 500)
 
 
 def _tables(max_rows: int) -> Iterator[Table]:
@@ -53,7 +51,6 @@ def _tables(max_rows: int) -> Iterator[Table]:
         if rows <= max_rows:
             yield make_table(rows, features, classes=3)
             yield make_table(rows, features, categories=4, missing=0.05)
-    yield make_table(200, 500)
 
 
 def _encoded(table: Table) -> Floats:
@@ -100,37 +97,3 @@ def _l1_path(case: str, X: Floats, y: Ints) -> Result:
     )
     accuracy = f"worst optimality gap {ours:.0e}, the peer's {theirs:.0e}"
     return result(float(answer["seconds"][0]), 2, accuracy)
-
-
-def _textbook_loop(X: Floats, y: Ints, rate: float, epochs: int) -> list[Floats]:
-    design, rng = np.column_stack([np.ones(len(X)), X]), np.random.default_rng(0)
-    classes = y.max() + 1
-    w = np.zeros(design.shape[1] if classes == 2 else (classes, design.shape[1]))
-    history = [w]
-    for _ in range(epochs):
-        for i in rng.permutation(len(y)):
-            x = design[i]
-            if classes == 2:
-                w = w - rate * (1 / (1 + np.exp(-(w @ x))) - y[i]) * x
-            else:
-                z = w @ x
-                error = np.exp(z - z.max())
-                error /= error.sum()
-                error[y[i]] -= 1
-                w = w - rate * np.outer(error, x)
-            history.append(w)
-    return history
-
-
-def _stochastic(table: Table, epochs: int) -> Iterator[Result]:
-    X, y, case = _encoded(table), table.y, f"{table.name}, {epochs} epochs"
-    one = partial(fit_logistic, X, y, "stochastic", rate=0.01, epochs=epochs, frames=100)
-    ten = partial(fit_repeats, X, y, repeats=10, rate=0.01, epochs=epochs, frames=100)
-    loop = partial(_textbook_loop, X, y, 0.01, epochs)
-    last, seconds = loop()[-1], best_time(loop)
-    for job, ours, fit, runs, goal in (
-        ("Stochastic descent", one, one(), 1, 5),
-        ("Stochastic descent, ten repeats", ten, ten()[0], 10, 10),
-    ):
-        accuracy = f"coefficients differ by {np.abs(fit.coefficients - last).max():.0e}"
-        yield Result(job, case, best_time(ours), "textbook loop", runs * seconds, goal, accuracy)

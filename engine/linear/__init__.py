@@ -14,18 +14,20 @@ from .model import (
     true_class_log_odds,
 )
 from .path import PenaltyPath, fit_path, zeroing_strength
-from .settings import SCHEDULES, SOLVERS, Settings
-from .validation import CrossValidation, cross_validate_path
+from .separation import Separation
+from .settings import SCHEDULES, SOLVERS
+from .settings import SolverSettings as Settings
+from .validation import cross_validate_path
 
 __all__ = [
     "SCHEDULES",
     "SOLVERS",
-    "CrossValidation",
     "History",
     "LogisticFit",
     "LogisticModel",
     "PenaltyPath",
     "Plane",
+    "Separation",
     "Settings",
     "Surface",
     "Uncertainty",

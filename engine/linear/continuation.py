@@ -1,80 +1,133 @@
-"""Follow the optimum as the penalty weakens, at about one pass over the rows a strength."""
+"""Continuation: follow the optimum as the penalty weakens, at about one pass over the rows a point.
+
+Neighbouring optima have nearly the same Hessian. So one quadratic model proposes point after point
+(the chord method), and a pass over the rows checks each. Coefficients are flat here.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats
-from .curvature import hessian_cost
-from .lasso import Lasso
-from .newton import DEAR, iterates
+from .lasso import ActiveSet
+from .lbfgs import COST_NEAR_OPTIMUM, hessian_cost, quickest_solver
 from .objective import Objective, violation
 from .settings import NEWTON_STEPS
 
 ATTEMPTS = 10
 # The next step of a smooth path, from its last three points: that of the parabola through them.
-NEXT_STEP = np.array([1.0, -3.0, 2.0])
+EXTRAPOLATION = np.array([1.0, -3.0, 2.0])
 
 
-def follow(unit: Objective, start: Floats, strengths: Floats, limits: Floats) -> Iterator[Floats]:
-    """The flat coefficients at each strength. `unit` has the penalties of strength 1.
+class PathPoint(NamedTuple):
+    w: Floats
+    p: Floats
+    loss_gradient: Floats
 
-    A quadratic model proposes each point, and one pass over the rows checks it against `limits`
-    (strengths, width). The model is renewed once its misses have cost as much as a new one.
+
+class Penalty(NamedTuple):
+    """One strength: each coefficient's l1 and l2, and the violation that it is allowed."""
+
+    strength: float
+    l1: Floats
+    l2: Floats | None
+    allowed: Floats
+
+    def gradient(self, w: Floats, loss_gradient: Floats) -> Floats:
+        return loss_gradient if self.l2 is None else loss_gradient + self.l2 * w
+
+    def error(self, w: Floats, gradient: Floats) -> float:
+        """The worst violation of the optimality conditions; at most 1 where all are allowed."""
+        ratios = violation(w, gradient, self.l1) / self.allowed
+        return float(ratios[ratios.argmax()])
+
+
+def follow(unit: Objective, start: Floats, strengths: Floats, allowed: Floats) -> Iterator[Floats]:
+    """The optimum at each strength, to within `allowed`, shaped (strengths, 1 + features).
+
+    `unit` has the penalties of strength 1.
     """
+    l1, l2 = (np.outer(strengths, np.tile(own, len(start))) for own in (unit.l1, unit.l2))
+    allowed = np.tile(allowed, len(start))
+    chord, point = ChordMethod(unit), _measure(unit, start.ravel())
+    # w and the loss's gradient at each point so far. The start stands in for those before it.
+    known, size = len(EXTRAPOLATION), start.size
+    past = np.tile(np.append(point.w, point.loss_gradient), (known + len(strengths), 1))
+    for k, strength in enumerate(strengths.tolist()):
+        penalty = Penalty(strength, l1[k], l2[k] if unit.has_l2 else None, allowed[k])
+        trend = EXTRAPOLATION.dot(past[k : k + known])
+        move, change = trend[:size], trend[size:]
+        if unit.has_l1 or hessian_cost(unit, size) < 2 * COST_NEAR_OPTIMUM:
+            point = chord.solve(penalty, point, move, change) or _solve(unit, penalty, point.w)
+        else:
+            point = _solve(unit, penalty, point.w + move)
+        past[k + known, :size], past[k + known, size:] = point.w, point.loss_gradient
+        yield point.w
 
-    def at(strength: float) -> Objective:
-        return replace(unit, l1=strength * unit.l1, l2=strength * unit.l2)
 
-    def measure(theta: Floats) -> tuple[Floats, Floats]:
-        p = unit.predict(theta.reshape(start.shape))
-        return p, unit.loss_gradient(p).ravel()
+class ChordMethod:
+    """Newton's steps with an old Hessian, renewed once its misses cost as much as a new one."""
 
-    def judge(theta: Floats, gradient: Floats, l1: Floats, limit: Floats) -> float:
-        ratios = violation(theta, gradient, l1) / limit
-        return ratios[ratios.argmax()]
+    def __init__(self, unit: Objective) -> None:
+        self.unit = unit
+        self.model: ActiveSet | None = None
+        self.misses = self.cost = 0.0
 
-    all_l1, all_l2 = (np.outer(strengths, np.tile(own, len(start))) for own in (unit.l1, unit.l2))
-    attempts = ATTEMPTS if unit.sparse or hessian_cost(unit, unit.size) < 2 * DEAR else 0
-    theta = start.ravel()
-    p, slope = measure(theta)
-    model, misses, cost = None, 0.0, 0.0
-    # The coefficients, then the loss's gradient, at each point. The start fills the first places.
-    size, known = len(theta), len(NEXT_STEP)
-    trail = np.tile(np.append(theta, slope), (known + len(strengths), 1))
-    points = zip(strengths.tolist(), all_l1, all_l2, np.tile(limits, len(start)), strict=True)
-    for index, (strength, l1, l2, limit) in enumerate(points):
-        settled, expected = theta, NEXT_STEP.dot(trail[index : index + known])
-        move, change = expected[:size], expected[size:]
-        gradient = slope + l2 * theta if unit.ridged else slope
-        worst = np.inf if model else judge(theta, gradient, l1, limit)
-        for attempt in range(attempts):
-            if worst <= 1:
-                break
-            if model is None or misses >= cost:
-                shaped, slopes = theta.reshape(start.shape), gradient.reshape(start.shape)
-                model = Lasso(at(strength), shaped, p, slopes)
-                misses, cost = 0, 2 * hessian_cost(unit, len(model.hessian))
-            if not attempt:
+    def solve(
+        self, penalty: Penalty, point: PathPoint, move: Floats, change: Floats
+    ) -> PathPoint | None:
+        """The optimum near `point`, or None if no quadratic model reaches that far.
+
+        `move` and `change` are what the path's trend expects of w and of the loss's gradient.
+        """
+        gradient = penalty.gradient(point.w, point.loss_gradient)
+        error = np.inf if self.model else penalty.error(point.w, gradient)
+        for attempt in range(ATTEMPTS):
+            if error <= 1:
+                return point
+            model = self._model(penalty, point, gradient)
+            if attempt == 0:
                 # Allow for the error that the model would make over the expected move.
-                gradient = gradient + change + l2 * move if unit.ridged else gradient + change
+                gradient = gradient + penalty.gradient(move, change)
                 gradient[model.chosen] -= model.hessian.dot(move[model.chosen])
-            theta = model.minimum(theta, gradient, l1)
-            p, slope = measure(theta)
-            gradient = slope + l2 * theta if unit.ridged else slope
-            before, worst = worst, judge(theta, gradient, l1, limit)
-            if not misses and not worst < 4 * before:
+            point = _measure(self.unit, model.minimum(point.w, gradient, penalty.l1))
+            gradient = penalty.gradient(point.w, point.loss_gradient)
+            before, error = error, penalty.error(point.w, gradient)
+            if not self.misses and not error < 4 * before:
                 break
-            misses += 0 if worst <= 1 else 1 if worst < before / 2 else cost
-        if not worst <= 1:
-            # No quadratic model reaches this far, so Newton's method takes over.
-            guess = (settled if attempts else settled + move).reshape(start.shape)
-            for iterate in islice(iterates(at(strength), guess, 0.0), NEWTON_STEPS):
-                if judge(theta := iterate.old.ravel(), iterate.gradient.ravel(), l1, limit) <= 1:
-                    break
-                theta = iterate.new.ravel()
-            model, (p, slope) = None, measure(theta)
-        trail[index + known, :size], trail[index + known, size:] = theta, slope
-        yield theta
+            if not error <= 1:
+                self.misses += 1 if error < before / 2 else self.cost
+        self.model = None
+        return None
+
+    def _model(self, penalty: Penalty, point: PathPoint, gradient: Floats) -> ActiveSet:
+        if self.model is None or self.misses >= self.cost:
+            objective, shape = at_strength(self.unit, penalty.strength), self.unit.shape
+            w = point.w.reshape(shape)
+            self.model = ActiveSet(objective, w, point.p, gradient.reshape(shape))
+            self.misses, self.cost = 0, 2 * hessian_cost(objective, len(self.model.hessian))
+        return self.model
+
+
+def at_strength(unit: Objective, strength: float) -> Objective:
+    return replace(unit, l1=strength * unit.l1, l2=strength * unit.l2)
+
+
+def _solve(unit: Objective, penalty: Penalty, w: Floats) -> PathPoint:
+    """The slower way, with a line search, which gets there from anywhere."""
+    solver = quickest_solver(at_strength(unit, penalty.strength), w.reshape(unit.shape), 0.0)
+    for update in islice(solver, NEWTON_STEPS):
+        if penalty.error(w, update.gradient.ravel()) <= 1:
+            break
+        w = update.new.ravel()
+        if update.residuals[0] == 0:
+            break
+    return _measure(unit, w)
+
+
+def _measure(unit: Objective, w: Floats) -> PathPoint:
+    p = unit.predict(w.reshape(len(unit.targets), -1))
+    return PathPoint(w, p, unit.loss_gradient(p).ravel())

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Bools, Floats
+from .history import History, read_only
 from .objective import Objective, gram, row_blocks
 
 EPSILON = float(np.finfo(float).eps)
@@ -20,11 +21,34 @@ class Coordinates:
     objective: Objective
     outward: Floats  # coefficients = θ @ outward
     inward: Floats  # θ = coefficients @ inward
+    standard: "Coordinates | None" = None  # the standardising that came before whitening
 
-    def then(self, inner: "Coordinates") -> "Coordinates":
-        return Coordinates(
-            inner.objective, inner.outward @ self.outward, self.inward @ inner.inward
+    def restore(self, history: History, start: Floats) -> History:
+        """A run over θ in the given units, with its start exactly as it was given."""
+        new, old = history.coefficients @ self.outward, history.previous @ self.outward
+        new[0] = start
+        old[(history.previous == history.previous[0]).all(axis=(1, 2))] = start
+        rates = np.where(history.steps, history.rates, 1)[:, None, None]
+        return replace(
+            history,
+            coefficients=read_only(new),
+            previous=read_only(old),
+            gradients=read_only(history.gradients @ self.inward.T),
+            directions=read_only((old - new) / rates),
         )
+
+    def moved_by(self, directions: Floats) -> Bools:
+        """Which given coefficients any of the `directions` of θ changes by more than rounding."""
+        standard = self.standard or self
+        changes = np.abs(directions @ self.outward) / np.abs(standard.outward).max(axis=0)
+        largest = changes.max(axis=tuple(range(1, changes.ndim)), keepdims=True)
+        return np.asarray((changes > 1e-6 * largest).any(axis=0))
+
+
+def conditioned(objective: Objective) -> Coordinates:
+    """Standardised, and whitened too unless that would mix up the weights that a penalty is on."""
+    standard = standardised(objective)
+    return standard if objective.penalised else whitened(standard)
 
 
 def standardised(objective: Objective) -> Coordinates:
@@ -77,4 +101,4 @@ def whitened(standard: Coordinates) -> Coordinates:
         axes, sizes = axes[:, real], sizes[real]
     basis, no_penalty = (axes / sizes).T, np.zeros(len(sizes))
     white = replace(standard.objective, design=basis @ design, l1=no_penalty, l2=no_penalty)
-    return Coordinates(white, basis, axes * sizes)
+    return Coordinates(white, basis @ standard.outward, standard.inward @ (axes * sizes), standard)

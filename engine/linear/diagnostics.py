@@ -1,19 +1,20 @@
 """What the curvature of the loss says about a fit: its uncertainty, and how hard it is to reach."""
 
-from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import repeat
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Bools, Floats
+from ..arrays import Bools, Floats, stage
 from .coordinates import EPSILON, standardised, whitened
-from .curvature import LARGEST_HESSIAN
-from .descent import RECENT, descend, verdict
+from .descent import batch_descent
+from .driver import drive
+from .fit import LogisticFit
 from .model import LogisticModel
-from .objective import Objective, gram, model_objective
-from .settings import Settings
+from .objective import LARGEST_HESSIAN, Objective, gram, model_objective
+from .settings import SolverSettings
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,12 +24,13 @@ class Uncertainty:
     coefficients: Floats  # (outputs, 1 + features)
     covariance: Floats  # (outputs, 1 + features, 1 + features), always finite
     identified: Bools  # (1 + features,): False for a constant column or a mix of other columns
+    infinite: Bools  # shaped like the coefficients: True where separation leaves no finite optimum
 
     @property
     def standard_errors(self) -> Floats:
-        """Shaped like the coefficients; infinite where they are not identified."""
+        """Shaped like the coefficients; infinite where they are, or are not identified."""
         variances = np.maximum(self.covariance.diagonal(axis1=1, axis2=2), 0)
-        return np.where(self.identified, np.sqrt(variances), np.inf)
+        return np.where(self.identified & ~self.infinite, np.sqrt(variances), np.inf)
 
 
 def uncertainty(
@@ -40,30 +42,38 @@ def uncertainty(
 ) -> Uncertainty:
     """The inverse of the summed Hessian, for an unpenalised fit that has converged.
 
-    A row of weight 2 counts as two rows.
+    A row of weight 2 counts as two rows. Rows that a fit has found to be separated say nothing
+    about the finite weights, whose errors are therefore those of the other rows alone.
     """
     objective = _objective_of(model, X, y, 0.0, sample_weight)
     if reference not in range(model.classes):
         raise ValueError(f"reference must be a class from 0 to {model.classes - 1}.")
     standard = standardised(objective)
     white = whitened(standard)
-    both = standard.then(white)
     outputs, rank = white.objective.shape
-    hessian = white.objective.hessian(white.objective.predict(model.coefficients @ both.inward))
+    p = white.objective.predict(model.coefficients @ white.inward)
+    infinite = np.zeros(objective.shape, dtype=bool)
+    if separation := model.separation if isinstance(model, LogisticFit) else None:
+        p, infinite = np.where(separation.saturated, objective.targets, p), separation.infinite
+        if objective.softmax and not separation.complete:
+            relative = separation.directions - separation.directions[:, [reference]]
+            infinite = white.moved_by(relative @ white.inward)
+
     estimated = np.repeat((np.arange(outputs) != reference) | (not objective.softmax), rank)
-    values, vectors = np.linalg.eigh(hessian[estimated][:, estimated])
+    values, vectors = np.linalg.eigh(white.objective.hessian(p)[estimated][:, estimated])
+    if separation:
+        values[values <= 1e-13 * values[-1]] = np.inf  # leaves out the separating directions
     root = np.zeros((outputs * rank, len(values)))
     root[estimated] = vectors / np.sqrt(np.maximum(values, EPSILON**2))
-    root = both.outward.T @ root.reshape(outputs, rank, -1)
+    root = white.outward.T @ root.reshape(outputs, rank, -1)
     total = objective.rows if sample_weight is None else np.sum(np.asarray(sample_weight, float))
 
     # A coefficient is identified if no change that leaves the scores alone can move it.
     varies = np.asarray(standard.objective.design.any(axis=1))
-    idle = (np.eye(len(varies)) - white.inward @ white.outward)[varies]
-    leak = np.abs(idle @ standard.outward).max(axis=0)
-    identified = varies & (leak < 1e-6 * np.abs(standard.outward).max(axis=0))
+    idle = (standard.outward - standard.outward @ white.inward @ white.outward)[varies]
+    identified = varies & (np.abs(idle).max(axis=0) < 1e-6 * np.abs(standard.outward).max(axis=0))
     baseline = model.coefficients[reference] if objective.softmax else 0
-    return Uncertainty(model.coefficients - baseline, root @ root.mT / total, identified)
+    return Uncertainty(model.coefficients - baseline, root @ root.mT / total, identified, infinite)
 
 
 def condition_number(
@@ -99,37 +109,25 @@ def _objective_of(
     return objective
 
 
-@np.errstate(over="ignore", invalid="ignore")
 def best_rate(
     X: ArrayLike, y: ArrayLike, l1: float = 0.0, l2: float = 0.0, **settings: Any
 ) -> float:
     """The constant rate at which batch descent converges soonest, or else gets lowest.
 
     `settings` are those of `fit_logistic`. With L the most curvature that the loss can have, 1/L
-    is always safe, but the loss is flatter near its minimum. So rates from 1/L upward race side
+    is always safe, but the loss is flatter near its minimum. So rates from 1/L upward run side
     by side, coarsely and then finely around the winner.
     """
-    plan = Settings("batch", **settings)
-    objective = Objective.of(X, y, l1, l2, plan.multiclass, plan.sample_weight, plan.classes)
-    start = plan.starting_point(objective.shape)
+    plan = SolverSettings("batch", **settings)
+    objective = plan.objective(X, y, l1, l2)
+
+    def best_of(rates: Floats, index: int) -> float:
+        start = np.stack([plan.starting_point(objective.shape)] * len(rates))
+        solver = batch_descent(objective, start, repeat(rates[:, None, None]))
+        staged = replace(plan, progress=stage(plan.progress, index, 2))
+        return float(rates[drive(solver, objective, start, staged).ranking()[0]])
+
     spread = np.linalg.eigvalsh(gram(objective.design, objective.shares))[-1]
     safe = 1 / (spread / (2 if objective.softmax else 4) + l2)
-    coarse = _race(objective, start, safe * 3.0 ** np.arange(8), plan, 0.0)
-    return _race(objective, start, coarse * 3.0 ** (np.arange(-3, 5) / 5), plan, 0.5)
-
-
-def _race(objective: Objective, start: Floats, rates: Floats, plan: Settings, done: float) -> float:
-    steps, points = plan.budget(per_epoch=1), np.stack([start] * len(rates))
-    recent, column = deque([points], RECENT), rates[:, None, None]
-    for step in range(steps):
-        gradients = objective.gradient(points)
-        worst = objective.violation(points, gradients).max(axis=(1, 2))
-        if np.fmin.reduce(worst) < plan.stopping_tolerance:
-            return float(rates[np.nanargmin(worst)])
-        points = descend(objective, points, gradients, column)
-        recent.append(points)
-        plan.report(done + (step + 1) / steps / 2)
-    for runner in np.argsort(objective.value(points)):
-        if verdict(objective, start, [own[runner] for own in recent], noisy=False) == "budget":
-            return float(rates[runner])
-    return float(rates[0])
+    coarse = best_of(safe * 3.0 ** np.arange(8), 0)
+    return best_of(coarse * 3.0 ** (np.arange(-3, 5) / 5), 1)

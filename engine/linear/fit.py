@@ -1,4 +1,4 @@
-"""Fit a logistic regression, and keep the story of how it got there."""
+"""Fit a logistic regression, and keep the history of how it got there."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -6,20 +6,29 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..arrays import Floats
 from .checks import require_choice, require_count
-from .descent import batch_descent
+from .coordinates import conditioned
+from .descent import batch_descent, stochastic_descent
+from .driver import drive
 from .history import History
+from .lbfgs import quickest_solver, warm_started
 from .model import LogisticModel
 from .newton import newton
-from .objective import Objective
-from .settings import Settings
-from .stochastic import stochastic_descent
+from .objective import LARGEST_HESSIAN, Objective
+from .separation import Separation, find_separation
+from .settings import NEWTON_TOLERANCE, SolverSettings
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class LogisticFit(LogisticModel):
+    """`separation` is a fact about the data. The other fields are about this run."""
+
     stop: str  # "converged", "budget", "diverged" or "separated"
     history: History
+    converged: bool  # the tolerance was met; under separation, by the weights that are finite
+    separation: Separation | None  # None if the optimum is finite, as it is with any penalty
+    has_separated: bool  # these coefficients put every row of `separation` on its right side
 
     @property
     def steps(self) -> int:
@@ -45,7 +54,11 @@ def fit_logistic(
     rate, schedule, steps or epochs, batch_size, tolerance, start, multiclass, sample_weight,
     classes, seed, frames and progress.
     """
-    return _fit(X, y, l1, l2, Settings(solver, **settings), repeats=1)[0]
+    plan = SolverSettings(solver, **settings)
+    objective = plan.objective(X, y, l1, l2)
+    if solver == "newton":
+        return _fit_by_newton(objective, plan)
+    return _fit_by_descent(objective, plan, repeats=1)[0]
 
 
 def fit_repeats(
@@ -61,36 +74,71 @@ def fit_repeats(
     """What `fit_logistic` gives for the seeds seed, seed + 1 and so on, run side by side."""
     require_choice("solver", solver, ("stochastic", "minibatch"))
     require_count("repeats", repeats, 1)
-    return _fit(X, y, l1, l2, Settings(solver, **settings), repeats)
+    plan = SolverSettings(solver, **settings)
+    return _fit_by_descent(plan.objective(X, y, l1, l2), plan, repeats)
 
 
-def _fit(
-    X: ArrayLike, y: ArrayLike, l1: float, l2: float, settings: Settings, repeats: int
-) -> list[LogisticFit]:
-    multiclass = settings.multiclass
-    objective = Objective.of(X, y, l1, l2, multiclass, settings.sample_weight, settings.classes)
-    start = settings.starting_point(objective.shape)
-    if settings.solver == "newton":
-        runs = [newton(objective, start, settings)]
+def _fit_by_descent(objective: Objective, plan: SolverSettings, repeats: int) -> list[LogisticFit]:
+    start = np.stack([plan.starting_point(objective.shape)] * repeats)
+    rates = plan.rates(objective.rows)
+    if plan.solver == "batch":
+        solver = batch_descent(objective, start, rates)
     else:
-        if settings.solver == "batch":
-            runs = [batch_descent(objective, start, settings)]
-        else:
-            runs = stochastic_descent(objective, start, settings, repeats)
-        if any(stop != "diverged" for _, stop in runs) and _has_no_minimum(objective, settings):
-            runs = [
-                (history, stop if stop == "diverged" else "separated") for history, stop in runs
-            ]
-    settings.report(1.0)
+        size, seeds = plan.rows_per_step(objective.rows), range(plan.seed, plan.seed + repeats)
+        solver = stochastic_descent(objective, start, rates, size, seeds)
+    runs = drive(solver, objective, start, plan)
+
+    separation = None
+    if not objective.penalised:
+        # Descent is too slow to tell separation from a distant optimum, so Newton is asked.
+        check = SolverSettings("newton", progress=lambda _: plan.report(1.0))
+        separation = _fit_by_newton(objective, check).separation
     return [
-        LogisticFit(history.coefficients[-1], multiclass, stop=stop, history=history)
-        for history, stop in runs
+        _result(objective, plan, runs.history(run), stop, separation)
+        for run, stop in enumerate(runs.stops)
     ]
 
 
-def _has_no_minimum(objective: Objective, settings: Settings) -> bool:
-    """Descent is too slow to tell separation from a distant optimum, so Newton is asked."""
-    if objective.penalised:
-        return False
-    check = Settings("newton", progress=lambda _: settings.report(1.0))
-    return newton(objective, np.zeros(objective.shape), check)[1] == "separated"
+def _fit_by_newton(objective: Objective, plan: SolverSettings) -> LogisticFit:
+    given_start = plan.starting_point(objective.shape)
+    coordinates = conditioned(objective)
+    inner, start = coordinates.objective, given_start @ coordinates.inward
+    if not (plan.frames > 2 or plan.has_budget or given_start.any()):
+        # Only the answer is wanted, so any way to it will do.
+        solver = warm_started(inner, plan.stopping_tolerance)
+    elif inner.size > LARGEST_HESSIAN:
+        solver = quickest_solver(inner, start, plan.stopping_tolerance)
+    else:
+        solver = newton(inner, start)
+    runs = drive(solver, inner, start, plan)
+    history, stop = runs.history(0), runs.stops[0]
+
+    separation = None
+    if not objective.penalised:
+        end: Floats = history.coefficients[-1]
+        if stop != "converged" or plan.stopping_tolerance > NEWTON_TOLERANCE:
+            check = SolverSettings("newton", progress=lambda _: plan.report(1.0))
+            solver = quickest_solver(inner, end, NEWTON_TOLERANCE)
+            end = drive(solver, inner, end, check).history(0).coefficients[-1]
+        separation = find_separation(coordinates, end)
+    return _result(objective, plan, coordinates.restore(history, given_start), stop, separation)
+
+
+def _result(
+    objective: Objective,
+    plan: SolverSettings,
+    history: History,
+    stop: str,
+    separation: Separation | None,
+) -> LogisticFit:
+    plan.report(1.0)
+    w = history.coefficients[-1]
+    return LogisticFit(
+        w,
+        plan.multiclass,
+        stop="separated" if separation and stop != "diverged" else stop,
+        history=history,
+        converged=stop == "converged",
+        separation=separation,
+        has_separated=separation is not None and separation.is_achieved(objective, w),
+    )

@@ -1,4 +1,4 @@
-"""The states of a run that are kept for playing back."""
+"""One update of the coefficients, and the updates of a run that are kept for playing back."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,75 +6,92 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
+from .objective import Objective
 
-SINGLE_STEPS = 30
 ALL_ROWS: Ints = np.empty(0, dtype=np.intp)
 
 
 class Update(NamedTuple):
-    step: int
-    rows_seen: int
-    coefficients: Floats
-    previous: Floats
+    """new = old − rate × direction, for one run or for a stack of them."""
+
+    old: Floats
+    new: Floats
     gradient: Floats
     direction: Floats
-    rate: float
-    rows: Ints = ALL_ROWS
+    rate: float | Floats
+    residuals: list[float]  # each run's distance from the optimum; empty where it is not measured
+    rows: Ints | None = None  # (runs, batch), unless all rows were used
 
     @classmethod
     def at_start(cls, start: Floats) -> Self:
-        return cls(0, 0, start, start, np.zeros_like(start), np.zeros_like(start), 0.0)
+        return cls(start, start, np.zeros_like(start), np.zeros_like(start), 0.0, [])
 
 
 @dataclass(frozen=True, eq=False)
 class History:
-    """One entry a frame, with the update that led there:
+    """One entry a frame, which describes the single update that led there:
 
         coefficients = previous − rate × direction − shrinkage
 
-    Frame 0 is the start: its rate and gradient are 0. Where Newton abandons a saturated start
-    for all zeros, that update's direction is `previous` itself.
+    `previous` is one update earlier, which need not be the previous frame: see `skipped`.
+    Frame 0 is the start, with a rate and gradient of 0.
     """
 
     steps: Ints  # updates made so far
     rows_seen: Ints
     coefficients: Floats  # (frames, outputs, 1 + features), as are the next three
-    previous: Floats  # one update earlier, which need not be the previous frame
+    previous: Floats
     gradients: Floats  # at `previous`, over the rows used, with the L2 term
     directions: Floats  # the gradient for descent; H⁻¹·gradient for Newton
     rates: Floats  # for Newton, the share of the full step that was taken
     rows: tuple[Ints, ...]  # the rows used; empty where an update uses them all
+    losses: Floats  # at `coefficients`: the log loss over all rows, as `loss_and_errors` gives it
+    previous_losses: Floats
+    penalties: Floats  # at `coefficients`
+    previous_penalties: Floats
 
     @classmethod
-    def of(cls, updates: Sequence[Update]) -> Self:
-        *columns, rows = zip(*updates, strict=True)
-        steps, seen, new, old, gradients, directions, rates = map(read_only, columns)
-        return cls(steps, seen, new, old, gradients, directions, rates, rows)
+    def of(
+        cls, objective: Objective, steps: Ints, seen: Ints, updates: Sequence[Update], run: int
+    ) -> Self:
+        """One run's part of the updates."""
+        stacks = np.array([(u.new, u.old, u.gradient, u.direction) for u in updates])
+        own = stacks.reshape(len(steps), 4, -1, *objective.shape)[:, :, run]
+        new, old, gradients, directions = read_only(own.swapaxes(0, 1))
+        rates = read_only([update.rate for update in updates])
+        rows = tuple(ALL_ROWS if u.rows is None else u.rows[run].copy() for u in updates)
+        # Where no step was skipped, the loss before an update is the last frame's.
+        after_gap = np.diff(steps, prepend=0) > 1
+        measured = objective.training_loss(np.concatenate([new, old[after_gap]]))
+        losses = measured[: len(steps)]
+        before = np.concatenate([losses[:1], losses[:-1]])
+        before[after_gap] = measured[len(steps) :]
+        penalties = objective.penalty(new), objective.penalty(old)
+        return cls(
+            steps, seen, new, old, gradients, directions, rates, rows, losses, before, *penalties
+        )
 
     def __len__(self) -> int:
         return len(self.steps)
+
+    @property
+    def skipped(self) -> Ints:
+        """How many updates were made, but not kept, between the frame before and each one's own."""
+        return np.diff(self.steps, prepend=-1) - 1
 
     @property
     def shrinkage(self) -> Floats:
         """What L1 took off each weight after the gradient step; otherwise 0 up to rounding."""
         return self.previous - self.rates[:, None, None] * self.directions - self.coefficients
 
+    @property
+    def restarts(self) -> Bools:
+        """Where Newton gave up a hopeless start for all zeros. `directions` is then `previous`."""
+        return np.asarray(self.previous.any(axis=(1, 2)) & ~self.coefficients.any(axis=(1, 2)))
+
 
 def read_only(values: object) -> np.ndarray:
     array = np.array(values)
     array.flags.writeable = False
     return array
-
-
-def kept_steps(last: int, frames: int) -> list[int]:
-    """At most `frames` steps from 0 to `last`: one by one at first, then with widening gaps."""
-    if last < frames:
-        return list(range(last + 1))
-    single = min(SINGLE_STEPS, (frames - 1) // 2)
-    gaps = frames - 1 - single
-    # Every gap is 1 plus a geometrically growing part of the steps that are left over.
-    spare = last - single - gaps
-    growth = np.geomspace(single + 1, single + 1 + spare, gaps + 1)[1:] - (single + 1)
-    later = single + np.arange(1, gaps + 1) + growth.round().astype(int)
-    return [*range(single + 1), *later.tolist()]

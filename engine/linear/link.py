@@ -37,6 +37,18 @@ def row_losses(z: Floats, targets: Floats, softmax: bool) -> Floats:
     return np.log(np.exp(shifted).sum(axis=-2)) - np.einsum("...kr,kr->...r", shifted, targets)
 
 
+def competing(z: Floats, softmax: bool) -> Floats:
+    """Scores whose softmax is the class probabilities: for one-vs-rest, log sigmoid(z)."""
+    return z if softmax else -softplus(-z)
+
+
+def log_losses(z: Floats, targets: Floats, softmax: bool) -> Floats:
+    """`row_losses`, with one-vs-rest's sigmoids first divided by their sum, as for predicting."""
+    if len(targets) == 1:
+        return row_losses(z, targets, softmax=False)
+    return row_losses(competing(z, softmax), targets, softmax=True)
+
+
 def targets_of(codes: Ints, classes: int) -> Floats:
     """0/1 targets shaped (outputs, rows). Two classes need one output, that of class 1."""
     outputs = np.arange(classes) if classes > 2 else np.array([1])

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Bools, Floats, Ints, Progress
 from .checks import as_codes, as_shares, as_table, require_choice
-from .link import activate, row_losses, sigmoid, softplus, targets_of
+from .link import activate, competing, log_losses, sigmoid, targets_of
 
 MULTICLASS = ("softmax", "ovr")
 BLOCK_CELLS = 1 << 15  # temporaries of this size stay in the processor's cache
@@ -61,7 +61,7 @@ def probabilities(coefficients: Floats, X: ArrayLike, multiclass: str = "softmax
         if outputs == 1:
             result[..., :1, rows], result[..., 1:, rows] = sigmoid(-z), sigmoid(z)
         else:
-            result[..., rows] = activate(_competing(z, multiclass), softmax=True)
+            result[..., rows] = activate(competing(z, multiclass == "softmax"), softmax=True)
     return result.swapaxes(-1, -2)
 
 
@@ -104,8 +104,7 @@ def loss_and_errors(
     for rows, z in score_blocks(coefficients, table):
         truth = codes[rows]
         errors += (_likeliest(z) != truth).sum(axis=-1)
-        competing = z if outputs == 1 else _competing(z, multiclass)
-        loss += row_losses(competing, targets_of(truth, outputs), outputs > 1) @ shares[rows]
+        loss += log_losses(z, targets_of(truth, outputs), multiclass == "softmax") @ shares[rows]
         if progress:
             progress(rows.start / len(table))
     return loss, errors
@@ -124,11 +123,6 @@ def score_blocks(coefficients: Floats, table: Floats) -> Iterator[tuple[slice, F
     for first in range(0, len(table), size):
         rows = slice(first, first + size)
         yield rows, _scores(coefficients, table[rows])
-
-
-def _competing(z: Floats, multiclass: str) -> Floats:
-    """Scores whose softmax is the class probabilities: for one-vs-rest, log sigmoid(z)."""
-    return z if multiclass == "softmax" else -softplus(-z)
 
 
 def _likeliest(z: Floats) -> Bools | Ints:

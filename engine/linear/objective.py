@@ -8,10 +8,12 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Bools, Floats
+from ..arrays import Bools, Floats, Ints
 from .checks import as_codes, as_shares, as_table, require_amount, require_choice, require_count
-from .link import activate, row_losses, targets_of
+from .link import activate, log_losses, row_losses, targets_of
 from .model import BLOCK_CELLS, MULTICLASS
+
+LARGEST_HESSIAN = 2500  # coefficients; the matrix then takes 50 MB
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,16 +76,20 @@ class Objective:
         return len(self.shares)
 
     @cached_property
-    def sparse(self) -> bool:
+    def has_l1(self) -> bool:
         return bool(np.count_nonzero(self.l1))
 
     @cached_property
-    def ridged(self) -> bool:
+    def has_l2(self) -> bool:
         return bool(np.count_nonzero(self.l2))
 
     @property
     def penalised(self) -> bool:
-        return self.sparse or self.ridged
+        return self.has_l1 or self.has_l2
+
+    @cached_property
+    def smallest_share(self) -> float:
+        return float(self.shares[self.shares > 0].min())
 
     def on_rows(self, rows: slice) -> Self:
         """The estimate of this objective that some of the rows give."""
@@ -95,22 +101,34 @@ class Objective:
             shares=shares * (self.rows / len(shares)),
         )
 
-    def penalty(self, coefficients: Floats) -> Floats:
-        total = (coefficients * coefficients).dot(self.l2) / 2
-        return (total + np.abs(coefficients).dot(self.l1) if self.sparse else total).sum(axis=-1)
+    def scores(self, w: Floats) -> Floats:
+        """z = intercept + weights · x, shaped (..., outputs, rows)."""
+        return _product(w, self.design)
 
-    def value(self, coefficients: Floats, z: Floats | None = None) -> Floats:
-        """The objective, shaped (...). Give the scores z if they are known already."""
-        z = self.scores(coefficients) if z is None else z
-        return row_losses(z, self.targets, self.softmax) @ self.shares + self.penalty(coefficients)
-
-    def scores(self, coefficients: Floats) -> Floats:
-        """(..., outputs, rows)."""
-        return _product(coefficients, self.design)
-
-    def predict(self, coefficients: Floats) -> Floats:
+    def predict(self, w: Floats) -> Floats:
         """Each output's probability p, shaped (..., outputs, rows)."""
-        return activate(self.scores(coefficients), self.softmax)
+        return activate(self.scores(w), self.softmax)
+
+    def penalty(self, w: Floats) -> Floats:
+        """l1·Σ|w| + l2/2·Σw², shaped (...)."""
+        total = (w * w).dot(self.l2) / 2
+        return (total + np.abs(w).dot(self.l1) if self.has_l1 else total).sum(axis=-1)
+
+    def value(self, w: Floats, z: Floats | None = None) -> Floats:
+        """Mean log loss + penalty, shaped (...). Give the scores z if they are known already."""
+        if z is not None:
+            return row_losses(z, self.targets, self.softmax) @ self.shares + self.penalty(w)
+        total = self.penalty(w)
+        for part in self._parts(w):
+            total = total + row_losses(part.scores(w), part.targets, self.softmax) @ part.shares
+        return total
+
+    def training_loss(self, w: Floats) -> Floats:
+        """Mean log loss of the predicted probabilities. One-vs-rest divides them by their sum."""
+        total = np.zeros(w.shape[:-2])
+        for part in self._parts(w):
+            total += log_losses(part.scores(w), part.targets, self.softmax) @ part.shares
+        return total
 
     def loss_gradient(self, p: Floats) -> Floats:
         """Xᵀ(p − y)/m."""
@@ -118,13 +136,47 @@ class Objective:
         errors *= self.shares
         return _product(errors, self.design.T)
 
-    def gradient(self, coefficients: Floats, p: Floats | None = None) -> Floats:
+    def gradient(self, w: Floats, p: Floats | None = None) -> Floats:
         """Xᵀ(p − y)/m + l2·w. The L1 term has no gradient at 0, and is handled apart."""
-        gradient = self.loss_gradient(self.predict(coefficients) if p is None else p)
-        return gradient + self.l2 * coefficients if self.ridged else gradient
+        if p is not None:
+            gradient = self.loss_gradient(p)
+        else:
+            first, *others = self._parts(w)
+            gradient = first.loss_gradient(first.predict(w))
+            for part in others:
+                gradient += part.loss_gradient(part.predict(w))
+        return gradient + self.l2 * w if self.has_l2 else gradient
 
-    def violation(self, coefficients: Floats, gradient: Floats) -> Floats:
-        return violation(coefficients, gradient, self.l1) if self.sparse else np.abs(gradient)
+    def batch_gradient(self, w: Floats, rows: Ints) -> Floats:
+        """The same over a few rows, shaped (runs, batch): each run in the stack w has its own."""
+        by_row, width = self._by_row.take(rows, axis=0), len(self.design)
+        x, y, weights = by_row[..., :width], by_row[..., width:-1], by_row[..., -1:]
+        errors = activate(w @ x.mT, self.softmax) - y.mT
+        gradient = errors * weights.mT @ x / rows.shape[1]
+        return gradient + self.l2 * w if self.has_l2 else gradient
+
+    @cached_property
+    def _by_row(self) -> Floats:
+        """Each row's features, targets and weight (1 on average), next to each other in memory."""
+        return np.ascontiguousarray(
+            np.vstack([self.design, self.targets, self.shares * self.rows]).T
+        )
+
+    def _parts(self, w: Floats) -> list[Self]:
+        """The rows in parts, so that the scores of a large stack w never fill the memory."""
+        size = max(64, 2 * BLOCK_CELLS * len(self.design) // w.size)
+        if self.rows <= size:
+            return [self]
+        blocks = (slice(first, first + size) for first in range(0, self.rows, size))
+        return [
+            replace(
+                self, design=self.design[:, b], targets=self.targets[:, b], shares=self.shares[b]
+            )
+            for b in blocks
+        ]
+
+    def violation(self, w: Floats, gradient: Floats) -> Floats:
+        return violation(w, gradient, self.l1) if self.has_l1 else np.abs(gradient)
 
     def hessian(self, p: Floats, chosen: Bools | None = None) -> Floats:
         """Xᵀ diag(p(1 − p)) X/m + l2·I over the flattened coefficients, or the `chosen` ones.
@@ -149,6 +201,21 @@ class Objective:
                     hessian[spans[k], spans[j]] -= shared.T
         return hessian
 
+    def invertible_hessian(self, p: Floats, chosen: Bools | None = None) -> Floats:
+        """The Hessian, raised in the directions where it is flat."""
+        hessian = self.hessian(p, chosen)
+        diagonal = hessian.reshape(-1)[:: len(hessian) + 1]
+        if self.softmax:
+            # Adding one amount to every class changes nothing. The gradient has no part in that
+            # direction, so curvature put there leaves Newton's step as it was.
+            columns = np.nonzero(np.ones(self.shape) if chosen is None else chosen)[1]
+            free = ((self.l1 == 0) & (self.l2 == 0))[columns]
+            typical = np.bincount(columns, diagonal)[columns] * free / len(p) ** 2
+            hessian += (columns == columns[:, None]) * typical
+        diagonal *= 1 + (1e-12 if self.has_l1 else 1e-14)
+        diagonal += 1e-18
+        return hessian
+
 
 def model_objective(
     coefficients: Floats,
@@ -165,12 +232,17 @@ def model_objective(
     return Objective.of(table, y, l1, l2, multiclass, sample_weight, max(2, outputs))
 
 
-def violation(coefficients: Floats, gradient: Floats, l1: Floats) -> Floats:
+def soft_threshold(w: Floats, amount: Floats) -> Floats:
+    """What L1 does in one step: move each weight towards zero by `amount`, and stop at zero."""
+    return w - np.maximum(np.minimum(w, amount), -amount)
+
+
+def violation(w: Floats, gradient: Floats, l1: Floats) -> Floats:
     """How far each coefficient is from its optimality condition; 0 or less where it is met.
 
     A non-zero weight needs gradient = −l1·sign(w), and a zero one needs |gradient| ≤ l1.
     """
-    held = l1 * np.sign(coefficients)
+    held = l1 * np.sign(w)
     return np.abs(gradient + held) - (l1 - np.abs(held))
 
 
@@ -197,5 +269,5 @@ def _square(design: Floats, row_weights: Floats) -> Floats:
 def _product(stack: Floats, matrix: Floats) -> Floats:
     """stack @ matrix as one product, where numpy would take the stack's members in turn."""
     if stack.ndim == 2:
-        return stack.dot(matrix)
-    return stack.reshape(-1, len(matrix)).dot(matrix).reshape(*stack.shape[:-1], -1)
+        return stack @ matrix
+    return (stack.reshape(-1, len(matrix)) @ matrix).reshape(*stack.shape[:-1], -1)

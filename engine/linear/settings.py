@@ -1,12 +1,16 @@
 """How a run is to be made."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import count, repeat
+from math import sqrt
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Ints, Progress
 from .checks import require_amount, require_choice, require_count
+from .objective import Objective
 
 SOLVERS = ("newton", "batch", "stochastic", "minibatch")
 SCHEDULES = ("constant", "decay", "harrington")
@@ -17,7 +21,7 @@ RUNAWAY = 1e100  # a run ends before a coefficient passes this, so its history s
 
 
 @dataclass(frozen=True, eq=False)
-class Settings:
+class SolverSettings:
     """The keyword arguments of `fit_logistic` and `fit_repeats`.
 
     schedule: "constant"; "decay", rate / √(1 + epochs done); or "harrington",
@@ -25,7 +29,7 @@ class Settings:
     steps, epochs: the budget; give one of them. A step is one update and an epoch is one pass
         over the rows: `rows` stochastic steps, ⌈rows / batch_size⌉ mini-batch steps, or one batch
         or Newton step. The default is 1,000 Newton steps, 500 batch steps, or else 20 epochs.
-    tolerance: descent stops when no entry of the gradient over all rows reaches it (default
+    tolerance: descent stops when no entry of the gradient over all rows exceeds it (default
         1e-6), and Newton when √(gᵀH⁻¹g) does not (default 1e-7).
     start: a number for every coefficient, or an array shaped ([outputs,] 1 + features).
     multiclass: "softmax", or "ovr" for one class against the rest.
@@ -77,14 +81,27 @@ class Settings:
         default = {"newton": NEWTON_STEPS, "batch": 500}.get(self.solver, 20)
         return per_epoch * (default if self.epochs is None else self.epochs)
 
-    def rates(self, done: Ints, per_epoch: int) -> Floats:
-        """The rate of the next update, for each count of updates `done`."""
+    def rows_per_step(self, rows: int) -> int:
+        return {"stochastic": 1, "minibatch": min(self.batch_size, rows)}.get(self.solver, rows)
+
+    def steps_per_epoch(self, rows: int) -> int:
+        return -(-rows // self.rows_per_step(rows))
+
+    def rows_seen(self, steps: Ints, rows: int) -> Ints:
+        epochs, position = np.divmod(steps, self.steps_per_epoch(rows))
+        return epochs * rows + position * self.rows_per_step(rows)
+
+    def rates(self, rows: int) -> Iterator[float]:
+        """The learning rate of each update in turn."""
+        per_epoch = self.steps_per_epoch(rows)
         if self.schedule == "harrington":
-            epoch, position = np.divmod(done, per_epoch)
-            return 4 / (1 + epoch + position) + 0.01
+            return (4 / (1 + epoch + i) + 0.01 for epoch in count() for i in range(per_epoch))
         if self.schedule == "decay":
-            return self.rate / np.sqrt(1 + done / per_epoch)
-        return np.full(len(done), float(self.rate))
+            return (self.rate / sqrt(1 + done / per_epoch) for done in count())
+        return repeat(float(self.rate))
+
+    def objective(self, X: ArrayLike, y: ArrayLike, l1: float, l2: float) -> Objective:
+        return Objective.of(X, y, l1, l2, self.multiclass, self.sample_weight, self.classes)
 
     def starting_point(self, shape: tuple[int, int]) -> Floats:
         given = np.asarray(self.start, dtype=float)

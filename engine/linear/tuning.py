@@ -1,18 +1,16 @@
 """Choose an L2 strength on held-out rows, without fitting the strengths that are too weak."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from itertools import islice
 
 import numpy as np
 
 from ..arrays import Floats, Ints, Progress
+from .continuation import at_strength
+from .lbfgs import minimum, quickest_solver
 from .model import loss_and_errors
-from .newton import iterates
 from .objective import Objective
-from .settings import NEWTON_STEPS
 
-ROUGH = 0.05  # times √strength, as Newton's decrement: about how far off the weights may be
+TOLERANCE = 0.05  # times √strength, as Newton's decrement: about how far off the weights may be
 
 
 def best_ridge(
@@ -45,9 +43,8 @@ def _held_out_losses(
     """Each fit starts from the one before, and is made only when its loss is asked for."""
     theta = np.zeros(unit.shape)
     for index, strength in enumerate(strengths):
-        objective = replace(unit, l2=strength * unit.l2)
-        for iterate in islice(iterates(objective, theta, ROUGH * strength**0.5), NEWTON_STEPS):
-            theta = iterate.new
-            if progress:
-                progress(index / len(strengths))
+        if progress:
+            progress(index / len(strengths))
+        tolerance = TOLERANCE * strength**0.5
+        theta = minimum(quickest_solver(at_strength(unit, strength), theta, tolerance), tolerance)
         yield float(loss_and_errors(theta, X, y)[0])

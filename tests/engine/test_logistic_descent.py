@@ -4,13 +4,10 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from scipy.special import expit, softmax
 from sklearn.datasets import make_blobs
 
 from engine.linear import SCHEDULES, SOLVERS, fit_logistic, fit_repeats, loss_and_errors
-from engine.linear.history import kept_steps
 
 DESCENTS = SOLVERS[1:]
 
@@ -161,14 +158,6 @@ def test_hopping_between_two_equal_losses_is_divergence():
 def test_a_modest_rate_is_never_called_divergent(solver, steps):
     fit = fit_logistic(*blobs(), solver, rate=0.05, steps=steps, start=2.0, frames=10)
     assert (fit.stop, fit.steps) == ("budget", steps)
-
-
-@given(st.integers(0, 10**9) | st.integers(0, 300), st.integers(2, 200))
-def test_kept_steps_rise_from_first_to_last(last, frames):
-    kept = kept_steps(last, frames)
-    assert (kept[0], kept[-1], len(kept)) == (0, last, min(frames, last + 1))
-    assert (np.diff(kept) > 0).all()
-    assert frames < 61 or kept[:31] == list(range(min(31, last + 1)))
 
 
 def test_memory_does_not_grow_with_the_steps():

@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 from sklearn.preprocessing import PolynomialFeatures, scale
 
-from engine.linear import CrossValidation, cross_validate_path, fit_logistic, fit_path
+from engine.linear import cross_validate_path, fit_logistic, fit_path
 
 
 def worst_violation(path, X, y):
@@ -144,7 +144,10 @@ def test_a_class_that_a_fold_never_saw_does_not_swamp_its_loss():
     assert result.losses[:, 0] == pytest.approx(np.log(2), abs=0.05)
 
 
-def test_the_one_standard_error_rule():
-    result = CrossValidation(np.array([8.0, 4, 2, 1]), np.array([[9, 2.9, 1, 4], [9, 2.9, 3, 4]]))
-    assert result.standard_error == pytest.approx([0, 0, 1, 0])
-    assert (result.best, result.one_standard_error) == (2, 1)
+def test_the_one_standard_error_rule_picks_a_stronger_penalty():
+    X, y = case("powers")
+    held = [np.arange(200) % 4 == fold for fold in range(4)]
+    result = cross_validate_path(fit_path(X, y), [(X[~h], y[~h], X[h], y[h]) for h in held])
+    mean, error = result.losses.mean(axis=0), result.losses.std(axis=0, ddof=1) / 2
+    assert result.best == mean.argmin()
+    assert result.one_standard_error == np.argmax(mean <= (mean + error)[result.best]) < result.best

@@ -80,9 +80,9 @@ def test_a_large_table_is_learnt_from_in_full_and_only_drawing_is_thinned():
 def test_thinned_contours_are_close_to_those_of_all_rows(code, outlier):
     problem = split(GENERATED[code].dataset(10_000, 0.3, 0), 0.25, 0)
     contest = enter(Plane(problem, (0, 1)), outlier)
-    assert contest.sketch.objective.rows < 2500
+    assert contest.sample.rows < 2500
     for lane, drawn in enumerate(ravines(contest)):
-        exact = ravine(contest.course, lane, HEIGHTS)
+        exact = ravine(contest.scaled_loss, lane, HEIGHTS)
         radii = [np.linalg.norm(shape.rings, axis=-1) for shape in (drawn, exact)]
         assert radii[0] == pytest.approx(radii[1], rel=0.2)
 

@@ -14,8 +14,8 @@ from boundarylab.figures.plane import Plane
 from boundarylab.locale.formats import quoted
 from engine.arrays import Floats, Ints, Progress, stage
 from engine.linear import predictions
-from engine.linear.course import Course
-from engine.linear.race import Race, best_rates, race
+from engine.linear.objective import Objective
+from engine.linear.scalings import ScaledLoss, ScaledRuns, best_rates, descend_scalings
 from engine.prepare import SCALINGS, Design, add_outlier
 from engine.slicing import thinned_rows
 
@@ -39,7 +39,7 @@ class Contest:
     outlier_column: int | None  # the outlier is the last training row
     scaled: tuple[Prepared, ...]
     seen: list[Floats]  # (rows, shown terms) under each scaling; the whole tables are not kept
-    course: Course
+    scaled_loss: ScaledLoss
 
     @cached_property
     def names(self) -> list[str]:
@@ -64,13 +64,13 @@ class Contest:
         return thinned_rows(self.ordinary_y, MOST_DRAWN)
 
     @cached_property
-    def sketch(self) -> Course:
+    def sample(self) -> Objective:
         """The loss that contours are drawn from. An outlier always takes part, as one row."""
-        y, outputs = self.ordinary_y, len(self.course.optimum)
+        y, outputs = self.ordinary_y, len(self.scaled_loss.optimum)
         rows, weights = stand_ins(y, max(CONTOUR_SCORES // outputs, 200))
         if self.outlier_column is not None:
             rows, weights = np.append(rows, len(y)), np.append(weights, 1)
-        return self.course.sketch(rows, weights)
+        return self.scaled_loss.sample(rows, weights)
 
     def in_own_units(self, thetas: Floats) -> Floats:
         return self.scaled[STANDARD].design.coefficients_in_own_units(thetas)
@@ -113,8 +113,10 @@ def enter(plane: Plane, outlier: bool, progress: Progress | None = None) -> Cont
             seen.append(table[:, terms])
             yield table
 
-    course = Course.of(Z, tables(), problem.y_train, problem.classes, stage(progress, 1, 2))
-    return Contest(problem, terms, column, tuple(scaled), seen, course)
+    scaled_loss = ScaledLoss.of(
+        Z, tables(), problem.y_train, problem.classes, stage(progress, 1, 2)
+    )
+    return Contest(problem, terms, column, tuple(scaled), seen, scaled_loss)
 
 
 def _shown_terms(design: Design, columns: tuple[int, ...]) -> list[int]:
@@ -137,7 +139,7 @@ def _with_outlier(problem: Problem, column: int) -> Problem:
 @dataclass(frozen=True, eq=False)
 class Outcome:
     contest: Contest
-    race: Race
+    race: ScaledRuns
     errors: Ints  # (frames, scalings): the judged rows that are predicted wrongly
 
     @property
@@ -146,17 +148,19 @@ class Outcome:
 
 
 def own_rates(contest: Contest, progress: Progress | None = None) -> tuple[float, ...]:
-    return tuple(best_rates(contest.course, progress).tolist())
+    return tuple(best_rates(contest.scaled_loss, progress).tolist())
 
 
 def run(
     contest: Contest, rates: tuple[float, ...], steps: int, progress: Progress | None = None
 ) -> Outcome:
     """`rates` holds one for each scaling, or one for all."""
-    course, standard = contest.course, contest.scaled[STANDARD]
-    frames = int(np.clip(HISTORY_CELLS // course.objective.size, 8, FRAMES))
+    scaled_loss, standard = contest.scaled_loss, contest.scaled[STANDARD]
+    frames = int(np.clip(HISTORY_CELLS // scaled_loss.objective.size, 8, FRAMES))
     racing = progress and (lambda share: progress(0.9 * share))
-    result = race(course, np.resize(rates, len(SCALINGS)), steps, frames, progress=racing)
+    result = descend_scalings(
+        scaled_loss, np.resize(rates, len(SCALINGS)), steps, frames, progress=racing
+    )
     X, y = contest.problem.X_judged, contest.problem.y_judged
     errors = np.zeros(result.losses.shape, np.intp)
     for first in range(0, len(y), BLOCK_ROWS):

@@ -64,7 +64,7 @@ def ravines(contest: Contest, progress: Progress | None = None) -> list[Ravine]:
     for lane in range(len(NAMES)):
         if progress:
             progress(lane / len(NAMES))
-        shapes.append(ravine(contest.course, lane, HEIGHTS, contest.sketch))
+        shapes.append(ravine(contest.scaled_loss, lane, HEIGHTS, contest.sample))
     return shapes
 
 
@@ -77,7 +77,9 @@ def gallery(outcome: Outcome, shapes: list[Ravine], projected: bool) -> Chart:
         marks += [*_rows_seen(outcome, lane, tall), *_descent(outcome, lane, shape, tall)]
     for floor in (0, top - tall):
         marks.append(Boxes(lefts, floor, lefts + 1, floor + tall, color=FAINT, fill=0, width=1.5))
-    conditions = [f"condition {compact(bend.condition)}" for bend in contest.course.bends]
+    conditions = [
+        f"condition {compact(curvature.condition)}" for curvature in contest.scaled_loss.curvatures
+    ]
     marks += [
         _label(lefts, top + 0.11, NAMES, size=0.125, bold=True, color=np.array(COLORS)),
         *(
@@ -161,7 +163,7 @@ def _regions(outcome: Outcome, lane: int, window: Window) -> Regions:
     corners = window.centre + window.width / 2 * window.size * np.array(
         [[-1, -1], [1, -1], [-1, 1], [1, 1]]
     )
-    rows = np.tile(contest.course.lanes.shift[lane], (4, 1))
+    rows = np.tile(contest.scaled_loss.scalings.shift[lane], (4, 1))
     rows[:, np.add(contest.shown_terms, 1)] = corners[:, : len(contest.shown_terms)]
     scores = outcome.race.weights[:, lane] @ rows.T
     left, floor = window.corner

@@ -3,7 +3,7 @@
 import numpy as np
 
 from boundarylab.locale.formats import counted, listed, number, quoted
-from engine.linear.race import Race
+from engine.linear.scalings import ScaledRuns
 
 from .contest import CITED, MINMAX, NONE, ROBUST, STANDARD, Contest, Outcome
 
@@ -17,7 +17,7 @@ def compact(value: float) -> str:
     return number(value, 3 if 99.5 <= abs(value) < 1e4 else 2)
 
 
-def standing(race: Race, lane: int, frame: int = -1) -> str:
+def standing(race: ScaledRuns, lane: int, frame: int = -1) -> str:
     """The steps that a runner needed, or why there is no such number yet."""
     step = race.steps[frame]
     if race.finished[lane] <= step:
@@ -31,12 +31,12 @@ def small_print(contest: Contest) -> str:
     parts = ["Each picture is to scale. Contours are a slice, with the steepest direction upright."]
     if len(contest.names) > 2:
         parts.append("Features not shown are held at their means.")
-    dots, sketched = len(contest.dotted_rows), contest.sketch.objective.rows
+    dots, sketched = len(contest.dotted_rows), contest.sample.rows
     if dots < len(contest.ordinary_y):
         rows = len(contest.problem.train)
         contours = f", and contours from {sketched:,}" * (sketched < rows)
         parts.append(f"All {rows:,} training rows are learnt from; {dots} are drawn{contours}.")
-    if l2 := contest.course.l2:
+    if l2 := contest.scaled_loss.l2:
         parts.append(
             f"The classes separate, so all five get an L2 penalty of {number(l2)} on the "
             "standardised weights."
@@ -62,7 +62,7 @@ def captions(outcome: Outcome) -> list[str]:
     return lines
 
 
-def _winner(race: Race) -> str:
+def _winner(race: ScaledRuns) -> str:
     first = race.order[0]
     if race.unstable[first]:
         return "No scaling converges."
@@ -86,7 +86,7 @@ def _loser(outcome: Outcome) -> str:
     result = f"needs {race.finished[last]:,.0f}"
     if np.isinf(race.finished[last]):
         result = f"has not arrived after {race.steps[-1]:,}"
-    condition = outcome.contest.course.bends[last].condition
+    condition = outcome.contest.scaled_loss.curvatures[last].condition
     if not 10 < condition < np.inf or outcome.contest.outlier_column is not None:
         return f"{who} {result}." if np.isfinite(race.finished).any() else ""
     return (

@@ -19,15 +19,15 @@ FORMULAS = (
 
 
 def results(outcome: Outcome, frame: int) -> tuple[list[str], Rows]:
-    race, problem, course = outcome.race, outcome.contest.problem, outcome.contest.course
-    loss = "training loss + penalty" if course.l2 else "training loss"
+    race, problem, scaled_loss = outcome.race, outcome.contest.problem, outcome.contest.scaled_loss
+    loss = "training loss + penalty" if scaled_loss.l2 else "training loss"
     header = ["scaling", "rate", "steps to converge", "condition number", loss]
     rows = [
         [
             name,
             number(race.rates[lane], 3),
             standing(race, lane, frame),
-            number(course.bends[lane].condition, 3),
+            number(scaled_loss.curvatures[lane].condition, 3),
             fixed(race.losses[frame, lane], 4),
             percent(outcome.accuracy[frame, lane]),
         ]
@@ -40,7 +40,7 @@ def results(outcome: Outcome, frame: int) -> tuple[list[str], Rows]:
 def weights(outcome: Outcome, frame: int) -> tuple[list[str], Rows]:
     """Those of the first output, in the data's own units, beside the exact minimum's."""
     contest = outcome.contest
-    thetas = np.vstack([outcome.race.thetas[frame], contest.course.optimum[None]])
+    thetas = np.vstack([outcome.race.thetas[frame], contest.scaled_loss.optimum[None]])
     own = contest.in_own_units(thetas)[:, 0].T[: 1 + MOST_WEIGHTS]
     rows = [
         [name, *map(number, values)]
@@ -50,12 +50,12 @@ def weights(outcome: Outcome, frame: int) -> tuple[list[str], Rows]:
 
 
 def agreement(outcome: Outcome, frame: int) -> str:
-    race, course = outcome.race, outcome.contest.course
+    race, scaled_loss = outcome.race, outcome.contest.scaled_loss
     arrived = np.flatnonzero(race.finished <= race.steps[frame])
     if not len(arrived):
         return "No scaling has converged yet. All are heading for the same probabilities."
-    gap = np.abs(race.thetas[frame, arrived] - course.optimum).max()
-    share = gap / max(np.abs(course.optimum).max(), 1e-3)
+    gap = np.abs(race.thetas[frame, arrived] - scaled_loss.optimum).max()
+    share = gap / max(np.abs(scaled_loss.optimum).max(), 1e-3)
     who = f"Converged by step {race.steps[frame]:,}: {listed([NAMES[j] for j in arrived])}."
     if share > 0.05:
         return (

@@ -43,7 +43,7 @@ def _score(outcome: Outcome, lane: int, name: str) -> Score:
 
 def _losses(outcome: Outcome) -> Chart:
     race = outcome.race
-    gaps = race.losses - outcome.contest.course.lowest
+    gaps = race.losses - outcome.contest.scaled_loss.lowest
     note = "Losses beyond the chart are drawn at its top." * bool(gaps.max() > GAPS[1])
     gaps = gaps.clip(1.5 * GAPS[0], GAPS[1] / 1.5)
     along = np.where(race.steps > 0, race.steps, np.nan)

@@ -5,7 +5,7 @@ from boundarylab.takeaway import ShownLogistic, show_takeaway
 from boundarylab.ui import layout, text
 from boundarylab.ui.memory import remember
 from boundarylab.ui.player import play
-from engine.linear.race import TOLERANCE
+from engine.linear.scalings import TOLERANCE
 from engine.prepare import SCALINGS
 
 from . import settings, tables
@@ -51,11 +51,13 @@ def take_away(outcome: Outcome, frame: int) -> None:
     lane, step = SCALINGS.index(settings.TAKEN.get()), race.steps[frame]
     about = f"that {CITED[lane]} has reached by step {step:,}"
     prepared, coefficients = contest.scaled[lane], race.weights[frame, lane]
-    if contest.course.l2 and lane != STANDARD:
+    if contest.scaled_loss.l2 and lane != STANDARD:
         # The penalty is on the standardised weights, so only in those can a script repeat it.
         prepared, coefficients = contest.scaled[STANDARD], race.thetas[frame, lane]
         about += ", rewritten for standardised features"
     arrived = bool(race.finished[lane] <= step)
     show_takeaway(
-        ShownLogistic(prepared, coefficients, l2=contest.course.l2, optimum=arrived, about=about)
+        ShownLogistic(
+            prepared, coefficients, l2=contest.scaled_loss.l2, optimum=arrived, about=about
+        )
     )

@@ -25,7 +25,7 @@ STEADYING_PENALTY = 0.001  # keeps the best weights finite where a line separate
 
 def zigzag(contest: Contest, rate: float) -> Scene:
     problem, codes = contest.problem, contest.ordinary_y
-    Z = contest.course.objective.design[1:, : len(codes)].T
+    Z = contest.scaled_loss.objective.design[1:, : len(codes)].T
     varying = [
         j for j in dict.fromkeys([*contest.shown_terms, *range(Z.shape[1])]) if Z[:, j].any()
     ]

@@ -13,7 +13,6 @@ from boundarylab.limits import MAX_CELLS
 from boundarylab.locale.formats import shorten
 from engine.arrays import Floats, Ints, Progress, stage
 from engine.linear import (
-    CrossValidation,
     PenaltyPath,
     cross_validate_path,
     fit_path,
@@ -22,6 +21,7 @@ from engine.linear import (
 )
 from engine.linear.validation import Fold
 from engine.prepare import add_noise_columns, learn_design
+from engine.validation import ValidationCurve
 
 STRENGTHS = 100
 NOISE_ROWS = 50_000  # later rows reuse these values, which tell as little about them
@@ -106,7 +106,7 @@ def outputs(problem: Problem) -> int:
 class Study:
     terms: Terms
     path: PenaltyPath
-    validation: CrossValidation | None  # None if too few rows can be held out
+    validation: ValidationCurve | None  # None if too few rows can be held out
     # The loss and the number of wrong rows, at each strength.
     on_training: tuple[Floats, Ints]
     on_judged: tuple[Floats, Ints]

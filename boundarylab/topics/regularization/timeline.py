@@ -12,7 +12,8 @@ from boundarylab.figures.scene import Axis, Chart, Key, Panel, Scene, Score
 from boundarylab.figures.scores import accuracy_scores, baseline_score
 from boundarylab.locale.formats import number
 from engine.arrays import Floats
-from engine.linear import CrossValidation, predictions
+from engine.linear import predictions
+from engine.validation import ValidationCurve
 
 from . import narration, weights
 from .study import Study, Terms
@@ -84,7 +85,7 @@ def _losses(title: str, study: Study, **panel: Any) -> Chart:
         marks.append(Line(strengths, loss, color=color))
         marks.append(Points(strengths[:, None], loss[:, None], color=color, size=7))
     if validation:
-        marks += _spread_and_choices(validation)
+        marks += _spread_and_choices(validation, strengths)
     # Overfitting can send the loss far up, which would flatten the part that matters.
     highest = 1.3 * max(loss[0] for loss, _ in curves.values())
     figure = axes.figure(
@@ -96,8 +97,8 @@ def _losses(title: str, study: Study, **panel: Any) -> Chart:
     return Chart(title, figure, marks, alt, legend=legend, **panel)
 
 
-def _spread_and_choices(validation: CrossValidation) -> list[Mark]:
-    strengths, mean, error = validation.strengths, validation.mean, validation.standard_error
+def _spread_and_choices(validation: ValidationCurve, strengths: Floats) -> list[Mark]:
+    mean, error = validation.mean, validation.standard_error
     around = np.append(strengths, strengths[::-1]), np.append(mean + error, (mean - error)[::-1])
     marks: list[Mark] = [Line(*around, color=TEST, width=0, fill=0.14)]
     named = {validation.one_standard_error: ("1 SE", -30), validation.best: ("best", -16)}

@@ -7,18 +7,17 @@ from hypothesis import strategies as st
 from sklearn.linear_model import LogisticRegression
 
 from engine.linear import fit_logistic
-from engine.linear.curvature import MEMORY, Curvature
+from engine.linear.lbfgs import MEMORY, InverseHessian
 from engine.linear.objective import Objective
-from engine.linear.span import solve_in_span
 
 
 @pytest.mark.parametrize("classes", [2, 3])
-def test_the_rows_span_holds_scikit_learns_answer(classes):
+def test_a_wide_weighted_table_gives_scikit_learns_answer(classes):
     rng = np.random.default_rng(0)
     X, y, weights = rng.normal(size=(40, 150)), rng.integers(classes, size=40), np.arange(40.0)
     peer = LogisticRegression(C=100 / weights.sum(), solver="newton-cg", tol=1e-12)
     peer.fit(X, y, weights)
-    found = solve_in_span(Objective.of(X, y, l2=0.01, sample_weight=weights), 1e-7)
+    found = fit_logistic(X, y, l2=0.01, sample_weight=weights).coefficients
     assert found == pytest.approx(np.column_stack([peer.intercept_, peer.coef_]), abs=1e-5)
 
 
@@ -44,13 +43,13 @@ def test_any_wide_table_reaches_the_textbook_optimum(seed, classes, l2, multicla
 def test_the_corrected_curvature_is_bfgs_on_the_latest_moves():
     rng = np.random.default_rng(0)
     objective = Objective.of(rng.normal(size=(60, 30)), np.arange(60) % 2, l2=0.1)
-    curvature = Curvature(objective, np.full((1, 60), 0.5), full=True)
-    inverse, moves = curvature.inverse, rng.normal(size=(MEMORY + 5, 31))
+    estimate = InverseHessian(objective, np.full((1, 60), 0.5), full=True)
+    inverse, moves = estimate.measured, rng.normal(size=(MEMORY + 5, 31))
     changes = moves * rng.uniform(0.5, 2, moves.shape)
     for move, change in zip(moves, changes, strict=True):
-        curvature.learn(move, change)
+        estimate.correct(move, change)
     for move, change in zip(moves[5:], changes[5:], strict=True):
         keep = np.eye(31) - np.outer(move, change) / (move @ change)
         inverse = keep @ inverse @ keep.T + np.outer(move, move) / (move @ change)
     gradient = rng.normal(size=31)
-    assert curvature.step(gradient) == pytest.approx(inverse @ gradient)
+    assert estimate.times(gradient) == pytest.approx(inverse @ gradient)

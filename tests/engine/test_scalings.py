@@ -7,17 +7,16 @@ from sklearn.metrics import log_loss
 
 from engine import synthetic
 from engine.linear import LogisticModel, best_rate, condition_number, fit_logistic, probabilities
-from engine.linear.course import Course
-from engine.linear.race import best_rates, race
 from engine.linear.ravine import ravine, row_by_row
+from engine.linear.scalings import ScaledLoss, best_rates, descend_scalings
 from engine.prepare import SCALINGS, learn_design
 
 STANDARD = SCALINGS.index("standard")
 
 
-def course_of(X, y):
+def loss_of(X, y):
     tables = [learn_design(X, scaling=scaling).transform(X) for scaling in SCALINGS]
-    return Course.of(tables[STANDARD], tables, y, y.max() + 1), tables
+    return ScaledLoss.of(tables[STANDARD], tables, y, y.max() + 1), tables
 
 
 def lopsided(seed, classes):
@@ -30,32 +29,37 @@ def lopsided(seed, classes):
 @given(st.integers(0, 1000), st.integers(2, 4))
 def test_each_runner_takes_the_steps_of_plain_descent_on_its_own_table(seed, classes):
     X, y = lopsided(seed, classes)
-    course, tables = course_of(np.column_stack([X, np.full(len(y), 0.1)]), y)
+    scaled_loss, tables = loss_of(np.column_stack([X, np.full(len(y), 0.1)]), y)
     rates = np.array([0.001, 1, 0.05, 0.5, 0.7])
-    result = race(course, rates, 25)
+    result = descend_scalings(scaled_loss, rates, 25)
     for lane, table in enumerate(tables):
         alone = fit_logistic(table, y, "batch", rate=rates[lane], steps=25)
-        assert result.weights[-1, lane] == pytest.approx(alone.coefficients, abs=1e-9)
+        assert result.weights[-1, lane, :, 1:-1] == pytest.approx(alone.coefficients[:, 1:-1])
+        assert probabilities(result.weights[-1, lane], table) == pytest.approx(
+            alone.predict_proba(table)
+        )
         assert result.losses[-1, lane] == pytest.approx(log_loss(y, alone.predict_proba(table)))
 
 
 @pytest.mark.parametrize("classes", [2, 3])
-def test_sums_over_blocks_of_rows_are_those_over_the_whole_table(classes):
+def test_sums_over_parts_of_the_rows_are_those_over_the_whole_table(classes):
     rng = np.random.default_rng(0)
     X, y = rng.standard_normal((9001, 3)) + 2, rng.integers(classes, size=9001)
-    course, tables = course_of(X, y)
-    thetas = rng.standard_normal((4, *course.optimum.shape))
-    assert course.gradient(thetas) == pytest.approx(course.objective.gradient(thetas), abs=1e-12)
-    assert course.losses(thetas) == pytest.approx(course.objective.value(thetas), abs=1e-12)
-    model = LogisticModel(course.lanes[0].own(course.optimum))
-    assert course.bends[0].condition == pytest.approx(condition_number(model, tables[0], y))
+    scaled_loss, tables = loss_of(X, y)
+    whole, w = scaled_loss.objective, rng.standard_normal((20, *scaled_loss.optimum.shape))
+    assert whole.gradient(w) == pytest.approx(whole.gradient(w, whole.predict(w)), abs=1e-12)
+    assert whole.value(w) == pytest.approx(whole.value(w, whole.scores(w)), abs=1e-12)
+    model = LogisticModel(scaled_loss.scalings[0].own(scaled_loss.optimum))
+    assert scaled_loss.curvatures[0].condition == pytest.approx(
+        condition_number(model, tables[0], y)
+    )
 
 
 def test_steps_to_converge_are_exact_and_all_arrive_at_scikit_learns_model():
     X, y = synthetic.overlapping_blobs()
-    course, tables = course_of(X * [1, 3] + 1, y)
-    rates = best_rates(course)
-    result = race(course, rates, 5000, frames=20)
+    scaled_loss, tables = loss_of(X * [1, 3] + 1, y)
+    rates = best_rates(scaled_loss)
+    result = descend_scalings(scaled_loss, rates, 5000, frames=20)
     alone = fit_logistic(tables[STANDARD], y, "batch", rate=rates[STANDARD], tolerance=1e-5)
     assert result.finished[STANDARD] == alone.steps
     assert set(result.finished) <= set(result.steps)
@@ -68,22 +72,27 @@ def test_steps_to_converge_are_exact_and_all_arrive_at_scikit_learns_model():
 def test_condition_numbers_are_those_of_each_tables_own_hessian(classes, monkeypatch):
     X, y = lopsided(0, classes)
     X = np.column_stack([X, 2 * X[:, 0]])
-    course, tables = course_of(X, y)
+    scaled_loss, tables = loss_of(X, y)
     for lane, table in enumerate(tables):
-        model = LogisticModel(course.lanes[lane].own(course.optimum))
-        assert course.bends[lane].condition == pytest.approx(condition_number(model, table, y))
-    monkeypatch.setattr("engine.linear.course.LARGEST_HESSIAN", 0)
-    for exact, rough in zip(course.bends, course_of(X, y)[0].bends, strict=True):
+        model = LogisticModel(scaled_loss.scalings[lane].own(scaled_loss.optimum))
+        assert scaled_loss.curvatures[lane].condition == pytest.approx(
+            condition_number(model, table, y)
+        )
+    monkeypatch.setattr("engine.linear.scalings.MOST_FOR_EIGENVALUES", 0)
+    for exact, rough in zip(scaled_loss.curvatures, loss_of(X, y)[0].curvatures, strict=True):
         assert rough.steepest == pytest.approx(exact.steepest, rel=0.05)
         assert np.isnan(rough.condition)
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_a_heat_finds_nearly_the_rate_that_a_full_search_does(seed):
+def test_a_short_trial_finds_nearly_the_rate_that_a_full_search_does(seed):
     X, y = synthetic.habitat(seed=seed)
-    course, tables = course_of(X, y)
+    scaled_loss, tables = loss_of(X, y)
     searched = [best_rate(table, y, steps=1000, tolerance=1e-5) for table in tables]
-    ours, theirs = (race(course, np.array(r), 1000) for r in (best_rates(course), searched))
+    ours, theirs = (
+        descend_scalings(scaled_loss, np.array(r), 1000)
+        for r in (best_rates(scaled_loss), searched)
+    )
     arrived = np.isfinite(theirs.finished)
     assert arrived.sum() >= 3
     assert (ours.finished[arrived] <= 1.2 * theirs.finished[arrived] + 3).all()
@@ -92,8 +101,8 @@ def test_a_heat_finds_nearly_the_rate_that_a_full_search_does(seed):
 
 def test_separable_classes_get_one_penalty_and_a_runaway_spoils_no_other_runner():
     X, y = synthetic.two_blobs(noise=0)
-    course, tables = course_of(X * [1, 1e9], y)
-    result = race(course, np.full(5, 3.0), 3000, frames=30)
+    scaled_loss, tables = loss_of(X * [1, 1e9], y)
+    result = descend_scalings(scaled_loss, np.full(5, 3.0), 3000, frames=30)
     expected = LogisticRegression(C=1 / (0.01 * len(y)), tol=1e-10).fit(tables[STANDARD], y)
     assert result.thetas[-1, STANDARD, 0, 1:] == pytest.approx(expected.coef_[0], abs=2e-3)
     assert result.unstable[0] and not result.unstable[STANDARD]
@@ -103,14 +112,14 @@ def test_separable_classes_get_one_penalty_and_a_runaway_spoils_no_other_runner(
 @pytest.mark.parametrize("lane", range(5))
 def test_contours_lie_at_their_heights_however_narrow_the_ravine(lane):
     X, y = synthetic.habitat()
-    course, tables = course_of(X, y)
+    scaled_loss, tables = loss_of(X, y)
     heights = np.array([0.1, 1.0])
-    shape = ravine(course, lane, heights)
+    shape = ravine(scaled_loss, lane, heights)
     start = shape.plane.at(shape.plane.project(np.zeros((1, 3))))
     assert probabilities(start, tables[lane]) == pytest.approx(0.5)
     for height, ring in zip(heights, shape.rings, strict=True):
         losses = [log_loss(y, probabilities(w, tables[lane])) for w in shape.plane.at(ring[::3])]
-        rises = (np.array(losses) - course.lowest) / (np.log(2) - course.lowest)
+        rises = (np.array(losses) - scaled_loss.lowest) / (np.log(2) - scaled_loss.lowest)
         assert rises == pytest.approx(height, rel=0.1)
 
 

@@ -1,0 +1,154 @@
+"""Quicker ways to Newton's answer, for tables on which a Hessian at every step costs too much.
+
+L-BFGS steers by an old Hessian, or only its diagonal, and corrects it by how the gradient has
+changed over the last few moves. On many rows, the fit to a sample gives the start and the Hessian.
+"""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+
+from ..arrays import Floats
+from .history import Update
+from .link import activate
+from .newton import SMALLEST_RATE, evaluate, line_search, newton
+from .objective import LARGEST_HESSIAN, Objective
+from .settings import NEWTON_STEPS
+
+MEMORY = 16  # the moves that correct an old Hessian
+SAMPLE_STRIDE = 7  # a prime, so that the sample is unlikely to fall in step with the table
+SAMPLE_TOLERANCE, SAMPLE_STEPS = 0.05, 12
+# The most gradients that a Hessian may cost to be worth computing...
+COST_FOR_EVERY_STEP = 2
+COST_FOR_FIRST_STEP = 5
+COST_NEAR_OPTIMUM = 25
+
+
+def hessian_cost(objective: Objective, size: int) -> float:
+    """Roughly how many gradients take as long as one Hessian of this size and its inverse."""
+    if size > LARGEST_HESSIAN:
+        return np.inf
+    calls = 130_000  # numpy's own overhead, counted in multiplications
+    gradient = objective.rows * (objective.size + 12 * len(objective.targets)) + calls
+    return (objective.rows * size * (size + 20) / 5 + size**3 / 2 + calls) / gradient
+
+
+class InverseHessian:
+    """H⁻¹ as last measured, with the BFGS corrections for the last `MEMORY` moves.
+
+    Nocedal's two loops over the remembered moves are triangular solves, so they are done here as
+    products with that triangle's inverse (Byrd, Nocedal and Schnabel, 1994).
+    """
+
+    def __init__(self, objective: Objective, p: Floats, full: bool) -> None:
+        if full:
+            self.measured = np.linalg.inv(objective.invertible_hessian(p))
+        else:
+            self.measured = np.tile(1 / _diagonal(objective, p), len(p))
+        self.moves, self.changes = np.zeros((2, MEMORY, objective.size))
+        self.curvatures, self.triangle = np.zeros(MEMORY), np.zeros((MEMORY, MEMORY))
+        self.corrections, self.scale = 0, 1.0
+
+    def correct(self, move: Floats, gradient_change: Floats) -> None:
+        move, change = move.ravel(), gradient_change.ravel()
+        if not (curvature := float(move.dot(change))) > 1e-150:
+            return
+        oldest = self.corrections % MEMORY
+        self.corrections += 1
+        self.moves[oldest], self.changes[oldest], self.curvatures[oldest] = move, change, curvature
+        self.triangle[oldest] = 0
+        self.triangle[:, oldest] = self.triangle.dot(self.moves.dot(change)) / -curvature
+        self.triangle[oldest, oldest] = 1 / curvature
+        if self.measured.ndim == 1:
+            self.scale = curvature / change.dot(self.measured * change)
+
+    def times(self, gradient: Floats) -> Floats:
+        amounts = self.triangle.dot(self.moves.dot(gradient.ravel()))
+        rest = gradient.ravel() - amounts.dot(self.changes)
+        full = self.measured.ndim == 2
+        step = self.measured.dot(rest) if full else self.scale * self.measured * rest
+        shortfall = self.curvatures * amounts - self.changes.dot(step)
+        step += shortfall.dot(self.triangle).dot(self.moves)
+        return step.reshape(gradient.shape)
+
+
+def lbfgs(
+    objective: Objective, start: Floats, tolerance: float, inverse: InverseHessian | None = None
+) -> Iterator[Update]:
+    """Newton's step with an estimate of H⁻¹, which is measured afresh when progress is slow."""
+    point, cost = evaluate(objective, start), hessian_cost(objective, objective.size)
+    last, age, slow = None, 0, False
+    while True:
+        p = activate(point.scores, objective.softmax)
+        gradient = objective.gradient(point.w, p)
+        if inverse is None or slow:
+            full = cost < max(age + 1, COST_FOR_FIRST_STEP)
+            inverse, age = InverseHessian(objective, p, full), 0
+        elif last:
+            inverse.correct(last.new - last.old, gradient - last.gradient)
+        update, point = line_search(objective, point, gradient, inverse.times(gradient))
+        (decrement,), age = update.residuals, age + 1
+        if decrement <= tolerance and cost < np.inf and _may_be_far(objective, gradient, decrement):
+            yield from newton(objective, update.old)
+            return
+        yield update
+        if update.rate <= SMALLEST_RATE:
+            return
+        # At the present pace, would the end still be far off after a Hessian's worth of steps?
+        pace = decrement / last.residuals[0] if last and decrement < last.residuals[0] else 1.0
+        slow = age >= cost and decrement * pace ** (cost / 2 + 1) > tolerance
+        last, inverse = update, inverse if decrement < np.inf else None  # ∞ after a restart
+
+
+def quickest_solver(objective: Objective, start: Floats, tolerance: float) -> Iterator[Update]:
+    if objective.has_l1 or hessian_cost(objective, objective.size) < COST_FOR_EVERY_STEP:
+        return newton(objective, start)
+    return lbfgs(objective, start, tolerance)
+
+
+def warm_started(objective: Objective, tolerance: float) -> Iterator[Update]:
+    """From the rough fit to a sample of the rows if there are many, and otherwise from zero."""
+    if objective.rows < SAMPLE_STRIDE * max(400, 25 * len(objective.design)):
+        return quickest_solver(objective, np.zeros(objective.shape), tolerance)
+    sample = objective.on_rows(slice(None, None, SAMPLE_STRIDE))
+    start = minimum(warm_started(sample, SAMPLE_TOLERANCE), SAMPLE_TOLERANCE, SAMPLE_STEPS)
+    if objective.has_l1:
+        return newton(objective, start)
+    full = hessian_cost(sample, sample.size) < COST_NEAR_OPTIMUM * SAMPLE_STRIDE
+    return lbfgs(objective, start, tolerance, InverseHessian(sample, sample.predict(start), full))
+
+
+def minimum(solver: Iterator[Update], tolerance: float, steps: int = NEWTON_STEPS) -> Floats:
+    """Where a Newton-like solver comes to rest, for callers that want no history."""
+    for update in islice(solver, steps):
+        if update.residuals[0] <= tolerance:
+            break
+    return update.new
+
+
+def _may_be_far(objective: Objective, gradient: Floats, decrement: float) -> bool:
+    """Could the true Hessian put the optimum much further off than an old one does?
+
+    Along a separating direction the curvature fades, to nothing or to that of the L2 penalty.
+    With more columns than rows such directions are the rule.
+    """
+    if not objective.has_l2:
+        return True
+    if objective.rows >= len(objective.design):
+        return False
+    l2 = objective.l2[1:]
+    return not l2.all() or bool((gradient[:, 1:] ** 2 / l2).sum() > (100 * decrement) ** 2)
+
+
+def _diagonal(objective: Objective, p: Floats) -> Floats:
+    """The curvature along each column."""
+    design, l2 = objective.design, objective.l2
+    row_weights = objective.shares * (p * (1 - p)).mean(axis=0)
+    diagonal = np.einsum("jr,jr,r->j", design, design, row_weights) + l2 + 1e-12
+    if objective.rows < len(design) and l2[1:].all():
+        # The optimum lies in the rows' span, and outside it only the penalty pulls back. Steps
+        # stay inside if the diagonal is a multiple of the penalty. Only huge columns differ.
+        typical = np.sort(diagonal[1:] / l2[1:])[len(design) // 2 - 1]
+        diagonal[1:] = np.maximum(typical * l2[1:], diagonal[1:] / 4)
+    return diagonal
