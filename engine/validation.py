@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sized
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import cycle
 from typing import TypeVar
 
 import numpy as np
@@ -20,7 +21,8 @@ def cross_validate(
 ) -> list[Result]:
     """Each fold's result. A generator keeps one fold in memory, and its progress is per fold."""
     count = len(folds) if isinstance(folds, Sized) else 1
-    return [fit_and_judge(fold, stage(progress, k % count, count)) for k, fold in enumerate(folds)]
+    # Unlike a loop's variable, `map` lets go of each fold before the next one is made.
+    return list(map(fit_and_judge, folds, cycle(stage(progress, k, count) for k in range(count))))
 
 
 @dataclass(frozen=True, eq=False)
