@@ -7,6 +7,7 @@ from .forest_scores import (
     held_out_errors,
     out_of_bag_errors,
     permutation_importances,
+    staged_votes,
     tally_votes,
 )
 from .grow import grow_tree
@@ -19,6 +20,7 @@ from .playback import (
     predictions_by_step,
     split_order,
     split_steps,
+    staged_proba,
     tree_after,
 )
 from .pruning import AlphaValidation, Cut, PruningPath, cross_validate_alpha, pruning_path
@@ -72,6 +74,8 @@ __all__ = [
     "rows_at",
     "split_order",
     "split_steps",
+    "staged_proba",
+    "staged_votes",
     "tally_votes",
     "tree_after",
     "vote_grids",

@@ -48,6 +48,11 @@ def out_of_bag_errors(
     return _error_curve(votes, labels, forest.classes)
 
 
+def staged_votes(forest: Forest, X: ArrayLike, after: Sequence[int] | Ints) -> Ints:
+    """Each class's votes after each rising number of trees, shaped (after, rows, classes)."""
+    return tally_votes(forest.first(after[-1]).votes(X), forest.classes, list(after))
+
+
 def tally_votes(votes: np.ndarray, classes: int, after: Sequence[int]) -> Ints:
     """Votes shaped (tree, row), counted after each rising number of trees: (after, row, class)."""
     rows = votes.shape[1]
