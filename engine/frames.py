@@ -17,6 +17,6 @@ def kept_steps(last: int, frames: int, one_by_one: int = 30) -> Ints:
     gaps = frames - 1 - single
     # Every gap is 1 plus a growing part of the steps that are left over.
     spare = last - single - gaps
-    growth = np.geomspace(single + 1, single + 1 + spare, gaps + 1)[1:] - (single + 1)
+    growth = (single + 1) * ((1 + spare / (single + 1)) ** (np.arange(1, gaps + 1) / gaps) - 1)
     later = single + np.arange(1, gaps + 1) + growth.round().astype(np.intp)
     return np.concatenate([np.arange(single + 1), later])

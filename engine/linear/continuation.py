@@ -56,8 +56,8 @@ def follow(unit: Objective, start: Floats, strengths: Floats, allowed: Floats) -
     # w and the loss's gradient at each point so far. The start stands in for those before it.
     known, size = len(EXTRAPOLATION), start.size
     past = np.tile(np.append(point.w, point.loss_gradient), (known + len(strengths), 1))
-    for k, strength in enumerate(strengths.tolist()):
-        penalty = Penalty(strength, l1[k], l2[k] if unit.has_l2 else None, allowed[k])
+    ridges = l2 if unit.has_l2 else [None] * len(strengths)
+    for k, penalty in enumerate(map(Penalty, strengths.tolist(), l1, ridges, allowed)):
         trend = EXTRAPOLATION.dot(past[k : k + known])
         move, change = trend[:size], trend[size:]
         if unit.has_l1 or hessian_cost(unit, size) < 2 * COST_NEAR_OPTIMUM:
@@ -108,7 +108,7 @@ class ChordMethod:
             objective, shape = at_strength(self.unit, penalty.strength), self.unit.shape
             w = point.w.reshape(shape)
             self.model = ActiveSet(objective, w, point.p, gradient.reshape(shape))
-            self.misses, self.cost = 0, 2 * hessian_cost(objective, len(self.model.hessian))
+            self.misses, self.cost = 0, 4 * hessian_cost(objective, len(self.model.hessian))
         return self.model
 
 

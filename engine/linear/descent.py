@@ -72,5 +72,6 @@ def _batches(rows: int, size: int, seeds: Iterable[int]) -> Iterator[tuple[Ints,
 
 def _steepest(objective: Objective, w: Floats, gradient: Floats) -> list[float]:
     """Each run's steepest remaining slope, which is 0 at the optimum."""
-    slopes: list[float] = objective.violation(w, gradient).max(axis=(1, 2)).tolist()
-    return slopes
+    slopes = objective.violation(w, gradient).reshape(-1, objective.size)
+    steepest: list[float] = np.maximum.reduce(slopes, 1).tolist()
+    return steepest

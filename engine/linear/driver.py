@@ -12,6 +12,7 @@ from .history import History, Update
 from .objective import Objective
 from .settings import RUNAWAY, SolverSettings
 
+RUNAWAY_SQUARED = RUNAWAY**2
 REPORT_PRODUCTS = 100_000  # about this much arithmetic passes between two reports of progress
 
 
@@ -63,9 +64,9 @@ def drive(
     for step, update in enumerate(islice(solver, budget), 1):
         if step in wanted:
             kept[step] = update
-        if not np.vdot(update.new, update.new) < RUNAWAY**2:
+        if not np.vdot(update.new, update.new) < RUNAWAY_SQUARED:
             for run, w in enumerate(update.new.reshape(runs, -1)):
-                if run not in ends and not w.dot(w) < RUNAWAY**2:
+                if run not in ends and not w.dot(w) < RUNAWAY_SQUARED:
                     ends[run], kept[step - 1] = (step - 1, "diverged"), previous
         for run, residual in enumerate(update.residuals):
             if residual <= tolerance and run not in ends:

@@ -79,11 +79,11 @@ def fit_repeats(
 
 
 def _fit_by_descent(objective: Objective, plan: SolverSettings, repeats: int) -> list[LogisticFit]:
-    start = np.stack([plan.starting_point(objective.shape)] * repeats)
-    rates = plan.rates(objective.rows)
+    start, rates = plan.starting_point(objective.shape), plan.rates(objective.rows)
     if plan.solver == "batch":
         solver = batch_descent(objective, start, rates)
     else:
+        start = np.stack([start] * repeats)
         size, seeds = plan.rows_per_step(objective.rows), range(plan.seed, plan.seed + repeats)
         solver = stochastic_descent(objective, start, rates, size, seeds)
     runs = drive(solver, objective, start, plan)

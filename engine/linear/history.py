@@ -88,7 +88,8 @@ class History:
     @property
     def restarts(self) -> Bools:
         """Where Newton gave up a hopeless start for all zeros. `directions` is then `previous`."""
-        return np.asarray(self.previous.any(axis=(1, 2)) & ~self.coefficients.any(axis=(1, 2)))
+        to_zero = ((self.coefficients == 0) & (self.directions == self.previous)).all(axis=(1, 2))
+        return np.asarray(to_zero & self.previous.any(axis=(1, 2)))
 
 
 def read_only(values: object) -> np.ndarray:

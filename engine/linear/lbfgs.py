@@ -6,10 +6,12 @@ changed over the last few moves. On many rows, the fit to a sample gives the sta
 
 from collections.abc import Iterator
 from itertools import islice
+from math import sqrt
 
 import numpy as np
 
 from ..arrays import Floats
+from .descent import descent_step
 from .history import Update
 from .link import activate
 from .newton import SMALLEST_RATE, evaluate, line_search, newton
@@ -21,7 +23,7 @@ SAMPLE_STRIDE = 7  # a prime, so that the sample is unlikely to fall in step wit
 SAMPLE_TOLERANCE, SAMPLE_STEPS = 0.05, 12
 # The most gradients that a Hessian may cost to be worth computing...
 COST_FOR_EVERY_STEP = 2
-COST_FOR_FIRST_STEP = 5
+COST_FOR_FIRST_STEP = 6
 COST_NEAR_OPTIMUM = 25
 
 
@@ -77,28 +79,49 @@ def lbfgs(
     objective: Objective, start: Floats, tolerance: float, inverse: InverseHessian | None = None
 ) -> Iterator[Update]:
     """Newton's step with an estimate of H⁻¹, which is measured afresh when progress is slow."""
-    point, cost = evaluate(objective, start), hessian_cost(objective, objective.size)
-    last, age, slow = None, 0, False
+    cost = hessian_cost(objective, objective.size)
+    w, p = start, objective.predict(start)
+    gradient, age, last_decrement = objective.gradient(w, p), 0, 0.0
     while True:
-        p = activate(point.scores, objective.softmax)
-        gradient = objective.gradient(point.w, p)
-        if inverse is None or slow:
+        if inverse is None:
             full = cost < max(age + 1, COST_FOR_FIRST_STEP)
             inverse, age = InverseHessian(objective, p, full), 0
-        elif last:
-            inverse.correct(last.new - last.old, gradient - last.gradient)
-        update, point = line_search(objective, point, gradient, inverse.times(gradient))
-        (decrement,), age = update.residuals, age + 1
-        if decrement <= tolerance and cost < np.inf and _may_be_far(objective, gradient, decrement):
-            yield from newton(objective, update.old)
+        direction, age = inverse.times(gradient), age + 1
+        decrement = sqrt(abs(np.vdot(gradient, direction)))
+        pace = decrement / last_decrement if decrement < last_decrement else 1.0
+        update = Update(w, descent_step(w, direction, 1.0), gradient, direction, 1.0, [decrement])
+        if not _may_be_far(objective, gradient, decrement):
+            if decrement * pace <= tolerance:  # another pass over the rows would only confirm it
+                yield update._replace(residuals=[decrement * pace])
+                return
+        elif decrement <= tolerance and cost < np.inf:
+            yield from newton(objective, w)
             return
+
+        p = objective.predict(update.new)
+        new_gradient = objective.gradient(update.new, p)
+        if not _has_fallen(decrement**2, float(np.vdot(new_gradient, direction))):
+            update, point = line_search(objective, evaluate(objective, w), gradient, direction)
+            p = activate(point.scores, objective.softmax)
+            new_gradient = objective.gradient(update.new, p)
         yield update
         if update.rate <= SMALLEST_RATE:
             return
-        # At the present pace, would the end still be far off after a Hessian's worth of steps?
-        pace = decrement / last.residuals[0] if last and decrement < last.residuals[0] else 1.0
+        inverse.correct(update.new - w, new_gradient - gradient)
+        w, gradient, last_decrement = update.new, new_gradient, decrement
+        # At this pace, would the end still be far off after a Hessian's worth of steps?
         slow = age >= cost and decrement * pace ** (cost / 2 + 1) > tolerance
-        last, inverse = update, inverse if decrement < np.inf else None  # ∞ after a restart
+        if slow or not w.any():
+            inverse = None
+
+
+def _has_fallen(slope_before: float, slope_after: float) -> bool:
+    """Tell from the downhill slopes at a step's two ends, which saves computing the loss.
+
+    A convex loss that is still going down has fallen all the way. Over a short step it is nearly
+    a parabola, so it has also fallen if it now rises much less steeply.
+    """
+    return slope_after >= (-slope_before / 2 if slope_before < 0.1 else 0)
 
 
 def quickest_solver(objective: Objective, start: Floats, tolerance: float) -> Iterator[Update]:
@@ -115,7 +138,11 @@ def warm_started(objective: Objective, tolerance: float) -> Iterator[Update]:
     start = minimum(warm_started(sample, SAMPLE_TOLERANCE), SAMPLE_TOLERANCE, SAMPLE_STEPS)
     if objective.has_l1:
         return newton(objective, start)
-    full = hessian_cost(sample, sample.size) < COST_NEAR_OPTIMUM * SAMPLE_STRIDE
+    # The better the first Hessian, the fewer the passes, so it gets as many rows as pay.
+    cost = hessian_cost(objective, objective.size)
+    stride = max(cost / COST_FOR_FIRST_STEP, objective.rows / (500 * len(objective.design)), 1)
+    sample = objective.on_rows(slice(None, None, int(min(stride, SAMPLE_STRIDE))))
+    full = cost < COST_NEAR_OPTIMUM * SAMPLE_STRIDE
     return lbfgs(objective, start, tolerance, InverseHessian(sample, sample.predict(start), full))
 
 

@@ -17,7 +17,7 @@ def sigmoid(z: Floats) -> Floats:
 
 def softplus(z: Floats) -> Floats:
     """log(1 + eᶻ), which is −log sigmoid(−z)."""
-    return np.maximum(np.log1p(np.exp(np.minimum(z, 40.0))), z)
+    return np.maximum(np.log(1.0 + np.exp(np.minimum(z, 40.0))), z)
 
 
 def activate(z: Floats, softmax: bool) -> Floats:

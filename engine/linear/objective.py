@@ -1,8 +1,9 @@
 """What every solver minimises: mean log loss + l1·Σ|w| + l2/2·Σw², and its derivatives."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate, combinations, pairwise
 from typing import Self
 
 import numpy as np
@@ -67,7 +68,7 @@ class Objective:
         """The coefficients' shape, (outputs, 1 + features)."""
         return len(self.targets), len(self.design)
 
-    @property
+    @cached_property
     def size(self) -> int:
         return len(self.targets) * len(self.design)
 
@@ -107,7 +108,7 @@ class Objective:
 
     def predict(self, w: Floats) -> Floats:
         """Each output's probability p, shaped (..., outputs, rows)."""
-        return activate(self.scores(w), self.softmax)
+        return activate(_product(w, self.design), self.softmax)
 
     def penalty(self, w: Floats) -> Floats:
         """l1·Σ|w| + l2/2·Σw², shaped (...)."""
@@ -133,18 +134,16 @@ class Objective:
     def loss_gradient(self, p: Floats) -> Floats:
         """Xᵀ(p − y)/m."""
         errors = p - self.targets
-        errors *= self.shares
+        errors *= self.shares[None]
         return _product(errors, self.design.T)
 
     def gradient(self, w: Floats, p: Floats | None = None) -> Floats:
         """Xᵀ(p − y)/m + l2·w. The L1 term has no gradient at 0, and is handled apart."""
-        if p is not None:
-            gradient = self.loss_gradient(p)
+        if p is not None or w.ndim == 2:
+            gradient = self.loss_gradient(self.predict(w) if p is None else p)
         else:
-            first, *others = self._parts(w)
-            gradient = first.loss_gradient(first.predict(w))
-            for part in others:
-                gradient += part.loss_gradient(part.predict(w))
+            first, *others = (part.loss_gradient(part.predict(w)) for part in self._parts(w))
+            gradient = sum(others, first)
         return gradient + self.l2 * w if self.has_l2 else gradient
 
     def batch_gradient(self, w: Floats, rows: Ints) -> Floats:
@@ -152,7 +151,7 @@ class Objective:
         by_row, width = self._by_row.take(rows, axis=0), len(self.design)
         x, y, weights = by_row[..., :width], by_row[..., width:-1], by_row[..., -1:]
         errors = activate(w @ x.mT, self.softmax) - y.mT
-        gradient = errors * weights.mT @ x / rows.shape[1]
+        gradient = (errors * weights.mT) @ x / rows.shape[1]
         return gradient + self.l2 * w if self.has_l2 else gradient
 
     @cached_property
@@ -165,7 +164,7 @@ class Objective:
     def _parts(self, w: Floats) -> list[Self]:
         """The rows in parts, so that the scores of a large stack w never fill the memory."""
         size = max(64, 2 * BLOCK_CELLS * len(self.design) // w.size)
-        if self.rows <= size:
+        if self.rows <= size or w.ndim == 2:
             return [self]
         blocks = (slice(first, first + size) for first in range(0, self.rows, size))
         return [
@@ -185,6 +184,9 @@ class Objective:
         """
         if len(p) == 1 and chosen is None:
             return gram(self.design, self.shares * p[0] * (1 - p[0])) + np.diag(self.l2)
+        if self.softmax and chosen is None:
+            hessian = pairwise_gram(self.design, len(p), lambda j, k: self.shares * p[j] * p[k])
+            return hessian + np.diag(np.tile(self.l2, len(p)))
         columns = [slice(None)] * len(p) if chosen is None else list(chosen)
         ridges = [self.l2[own] for own in columns]
         spans = [slice(*pair) for pair in pairwise(accumulate(map(len, ridges), initial=0))]
@@ -247,7 +249,7 @@ def violation(w: Floats, gradient: Floats, l1: Floats) -> Floats:
 
 
 def row_blocks(design: Floats) -> list[slice]:
-    size = max(512, BLOCK_CELLS * 5 // 8 // len(design))
+    size = max(1024, BLOCK_CELLS * 5 // 8 // len(design))
     return [slice(first, first + size) for first in range(0, design.shape[1], size)]
 
 
@@ -259,15 +261,26 @@ def gram(design: Floats, row_weights: Floats) -> Floats:
     return total
 
 
+def pairwise_gram(design: Floats, classes: int, weights: Callable[[int, int], Floats]) -> Floats:
+    """The same for the difference between two classes' scores, summed over the pairs j, k."""
+    total = np.zeros((classes, len(design), classes, len(design)))
+    for j, k in combinations(range(classes), 2):
+        block = gram(design, weights(j, k))
+        total[j, :, j] += block
+        total[k, :, k] += block
+        total[j, :, k] = total[k, :, j] = -block
+    return total.reshape(classes * len(design), -1)
+
+
 def _square(design: Floats, row_weights: Floats) -> Floats:
-    if len(design) < 48:
-        return (design * row_weights) @ design.T
     root = design * np.sqrt(row_weights)
-    return root @ root.T  # numpy sees the symmetry, which pays for wide tables
+    return root @ root.T  # numpy sees the symmetry, and computes only half
 
 
 def _product(stack: Floats, matrix: Floats) -> Floats:
-    """stack @ matrix as one product, where numpy would take the stack's members in turn."""
-    if stack.ndim == 2:
-        return stack @ matrix
+    """stack @ matrix, arranged in the way that is quickest for the number of rows in the stack."""
+    if stack.size == len(matrix) and stack.ndim == 2:
+        return stack.dot(matrix)
+    if stack.size <= 4 * len(matrix):
+        return np.matvec(matrix.T, stack)
     return (stack.reshape(-1, len(matrix)) @ matrix).reshape(*stack.shape[:-1], -1)

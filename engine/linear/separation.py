@@ -12,7 +12,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from .coordinates import Coordinates
-from .objective import LARGEST_HESSIAN, Objective, gram
+from .objective import LARGEST_HESSIAN, Objective, pairwise_gram
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,17 +116,11 @@ def _raisable_margins(model: Objective, targets: Floats, p: Floats, rivals: Bool
 def _directions_that_keep(design: Floats, targets: Floats, pairs: Bools) -> Floats:
     """An orthonormal basis (directions, classes, width) that changes no margin in `pairs`."""
     classes, width = len(targets), len(design)
-    squares = np.zeros((classes, width, classes, width))
-    for j in range(classes):
-        for k in range(j):
-            rows = (pairs[j] & (targets[k] == 1)) | (pairs[k] & (targets[j] == 1))
-            block = gram(design[:, rows], np.ones(np.count_nonzero(rows)))
-            squares[j, :, j] += block
-            squares[k, :, k] += block
-            squares[j, :, k] = squares[k, :, j] = -block
+    squares = pairwise_gram(
+        design, classes, lambda j, k: pairs[j] * targets[k] + pairs[k] * targets[j]
+    )
     # Only differences between classes matter, so class 0 stays where it is.
-    size = (classes - 1) * width
-    values, vectors = np.linalg.eigh(squares[1:, :, 1:].reshape(size, size))
+    values, vectors = np.linalg.eigh(squares[width:, width:])
     free = vectors[:, values <= 1e-14 * max(values[-1], 1.0)].T
     return np.pad(free, ((0, 0), (width, 0))).reshape(-1, classes, width)
 
