@@ -10,7 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .marks import Field, Mark
-from .scene import Chart, Key, Panel, Scene, Space, Table, Words
+from .messages import player_messages
+from .palette import PAPER, SHADES
+from .scene import Chart, Panel, Scene, Space, Table, Words
 
 # Plotly reads HTML under these keys. Escaping them all here means that no figure can forget to.
 _SHOWN_BY_PLOTLY = frozenset({"text", "name", "hovertext", "ticktext"})
@@ -49,6 +51,8 @@ def pack_scene(scene: Scene) -> bytes:
         "caption": _words(scene.caption),
         "scores": [{k: _words(v) for k, v in vars(score).items()} for score in scene.scores],
         "panels": [_panel(panel, arrays) for panel in scene.panels],
+        "palette": SHADES | {"paper": PAPER},
+        "messages": player_messages(),
     }
     return zlib.compress(packet(head, bytes(arrays.data)), level=1)
 
@@ -78,7 +82,7 @@ def _panel(panel: Panel, arrays: _Arrays) -> dict[str, Any]:
         "kind": type(panel).__name__.lower(),
         "title": _words(panel.title),
         "note": _words(panel.note),
-        "legend": [_key(key) for key in panel.legend],
+        "legend": [plain_figure(vars(key)) for key in panel.legend],
     }
     if isinstance(panel, Table):
         spec["rows"] = [[_words(cell) for cell in row] for row in panel.rows]
@@ -92,11 +96,6 @@ def _panel(panel: Panel, arrays: _Arrays) -> dict[str, Any]:
     if isinstance(panel, Chart | Space):
         spec["marks"] = [_mark(mark, arrays) for mark in panel.marks]
     return spec
-
-
-def _key(key: Key) -> dict[str, Any]:
-    kind = "line" if key.shape is None else "points"
-    return plain_figure(vars(key)) | {"kind": kind, "size": 8, "width": 2, "fill": 0}
 
 
 def _mark(mark: Mark, arrays: _Arrays) -> dict[str, Any]:

@@ -1,49 +1,50 @@
-"""Serves plotly.js and the player as one script, so that nothing comes from another host."""
+"""Serves the player's modules and plotly.js, so that nothing comes from another host."""
 
 import gzip
 import hashlib
-import json
 from functools import cache
-from importlib.resources import files
 
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-PLAYER_SCRIPTS = ("marks.js", "fields.js", "panels.js", "player.js", "save.js")
-
-
-def web_file(name: str) -> str:
-    return (files("boundarylab") / "web" / name).read_text(encoding="utf-8")
+from boundarylab.figures import offline
+from boundarylab.figures.web_files import modules
 
 
 @cache
-def script() -> bytes:
-    plotly = (files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8")
-    parts = (
-        plotly,
-        ";(() => {'use strict';",
-        *map(web_file, PLAYER_SCRIPTS),
-        f"element('style', '', document.head, {json.dumps(web_file('player.css'))});",
-        "window.BoundaryLab = { Player, paintMarks };})();",
-    )
-    return "\n".join(parts).encode()
+def _files() -> dict[str, str]:
+    """All that can be asked for. "Save" adds its scene to the empty page."""
+    return modules() | {"offline.html": offline.page("", [])}
 
 
 @cache
-def script_address() -> str:
+def _version() -> str:
+    return hashlib.sha256("".join(_files().values()).encode()).hexdigest()[:12]
+
+
+def folder_address() -> str:
     """Relative, so it works behind a path prefix; it changes with the content, so it is cached."""
-    return f"lab-script/{hashlib.sha256(script()).hexdigest()[:12]}.js"
+    return f"lab-web/{_version()}"
 
 
 @cache
-def _compressed_script() -> bytes:
-    return gzip.compress(script(), compresslevel=4)
+def _compressed(name: str) -> bytes:
+    return gzip.compress(_files()[name].encode(), compresslevel=4)
 
 
 def _serve(request: Request) -> Response:
-    headers = {"Content-Encoding": "gzip", "Cache-Control": "public, max-age=31536000, immutable"}
-    return Response(_compressed_script(), media_type="text/javascript", headers=headers)
+    name = request.path_params["name"]
+    if name not in _files():
+        return Response(status_code=404)
+    current = request.path_params["version"] == _version()
+    headers = {
+        "Content-Encoding": "gzip",
+        "Cache-Control": "public, max-age=31536000, immutable" if current else "no-store",
+    }
+    media_type = "text/javascript" if name in modules() else "text/html"
+    return Response(_compressed(name), media_type=media_type, headers=headers)
 
 
-ROUTES = [Route("/{prefix:path}lab-script/{version}.js", _serve)]
+# `attempt` only gives web/loader.js a new address to try after a failed request.
+ROUTES = [Route("/{prefix:path}lab-web/{version}/{attempt:int}/{name:path}", _serve)]

@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from boundarylab.errors import DataError
-from boundarylab.server.assets import web_file
+from boundarylab.figures.web_files import web_file
 
 from . import lesson_card, navigation, text
 from .component import mount

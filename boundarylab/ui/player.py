@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 import streamlit as st
 
-from boundarylab.figures import palette
 from boundarylab.figures.packing import pack_scene, packet
 from boundarylab.figures.scene import Axis, Scene
 
@@ -91,7 +90,6 @@ def _mount(
     key = f"player-{page}-{name}"
     look = {
         "name": f"boundary-lab-{page}",
-        "palette": palette.SHADES | {"paper": palette.PAPER},
         "scale": PROJECTOR_SCALE if PRESENT.get() else 1,
     }
 

@@ -98,8 +98,10 @@ def test_the_picture_download_has_the_moving_layer(lab):
         assert (image == class_colour).all(axis=-1).sum() > 2000
 
 
-def test_the_animation_download_plays_offline(lab, visitor, tmp_path):
-    lab.open()
+def test_a_saved_animation_opens_as_it_was_shown_and_plays_offline(visitor, tmp_path):
+    lab = visitor(dark=True)
+    lab.open("/?step=3")
+    lab.page.keyboard.press("ArrowLeft")
     lab.player().get_by_text("Save").click()
     expect(lab.player()).to_contain_text("It contains the plotted rows")
     with lab.page.expect_download() as download:
@@ -108,8 +110,12 @@ def test_the_animation_download_plays_offline(lab, visitor, tmp_path):
     viewer = visitor(moving=True)
     viewer.page.context.set_offline(True)
     viewer.page.goto((tmp_path / "slide.html").as_uri())
+    expect(viewer.player()).to_have_attribute("data-scene", lab.scene(), timeout=30_000)
+    expect(viewer.player()).to_have_attribute("data-playing", "false")
+    expect(viewer.player()).to_have_css("color", "rgb(232, 234, 240)")
+    assert viewer.frame() == 2
+    viewer.player().get_by_role("button", name="Play").click()
     viewer.page.wait_for_function("+document.querySelector('.lab-player')?.dataset.frame > 5")
-    assert viewer.scene() == lab.scene()
     assert not any(url.startswith("http") for url in viewer.requests)
 
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from boundarylab.server.assets import web_file
+from boundarylab.figures.web_files import web_file
 from boundarylab.ui import layout
 from boundarylab.ui.data_settings import DRAWN, UPLOAD
 from boundarylab.ui.sidebar import Chosen

@@ -6,6 +6,7 @@ from boundarylab.choices.labelled import label_dataset
 from boundarylab.datasets.builtin import GENERATED
 from boundarylab.datasets.drawing import MOST_POINTS, Drawing
 from boundarylab.figures import palette
+from boundarylab.figures.messages import pad_messages
 from boundarylab.locale.formats import counted, listed
 from boundarylab.ui import data_settings, text
 from boundarylab.ui.component import mount
@@ -33,6 +34,7 @@ def show_draw(chosen: Chosen) -> None:
             "shapes": palette.class_shape(range(len(drawing.classes))).tolist(),
             "palette": palette.SHADES | {"paper": palette.PAPER, "muted": palette.MUTED},
             "most": MOST_POINTS,
+            "messages": pad_messages(),
         }
         mount("draw", "drawing", state, on_points_change=_drawn)
     with beside:

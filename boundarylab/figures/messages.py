@@ -1,0 +1,48 @@
+"""Every text that the browser's own controls show, by the name under which `web/` asks for it."""
+
+from boundarylab.locale import _
+
+
+def language() -> str:
+    # Translators: the tag of your language, such as zh-Hans.
+    return _("en")
+
+
+def player_messages() -> dict[str, str]:
+    return {
+        "language": language(),
+        "restart": _("Restart"),
+        "back": _("Step back"),
+        "play": _("Play"),
+        "pause": _("Pause"),
+        "forward": _("Step forward"),
+        "speed": _("Speed"),
+        "save": _("Save"),
+        "picture": _("Picture (PNG)"),
+        "animation": _("Animation (HTML)"),
+        "animation_note": _("Plays offline. It contains the plotted rows."),
+        "not_saved": _("The file could not be made. Check the connection and try again."),
+    }
+
+
+def pad_messages() -> dict[str, str]:
+    """The browser fills the place {count}."""
+    return {
+        "language": language(),
+        "classes": _("Class"),
+        "tools": _("Tool"),
+        "edits": _("Edit"),
+        "view": _("View"),
+        "point": _("Point"),
+        "brush": _("Brush"),
+        "erase": _("Erase"),
+        "undo": _("Undo"),
+        "clear": _("Clear"),
+        "zoom_out": _("Zoom out"),
+        "zoom_in": _("Zoom in"),
+        "sheet": _(
+            "Drawing sheet. Arrows move the cross, Space draws or erases, 1 to 4 choose a class."
+        ),
+        "count": _("Points: {count}"),
+        "count_at_limit": _("Points: {count}, which is the limit"),
+    }

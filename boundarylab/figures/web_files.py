@@ -1,0 +1,23 @@
+"""Reads what the browser runs: the files in `web/`, and plotly.js from its Python package."""
+
+import json
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+WEB = Path(__file__).parents[1] / "web"
+
+
+def web_file(name: str) -> str:
+    return (WEB / name).read_text(encoding="utf-8")
+
+
+@cache
+def modules() -> dict[str, str]:
+    """Every ES module's source, by its path in `web/`. The last two exist only here."""
+    names = sorted(path.relative_to(WEB).as_posix() for path in WEB.rglob("*.js"))
+    plotly = (files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8")
+    return {name: web_file(name) for name in names} | {
+        "plotly.js": f"{plotly}\n;export default window.Plotly;",
+        "style.js": f"export default {json.dumps(web_file('player.css'))};",
+    }

@@ -1,0 +1,43 @@
+// Builds the page. Users' text only ever reaches it through textContent or a canvas.
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Element} parent
+ * @param {Tag} tag
+ * @param {Record<string, string | number>} attributes
+ */
+export function add(parent, tag, attributes = {}, text = "") {
+  const element = parent.appendChild(document.createElement(tag));
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, `${value}`);
+  element.textContent = text;
+  return element;
+}
+
+/** Leaves equal text alone, which spares a layout. @param {Node} node @param {string} text */
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+/** Names a control that shows no words. @param {HTMLElement} control @param {string} label */
+export function setLabel(control, label) {
+  control.title = label;
+  control.setAttribute("aria-label", label);
+}
+
+/** @param {number} width @param {number} height */
+export const newCanvas = (width, height) =>
+  Object.assign(document.createElement("canvas"), { width, height });
+
+/** @param {HTMLCanvasElement} canvas */
+export const penOf = (canvas) => /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+
+/** @param {Event} event */
+export const targetOf = (event) => /** @type {Element} */ (event.target);
+
+/** @type {Record<string, [across: number, down: number] | undefined>} */
+export const ARROW_KEYS = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+};

@@ -1,0 +1,48 @@
+// Paints text.
+
+import { textAt } from "../geometry/channels.js";
+import { eachItem } from "../geometry/items.js";
+import { contains } from "../geometry/projections.js";
+
+/** @import { Point, Text, View } from "../types.js" */
+
+const SMALLEST = 4; // pixels; smaller text is left out
+/** How far outside the plot a text may stand and still reach into it. @type {Point} */
+const OVERHANG = [300, 50];
+
+/**
+ * Splits text where a reader would: an accent stays on its letter, and an emoji or flag whole.
+ * @param {string} text @returns {string[]}
+ */
+export const letters = (text) =>
+  text.match(/\p{Regional_Indicator}{2}|.(?:\p{Mark}|\p{Emoji_Modifier}|\u200d.)*/gsu) ?? [];
+
+/** @param {CanvasRenderingContext2D} pen @param {string} text @param {number} room */
+function shortened(pen, text, room) {
+  if (pen.measureText(text).width <= room) return text;
+  const kept = letters(text).slice(0, Math.ceil(room / 2));
+  while (kept.length && pen.measureText(`${kept.join("")}…`).width > room) kept.pop();
+  return `${kept.join("")}…`;
+}
+
+/** @param {CanvasRenderingContext2D} pen @param {Text} mark @param {View} view */
+export function paintText(pen, mark, view) {
+  const unit = mark.zooms ? view.pixelsPerUnit : view.scale;
+  const size = mark.size * unit;
+  if (size < SMALLEST) return;
+  pen.font = `${mark.bold ? 600 : 400} ${size}px ${view.font}`;
+  pen.textAlign = mark.align;
+  pen.textBaseline = "middle";
+  pen.strokeStyle = view.paper;
+  pen.lineWidth = size / 3;
+  eachItem(mark, view, (read, i, x, y, opacity) => {
+    if (!contains(view.clip, [x, y], OVERHANG)) return;
+    const whole = textAt(mark.text, view.time, i);
+    const text = read.room ? shortened(pen, whole, read.room(i) * unit) : whole;
+    const [across, down] = [x + mark.dx * unit, y + mark.dy * unit];
+    pen.globalAlpha = opacity;
+    pen.fillStyle = view.color(read.color(i));
+    if (mark.halo) pen.strokeText(text, across, down);
+    pen.fillText(text, across, down);
+  });
+}

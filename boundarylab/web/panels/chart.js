@@ -1,0 +1,82 @@
+import { add } from "../dom.js";
+import { channels } from "../geometry/channels.js";
+import { onAxes, throughCamera } from "../geometry/projections.js";
+import Plotly from "../plotly.js";
+import { themeKey } from "../theme.js";
+import { CanvasPanel } from "./canvas.js";
+
+/** @import { Plot } from "../plotly.js" */
+/** @import { ChartSpec, Theme } from "../types.js" */
+
+const SCALED = new Set(["size", "l", "b", "standoff"]); // lengths that grow with the text
+
+/**
+ * Plotly draws the axes and handles hover and zoom; the marks lie underneath, aligned with it.
+ * @extends {CanvasPanel<ChartSpec>}
+ */
+export class ChartPanel extends CanvasPanel {
+  plot = /** @type {Plot} */ (add(this.body, "div", { class: "lab-plot" }));
+  #plotted = "";
+  /** @type {object[] | undefined} */
+  #traces;
+  /** @type {object[] | undefined} */
+  #hoverTraces;
+
+  /** @param {Element} parent @param {ChartSpec} spec @param {Theme} theme */
+  constructor(parent, spec, theme) {
+    super(parent, spec, theme);
+    this.plot.onpointermove = () => this.#addHoverTraces();
+    // The wheel alone scrolls the page; with Ctrl, or as a pinch, it zooms a chart that allows it.
+    /** @param {WheelEvent} event */
+    const keepForPage = (event) => event.ctrlKey || event.metaKey || event.stopPropagation();
+    this.body.addEventListener("wheel", keepForPage, { capture: true, passive: true });
+  }
+
+  /** @override */
+  async layOut() {
+    const { theme, size, spec, plot } = this;
+    const state = `${themeKey(theme)} ${size.width} ${size.height} ${spec.figure}`;
+    if (state === this.#plotted || !size.width) return;
+    const first = !this.#plotted;
+    this.#plotted = state;
+    const { data, layout, config } = JSON.parse(spec.figure, (key, value) => {
+      if (typeof value !== "number") return value;
+      if (key.endsWith("color")) return theme.color(value);
+      return SCALED.has(key) ? value * theme.scale : value;
+    });
+    layout.font.family = theme.font;
+    [this.#traces, this.#hoverTraces] = [data, undefined];
+    await Plotly.react(plot, data, { ...layout, ...size }, config);
+    if (!first) return;
+    plot.on("plotly_relayouting", () => this.paint());
+    plot.on("plotly_relayout", () => this.paint());
+  }
+
+  /** Traces that only answer the pointer are not plotted until it comes. */
+  #addHoverTraces() {
+    const { plot, spec } = this;
+    if (!this.#traces || this.#hoverTraces === spec.hover) return;
+    this.#hoverTraces = spec.hover;
+    if (spec.hover.length || plot.data.length > this.#traces.length) {
+      Plotly.react(plot, [...this.#traces, ...spec.hover], plot.layout);
+    }
+  }
+
+  /** @override */
+  projection() {
+    const { xaxis: x, yaxis: y } = this.plot._fullLayout ?? {};
+    if (!x || !y) return undefined;
+    const clip = { left: x._offset, top: y._offset, width: x._length, height: y._length };
+    const axes = onAxes(clip, x, y);
+    const camera = this.spec.marks.find((mark) => mark.kind === "camera");
+    if (!camera) return axes;
+    const read = channels(camera, this.time);
+    return throughCamera(axes, [read.x(0), read.y(0)], [read.x1(0), read.y1(0)]);
+  }
+
+  /** @override */
+  remove() {
+    Plotly.purge(this.plot);
+    super.remove();
+  }
+}

@@ -1,0 +1,30 @@
+import { add, setText } from "../dom.js";
+import { textAt } from "../geometry/channels.js";
+import { Panel } from "./panel.js";
+
+/** @import { TableSpec, Theme, Words } from "../types.js" */
+
+/** A table whose cells may change with the frame. @extends {Panel<TableSpec>} */
+export class TablePanel extends Panel {
+  /** @type {{ cell: Element, words: Words }[]} */
+  #cells = [];
+
+  /** @override @param {TableSpec} spec @param {Theme} theme */
+  describe(spec, theme) {
+    super.describe(spec, theme);
+    this.body.classList.add("lab-sheet");
+    this.body.tabIndex = 0;
+    this.body.replaceChildren();
+    const table = add(this.body, "table", spec.header ? {} : { class: "lab-lines" });
+    this.#cells = spec.rows.flatMap((cells, i) => {
+      const row = add(table, "tr");
+      return cells.map((words) => ({ cell: add(row, spec.header && !i ? "th" : "td"), words }));
+    });
+  }
+
+  /** @override @param {number} time */
+  paint(time) {
+    super.paint(time);
+    for (const { cell, words } of this.#cells) setText(cell, textAt(words, time));
+  }
+}

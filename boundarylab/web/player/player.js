@@ -1,0 +1,211 @@
+import { add } from "../dom.js";
+import { splitPacket, unpackScene } from "../packet.js";
+import style from "../style.js";
+import { readTheme, themeKey } from "../theme.js";
+import { PlayBar } from "./bar.js";
+import { saveAnimation, savePicture } from "./save.js";
+import { listenToKeys } from "./shortcuts.js";
+import { Stage } from "./stage.js";
+
+/** @import { Bytes } from "../packet.js" */
+/** @import { Cue, Report, Scene, Theme } from "../types.js" */
+/** @import { Action } from "./bar.js" */
+/** @typedef {{ cue: Cue, packed: Bytes, scene: Scene, theme: Theme }} Shown */
+
+const SLOWEST = 1.2; // frames a second
+const LONGEST_TICK = 100; // ms; after a stall the picture goes on from where it was
+const REPORT_DELAY = 120; // ms; a burst of key presses is reported once
+const BELOW_FOLD_DELAY = 120; // ms; a player off the screen lets the one on it go first
+
+add(document.head, "style", {}, style);
+
+/** Plays scenes along their axis. It knows nothing about models, nor where its packets come from. */
+export class Player {
+  /** @type {Shown | undefined} */
+  shown;
+  time = 0;
+  playing = false;
+  /** Playing stands still until this `performance.now()`, or until the next packet. */
+  heldUntil = 0;
+  /** Hears of "rest" at a frame and of a "pick" of a mark. @type {Report} */
+  report = () => {};
+  #reportedFrame = 0;
+  #reportTimer = 0;
+  #animation = 0;
+  #queue = Promise.resolve();
+  /** @type {Bytes | undefined} */
+  #newest;
+  #bar = new PlayBar(this);
+  #stopListening;
+
+  /** @param {Element} parent */
+  constructor(parent) {
+    this.root = add(parent, "div", { class: "lab-player", tabindex: -1 });
+    this.stage = new Stage(this.root, () => this.#enqueue(() => this.#layOut()));
+    this.stage.caption.before(this.#bar.root);
+    this.root.addEventListener("lab-pick", (event) => {
+      this.report("pick", /** @type {CustomEvent} */ (event).detail);
+    });
+    this.#stopListening = listenToKeys(this);
+  }
+
+  get frame() {
+    return Math.floor(this.time);
+  }
+
+  get lastFrame() {
+    return this.shown ? this.shown.scene.labels.length - 1 : 0;
+  }
+
+  /** Shows a cue and its scene, unless newer ones come first. @param {Bytes} packet */
+  receive(packet) {
+    this.#newest = packet;
+    this.#enqueue(async () => {
+      if (this.#newest === packet) await this.#show(packet);
+    });
+  }
+
+  /** Jobs that wait on Plotly must not overlap. @param {() => Promise<void>} job */
+  #enqueue(job) {
+    this.#queue = this.#queue.then(job).catch(reportError);
+  }
+
+  /** @param {Bytes} packet */
+  async #show(packet) {
+    if (this.root.getBoundingClientRect().top > innerHeight) {
+      await new Promise((resolve) => setTimeout(resolve, BELOW_FOLD_DELAY));
+    }
+    /** @type {{ head: Cue, body: Bytes }} */
+    const { head: cue, body: packed } = splitPacket(packet);
+    const before = this.shown;
+    const scene = cue.digest === before?.cue.digest ? before.scene : await unpackScene(packed);
+    if (!this.#newest) return; // removed meanwhile
+    const theme = readTheme(this.root, scene.palette, cue.scale);
+    this.shown = { cue, packed, scene, theme };
+
+    const newStory = cue.story !== before?.cue.story;
+    const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    const autoplay = newStory && !cue.pinned && cue.frame > 0 && !reducedMotion;
+    const changed = scene !== before?.scene || themeKey(theme) !== themeKey(before.theme);
+    if (changed) this.#describe(scene, theme);
+    if (newStory || cue.jump !== before.cue.jump) {
+      this.#setPlaying(false);
+      this.time = autoplay ? 0 : cue.frame;
+      this.#reportedFrame = cue.frame;
+    }
+    this.time = Math.min(this.time, this.lastFrame);
+    this.#write();
+    if (changed) await this.#layOut();
+    else this.#paint();
+    this.root.dataset.scene = cue.digest;
+    this.heldUntil = 0;
+    if (autoplay) this.#play(cue.frame);
+  }
+
+  /** @param {Scene} scene @param {Theme} theme */
+  #describe(scene, theme) {
+    this.root.style.setProperty("--scale", `${theme.scale}`);
+    this.root.classList.toggle("lab-still", !this.lastFrame);
+    this.stage.describe(scene, theme);
+    this.#bar.describe(scene);
+  }
+
+  async #layOut() {
+    await this.stage.layOut(this.time);
+    this.#paint();
+  }
+
+  #write() {
+    this.stage.write(this.frame);
+    this.#bar.showFrame(this.frame);
+    this.root.dataset.frame = `${this.frame}`;
+  }
+
+  #paint() {
+    this.stage.paint(this.time);
+    if (this.root.dataset.frame !== `${this.frame}`) this.#write();
+  }
+
+  /** @param {boolean} playing */
+  #setPlaying(playing) {
+    cancelAnimationFrame(this.#animation);
+    this.playing = playing;
+    this.root.dataset.playing = `${playing}`;
+    this.#bar.showPlaying(playing);
+    this.stage.caption.setAttribute("aria-live", playing ? "off" : "polite");
+  }
+
+  #play(until = this.lastFrame) {
+    if (!this.shown) return;
+    if (this.time >= until) this.time = 0;
+    this.#setPlaying(true);
+    const framesPerMs = Math.max(this.lastFrame / this.shown.scene.seconds, SLOWEST) / 1000;
+    /** @param {number} now @param {number} previous */
+    const tick = (now, previous) => {
+      const end = Math.min(until, this.lastFrame);
+      if (now > this.heldUntil) {
+        const elapsed = Math.min(now - previous, LONGEST_TICK);
+        this.time = Math.min(end, this.time + elapsed * framesPerMs * this.#bar.speed);
+        this.#paint();
+      }
+      if (this.time < end) this.#animation = requestAnimationFrame((next) => tick(next, now));
+      else this.rest();
+    };
+    this.#animation = requestAnimationFrame((now) => tick(now, now));
+  }
+
+  /** @param {number} frame */
+  seek(frame) {
+    if (!this.shown) return;
+    this.#setPlaying(false);
+    clearTimeout(this.#reportTimer);
+    this.time = Math.max(0, Math.min(this.lastFrame, frame));
+    this.#paint();
+  }
+
+  /** Stops at a frame, and reports it. */
+  rest(target = this.frame) {
+    this.seek(target);
+    const [frame, story] = [this.frame, this.shown?.cue.story];
+    this.#reportTimer = window.setTimeout(() => {
+      if (frame === this.#reportedFrame || story !== this.shown?.cue.story) return;
+      this.#reportedFrame = frame;
+      this.report("rest", { story, frame });
+    }, REPORT_DELAY);
+  }
+
+  /** @param {Action} action */
+  act(action) {
+    const actions = {
+      first: () => this.rest(0),
+      back: () => this.rest(this.frame - 1),
+      forward: () => this.rest(this.frame + 1),
+      last: () => this.rest(this.lastFrame),
+      play: () => (this.playing ? this.rest() : this.#play()),
+      restart: () => {
+        this.seek(0);
+        this.#play();
+      },
+      png: () => this.#save(savePicture),
+      html: () => this.#save(saveAnimation),
+    };
+    actions[action]();
+  }
+
+  /** @param {(player: Player, shown: Shown) => Promise<void>} save */
+  #save(save) {
+    if (this.playing) this.rest();
+    this.#enqueue(async () => {
+      if (this.shown) await save(this, this.shown).catch(() => this.#bar.showNotSaved());
+    });
+  }
+
+  remove() {
+    cancelAnimationFrame(this.#animation);
+    clearTimeout(this.#reportTimer);
+    this.#newest = this.shown = undefined;
+    this.#stopListening();
+    this.stage.remove();
+    this.root.remove();
+  }
+}
