@@ -26,12 +26,6 @@ class Plane:
         """The coefficients at points shaped (..., 2)."""
         return self.origin + np.einsum("...a,akj->...kj", np.asarray(points, float), self.axes)
 
-    def share_shown(self, path: Floats) -> float:
-        """How much of a path's squared distance from its end lies within the plane, 0 to 1."""
-        away = path - path[-1]
-        total = np.sum(away**2)
-        return float(np.sum(self.project(self.origin + away) ** 2) / total) if total else 1.0
-
 
 @dataclass(frozen=True, eq=False)
 class Surface:

@@ -182,4 +182,5 @@ def test_a_paths_plane_holds_both_its_ends(steps):
     axes = plane.axes.reshape(2, -1)
     assert axes @ axes.T == pytest.approx(np.eye(2))
     assert plane.at(plane.project(path))[[0, -1]] == pytest.approx(path[[0, -1]])
-    assert 0.95 < plane.share_shown(path) < 1 + 1e-9
+    unseen = path - plane.at(plane.project(path))
+    assert np.sum(unseen**2) <= 0.05 * np.sum((path - path[-1]) ** 2) + 1e-20
