@@ -1,9 +1,10 @@
 """How much data the app takes."""
 
-MAX_MEGABYTES = 200  # of a file, and of a workbook once unpacked
+MAX_MEGABYTES = 200  # of a file, also once it is unpacked
 MAX_BYTES = MAX_MEGABYTES * 2**20
 MAX_ROWS = 1_000_000
 MAX_COLUMNS = 1_000
 MAX_CLASSES = 100
 MAX_CELLS = 100_000_000  # of a table, and of a model's input after encoding and lifting
+MAX_SPARSE_SHEET_CELLS = 2_000_000  # up to the furthest cell, of a sheet that is almost empty
 FEWEST_ROWS = 3

@@ -1,5 +1,6 @@
 """What the visitor chose to predict from a table, and the dataset that follows."""
 
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -7,6 +8,7 @@ import pandas as pd
 
 from boundarylab.columns.profile import MANY_VALUES, Column, Role, guess_target
 from boundarylab.columns.values import (
+    BLANK,
     NO_CODE,
     as_categories,
     as_numbers,
@@ -18,15 +20,24 @@ from boundarylab.columns.values import (
 from boundarylab.datasets.dataset import Dataset, Feature
 from boundarylab.errors import DataError
 from boundarylab.limits import FEWEST_ROWS, MAX_CELLS, MAX_CLASSES
-from boundarylab.locale.formats import counted, listed, quoted
+from boundarylab.locale import _, ngettext
+from boundarylab.locale.formats import listed, quoted, sentences
 from boundarylab.tables import Table
 from boundarylab.tables.dates import holds_dates
+from boundarylab.tables.reader import name_key
 from engine.arrays import Floats, Ints
 
-AFFIRMATIVE = frozenset(
-    {"1", "yes", "y", "true", "t", "+", "positive", "pos", "ja", "oui", "si", "sí", "sim", "是"}
+# In the languages whose encodings are read.
+AFFIRMATIVE = re.compile(
+    r"1|\+|y|t|yes|true|pos(itive?|itivo|itif)?|ja|wahr|oui|vrai|s[iíì]|verdadero|vero|sim|kyllä"
+    r"|já|tak|ano|áno|igen|da|evet|jah|jā|taip|bai|ya|có|да|так|иә|ναι|ναί|כן|نعم|بله|ใช่"
+    r"|是|是的|有|对|對|はい|あり|예|네"
 )
-NEGATIVE = frozenset({"0", "no", "false", "none", "not", "non", "negative", "neg", "否"})
+NEGATIVE = re.compile(
+    r"0|no|false|none|not|neg(ative?|ativo|atif)?|nein|nee|nej|nei|falsch|non|faux|falso|não|ei"
+    r"|nie|ne|nē|nem|nu|hayır|tidak|không|нет|не|ні|όχι|לא|لا|خیر|ไม่.*|否|不.*|无|無|いいえ|なし"
+    rf"|아니.|{re.escape(BLANK)}"
+)
 
 
 @dataclass(frozen=True)
@@ -72,7 +83,7 @@ def target_codes(table: Table, choices: Choices) -> tuple[Ints, tuple[str, ...]]
         if len(classes) == 2:  # "≤" sorts after ">"
             y, classes = _swapped(y, classes)
     else:
-        raise DataError(f"{quoted(choices.target)} does not hold numbers. Remove the cut.")
+        raise DataError(_("{name} holds no numbers. Remove the cut.", name=quoted(choices.target)))
     if len(classes) != 2:
         return y, classes
     if choices.positive in classes:
@@ -87,7 +98,15 @@ def build_dataset(table: Table, choices: Choices, test: Table | None = None) -> 
     y, classes = target_codes(table, choices)
     _check_target(y, classes, choices, holds_numbers(table.frame[choices.target]))
     labelled = y != NO_CODE
-    notes = _unlabelled_note(y, "row")
+    notes = []
+    if count := int(np.sum(~labelled)):
+        notes.append(
+            ngettext(
+                "Set aside {count} row without a target.",
+                "Set aside {count} rows without a target.",
+                count,
+            )
+        )
     roles = dict(choices.roles) | {choices.target: "ignored"}
     names = [name for name in table.frame.columns if roles.get(name, "ignored") != "ignored"]
 
@@ -100,12 +119,14 @@ def build_dataset(table: Table, choices: Choices, test: Table | None = None) -> 
             X[:, j] = _with_gaps(codes)
             features.append(Feature(name, categories))
         else:
-            X[:, j] = _numbers(column, table.detected.decimal or ".", notes)
+            X[:, j] = _numbers(column, notes)
             features.append(Feature(name))
     if not any(np.fmin.reduce(values) < np.fmax.reduce(values) for values in X.T):
         raise DataError(
-            "There is no usable feature: every column but the target is ignored or never varies. "
-            "Make a column a number or a category, or choose another target."
+            _(
+                "There is no usable feature: every column but the target is ignored or constant. "
+                "Make a column a number or a category, or choose another target."
+            )
         )
     dataset = Dataset(X, y[labelled], tuple(features), classes, choices.target, notes=tuple(notes))
     return dataset if test is None else _with_test_rows(dataset, table, choices, test)
@@ -113,7 +134,7 @@ def build_dataset(table: Table, choices: Choices, test: Table | None = None) -> 
 
 def encode_rows(dataset: Dataset, frame: pd.DataFrame) -> Floats:
     """New rows as the model's input. An unseen category gets the code len(categories)."""
-    X, _ = _encode(dataset.features, frame, [])
+    X = _encode(dataset.features, frame, [])[0]
     for j, feature in enumerate(dataset.features):
         if feature.categories is not None:
             X[:, j] = np.minimum(X[:, j], len(feature.categories))
@@ -122,7 +143,7 @@ def encode_rows(dataset: Dataset, frame: pd.DataFrame) -> Floats:
 
 def _column(frame: pd.DataFrame, name: str) -> pd.Series:
     if name not in frame.columns:
-        raise DataError(f"The table has no column {quoted(name)}. Choose another target.")
+        raise DataError(_("There is no column {name}. Choose another target.", name=quoted(name)))
     return frame[name]
 
 
@@ -143,71 +164,71 @@ def _usual_positive(y: Ints, classes: tuple[str, ...]) -> int:
     def claim(code: int) -> tuple[bool, bool, int, int]:
         name = classes[code].casefold()
         first_word = name.replace("-", " ").replace("_", " ").partition(" ")[0]
-        return name in AFFIRMATIVE, first_word not in NEGATIVE, -np.sum(y == code), code
+        says_yes = bool(AFFIRMATIVE.fullmatch(name))
+        return says_yes, not NEGATIVE.fullmatch(first_word), -np.sum(y == code), code
 
     return max((0, 1), key=claim)
 
 
 def _check_target(y: Ints, classes: tuple[str, ...], choices: Choices, numeric: bool) -> None:
     target, rows = quoted(choices.target), int(np.sum(y != NO_CODE))
-    way_out = "Choose another target" + (", or cut it into two classes." if numeric else ".")
+    fix = _("Choose another target.")
+    if numeric:
+        fix = _("Choose another target, or cut it into two classes.")
     if rows < FEWEST_ROWS:
-        raise DataError(
-            f"{target} has a value in {counted(rows, 'row')}, and a model needs at least "
-            f"{FEWEST_ROWS} rows. Add rows, or choose another target."
+        cause = ngettext(
+            "{target} has a value in {count} row, and a model needs at least {fewest}.",
+            "{target} has a value in {count} rows, and a model needs at least {fewest}.",
+            rows,
+            target=target,
+            fewest=FEWEST_ROWS,
         )
+        raise DataError(sentences(cause, _("Add rows, or choose another target.")))
     if len(classes) == 1:
-        fix = "Add rows of another class" if choices.cut is None else "Move the cut"
-        raise DataError(
-            f"{target} has only one class, {quoted(classes[0])}, so there is nothing to tell "
-            f"apart. {fix}, or choose another target."
-        )
+        cause = _("{target} has only one class, {name}, so there is nothing to tell apart.")
+        fix = _("Add rows of another class, or choose another target.")
+        if choices.cut is not None:
+            fix = _("Move the cut, or choose another target.")
+        raise DataError(sentences(cause.format(target=target, name=quoted(classes[0])), fix))
     if len(classes) == rows:
-        raise DataError(
-            f"{target} has a different value in every row, so no class repeats. {way_out}"
-        )
+        cause = _("{target} has a different value in every row, so no class repeats.")
+        raise DataError(sentences(cause.format(target=target), fix))
     if len(classes) > MAX_CLASSES:
-        raise DataError(
-            f"{target} has {len(classes):,} different values, and the limit is "
-            f"{MAX_CLASSES} classes. {way_out}"
-        )
-
-
-def _unlabelled_note(y: Ints, noun: str) -> list[str]:
-    count = int(np.sum(y == NO_CODE))
-    return [f"Set aside {counted(count, noun)} without a target."] if count else []
+        cause = _("{target} has {count:,} different values, and the limit is {limit} classes.")
+        cause = cause.format(target=target, count=len(classes), limit=MAX_CLASSES)
+        raise DataError(sentences(cause, fix))
 
 
 def _with_gaps(codes: Ints) -> Floats:
     return np.where(codes == NO_CODE, np.nan, codes)
 
 
-def _numbers(column: pd.Series, decimal: str, notes: list[str]) -> Floats:
-    values, name = as_numbers(column, decimal), quoted(column.name)
+def _numbers(column: pd.Series, notes: list[str]) -> Floats:
+    values, name = as_numbers(column), quoted(column.name)
     if holds_dates(column):
-        notes.append(f"{name} holds dates, and is used as a number: days since 1 January 1970.")
+        note = _("{name} holds dates, and is used as a number: days since 1 January 1970.")
+        notes.append(note.format(name=name))
     elif unread := unread_cells(column, values):
         if np.isnan(values).all():
-            raise DataError(
-                f"{name} is used as a number, but holds {listed(unread)}. "
-                "Give it numbers, or make it a category."
-            )
-        notes.append(f"In {name}, text such as {listed(unread)} is not a number, so is missing.")
+            message = _("{name} is used as a number, but holds {text}. Make it a category.")
+            raise DataError(message.format(name=name, text=listed(unread)))
+        note = _("In {name}, text such as {text} is not a number, so is missing.")
+        notes.append(note.format(name=name, text=listed(unread)))
     return values
 
 
 def _find_columns(frame: pd.DataFrame, wanted: list[str]) -> list[pd.Series]:
     """Columns by name; letter case and spacing matter only where they tell two apart."""
-
-    def key(name: object) -> str:
-        return " ".join(str(name).casefold().split())
-
-    spare = {key(name): name for name in frame.columns if name not in wanted}
-    found = [name if name in frame.columns else spare.get(key(name)) for name in wanted]
+    spare = {name_key(name): name for name in frame.columns if name not in wanted}
+    found = [name if name in frame.columns else spare.get(name_key(name)) for name in wanted]
     if missing := [name for name, match in zip(wanted, found, strict=True) if match is None]:
         raise DataError(
-            f"The new rows lack {counted(len(missing), 'column')}: {listed(missing, most=20)}. "
-            "Name the columns as in the training table."
+            ngettext(
+                "The new rows lack {count} column: {names}. Name it as in the training table.",
+                "The new rows lack {count} columns: {names}. Name them as in the training table.",
+                len(missing),
+                names=listed(missing, most=20),
+            )
         )
     return [frame[name] for name in found]
 
@@ -221,7 +242,7 @@ def _encode(
     extended = []
     for j, (feature, column) in enumerate(zip(features, columns, strict=True)):
         if feature.categories is None:
-            X[:, j] = _numbers(column, ".", notes)
+            X[:, j] = _numbers(column, notes)
         else:
             codes, added = match_categories(column, feature.categories)
             X[:, j] = _with_gaps(codes)
@@ -234,36 +255,50 @@ def _with_test_rows(dataset: Dataset, table: Table, choices: Choices, test: Tabl
     frame, notes = test.frame, list(dataset.notes)
     if not (table.has_header and test.has_header):
         if frame.shape[1] != table.frame.shape[1]:
-            raise DataError(
-                f"The test table has {counted(frame.shape[1], 'column')} and the training table "
-                f"{table.frame.shape[1]}. Without headers they are matched by position, so give "
-                "both the same columns."
+            cause = ngettext(
+                "The test table has {count} column and the training table {other}.",
+                "The test table has {count} columns and the training table {other}.",
+                frame.shape[1],
+                other=table.frame.shape[1],
             )
+            fix = _("Without headers they are matched by position, so give both the same columns.")
+            raise DataError(sentences(cause, fix))
         frame = frame.set_axis(table.frame.columns, axis="columns")
-        notes.append("The test table's columns are matched by position.")
+        notes.append(_("The test table's columns are matched by position."))
     if (len(dataset.y) + len(frame)) * len(dataset.features) > MAX_CELLS:
-        raise DataError(
-            f"The two tables have more than {MAX_CELLS:,} cells, which is the limit. "
-            "Ignore some columns, or use fewer rows."
-        )
+        message = _("Together the tables are over the limit of {limit:,} cells. Use fewer columns.")
+        raise DataError(message.format(limit=MAX_CELLS))
 
     target = _find_columns(frame, [choices.target, *dataset.names])[0]
     if choices.cut is not None:
         target = _cut(target, choices.cut)
     y, unseen = match_categories(target, dataset.classes)
-    notes += _unlabelled_note(y, "test row")
-    strangers = y >= len(dataset.classes)
-    usable = (y != NO_CODE) & ~strangers
+    is_unseen = y >= len(dataset.classes)
+    usable = (y != NO_CODE) & ~is_unseen
     if not usable.any():
+        message = _(
+            "No test row has one of the training classes, {classes}, in {target}. "
+            "Spell the classes alike in both tables."
+        )
         raise DataError(
-            f"No test row has one of the training classes, {listed(dataset.classes)}, in "
-            f"{quoted(choices.target)}. Spell the classes alike in both tables."
+            message.format(classes=listed(dataset.classes), target=quoted(choices.target))
+        )
+    if count := int(np.sum(y == NO_CODE)):
+        notes.append(
+            ngettext(
+                "Set aside {count} test row without a target.",
+                "Set aside {count} test rows without a target.",
+                count,
+            )
         )
     if unseen:
-        notes.append(
-            f"Set aside {counted(int(strangers.sum()), 'test row')} of a class that no training "
-            f"row has ({listed(unseen)}). No model could get these right, and scores omit them."
+        note = ngettext(
+            "Set aside {count} test row of a class that no training row has: {classes}.",
+            "Set aside {count} test rows of a class that no training row has: {classes}.",
+            int(is_unseen.sum()),
+            classes=listed(unseen),
         )
+        notes.append(sentences(note, _("No model could get these right, and scores omit them.")))
     X, features = _encode(dataset.features, frame[usable], notes)
     return replace(
         dataset,

@@ -14,6 +14,7 @@ from boundarylab.columns.values import (
     as_numbers,
     holds_numbers,
 )
+from boundarylab.locale import _, ngettext
 from boundarylab.tables.dates import holds_dates
 from engine.arrays import Floats, Ints
 
@@ -47,7 +48,7 @@ def distribution_by_class(column: pd.Series, y: Ints, bars: int = 12) -> Distrib
         edges = np.nanmin(values) * (1 - share) + np.nanmax(values) * share
         codes = np.where(known, np.searchsorted(edges[1:-1], values, side="right"), NO_CODE)
         ends = [str(EPOCH + int(edge)) if dated else f"{edge:.4g}" for edge in edges]
-        labels = tuple(f"{low} to {high}" for low, high in pairwise(ends))
+        labels = tuple(_("{low} to {high}", low=low, high=high) for low, high in pairwise(ends))
         return Distribution(labels, _count(codes, y, bars, classes), edges)
 
     codes, labels = as_categories(column)
@@ -56,7 +57,10 @@ def distribution_by_class(column: pd.Series, y: Ints, bars: int = 12) -> Distrib
         order = np.argsort(-counts.sum(axis=1), kind="stable")
         shown, rest = order[: bars - 1], order[bars - 1 :]
         counts = np.vstack([counts[shown], counts[rest].sum(axis=0)])
-        labels = (*(labels[code] for code in shown), f"{len(rest):,} others")
+        labels = (
+            *(labels[code] for code in shown),
+            ngettext("{count} other", "{count} others", len(rest)),
+        )
     return Distribution(labels, counts)
 
 
@@ -69,13 +73,13 @@ def find_giveaway(
     equally, so always guessing a large majority scores a half.
     """
     sizes = np.bincount(y[y != NO_CODE])
-    judged = np.flatnonzero(sizes >= FEWEST_IN_CLASS)
-    if len(judged) < 2 or sizes.sum() < FEWEST_ROWS:
+    scored = np.flatnonzero(sizes >= FEWEST_IN_CLASS)
+    if len(scored) < 2 or sizes.sum() < FEWEST_ROWS:
         return None
     rows = np.concatenate(
-        [np.flatnonzero(y == code)[:: 1 + sizes[code] // ROWS_A_CLASS] for code in judged]
+        [np.flatnonzero(y == code)[:: 1 + sizes[code] // ROWS_A_CLASS] for code in scored]
     )
-    sample, y = frame.iloc[rows], np.searchsorted(judged, y[rows])
+    sample, y = frame.iloc[rows], np.searchsorted(scored, y[rows])
     scores = [
         Giveaway(column.name, _leave_one_out(_groups(sample[column.name], y), y))
         for column in columns

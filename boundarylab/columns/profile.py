@@ -7,23 +7,22 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from boundarylab.columns.values import holds_numbers
+from boundarylab.columns.values import holds_numbers, is_tick_box
 from boundarylab.limits import MAX_CLASSES
 from boundarylab.tables.cells import CODE_NAME
 from boundarylab.tables.dates import holds_dates
 
 Role = Literal["number", "category", "ignored"]
 Kind = Literal["number", "text", "date"]
-Reason = Literal["ID", "row number", "free text", "constant", "date", "empty"]
+Reason = Literal["ID", "row number", "free text", "constant", "date", "empty", "declared"]
 
 ROLES: tuple[Role, ...] = ("number", "category", "ignored")
 MANY_VALUES = 20
 
 # Matched against a name's words, in lower case with single spaces.
 ID_NAME = re.compile(r"(^| )(id|uuid|guid|key)$|^id |(编号|序号|番号)$")
-COUNTER_NAME = re.compile(
-    r"(^| )(no|nr|num|number|index|idx)$|^(|[rt]id|row|row ?names?|obs|case|unnamed 0|sno)$"
-)
+ROW_NAMES = re.compile(r"(?i)row[ ._]?names?|unnamed: 0(\.\d)?|\.\.\.1|__index_level_\d__")
+COUNTER_NAME = re.compile(r"(^| )(no|nr|num|number|index|idx)$|^(|[rt]id|row|obs|case|sno)$")
 TARGET_NAME = re.compile(
     r"(^| )(target|label|outcome)$|^(class|classes|classe|clase|klasse|y|类别|标签)$"
 )
@@ -41,35 +40,43 @@ class Column:
     missing_share: float
     distinct: int
     kind: Kind
+    is_tick_box: bool = False  # one label or a blank, which count as two categories
 
 
 def profile_columns(frame: pd.DataFrame) -> tuple[Column, ...]:
-    profiles = []
-    for position, (name, column) in enumerate(frame.items()):
-        present = column.dropna()
-        distinct = present.nunique()
-        kind: Kind = (
-            "number" if holds_numbers(column) else "date" if holds_dates(column) else "text"
-        )
-        reason: Reason | None
-        if distinct <= 1:
-            reason = "constant" if distinct else "empty"
-        elif kind == "number":
-            reason = _number_reason(str(name), present, distinct, position, frame.shape[1])
-        else:
-            reason = "date" if kind == "date" else _text_reason(str(name), present, distinct)
-        is_amount = kind == "number" and not (
-            CODE_NAME.search(str(name)) and (present % 1 == 0).all() and 2 < distinct <= 1000
-        )
-        role: Role = "ignored" if reason else "number" if is_amount else "category"
-        missing_share = 1 - len(present) / max(len(column), 1)
-        profiles.append(Column(str(name), role, reason, missing_share, distinct, kind))
-    return tuple(profiles)
+    return tuple(_profile(frame, position) for position in range(frame.shape[1]))
+
+
+def _profile(frame: pd.DataFrame, position: int) -> Column:
+    name, column = str(frame.columns[position]), frame.iloc[:, position]
+    present = column.dropna()
+    distinct = present.nunique()
+    kind: Kind = "number" if holds_numbers(column) else "date" if holds_dates(column) else "text"
+    reason: Reason | None
+    if name in frame.attrs.get("ignored", ()):
+        reason = "declared"
+    elif distinct == 1 and is_tick_box(column):
+        return Column(name, "category", None, 0.0, 2, kind, is_tick_box=True)
+    elif distinct <= 1:
+        reason = "constant" if distinct else "empty"
+    elif ROW_NAMES.fullmatch(name):
+        reason = "ID"
+    elif kind == "number":
+        reason = _number_reason(name, present, distinct, position, frame.shape[1])
+    else:
+        reason = "date" if kind == "date" else _text_reason(name, present, distinct)
+    is_code = kind == "number" and CODE_NAME.search(name) and (present % 1 == 0).all()
+    is_amount = kind == "number" and not (is_code and 2 < distinct <= 1000)
+    role: Role = "ignored" if reason else "number" if is_amount else "category"
+    return Column(name, role, reason, 1 - len(present) / max(len(column), 1), distinct, kind)
 
 
 def guess_target(frame: pd.DataFrame, columns: tuple[Column, ...]) -> str:
-    """A column with few values, preferring a telling name, then the last or first place."""
+    """The one that the file declares; or else one with few values, by its name and its place."""
+    if frame.attrs.get("target") in frame.columns:
+        return str(frame.attrs["target"])
     usable = [column for column in columns if column.role != "ignored"] or list(columns)
+    leads = usable[0].distinct == 2 and usable[-1].distinct > 3
 
     def promise(column: Column) -> tuple[float, int]:
         words = _words(column.name)
@@ -78,6 +85,7 @@ def guess_target(frame: pd.DataFrame, columns: tuple[Column, ...]) -> str:
         score = 10.0 * few + (column.distinct == 2) + 0.5 * (column.kind == "text")
         score += 4 if TARGET_NAME.search(words) else 2.5 * bool(OUTCOME_NAME.search(words))
         score += 2.6 * (column is usable[-1]) + (column is usable[0])
+        score += 1.2 * (column is usable[0] and leads) - 3 * column.is_tick_box
         score += 10 * (not few and words in ("target", "label", "outcome"))
         return score - 2 * (column.missing_share > 0.5), usable.index(column)
 
@@ -101,7 +109,8 @@ def _number_reason(
         leads = position == 0 and values[0] in (0, 1) and rows >= 10
         if named or (width > 2 and (leads or rows >= 30)):
             return "row number"
-    if named and distinct == rows:
+    shuffled = distinct == rows >= 30 and values.min() in (0, 1) and np.ptp(values) == rows - 1
+    if (named and distinct == rows) or (shuffled and position == 0 and width > 2):
         return "ID"
     if ID_NAME.search(words) and distinct > MANY_VALUES:
         return "ID"

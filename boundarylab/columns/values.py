@@ -8,18 +8,29 @@ import pandas as pd
 import pyarrow as pa
 
 from boundarylab.tables.categories import spelling_key
-from boundarylab.tables.dates import parse_dates
-from boundarylab.tables.numbers import MISSING, has_no_value, parse_numbers
+from boundarylab.tables.dates import date_mark, holds_dates, parse_dates, shown_order
+from boundarylab.tables.grid import matches
+from boundarylab.tables.numbers import BOUNDS, MISSING, has_no_value, parse_numbers
+from boundarylab.tables.table import Notation
 from engine.arrays import Floats, Ints
 
 NO_CODE = -1
 EPOCH = np.datetime64("1970-01-01")
 MOST_IN_NATURAL_ORDER = 10_000  # nobody reads a longer list, and plain order is far quicker
+BLANK = "(blank)"  # the category of a tick box that is not ticked
 TRUTH = {"true": "1", "false": "0"}
 
 
 def holds_numbers(column: pd.Series) -> bool:
     return column.dtype.kind in "iuf"
+
+
+def is_tick_box(column: pd.Series) -> bool:
+    """Whether every cell is one label, such as "Cat" or 1, or else blank."""
+    present = column.dropna()
+    if not 0 < len(present) < len(column) or (present != present.iloc[0]).any():
+        return False
+    return bool(present.iloc[0] % 1 == 0) if holds_numbers(column) else not holds_dates(column)
 
 
 def label(value: object) -> str:
@@ -29,7 +40,7 @@ def label(value: object) -> str:
     return str(value).strip()
 
 
-def as_numbers(column: pd.Series, decimal: str = ".") -> Floats:
+def as_numbers(column: pd.Series) -> Floats:
     """Finite numbers or NaN. Dates are days since 1970, and text is read as the reader would."""
     if column.dtype.kind == "M":
         return _days(column.to_numpy("datetime64[s]"))
@@ -38,9 +49,12 @@ def as_numbers(column: pd.Series, decimal: str = ".") -> Floats:
         return np.where(np.isfinite(values), values, np.nan)
     codes, names = _distinct(column)
     cells = pa.array([TRUTH.get(name.lower(), name) for name in names], pa.string())
-    values = parse_numbers(cells, decimal)[0]
+    values = parse_numbers(cells, Notation("number", column.attrs.get("decimal", ".")))
     if np.isnan(values).all():
-        values = _days(parse_dates(cells).moments)
+        day_first = shown_order(cells)
+        values = _days(
+            parse_dates(cells, date_mark(cells) == "." if day_first is None else day_first)
+        )
     return np.append(values, np.nan)[codes]
 
 
@@ -54,6 +68,13 @@ def unread_cells(column: pd.Series, values: Floats) -> list[str]:
 
 def as_categories(column: pd.Series) -> tuple[Ints, tuple[str, ...]]:
     """Each row's code or NO_CODE, and the categories in natural order: 2 comes before 10."""
+    codes, names = _ordered(column)
+    if len(names) == 1 and is_tick_box(column):
+        return codes + 1, (BLANK, *names)
+    return codes, names
+
+
+def _ordered(column: pd.Series) -> tuple[Ints, tuple[str, ...]]:
     codes, names = _distinct(column)
     order = _natural_order if len(names) <= MOST_IN_NATURAL_ORDER else None
     ordered = names if holds_numbers(column) else sorted(dict.fromkeys(names), key=order)
@@ -63,20 +84,21 @@ def as_categories(column: pd.Series) -> tuple[Ints, tuple[str, ...]]:
 
 def match_categories(column: pd.Series, known: Sequence[str]) -> tuple[Ints, tuple[str, ...]]:
     """Codes into `known`, whatever the case or number format, and the categories to add to it."""
-    codes, names = as_categories(column)
+    codes, names = _ordered(column)
     exact = {name: code for code, name in enumerate(known)}
     loose = dict(zip(_match_keys(known)[::-1], range(len(known))[::-1], strict=True))
+    blank = exact.get(BLANK, NO_CODE)
     added: list[str] = []
     found = []
     for name, key in zip(names, _match_keys(names), strict=True):
         if name not in exact and name in (*MISSING, "NA"):
-            found.append(NO_CODE)
+            found.append(blank)
             continue
         if key not in loose:
             loose[key] = len(known) + len(added)
             added.append(name)
         found.append(exact.get(name, loose[key]))
-    return np.array([*found, NO_CODE], np.intp)[codes], tuple(added)
+    return np.array([*found, blank], np.intp)[codes], tuple(added)
 
 
 def _distinct(column: pd.Series) -> tuple[Ints, list[str]]:
@@ -87,7 +109,9 @@ def _distinct(column: pd.Series) -> tuple[Ints, list[str]]:
 
 
 def _match_keys(names: Sequence[str]) -> list[str]:
-    numbers = parse_numbers(pa.array(names, pa.string()), ".")[0]
+    cells = pa.array(names, pa.string())
+    numbers = parse_numbers(cells, Notation("number"))
+    numbers[matches(cells, f"^[{BOUNDS}]")] = np.nan  # "≤ 5" and "> 5" are two categories
     words = map(spelling_key, names)
     return [
         label(number) if abs(number) < 2**53 else TRUTH.get(word, word)

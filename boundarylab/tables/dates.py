@@ -1,7 +1,6 @@
 """Dates in the common spellings, which one column may mix."""
 
 import re
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -46,12 +45,6 @@ _NAMED_MONTHS = ("%d %b %Y", "%b %d %Y", "%d %b %y", "%b %d %y", "%b %Y")
 _CLOCKS = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
 
 
-class Dates(NamedTuple):
-    moments: Moments  # NaT where a cell is not a date
-    day_first: bool | None  # None unless some cell is like 01/02/2024
-    guessed: bool  # whether no cell showed the order, as 25/12/2024 does
-
-
 def holds_dates(column: pd.Series) -> bool:
     """Whether a table's column is one of dates, as the reader spells them."""
     if column.dtype.kind != "O":
@@ -70,11 +63,25 @@ def is_date(cell: str) -> bool:
     return bool(_COMPILED.match(cell))
 
 
-def parse_dates(cells: pa.StringArray, day_first: bool | None = None) -> Dates:
-    """`day_first` settles the order only where no cell shows it."""
+def shown_order(cells: pa.StringArray) -> bool | None:
+    """Whether the day comes first, if cells such as 25/12/2024 show it."""
+    start, over_12, mark = f"(?i)^(?:{_WEEKDAY})?", "(?:1[3-9]|[23][0-9])", "[-/.] ?"
+    days = matches(cells, f"{start}{over_12}{mark}[0-9]{{1,2}}{mark}[0-9]").sum()
+    months = matches(cells, f"{start}[0-9]{{1,2}}{mark}{over_12}{mark}[0-9]").sum()
+    return None if days == months else bool(days > months)
+
+
+def date_mark(cells: pa.StringArray) -> str | None:
+    """The mark between day and month, if some cell is like 01/02/2024."""
+    found = pc.extract_regex(cells, f"(?i)^(?:{_WEEKDAY})?[0-9]{{1,2}}(?P<mark>[-/.]) ?[0-9]")
+    return next((mark.as_py() for mark in found.flatten()[0].drop_null()), None)
+
+
+def parse_dates(cells: pa.StringArray, day_first: bool) -> Moments:
+    """NaT where a cell is not a date."""
     try:
         cells[:20].cast(pa.timestamp("s"))  # a failing cast still reads every cell, and slowly
-        return Dates(cells.cast(pa.timestamp("s")).to_numpy(zero_copy_only=False), None, False)
+        return cells.cast(pa.timestamp("s")).to_numpy(zero_copy_only=False)
     except pa.ArrowInvalid:
         pass
     waiting = matches(cells, DATE)
@@ -82,16 +89,6 @@ def parse_dates(cells: pa.StringArray, day_first: bool | None = None) -> Dates:
     for pattern, replacement in _REWRITES:
         words = pc.replace_substring_regex(words, pattern, replacement)
     words = pc.utf8_trim_whitespace(words)
-
-    over_12 = "(?:1[3-9]|[23][0-9])"
-    days_first = matches(words, f"^{over_12} [0-9]").sum()
-    months_first = matches(words, f"^[0-9]{{1,2}} {over_12} ").sum()
-    has_order = bool(matches(words, "^[0-9]{1,2} [0-9]").any())
-    guessed = has_order and day_first is None and days_first == months_first
-    if days_first != months_first:
-        day_first = bool(days_first > months_first)
-    elif day_first is None:
-        day_first = bool(matches(cells, "^[0-9]{1,2}[.]").any())
     order = "%d %m" if day_first else "%m %d"
 
     moments = np.full(len(cells), np.datetime64("NaT", "s"))
@@ -105,4 +102,4 @@ def parse_dates(cells: pa.StringArray, day_first: bool | None = None) -> Dates:
                 found = pd.to_datetime(text, format=calendar + clock, errors="coerce")
                 moments[chosen] = found.to_numpy()
                 waiting[chosen] = found.isna()
-    return Dates(moments, day_first if has_order else None, bool(guessed))
+    return moments

@@ -1,150 +1,155 @@
 """Where the table lies in a grid: its header and data, apart from what is written around them."""
 
-import re
-from collections import Counter
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 
-from boundarylab.locale.formats import counted, listed, quoted, rows_named
+from boundarylab.locale import _, ngettext
+from boundarylab.locale.formats import listed, quoted, sentences
 
-from . import clutter
-from .grid import Grid, Mask, Positions, check_size, is_filled, matches
-from .header import Shape, find_header
-from .table import NO_HEADER, TableError
+from .clutter import Clutter
+from .grid import Grid, Mask, Positions, RawTable, Row, is_filled, matches
+from .header import find_header, read_header
+from .shape import Shape
+from .table import NO_HEADER, ReadOptions, TableError
 
 SAMPLE_ROWS = 60
+FEW_LABELS = 30
 
 
-@dataclass(frozen=True)
-class Layout:
-    header_row: int
-    row_numbers: Positions
-    columns: dict[str, pa.StringArray]
+def find_table(grid: Grid, options: ReadOptions) -> RawTable:
+    filled, given = grid.count_filled(), options.header_row
+    keep, notes = filled > 0, []
+    if not keep.any():
+        raise TableError(_("The file holds no cells. Choose one with a table in it."))
+    if given and not keep[given - 1 : given].any():
+        raise TableError(_("Row {row} is empty, so it cannot be the header.", row=given))
 
+    def skip(rows: Positions) -> None:
+        if len(rows):
+            notes.append(
+                ngettext(
+                    "Skipped row {rows}, which is not data: {text}.",
+                    "Skipped rows {rows}, which are not data. The first is {text}.",
+                    len(rows),
+                    rows=listed(rows + 1, quote=False),
+                    text=quoted(" ".join(grid.rows(rows[:1])[0])),
+                )
+            )
+            keep[rows] = False
 
-def find_layout(grid: Grid, header_row: int | None, notes: list[str]) -> Layout:
-    filled = sum(map(is_filled, grid.columns), np.zeros(len(grid.widths), np.int16)).astype(np.intp)
-    used = np.flatnonzero(filled)
-    if not len(used):
-        raise TableError("The file holds no cells. Choose one with a table in it.")
-    if header_row and header_row - 1 not in used:
-        raise TableError(
-            f"Row {header_row:,} is empty, so it cannot be the header. Choose another."
-        )
-
-    top = used[used >= (header_row or 0)][:SAMPLE_ROWS]
+    used = np.flatnonzero(keep)
+    top = used[used >= (given or 1) - 1][:SAMPLE_ROWS]
     sample = grid.rows(top)
     shape = Shape.of(sample)
-    header, start = find_header(sample, top, shape, header_row)
-    confirmed = header_row is not None
-    keep = filled > 0
+    first, has_header = find_header(sample, top, shape) if given is None else (0, given > 0)
+    names, count = read_header(sample[first:], shape) if has_header else ([""] * len(sample[0]), 0)
+    header = top[first : first + count]
+    skip(used[used < top[first]])
+    keep[header] = False
+    if not has_header:
+        notes.append(_("The first row is read as data, so the columns are numbered."))
+    elif count > 1:
+        notes.append(_("Read rows {rows} as the header.", rows=listed(header + 1, quote=False)))
 
-    def skip(positions: Positions, what: str) -> None:
-        positions = positions[keep[positions]]
-        if len(positions):
-            first = " ".join(grid.rows(positions[:1])[0])
-            notes.append(f"Skipped {what} in {rows_named(positions + 1)}: {quoted(first)}.")
-            keep[positions] = False
-
-    names = [""] * len(grid.columns)
-    if header is None:
-        notes.append("The first row is read as data, not as a header, so the columns are numbered.")
-    else:
-        names = grid.rows(np.array([header]))[0]
-        keep[header] = False
-        skip(used[used < header], "text above the header")
-        skip(clutter.repeated_headers(grid, names, keep), "a repeated header")
-    skip(used[used < start], "text above the data")
-    skip(clutter.comments(grid, filled, shape), "comments")
-    skip(clutter.rules(grid, keep, shape), "dashes")
-    skip(clutter.totals(grid, keep, shape), "totals")
-    skip(clutter.footnotes(grid, keep, filled, shape), "text under the table")
-    skip(clutter.section_titles(grid, keep, filled, shape), "text that stands alone")
-    skip(clutter.second_table(grid, keep, shape), "a second table")
+    clutter = Clutter(grid, shape, keep, filled)
+    skip(clutter.repeated_headers(sample[first : first + count]))
+    for find in (clutter.comments, clutter.rules, clutter.totals, clutter.footers):
+        skip(find())
+    skip(clutter.section_titles())
+    skip(clutter.second_table())
     if not keep.any():
-        raise TableError("The file has no rows of data. Choose one with a table in it.")
+        raise TableError(_("The file has no rows of data. Choose one with a table in it."))
     if empty := int((filled[np.argmax(keep) : used[-1]] == 0).sum()):
-        notes.append(f"Skipped {counted(empty, 'empty row')}.")
+        notes.append(ngettext("Skipped {count} empty row.", "Skipped {count} empty rows.", empty))
 
+    if count == 1:
+        names = [cells[header[0]].as_py() for cells in grid.written]
     width = int(np.bincount(grid.widths[keep]).argmax())
-    if header is not None:
-        names, width = _align_names(grid, names, header, keep, width, confirmed, notes)
-    skip(_overlong(grid, keep, width), "data with more cells than there are columns")
-    named = max((position + 1 for position, name in enumerate(names) if name), default=width)
-    if len(short := np.flatnonzero(keep & (grid.widths < min(named, width)))):
+    named = int(grid.widths[header].max(initial=0))
+    if has_header and any(
+        is_filled(cells)[keep].mean() > 0.5 for cells in grid.columns[named:width]
+    ):
+        names = _place_names(grid, keep, names, named, width, options)
+    _check_widths(grid, keep, names, width, max(named, width), notes)
+
+    detected = replace(options, header_row=int(header[0]) + 1 if has_header else NO_HEADER)
+    raw = grid.cut(names, np.flatnonzero(keep), detected)
+    kept = [j for j, name in enumerate(names) if name.strip() or is_filled(raw.columns[j]).any()]
+    names, columns, written = (
+        [part[j] for j in kept] for part in (names, raw.columns, raw.written)
+    )
+    return replace(raw, names=names, columns=columns, written=written, notes=notes)
+
+
+def holds_row_names(cells: pa.StringArray) -> bool:
+    """Whether a first column without a name is one that R or pandas put there."""
+    distinct = cells.unique()
+    varied = len(distinct) == len(cells) or len(distinct) > max(FEW_LABELS, len(cells) / 20)
+    return varied and matches(distinct, r"^-?[0-9]*[.,][0-9]+$").mean() < 0.5
+
+
+def _place_names(
+    grid: Grid, keep: Mask, names: Row, named: int, width: int, options: ReadOptions
+) -> Row:
+    """Where the header is shorter than the rows, it may lack the row names' or the class's name."""
+    columns = [cells.filter(keep) for cells in grid.columns[:width]]
+    if named == width - 1:
+        if len(columns[0].unique()) == len(columns[0]) and holds_row_names(columns[0]):
+            return ["", *names[:-1]]
+        first, last = _likeness_to_classes(columns[0]), _likeness_to_classes(columns[-1])
+        # Decimal commas would also make more cells, all of them whole numbers.
+        points = any(matches(cells, r"^-?[0-9]*\.[0-9]").any() for cells in columns)
+        if options.header_row or (first != last and (points or options.separator != ",")):
+            return ["", *names[:-1]] if first > last else names
+    if options.header_row:
+        return names
+    raise TableError(
+        ngettext(
+            "The header has {count} name, but most rows have {width} cells. Name every column and "
+            "quote cells that hold the separator, or set the header row to read the file as it is.",
+            "The header has {count} names, but most rows have {width} cells. Name every column and "
+            "quote cells that hold the separator, or set the header row to read the file as it is.",
+            named,
+            width=width,
+        )
+    )
+
+
+def _likeness_to_classes(cells: pa.StringArray) -> int:
+    """2 for a few words, 1 for a few numbers, and otherwise 0."""
+    labels = cells.unique()
+    few = len(labels) <= min(FEW_LABELS, len(cells) / 2)
+    return few * (2 if matches(labels, r"^\pL").all() else int(not matches(labels, r"\.").any()))
+
+
+def _check_widths(
+    grid: Grid, keep: Mask, names: Row, usual: int, width: int, notes: list[str]
+) -> None:
+    """Drop the rows with a cell too many, since any of their cells may be in the wrong column."""
+    spills = sum(map(is_filled, grid.columns[width:]), np.zeros(len(keep), bool))
+    long = np.flatnonzero(keep & spills)
+    if len(long):
+        rows = listed(long + 1, quote=False)
+        cause = ngettext(
+            "Row {rows} has more cells than the table has columns.",
+            "Rows {rows} have more cells than the table has columns.",
+            len(long),
+            rows=rows,
+        )
+        if len(long) > max(1, keep.sum() // 20) or len(long) == keep.sum():
+            fix = _("Put quotes around cells that hold the separator, or choose another separator.")
+            raise TableError(sentences(cause, fix))
+        notes.append(sentences(cause, ngettext("It is skipped.", "They are skipped.", len(long))))
+        keep[long] = False
+    named = max((j + 1 for j, name in enumerate(names) if name.strip()), default=usual)
+    if len(short := np.flatnonzero(keep & (grid.widths < named))):
         notes.append(
-            f"Too few cells in {rows_named(short + 1)}: the last columns are left missing."
+            ngettext(
+                "Too few cells in row {rows}: the last columns are left missing.",
+                "Too few cells in rows {rows}: the last columns are left missing.",
+                len(short),
+                rows=listed(short + 1, quote=False),
+            )
         )
-
-    rows = np.flatnonzero(keep)
-    together = rows[-1] - rows[0] + 1 == len(rows)
-    cells = [each[rows[0] : rows[-1] + 1] if together else each.take(rows) for each in grid.columns]
-    kept = [j for j, name in enumerate(names) if name or is_filled(cells[j]).any()]
-    check_size(len(rows), len(kept))
-    usable = _usable_names([names[j] for j in kept], notes if header is not None else [])
-    columns = {name: cells[j] for name, j in zip(usable, kept, strict=True)}
-    return Layout(NO_HEADER if header is None else header + 1, rows + 1, columns)
-
-
-def _align_names(
-    grid: Grid,
-    names: list[str],
-    header: int,
-    keep: Mask,
-    width: int,
-    confirmed: bool,
-    notes: list[str],
-) -> tuple[list[str], int]:
-    """The names and the table's width, where the header is shorter than most rows."""
-    given = int(grid.widths[header])
-    last_used = [is_filled(column)[keep].mean() > 0.5 for column in grid.columns[given:width]]
-    if not any(last_used):
-        return names, max(given, width)
-    first = grid.columns[0].filter(keep)
-    unique = len(first.unique()) == len(first)
-    if given == width - 1 and unique and not matches(first, "^-?[0-9]*[.,][0-9]+$").any():
-        notes.append("The header is one name short, so the first column is read as row names.")
-        return ["row name", *names[:-1]], width
-    if not confirmed:
-        raise TableError(
-            f"The header in row {header + 1:,} has {counted(given, 'name')}, but most rows have "
-            f"{width} cells. Name every column, and put quotes around cells that hold the "
-            "separator; or set the header row to read the file as it is."
-        )
-    return names, width
-
-
-def _overlong(grid: Grid, keep: Mask, width: int) -> Positions:
-    """Rows with a cell too many. Any of their cells may be in the wrong column."""
-    spills = np.zeros(len(keep), bool)
-    for column in grid.columns[width:]:
-        spills |= is_filled(column)
-    rows = np.flatnonzero(spills & keep)
-    if len(rows) > max(1, keep.sum() // 20) or len(rows) == keep.sum():
-        raise TableError(
-            f"The table has {counted(width, 'column')}, but there are more cells in "
-            f"{rows_named(rows + 1)}. Put quotes around cells that hold the separator, "
-            "or choose another separator."
-        )
-    return rows
-
-
-def _usable_names(given: list[str], notes: list[str]) -> list[str]:
-    given = [" ".join(name.split()) for name in given]
-    given[0] = re.sub(r"^#+ ?(?!of )(?=\w)", "", given[0])
-    names: list[str] = []
-    taken, copies = set(given), Counter[str]()
-    for position, original in enumerate(given, 1):
-        name = stem = original or f"column {position}"
-        copies[stem] += 1
-        while name in taken and (name != original or name in names):
-            copies[stem] = max(copies[stem], 2)
-            name = f"{stem} ({copies[stem]})"
-            copies[stem] += name in taken
-        taken.add(name)
-        names.append(name)
-    if renamed := [name for name, original in zip(names, given, strict=True) if name != original]:
-        notes.append(f"Columns with no name, or a repeated one, are called {listed(renamed)}.")
-    return names

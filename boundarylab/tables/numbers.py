@@ -1,7 +1,7 @@
 """Numbers as people write them: 1,234.5 and 1 234,5 and $12 and (12) and 12%."""
 
 import re
-from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -9,11 +9,25 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from .grid import Mask, mask, matches
+from .table import Notation
 
 Values = NDArray[np.float64]
 
 # Missing in any column. "NA" is decided column by column, since it may be a region.
-MISSING = ("", "?", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "#N/A", "\\N", "NaT")
+MISSING: tuple[str, ...] = (
+    "",
+    "?",
+    "N/A",
+    "n/a",
+    "NaN",
+    "nan",
+    "NULL",
+    "null",
+    "<NA>",
+    "\\N",
+    "NaT",
+)
+MISSING += ("#N/A", "#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!")
 # In lower case, and missing only among numbers or dates.
 NO_VALUE = frozenset(
     {word.lower() for word in MISSING}
@@ -38,9 +52,10 @@ def _pattern(decimal: str, grouping: str) -> str:
 
 
 SPELLING = {".": _pattern(".", ","), ",": _pattern(",", ".")}
-FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－＋", "0123456789.,-+")
 OTHER_MARK = {".": ",", ",": "."}
 SYMBOL = re.compile(_SYMBOL)
+BOUNDS = "<>≤≥= "  # as in <0.5
+UNIT = r"^[-+]?[0-9][0-9.,]* ?(?P<unit>[\pL°][\pL/²³]*)$"
 _COMPILED = {mark: re.compile(pattern) for mark, pattern in SPELLING.items()}
 
 
@@ -48,54 +63,82 @@ def is_number(cell: str) -> bool:
     return bool(_COMPILED["."].match(cell) or _COMPILED[","].match(cell))
 
 
-def decimal_mark(cells: Iterable[str]) -> str | None:
-    """The mark that most cells can only be read with, or None if all are like 12 or 1,234."""
-    marked = [cell for cell in cells if "," in cell or "." in cell]
-    if "," not in "".join(marked):
-        return (
-            "."
-            if any(_COMPILED["."].match(c) and not _COMPILED[","].match(c) for c in marked)
-            else None
-        )
-    points, commas = (sum(bool(_COMPILED[mark].match(cell)) for cell in marked) for mark in ".,")
-    return None if points == commas else "." if points > commas else ","
+def has_no_value(cells: pa.StringArray) -> Mask:
+    return mask(pc.is_in(pc.utf8_lower(cells), pa.array(sorted(NO_VALUE))))
 
 
-def parse_plain(cells: pa.StringArray, decimal: str) -> Values | None:
+def parse_plain(cells: pa.StringArray) -> Values | None:
     """The quick way, for a column of bare numbers and nulls. None if it holds anything else."""
-    if decimal == ",":
-        if pc.any(pc.match_substring(cells, ".")).as_py():
-            return None
-        cells = pc.replace_substring(cells, ",", ".")
     try:
         cells[:20].cast(pa.float64())  # a failing cast still reads every cell, and slowly
-        numbers = cells.cast(pa.float64())
+        return cells.cast(pa.float64()).to_numpy(zero_copy_only=False, writable=True)
     except pa.ArrowInvalid:
         return None
-    return numbers.to_numpy(zero_copy_only=False, writable=True)
 
 
-def parse_numbers(cells: pa.StringArray, decimal: str, firm: bool = False) -> tuple[Values, Mask]:
-    """Each cell's value or NaN, and the cells like 1,234 that only `decimal` could settle.
-
-    Unless `firm`, cells that can be read in one way only outvote `decimal`.
-    """
-    if (wide := matches(cells, "[０-９]")).any():
-        narrow = [cell.translate(FULL_WIDTH) for cell in cells.filter(wide).to_pylist()]
-        cells = pc.replace_with_mask(cells, pa.array(wide), pa.array(narrow))
-    fits = {mark: matches(cells, pattern) for mark, pattern in SPELLING.items()}
-    lead = int(fits[decimal].sum()) - int(fits[OTHER_MARK[decimal]].sum())
-    if lead < 0 and not firm:
-        decimal = OTHER_MARK[decimal]
+def parse_numbers(cells: pa.StringArray, notation: Notation) -> Values:
+    """Each cell's value or NaN. The notation settles only cells such as 1,234."""
+    cells = _bare(cells, notation.unit)
+    marks = (notation.decimal, OTHER_MARK[notation.decimal])
+    own, other = (matches(cells, SPELLING[mark]) for mark in marks)
+    if not notation.grouped:
+        own &= ~(other & mask(pc.match_substring(cells, marks[1])))
     values = np.full(len(cells), np.nan)
-    other = OTHER_MARK[decimal]
-    for mark, chosen in ((decimal, fits[decimal]), (other, fits[other] & ~fits[decimal])):
+    for mark, chosen in zip(marks, (own, other & ~own), strict=True):
         if chosen.any():
             values[chosen] = _values(cells.filter(chosen), mark)
-    guessed = fits["."] & fits[","] & (lead == 0 and not firm)
-    if guessed.any():
-        guessed &= matches(cells, "[0-9][.,][0-9]")
-    return np.where(np.isfinite(values), values, np.nan), guessed
+    return np.where(np.isfinite(values), values, np.nan)
+
+
+def count_marks(cells: pa.StringArray) -> tuple[int, int, Mask]:
+    """How many cells need a decimal point, how many a comma, and which could take either."""
+    point, comma = (matches(cells, SPELLING[mark]) for mark in ".,")
+    either = point & comma & matches(cells, "[.,][0-9]")
+    return int((point & ~comma).sum()), int((comma & ~point).sum()), either
+
+
+def find_notation(cells: pa.StringArray, usual: Notation) -> tuple[Notation, Mask]:
+    """How these distinct cells are written, and those of them whose reading is a guess."""
+    points, commas, either = count_marks(_bare(cells, usual.unit))
+    decimal = usual.decimal if points == commas else "." if points > commas else ","
+    notation = replace(usual, decimal=decimal)
+    large = either & mask(pc.match_substring(cells, OTHER_MARK[decimal]))
+    if not large.any() or matches(cells, "[.,][0-9]+[.,][0-9]").any():
+        return notation, either & (points == commas)
+    # Among 18.2 and 19.5, the comma in 20,125 is a slip: as thousands it is far out of range.
+    sizes = np.abs(parse_numbers(cells, notation))
+    others, least = sizes[~large & (sizes > 0)], sizes[large].min()
+    if np.any(others % 1) and least / others.max() > 10 * max(others.min() / least * 1000, 1):
+        return replace(notation, grouped=False), large
+    return notation, large if np.any(others % 1) else either
+
+
+def find_unit(cells: pa.StringArray) -> str:
+    """The unit, such as kg, that the cells share."""
+    units = pc.extract_regex(cells, UNIT).flatten()[0].unique().to_pylist()
+    return units[0] or "" if len(units) == 1 and len(cells) > 2 else ""
+
+
+def lists_options(cells: pa.StringArray, commas_are_decimal: bool) -> bool:
+    """Whether distinct cells such as 1,2 and 2,3 are ticked options and not decimals."""
+    if not matches(cells, "^[1-9][0-9]?(, ?[1-9][0-9]?)*$").all():
+        return False
+    lists = [list(map(int, cell.split(","))) for cell in cells.to_pylist()]
+    if any(len(set(each)) < len(each) for each in lists):
+        return False
+    if any(len(each) > 2 for each in lists):
+        return True
+    seconds = {each[1] for each in lists if each[1:]}
+    in_order = all(each == sorted(each) for each in lists)
+    in_range = len(seconds) > 1 and max(seconds) <= max(each[0] for each in lists) + 1
+    return in_order and in_range and not commas_are_decimal
+
+
+def _bare(cells: pa.StringArray, unit: str) -> pa.StringArray:
+    if matches(cells, "[０-９]").any():
+        cells = pc.utf8_normalize(cells, "NFKC")
+    cells = pc.replace_substring_regex(cells, f" ?{unit}$", "") if unit else cells
+    return pc.utf8_ltrim(cells, BOUNDS)
 
 
 def _values(cells: pa.StringArray, decimal: str) -> Values:
@@ -107,7 +150,3 @@ def _values(cells: pa.StringArray, decimal: str) -> Values:
     bare = pc.replace_substring(pc.utf8_trim(bare, f"+{_MINUS}"), ",", ".")
     sizes = bare.cast(pa.float64()).to_numpy()
     return np.where(negative, -sizes, sizes)
-
-
-def has_no_value(cells: pa.StringArray) -> Mask:
-    return mask(pc.is_in(pc.utf8_lower(cells), pa.array(sorted(NO_VALUE))))

@@ -4,10 +4,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from threading import Lock
 
-from boundarylab.tables import ReadOptions, Table, TableError, read_table
-from boundarylab.tables.workbook import is_workbook, sheet_names
-
-OPENING_BYTES = 2**16
+from .formats import Outline, outline
+from .reader import read_table
+from .table import ReadOptions, Table, TableError
 
 
 @dataclass(eq=False)
@@ -20,8 +19,18 @@ class Upload:
     _lock: Lock = field(default_factory=Lock)
 
     @cached_property
+    def _outline(self) -> Outline:
+        return outline(self.data)
+
+    @property
     def sheets(self) -> tuple[str, ...]:
-        return sheet_names(self.data)
+        """A workbook's sheets or a zip's files, even if the usual one holds no table."""
+        return self._outline.sheets
+
+    @property
+    def overrides(self) -> frozenset[str]:
+        """The fields of ReadOptions that mean something for this file."""
+        return self._outline.overrides
 
     def has_read(self, options: ReadOptions, like: Table | None = None) -> bool:
         return self._asked == (options, like)
@@ -41,7 +50,5 @@ class Upload:
 
     def opening_lines(self, encoding: str | None, count: int) -> list[str]:
         """The start of a text file, as it was saved."""
-        if is_workbook(self.data):
-            return []
-        opening = self.data[:OPENING_BYTES].decode(encoding or "utf-8", errors="replace")
+        opening = self._outline.opening.decode(encoding or "utf-8", errors="replace")
         return opening.removeprefix("\ufeff").splitlines()[:count]

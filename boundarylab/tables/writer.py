@@ -1,20 +1,46 @@
 """Tables as CSV for spreadsheets."""
 
 import pandas as pd
+import pyarrow as pa
 
-# What a spreadsheet would run, even after blanks. A bare number, or a lone sign, is harmless.
+from .formats import read_raw
+from .formats.dialect import ONE_COLUMN, SPACES
+from .table import Table
+
+# What a spreadsheet would run, even after blanks. A signed amount, or signs alone, are harmless.
 FORMULA = r"\s*[-=+@＝＋－＠]|[\t\r]"
-HARMLESS = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|[-+]"
+HARMLESS = r" *(?:[-+][$€£¥]?[\d.,'’ \xa0]+(?:[eE][-+]?\d+)? ?[%$€£¥°a-zA-Z]{0,3}|[-+]+) *"
 
 
-def write_csv(frame: pd.DataFrame) -> bytes:
+def original_cells(table: Table) -> pd.DataFrame:
+    """The rows and columns of `table.frame` as text, just as the file wrote them."""
+    if table.source is None:
+        return table.frame.astype("str").fillna("").reset_index(drop=True)
+    raw = read_raw(*table.source)
+    texts = [cells.cast(pa.string()).fill_null("") for cells in raw.written or raw.columns]
+    names = raw.names if table.has_header else list(table.frame.columns)
+    return pd.DataFrame(dict(enumerate(map(pa.Array.to_pandas, texts)))).set_axis(names, axis=1)
+
+
+def write_beside(table: Table, added: pd.DataFrame) -> bytes:
+    """The table's own cells and then the columns of `added`, in its separator and decimal mark."""
+    separator, decimal = table.detected.separator, table.detected.decimal or "."
+    if separator is None or separator == ONE_COLUMN:
+        separator = ";" if decimal == "," else ","
+    frame = pd.concat([original_cells(table), added.reset_index(drop=True)], axis="columns")
+    return write_csv(frame, "\t" if separator == SPACES else separator, decimal)
+
+
+def write_csv(frame: pd.DataFrame, separator: str = ",", decimal: str = ".") -> bytes:
     """UTF-8 with the mark that Excel needs. Text like =1+1 gets an apostrophe, and stays text."""
     safe = frame.copy(deep=False)
     for position, (_, column) in enumerate(frame.items()):
         if column.dtype.kind not in "biufM":
             safe.isetitem(position, as_text(column).array)
     header = as_text(pd.Series(frame.columns)).tolist()
-    return safe.to_csv(index=False, header=header, lineterminator="\r\n").encode("utf-8-sig")
+    return safe.to_csv(
+        sep=separator, decimal=decimal, index=False, header=header, lineterminator="\r\n"
+    ).encode("utf-8-sig")
 
 
 def as_text(cells: pd.Series) -> pd.Series:

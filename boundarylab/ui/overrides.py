@@ -4,16 +4,25 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from boundarylab.tables import NO_HEADER, ReadOptions
-from boundarylab.tables.dialect import ONE_COLUMN, SPACES
+from boundarylab.tables import NO_HEADER, ONE_COLUMN, SPACES, ReadOptions
 from boundarylab.tables.upload import Upload
-from boundarylab.tables.workbook import is_workbook
 
 from . import data_settings as settings
 from .settings import Setting
 from .visit import EVERY_PAGE, visit
 
 T = TypeVar("T")
+
+# What each of settings.READING sets.
+READ_OPTIONS = (
+    "sheet",
+    "header_row",
+    "separator",
+    "decimal",
+    "encoding",
+    "day_first",
+    "keep_spellings",
+)
 
 SEPARATOR_MARKS = {
     "comma": ",",
@@ -67,10 +76,9 @@ class Overrides:
 
     def show(self, upload: Upload) -> None:
         """The controls that apply to this kind of file."""
-        workbook = is_workbook(upload.data)
-        useless = (settings.SEPARATOR, settings.ENCODING) if workbook else (settings.SHEET,)
-        for each in settings.READING:
-            if each not in useless:
+        reading: tuple[Setting[Any], ...] = settings.READING
+        for each, option in zip(reading, READ_OPTIONS, strict=True):
+            if option in upload.overrides:
                 own: Setting[Any] = (
                     self._sheet(upload) if each is settings.SHEET else self._own(each)
                 )

@@ -61,17 +61,16 @@ WITH_A_NOTE = {
     "keys and values": ("Year,2024\nClinic,North\n" + CLEAN, "rows 1 and 2"),
     "title over spaces": ("Some pets of ours\n\n" + CLEAN.replace(",", " "), "row 1"),
     "group header": ("size,,\n" + CLEAN, "row 1"),
-    "comments": ('# 5" pets, a, b, c\n% more\n# x, y, z\n' + CLEAN, "rows 1 and 2"),
+    "comments": ('# 5" pets, a, b, c\n% more\n# x, y, z\n' + CLEAN, "rows 1, 2 and 3"),
     "comment inside": (inside("# checked, twice, by us"), "row 4"),
-    "units": (f"{HEADER}\nm,kg,\n{BODY}", "row 2"),
-    "units for all": (f"{HEADER}\n(m),(kg),(text)\n{BODY}", "row 2"),
+    "units": (f"{HEADER}\nm,kg,\n{BODY}", "rows 1 and 2"),
+    "units for all": (f"{HEADER}\n(m),(kg),(text)\n{BODY}", "rows 1 and 2"),
     "empty rows": (inside("\n,,"), "2 empty rows"),
     "repeated header": (inside(HEADER), "row 4"),
     "section title": (inside("Second visit,,"), "row 4"),
     "total": (CLEAN + "Total,345,\n", "row 7"),
     "footnotes": (CLEAN + "\nSource: our clinic, 2024\n* weighed wet\n", "rows 8 and 9"),
     "footnote with commas": (CLEAN + "\nWeighed wet, before lunch, by us, twice\n", "row 8"),
-    "total with no label": (CLEAN + "8.35,345,\n", "row 7"),
     "dashes for units": (f"{HEADER}\n-,-,\n{BODY}", "row 2"),
     "Markdown": (
         f"|{HEADER}|\n|---,---,:--|\n".replace(",", "|")
@@ -80,12 +79,7 @@ WITH_A_NOTE = {
     ),
     "second table": (CLEAN + "\nleast,most,of\n1,2,all\n", "rows 8 and 9"),
     "rows wrapped in quotes": (each_line(lambda line: f'"{line}"'), "wrapped"),
-    "a cell too many": (inside("1,9,80,dog"), "row 4"),
-    "ARFF": (
-        "% pets\n@relation pets\n@attribute height real\n@attribute 'weight' real\n"
-        "@ATTRIBUTE kind {cat,dog}\n@data\n%\n" + BODY + "%\n",
-        "ARFF",
-    ),
+    "a cell too many": (inside("1,9,80,dog"), "Row 4"),
 }
 
 
@@ -132,7 +126,7 @@ def test_without_a_header(separator, above):
         ("sun,no\nrain,yes\nsun,yes\nrain,no\n", ["column 1", "column 2"], 4),
         ("age,smoker\n30,smoker\n40,never\n50,smoker\n", ["age", "smoker"], 3),
         ("a,a,,a (2)\n1,2,3,4\n", ["a", "a (3)", "column 3", "a (2)"], 1),
-        (",x,y\n0,1.5,a\n1,2.5,b\n", ["column 1", "x", "y"], 2),
+        (",x,y\n0,1.5,a\n1,2.5,b\n", ["row name", "x", "y"], 2),
         ('"x" "y"\n"1" 1.5 "a b"\n"2" 2.5 "c"\n', ["row name", "x", "y"], 2),
         ("x,empty\n1,\n2,\n", ["x", "empty"], 2),
         ("x,y\n1,a", ["x", "y"], 1),
@@ -203,10 +197,9 @@ def test_overrides():
         ("é".encode("cp1252"), {"encoding": "utf-8"}, "not utf-8"),
         (CLEAN, {"encoding": "no such"}, "encoding"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), {}, "not a text file"),
-        ('[{"a": 1}]', {}, "JSON"),
+        ('[{"a": 1},\n{"a"', {}, "JSON is broken at line 2"),
+        ("<html><table>", {}, "a document"),
         (b"PK\x03\x04 and no more", {}, "damaged"),
-        (inside('1.9,80,"dog'), {}, "line 4"),
-        (inside('1.9,80,"dog') + '\n2,9,"cat"', {}, "line 4"),
         (CLEAN.replace(".", ","), {}, "3 names, but most rows have 4"),
     ],
 )

@@ -7,56 +7,69 @@ from boundarylab.columns.by_class import Giveaway
 from boundarylab.columns.profile import Column, Role
 from boundarylab.columns.values import NO_CODE, label
 from boundarylab.datasets.problem import Problem
-from boundarylab.locale.formats import counted, listed, percent, quoted, shorten
+from boundarylab.locale import N_, _, ngettext
+from boundarylab.locale.formats import listed, percent, quoted, sentences, shorten
 from boundarylab.tables import SEPARATORS, Table
 from engine.prepare import MAX_LEVELS, MISSING, fewest_rows_kept
 from engine.prepare.encoding import learn_encoding
 
 REASONS = {
-    "ID": "looks like an ID",
-    "row number": "only numbers the rows",
-    "free text": "free text",
-    "constant": "the same in every row",
-    "date": "dates, not amounts",
-    "empty": "empty",
+    "ID": N_("looks like an ID"),
+    "row number": N_("only numbers the rows"),
+    "free text": N_("free text"),
+    "constant": N_("the same in every row"),
+    "date": N_("dates, not amounts"),
+    "empty": N_("empty"),
+    "declared": N_("not a feature, says the file"),
 }
 
 
 def about_column(column: Column, role: Role) -> str:
     """Why it has its role, and how much of it is missing."""
     if column.reason and role == "ignored":
-        what = REASONS[column.reason]
+        what = _(REASONS[column.reason])
     elif column.kind == "date":
-        what = "dates, as days since 1970"
+        what = _("dates, as days since 1970")
+    elif column.is_tick_box:
+        what = _("ticked or blank")
     else:
-        what = counted(column.distinct, "value")
-    missing = percent(column.missing_share) if column.missing_share >= 0.001 else "under 0.1%"
-    return f"{what} · {missing if column.missing_share else 'none'} missing"
+        what = ngettext("{count} value", "{count} values", column.distinct)
+    missing = _("{share} missing", share=percent(column.missing_share))
+    if column.missing_share < 0.001:
+        missing = _("under 0.1% missing") if column.missing_share else _("none missing")
+    return f"{what} · {missing}"
 
 
 def target_sentence(labelled: Labelled) -> str:
-    name = quoted(labelled.choices.target)
+    name, cut = quoted(labelled.choices.target), labelled.choices.cut
     if not labelled.has_classes:
-        values = counted(len(labelled.classes), "different value")
-        return f"{name} has {values}, so the bars are not split by class."
+        return ngettext(
+            "{name} has {count} different value, so the bars are not split by class.",
+            "{name} has {count} different values, so the bars are not split by class.",
+            len(labelled.classes),
+            name=name,
+        )
     sizes = np.bincount(labelled.y[labelled.y != NO_CODE])
-    largest = int(sizes.argmax())
-    cut = "" if labelled.choices.cut is None else f", cut at {label(labelled.choices.cut)},"
-    share = percent(sizes[largest] / sizes.sum())
-    holder = (
-        "Each" if len(set(sizes)) == 1 else f"The largest, {quoted(labelled.classes[largest])},"
+    classes = ngettext(
+        "{name} has {count} class.", "{name} has {count} classes.", len(sizes), name=name
     )
-    return (
-        f"{name}{cut} has {len(sizes)} classes. {holder} holds {share} of the rows. "
-        "A column helps where the mix of colours changes from bar to bar."
+    if cut is not None:
+        classes = _("{name}, cut at {cut}, has 2 classes.", name=name, cut=label(cut))
+    share, largest = percent(sizes.max() / sizes.sum()), quoted(labelled.classes[sizes.argmax()])
+    balance = _("The largest, {name}, holds {share} of the rows.", name=largest, share=share)
+    if len(set(sizes)) == 1:
+        balance = _("Each holds {share} of the rows.", share=share)
+    return sentences(
+        classes, balance, _("A column helps where the mix of colours changes from bar to bar.")
     )
 
 
 def giveaway_sentence(found: Giveaway) -> str:
-    return (
-        f"{quoted(found.name)} alone predicts the target, with a balanced accuracy of "
-        f"{percent(found.balanced_accuracy)}. If it is only known after the outcome, or is worked "
-        "out from it, the scores will flatter the model."
+    return _(
+        "{name} alone predicts the target, with a balanced accuracy of {score}. If it is only "
+        "known after the outcome, or is worked out from it, the scores will flatter the model.",
+        name=quoted(found.name),
+        score=percent(found.balanced_accuracy),
     )
 
 
@@ -68,34 +81,59 @@ def pooled_categories(problem: Problem) -> dict[str, str]:
         if len(encoding.pooled) < 2 and encoding.reference is not None:
             continue
         known = feature.categories or ()
-        names = ["(missing)" if code == MISSING else known[code] for code in encoding.pooled]
-        rows = fewest_rows_kept(len(problem.train))
+        names = [_("(missing)") if code == MISSING else known[code] for code in encoding.pooled]
         if encoding.reference is None:
-            why = f"leaves it out, as no category has {rows} training rows"
+            message = _(
+                "{name}: logistic regression leaves it out, as no category has {rows} training "
+                "rows: {categories}."
+            )
         elif encoding.width + 1 >= MAX_LEVELS:
-            why = f"keeps the {MAX_LEVELS - 1} commonest categories and pools the rest"
+            message = _(
+                "{name}: logistic regression keeps the {kept} commonest categories and pools the "
+                "rest: {categories}."
+            )
         else:
-            why = f"pools {len(names):,} categories that have under {rows} training rows each"
-        found[feature.name] = f"{quoted(feature.name)}: logistic regression {why}: {listed(names)}."
+            message = _(
+                "{name}: logistic regression pools {count:,} categories that have under {rows} "
+                "training rows each: {categories}."
+            )
+        found[feature.name] = message.format(
+            name=quoted(feature.name),
+            rows=fewest_rows_kept(len(problem.train)),
+            kept=MAX_LEVELS - 1,
+            count=len(names),
+            categories=listed(names),
+        )
     return found
 
 
 def size_of(table: Table) -> str:
     rows, columns = table.frame.shape
-    return f"{counted(rows, 'row')} and {counted(columns, 'column')}"
+    sizes = [
+        ngettext("{count} row", "{count} rows", rows),
+        ngettext("{count} column", "{count} columns", columns),
+    ]
+    return listed(sizes, quote=False)
 
 
 def how_read(table: Table) -> str:
-    used = table.detected
-    parts = {
-        "Sheet": used.sheet and quoted(used.sheet),
-        "Header": f"row {used.header_row}" if table.has_header else "none",
-        "Separator": used.separator and SEPARATORS.get(used.separator, quoted(used.separator)),
-        "Decimal mark": "comma" if used.decimal == "," else "point",
-        "Encoding": used.encoding,
-        "Dates": {True: "day first", False: "month first", None: None}[used.day_first],
-    }
-    return " · ".join(f"{name}: {value}" for name, value in parts.items() if value)
+    used, parts = table.detected, []
+    if used.sheet:
+        parts.append(_("Sheet: {name}", name=quoted(used.sheet)))
+    if used.header_row is not None:
+        parts.append(
+            _("Header: row {row}", row=used.header_row) if table.has_header else _("Header: none")
+        )
+    if mark := used.separator:
+        parts.append(
+            _("Separator: {name}", name=_(SEPARATORS[mark]) if mark in SEPARATORS else quoted(mark))
+        )
+    parts.append(_("Decimal mark: comma") if used.decimal == "," else _("Decimal mark: point"))
+    if used.encoding:
+        parts.append(_("Encoding: {name}", name=used.encoding))
+    if used.day_first is not None:
+        parts.append(_("Dates: day first") if used.day_first else _("Dates: month first"))
+    return " · ".join(parts)
 
 
 def preview(table: Table, rows: int, columns: int) -> tuple[list[str], list[list[str]], list[int]]:
