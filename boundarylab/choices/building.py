@@ -177,8 +177,8 @@ def _check_target(y: Ints, classes: tuple[str, ...], choices: Choices, numeric: 
         fix = _("Choose another target, or cut it into two classes.")
     if rows < FEWEST_ROWS:
         cause = ngettext(
-            "{target} has a value in {count} row, and a model needs at least {fewest}.",
-            "{target} has a value in {count} rows, and a model needs at least {fewest}.",
+            "{target} has a value in {count} row, and a model needs at least {fewest} rows.",
+            "{target} has a value in {count} rows, and a model needs at least {fewest} rows.",
             rows,
             target=target,
             fewest=FEWEST_ROWS,

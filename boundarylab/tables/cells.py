@@ -60,7 +60,9 @@ class ColumnReader:
         everything = pa.concat_arrays([pa.array([""]), *samples])
 
         self.shown_decimal = raw.detected.decimal or _shown_decimal(samples)
-        guess = "," if raw.detected.separator == ";" and matches(everything, r"\d,\d").any() else "."
+        guess = (
+            "," if raw.detected.separator == ";" and matches(everything, r"\d,\d").any() else "."
+        )
         self.decimal = options.decimal or self.shown_decimal or like.decimal or guess
         self.writes_alike = self.decimal == like.decimal
         self.shown_order = dates.shown_order(everything)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import reduce
 from itertools import islice
 
 import numpy as np
@@ -62,7 +63,7 @@ class Grid:
         return RawTable(names, part(self.columns), detected, [], part(self.written), rows + 1)
 
     def count_filled(self) -> Positions:
-        return sum((is_filled(cells) for cells in self.columns), np.zeros(len(self.widths), np.intp))
+        return reduce(np.add, map(is_filled, self.columns), np.zeros(len(self.widths), np.intp))
 
 
 @dataclass

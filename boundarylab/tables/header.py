@@ -129,7 +129,11 @@ def _names_columns(row: Row, below: list[Row], shape: Shape) -> bool:
         if cell and not typed and column != {"", cell.casefold()}  # a tick box repeats its name
     ]
     words, values = shape.count_typed(row)
-    if all(cell in "" or re.fullmatch("(19|20)[0-9]{2}", cell) for cell in row[1:]) and not any(seen) and values > 1:
+    if (
+        all(not cell or re.fullmatch("(19|20)[0-9]{2}", cell) for cell in row[1:])
+        and not any(seen)
+        and values > 1
+    ):
         return True
     if not words and not values:
         return 2 * sum(seen) < len(seen) or not seen

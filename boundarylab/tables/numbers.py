@@ -128,10 +128,10 @@ def lists_options(cells: pa.StringArray, commas_are_decimal: bool) -> bool:
         return False
     if any(len(each) > 2 for each in lists):
         return True
-    seconds = {each[1] for each in lists if each[1:]}
-    in_order = all(each == sorted(each) for each in lists)
-    in_range = len(seconds) > 1 and max(seconds) <= max(each[0] for each in lists) + 1
-    return in_order and in_range and not commas_are_decimal
+    seconds, options = {each[1] for each in lists if each[1:]}, set().union(*lists)
+    in_order = all(each == sorted(each) for each in lists) and max(options) <= len(options) + 1
+    recur = len(seconds) > 1 and seconds - {each[0] for each in lists} <= {max(options)}
+    return in_order and recur and not commas_are_decimal
 
 
 def _bare(cells: pa.StringArray, unit: str) -> pa.StringArray:

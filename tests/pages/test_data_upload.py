@@ -48,8 +48,8 @@ def test_a_file_is_read_once_and_its_notes_are_pointed_out(monkeypatch):
 def test_a_failed_upload_changes_nothing_and_says_why():
     app = choose(upload(open_page(), PETS), "positive", 0)
     before = address(app), headline(app)
-    app = upload(app, b'{"mass": 4}', "pets.json")
-    assert "“pets.json” is a document or JSON" in words(app)
+    app = upload(app, b"%PDF-1.4", "pets.pdf")
+    assert "not a text file or a known kind of table" in words(app)
     assert (address(app), headline(app)) == before
 
 
