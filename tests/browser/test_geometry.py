@@ -206,10 +206,12 @@ def test_the_logistic_page_paints_the_boundary_that_scikit_learn_finds(lab):
     X = rng.uniform(EXTENT[::2], EXTENT[1::2], size=(60, 2)).round(2)
     labels = (slope(*X.T) + rng.logistic(scale=2, size=60) > 0).astype(int)
     rows = [f"{a},{b},{'ab'[label]}" for (a, b), label in zip(X, labels, strict=True)]
-    lab.open("/?solver=newton&test=0")
+    lab.open("/?solver=newton")
     with lab.new_scene():
         lab.upload("rows.csv", "\n".join(["u,v,kind", *rows]).encode())
-    lab.page.screenshot(path="/tmp/pl_l.png"); print(lab.page.url)
+    with lab.new_scene():
+        lab.nudge("Test rows", "Home")
+    lab.settle()
     picture = Picture(lab.player().locator(".lab-panel").first)
     model = LogisticRegression(C=np.inf, tol=1e-10, max_iter=10_000).fit(X, labels)
     (a, b), (c,) = model.coef_[0], model.intercept_

@@ -52,10 +52,8 @@ export async function savePicture(player, { cue, theme }) {
   for (const part of root.querySelectorAll(".lab-scores, .lab-panel, .lab-where, .lab-caption")) {
     copyText(pen, part);
   }
-  download(
-    await new Promise((resolve) => canvas.toBlob((png) => png && resolve(png))),
-    `${cue.name}.png`,
-  );
+  const png = await new Promise((resolve) => canvas.toBlob(resolve));
+  download(png, `${cue.name}.png`);
 }
 
 /** @param {ChartPanel} chart */
