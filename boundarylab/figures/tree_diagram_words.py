@@ -46,7 +46,7 @@ class TreeWords:
 
     @property
     def measure(self) -> str:
-        return MEASURES[self.tree.rules.criterion]
+        return MEASURES[self.tree.settings.criterion]
 
     def threshold(self, feature: int, value: float) -> str:
         """In full if that is short, or else rounded only so far that it meets no row."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.arrays import Floats
-from engine.trees import Regions, Tree, node_regions
+from engine.trees import Rectangles, Tree, node_regions
 
 from .marks import Boxes, Mark
 from .palette import ACCENT, INK
@@ -54,7 +54,7 @@ def _corners(boxes: Floats) -> tuple[Floats, Floats, Floats, Floats]:
     return left, bottom, right, top
 
 
-def _regions(tree: Tree, plane: Plane) -> Regions:
+def _regions(tree: Tree, plane: Plane) -> Rectangles:
     left, right, bottom, top = plane.extent
     columns, reference = plane.columns, plane.known_reference
     if len(columns) == 1:  # the upward axis is then a column that the tree never asks about
@@ -63,7 +63,7 @@ def _regions(tree: Tree, plane: Plane) -> Regions:
     return node_regions(tree, (columns[0], columns[1]), reference, (left, right), (bottom, top))
 
 
-def _largest(tree: Tree, regions: Regions, most: int) -> Regions:
+def _largest(tree: Tree, regions: Rectangles, most: int) -> Rectangles:
     """Of a huge tree's rectangles, the smallest stay undivided and show their mix of classes."""
     node, boxes, final = regions
     if len(node) <= most:
@@ -73,4 +73,4 @@ def _largest(tree: Tree, regions: Regions, most: int) -> Regions:
     divided = area >= np.sort(area[tree.parent[node]])[-most]
     divided[0] = True
     kept = divided[tree.parent[node]] | (node == 0)
-    return Regions(node[kept], boxes[kept], (final | ~divided[node])[kept])
+    return Rectangles(node[kept], boxes[kept], (final | ~divided[node])[kept])

@@ -21,7 +21,7 @@ FIT = [
 
 
 def tree_recipe(model: ShownTree) -> Recipe:
-    tree, rules, lines = model.tree, model.tree.rules, []
+    tree, rules, lines = model.tree, model.tree.settings, []
     arguments: dict[str, object] = {
         "criterion": repr(rules.criterion),
         "max_depth": rules.max_depth or None,
@@ -43,7 +43,7 @@ def tree_recipe(model: ShownTree) -> Recipe:
 
 
 def _lacking(model: ShownTree) -> str:
-    rules = model.tree.rules
+    rules = model.tree.settings
     if rules.algorithm != "cart":
         return ALGORITHM_NAMES[rules.algorithm]
     if model.pessimistic:
@@ -59,8 +59,8 @@ def forest_recipe(model: ShownForest) -> Recipe:
         "n_estimators": forest.trees,
         "max_features": forest.features,
         "max_samples": forest.rows if forest.rows < forest.training_rows else None,
-        "max_depth": forest.rules.max_depth,
-        "min_samples_leaf": forest.rules.min_leaf if forest.rules.min_leaf > 1 else None,
+        "max_depth": forest.settings.max_depth,
+        "min_samples_leaf": forest.settings.min_leaf if forest.settings.min_leaf > 1 else None,
         "random_state": model.problem.seed,
     }
     chance = (

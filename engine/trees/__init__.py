@@ -1,5 +1,6 @@
 """Decision trees (ID3, C4.5, CART), their pruning, and random forests."""
 
+from .alpha_validation import AlphaValidation, cross_validate_alpha
 from .candidate import Candidate
 from .forest import Forest, grow_forest
 from .forest_scores import (
@@ -11,8 +12,8 @@ from .forest_scores import (
     tally_votes,
 )
 from .grow import grow_tree
-from .impurity import entropy, gini
-from .maps import Regions, node_regions, vote_grids
+from .impurity import entropy, gain_ratio, gini, information_gain
+from .maps import Rectangles, node_regions, vote_grids
 from .pessimistic import PessimisticReview, pessimistic_review, prune_pessimistic
 from .playback import (
     accuracy_by_step,
@@ -23,7 +24,7 @@ from .playback import (
     staged_proba,
     tree_after,
 )
-from .pruning import AlphaValidation, Cut, PruningPath, cross_validate_alpha, pruning_path
+from .pruning import Cut, PruningPath, pruning_path
 from .routes import (
     Condition,
     Route,
@@ -33,9 +34,9 @@ from .routes import (
     row_routes,
     rows_at,
 )
-from .rules import Rules
+from .settings import TreeSettings
 from .tree import Tree
-from .worksheets import ThresholdCurve, Worksheet, worksheet
+from .worksheets import ThresholdCurve, Worksheet, split_made, worksheet
 
 __all__ = [
     "AlphaValidation",
@@ -46,22 +47,24 @@ __all__ = [
     "Forest",
     "PessimisticReview",
     "PruningPath",
-    "Regions",
+    "Rectangles",
     "Route",
-    "Rules",
     "ThresholdCurve",
     "Tree",
+    "TreeSettings",
     "Worksheet",
     "accuracy_by_step",
     "branch_condition",
     "conditions",
     "cross_validate_alpha",
     "entropy",
+    "gain_ratio",
     "gini",
     "grow_forest",
     "grow_tree",
     "growth_accuracy",
     "held_out_errors",
+    "information_gain",
     "leaf_conditions",
     "node_regions",
     "out_of_bag_errors",
@@ -72,6 +75,7 @@ __all__ = [
     "pruning_path",
     "row_routes",
     "rows_at",
+    "split_made",
     "split_order",
     "split_steps",
     "staged_proba",

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats
-from .groups import sum_by
-from .impurity import entropy, gini
-from .ranks import Ranked
+from ..arrays import Floats, Ints
+from .impurity import entropy, gain_ratio, gini, impurity_after, information_gain, split_information
+from .segments import sum_by
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +21,7 @@ class Candidate:
       "threshold_penalty"  C4.5: nothing is left of the gain after `penalty`
       "no_gain"            C4.5: the gain is 0
       "many_categories"    C4.5: only columns that stay out of the mean gain can split
-      "below_mean_gain"    C4.5: the gain, less `penalty`, is below the mean
+      "below_mean_gain"    C4.5: `penalised_gain` is below the mean
     """
 
     feature: int
@@ -42,8 +41,13 @@ class Candidate:
         return self.counts.sum(axis=1)
 
     @property
+    def rows(self) -> Floats:
+        """The node's rows, known or not."""
+        return self.counts.sum() + self.missing.sum()
+
+    @property
     def known_share(self) -> float:
-        return float(self.counts.sum() / (self.counts.sum() + self.missing.sum()))
+        return float(self.counts.sum() / self.rows)
 
     @property
     def entropy(self) -> float:
@@ -51,58 +55,58 @@ class Candidate:
 
     @property
     def branch_entropies(self) -> Floats:
-        return entropy(self.counts)
+        return entropy(self.counts.T)
 
     @property
     def conditional_entropy(self) -> float:
-        return self._weighted(self.branch_entropies)
+        return float(impurity_after(self.counts.T, entropy))
 
     @property
     def gain(self) -> float:
-        """known share × (entropy − conditional entropy)."""
-        return self.known_share * max(self.entropy - self.conditional_entropy, 0.0)
+        """known share × (entropy − conditional entropy), before any penalty."""
+        return max(0.0, float(information_gain(self.counts.T, self.rows)))
+
+    @property
+    def penalised_gain(self) -> float:
+        """What C4.5 averages, compares with the mean, and divides for the ratio."""
+        return self.gain - self.penalty
 
     @property
     def split_information(self) -> float:
-        """The entropy of the branch sizes, with the missing rows as one more branch."""
-        return float(entropy(np.append(self.sizes, self.missing.sum())))
+        return float(split_information(self.counts.T, self.rows))
 
     @property
     def gain_ratio(self) -> float:
-        """(gain − penalty) / split information."""
-        information = self.split_information
-        return (self.gain - self.penalty) / information if information > 0 else 0.0
+        return float(gain_ratio(np.array(self.penalised_gain), np.array(self.split_information)))
 
     @property
     def gini_before(self) -> float:
-        return float(gini(self.counts.sum(axis=0)))
+        return float(gini(self.counts.sum(axis=0))) if self.counts.any() else 0.0
 
     @property
     def branch_ginis(self) -> Floats:
-        return gini(self.counts)
+        return np.where(self.sizes > 0, gini(self.counts.T), 0.0)
 
     @property
     def gini(self) -> float:
         """The branches' Gini impurities, weighted by size."""
-        return self._weighted(self.branch_ginis)
+        return float(impurity_after(self.counts.T, gini))
 
     @property
     def gini_gain(self) -> float:
-        return self.known_share * max(self.gini_before - self.gini, 0.0)
-
-    def _weighted(self, values: Floats) -> float:
-        return float(np.average(values, weights=self.sizes)) if self.counts.any() else 0.0
+        return max(0.0, float(information_gain(self.counts.T, self.rows, gini)))
 
 
 def tabulate(
-    data: Ranked,
+    values: Floats,
+    labels: Ints,
     weight: Floats,
+    classes: int,
     feature: int,
     threshold: float | None,
     groups: list[tuple[int, ...]] | None,
 ) -> Candidate:
-    """Count the classes in each branch. With neither threshold nor groups there is one branch."""
-    values = data.X[:, feature]
+    """Count the classes in each branch of one node. With no threshold or groups it has one."""
     known = ~np.isnan(values)
     branch, branches = np.zeros(known.sum(), np.intp), 1
     if groups is not None:
@@ -113,11 +117,11 @@ def tabulate(
     elif threshold is not None:
         threshold = float(threshold)
         branch, branches = (values[known] > threshold).astype(np.intp), 2
-    cells = sum_by(branch * data.classes + data.y[known], weight[known], branches * data.classes)
+    cells = sum_by(branch * classes + labels[known], weight[known], branches * classes)
     return Candidate(
         feature,
         threshold,
         None if groups is None else tuple(groups),
-        cells.reshape(branches, data.classes),
-        sum_by(data.y[~known], weight[~known], data.classes),
+        cells.reshape(branches, classes),
+        sum_by(labels[~known], weight[~known], classes),
     )

@@ -18,12 +18,20 @@ def whole_number(name: str, value: object, least: int, most: float = np.inf) -> 
     return int(value)
 
 
-def checked_table(X: ArrayLike, columns: int | None = None) -> Floats:
+def checked_table(X: ArrayLike) -> Floats:
     table = np.ascontiguousarray(X, dtype=float)
     if table.ndim != 2:
         raise ValueError(f"X must be shaped (rows, features), not {table.shape}")
-    if columns is not None and table.shape[1] != columns:
-        raise ValueError(f"X has {table.shape[1]} columns, but the model has {columns}")
+    return table
+
+
+def checked_rows(X: ArrayLike, is_category: Bools) -> Floats:
+    """Rows to predict. A category that is not a whole number becomes −1, which no tree has seen."""
+    table = checked_table(X)
+    if table.shape[1] != len(is_category):
+        raise ValueError(f"X has {table.shape[1]} columns, but the model has {len(is_category)}")
+    if is_category.any():
+        table = np.where(is_category & (np.floor(table) < table), -1, table)
     return table
 
 
@@ -31,7 +39,7 @@ def checked_labels(y: ArrayLike, rows: int, classes: int | None = None) -> Ints:
     labels = np.asarray(y)
     if labels.shape != (rows,):
         raise ValueError(f"y must hold one class for each of {rows} rows, not {labels.shape}")
-    if labels.dtype.kind not in "biuf" or not _are_codes(labels.astype(float)):
+    if labels.dtype.kind not in "biuf" or not _is_code(labels.astype(float)).all():
         raise ValueError("y must hold class codes 0, 1, 2, ...")
     if classes is not None and rows and labels.max() >= classes:
         raise ValueError(f"y holds class {labels.max()}, but there are only {classes} classes")
@@ -52,12 +60,12 @@ def checked_training_set(
     labels = checked_labels(y, len(table), classes)
     is_category = np.zeros(table.shape[1], bool)
     for column in categorical:
-        values = table[:, whole_number("a categorical column", column, 0, table.shape[1] - 1)]
-        if not _are_codes(values[~np.isnan(values)]):
-            raise ValueError(f"categorical column {column} must hold codes 0, 1, 2, ... or NaN")
-        is_category[column] = True
+        is_category[whole_number("a categorical column", column, 0, table.shape[1] - 1)] = True
+    codes = table[:, is_category]
+    if len(bad := is_category.nonzero()[0][~(_is_code(codes) | np.isnan(codes)).all(axis=0)]):
+        raise ValueError(f"categorical column {bad[0]} must hold codes 0, 1, 2, ... or NaN")
     return table, labels, is_category, classes or int(labels.max()) + 1
 
 
-def _are_codes(values: Floats) -> bool:
-    return bool(((values >= 0) & (values < CODE_LIMIT) & (values == np.floor(values))).all())
+def _is_code(values: Floats) -> Bools:
+    return (values >= 0) & (values < CODE_LIMIT) & (values == np.floor(values))

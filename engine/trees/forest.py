@@ -9,14 +9,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Bools, Floats, Ints, Progress, stage
-from .chance import Keys, bootstrap_counts, tree_keys
-from .checks import checked_table, checked_training_set, whole_number
-from .groups import Numbers, running_total, spans, sum_by
-from .grower import grow_grove
+from .checks import checked_rows, checked_training_set, whole_number
+from .grow import grow_nodes
 from .impurity import most_likely
-from .packing import Packed, Tallies, merge, narrow, pack
-from .ranks import BLOCK, rank_columns
-from .rules import Rules
+from .levelwise import rank_columns
+from .levelwise.ranks import BLOCK
+from .packing import NodeClasses, Packed, merge, narrow, pack
+from .segments import Numbers, bounds_of, spans, sum_by
+from .settings import TreeSettings
+from .splitmix import Keys, bootstrap_counts, tree_keys
 from .splits import Splits, walk
 from .tree import Tree, shares_of
 
@@ -26,14 +27,14 @@ class Forest:
     """All trees' nodes in one set of arrays; `tree(i)` gives one as a Tree."""
 
     splits: Splits
-    tallies: Tallies
+    node_classes: NodeClasses
     first_cell: Numbers
     roots: Ints
     keys: Keys
     tree_importances: Floats  # (tree, column): each column's share of the fall in impurity
     is_category: Bools
     classes: int
-    rules: Rules
+    settings: TreeSettings
     training_rows: int
     rows: int  # drawn for each tree
 
@@ -48,7 +49,7 @@ class Forest:
     @property
     def features(self) -> int:
         """The columns drawn at each split."""
-        return self.rules.features or self.columns
+        return self.settings.features or self.columns
 
     @property
     def importances(self) -> Floats:
@@ -66,18 +67,12 @@ class Forest:
         )
 
     def tree(self, index: int) -> Tree:
-        nodes = (self.tallies.tree == self._checked(index)).nonzero()[0]
+        nodes = (self.node_classes.tree == self._checked(index)).nonzero()[0]
         place, label, rows = self._cells(nodes)
         counts = np.zeros((len(nodes), self.classes))
         counts[place, label] = rows
-        return Tree.of(
-            self.splits.restricted(nodes, self.splits.feature[nodes] >= 0),
-            counts=counts,
-            origin=np.arange(len(nodes)),
-            is_category=self.is_category,
-            rules=self.rules,
-            key=int(self.keys[index]),
-        )
+        splits = self.splits.restricted(nodes, self.splits.feature[nodes] >= 0)
+        return Tree.of(splits, counts, self.is_category, self.settings, int(self.keys[index]))
 
     def bootstrap(self, index: int) -> Ints:
         """How many times each training row was drawn for a tree; 0 is out of bag."""
@@ -88,15 +83,15 @@ class Forest:
         """Whether each tree drew this training row."""
         drawn = [
             bootstrap_counts(self.keys[trees], self.training_rows, self.rows)[:, row] > 0
-            for trees in self.lots(self.training_rows, None)
+            for trees in self.tree_groups(self.training_rows, None)
         ]
         return np.concatenate(drawn)
 
     def votes(self, X: ArrayLike, progress: Progress | None = None) -> Numbers:
         """Each tree's class for each row, shaped (tree, row)."""
-        table = checked_table(X, self.columns)
+        table = checked_rows(X, self.is_category)
         votes = np.empty((self.trees, len(table)), np.min_scalar_type(-self.classes))
-        for trees in self.lots(len(table), progress):
+        for trees in self.tree_groups(len(table), progress):
             tree, row = trees.repeat(len(table)), np.tile(np.arange(len(table)), len(trees))
             votes[trees] = self.vote(table, row, tree).reshape(len(trees), len(table))
         return votes
@@ -114,7 +109,7 @@ class Forest:
         """The class that `tree[i]` gives `row[i]` of X."""
         answer = np.empty(len(row), np.intp)
         for ends in walk(self.splits, X, row, self.roots.take(tree)):
-            answer[ends.walker] = self.tallies.label.take(ends.node)
+            answer[ends.walker] = self.node_classes.label.take(ends.node)
             shared = ends.pick((ends.weight < 1).nonzero()[0])
             if len(shared.node):
                 end, label, rows = self._cells(shared.node)
@@ -128,7 +123,7 @@ class Forest:
                 answer[shared.walker] = blended.take(shared.walker - first)
         return answer
 
-    def lots(self, rows: int, progress: Progress | None) -> Iterator[Ints]:
+    def tree_groups(self, rows: int, progress: Progress | None) -> Iterator[Ints]:
         """The trees, as many at a time as suits that many rows each."""
         step = max(1, BLOCK // max(rows, 1))
         for start in range(0, self.trees, step):
@@ -139,10 +134,14 @@ class Forest:
 
     def _cells(self, nodes: Ints) -> tuple[Ints, Numbers, Numbers]:
         """The class counts of `nodes` that are not 0: place in `nodes`, class and rows."""
-        present = self.tallies.cells.take(nodes).astype(np.intp)
+        present = self.node_classes.cells.take(nodes).astype(np.intp)
         cells = spans(self.first_cell.take(nodes), present)
         place = np.arange(len(nodes)).repeat(present)
-        return place, self.tallies.cell_label.take(cells), self.tallies.cell_rows.take(cells)
+        return (
+            place,
+            self.node_classes.cell_label.take(cells),
+            self.node_classes.cell_rows.take(cells),
+        )
 
     def _checked(self, index: int) -> int:
         return whole_number("the tree's number", index, 0, self.trees - 1)
@@ -175,14 +174,14 @@ def grow_forest(
     keys = tree_keys(whole_number("seed", seed, 0), whole_number("trees", trees, 1))
     rows = count if rows is None else whole_number("rows", rows, 1, 100 * count)
     drawn = isqrt(columns) if features is None else whole_number("features", features, 1, columns)
-    rules = Rules(
+    settings = TreeSettings(
         "cart", criterion, max_depth, min_leaf=min_leaf, features=drawn if drawn < columns else None
     )
     if executor is None:
-        parts = _grow_trees(data, keys, rows, rules, progress)
+        parts = _grow_trees(data, keys, rows, settings, progress)
     else:
         tasks = np.array_split(keys, isqrt(trees))
-        futures = [executor.submit(_grow_trees, data, task, rows, rules, None) for task in tasks]
+        futures = [executor.submit(_grow_trees, data, task, rows, settings, None) for task in tasks]
         try:
             while True:
                 done, running = wait(futures, timeout=0.2, return_when=FIRST_EXCEPTION)
@@ -196,12 +195,22 @@ def grow_forest(
                 future.cancel()
 
     importances = np.concatenate([part.importances for part in parts])
-    splits, tallies, roots = merge(parts)
-    first_cell = narrow(running_total(tallies.cells))
+    splits, node_classes, roots = merge(parts)
+    first_cell = narrow(bounds_of(node_classes.cells))
     if progress:
         progress(1.0)
     return Forest(
-        splits, tallies, first_cell, roots, keys, importances, data[2], data[3], rules, count, rows
+        splits,
+        node_classes,
+        first_cell,
+        roots,
+        keys,
+        importances,
+        data[2],
+        data[3],
+        settings,
+        count,
+        rows,
     )
 
 
@@ -209,18 +218,18 @@ def _grow_trees(
     training_set: tuple[Floats, Ints, Bools, int],
     keys: Keys,
     rows: int,
-    rules: Rules,
+    settings: TreeSettings,
     progress: Progress | None,
 ) -> list[Packed]:
-    data = rank_columns(*training_set, lambda: progress(0.0) if progress else None)
+    data = rank_columns(*training_set)
     # Trees grow side by side, which spreads the cost of each numpy call over more rows.
     step = max(1, 2 * BLOCK // max(rows, len(data.y) // 8))
     parts = []
     for start in range(0, len(keys), step):
         some = keys[start : start + step]
-        weights = bootstrap_counts(some, len(data.y), rows)
-        grove = grow_grove(
-            data, weights, some, rules, stage(progress, start // step, ceil(len(keys) / step))
+        weights = bootstrap_counts(some, len(data.y), rows).astype(float)
+        nodes = grow_nodes(
+            data, weights, some, settings, stage(progress, start // step, ceil(len(keys) / step))
         )
-        parts.append(pack(grove, len(some), len(data.is_category), rules))
+        parts.append(pack(nodes, len(some), len(data.is_category), settings))
     return parts

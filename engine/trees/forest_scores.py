@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Ints, Progress, stage
-from .chance import bootstrap_counts
-from .checks import checked_labels, checked_table, whole_number
+from .checks import checked_labels, checked_rows, whole_number
 from .forest import Forest
+from .splitmix import bootstrap_counts
 from .splits import walk
 
 
@@ -37,12 +37,12 @@ def out_of_bag_errors(
 
     Rows that have not yet been out of bag are left out.
     """
-    table = checked_table(X, forest.columns)
+    table = checked_rows(X, forest.is_category)
     if len(table) != forest.training_rows:
         raise ValueError(f"the forest grew on {forest.training_rows} rows, not {len(table)}")
     labels = checked_labels(y, len(table), forest.classes)
     votes = np.full((forest.trees, len(table)), -1, np.min_scalar_type(-forest.classes))
-    for trees in forest.lots(max(len(table), forest.rows), progress):
+    for trees in forest.tree_groups(max(len(table), forest.rows), progress):
         tree, row = (bootstrap_counts(forest.keys[trees], len(table), forest.rows) == 0).nonzero()
         votes[trees[tree], row] = forest.vote(table, row, trees[tree])
     return _error_curve(votes, labels, forest.classes)
@@ -98,7 +98,7 @@ def permutation_importances(
 
     Give held-out rows.
     """
-    table = checked_table(X, forest.columns)
+    table = checked_rows(X, forest.is_category)
     labels = checked_labels(y, len(table))
     if not len(table):
         raise ValueError("importances need at least one row")

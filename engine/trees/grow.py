@@ -1,18 +1,23 @@
-"""Grow single trees."""
+"""Grow a tree: split each node on its best column, and do the same to its children.
 
-from collections.abc import Iterable, Iterator, Sequence
+The textbook recurses into one node at a time. Here all the nodes of a level are split together,
+which gives the same tree; `levelwise` explains how.
+"""
+
+from collections.abc import Iterable
 from dataclasses import replace
-from math import ceil
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Bools, Floats, Ints, Progress, stage
+from ..arrays import Floats, Ints, Progress
 from .checks import checked_training_set
-from .grower import grow_grove
-from .playback import split_order, tree_after
-from .ranks import BLOCK, rank_columns
-from .rules import Rules
+from .levelwise import Batch, Frontier, Nodes, RankedTable, chosen_splits, rank_columns
+from .playback import first_leaves
+from .selection import best_columns, rank_candidates, score_columns
+from .settings import TreeSettings
+from .splitmix import Keys, column_draws
+from .splits import Splits
 from .tree import Tree
 
 
@@ -40,52 +45,52 @@ def grow_tree(
     classes: how many there are, in case y lacks the last ones.
     """
     criterion = criterion or ("gini" if algorithm == "cart" else "entropy")
-    rules = Rules(algorithm, criterion, max_depth, max_leaves, min_leaf, min_gain)
-    table, labels, is_category, classes = checked_training_set(X, y, categorical, classes)
-    every_row = [np.arange(len(table))]
-    (tree,) = grow_on_samples(table, labels, is_category, classes, every_row, rules, progress)
-    return tree
+    settings = TreeSettings(algorithm, criterion, max_depth, max_leaves, min_leaf, min_gain)
+    table = rank_columns(*checked_training_set(X, y, categorical, classes))
+    return grow_weighted(table, np.ones(len(table.y)), settings, progress)
 
 
-def grow_on_samples(
-    X: Floats,
-    y: Ints,
-    is_category: Bools,
-    classes: int,
-    samples: Sequence[Ints],
-    rules: Rules,
+def grow_weighted(
+    table: RankedTable, weights: Floats, settings: TreeSettings, progress: Progress | None = None
+) -> Tree:
+    """One tree, in which row i counts as `weights[i]` rows."""
+    leaves, growing = settings.max_leaves, settings
+    if leaves and (settings.max_depth is None or settings.max_depth >= leaves):
+        growing = replace(settings, max_depth=leaves - 1)  # no deeper node could be kept
+    splits, counts, _ = grow_nodes(table, weights[None], np.zeros(1, np.uint64), growing, progress)
+    tree = Tree.of(splits, counts, table.is_category, settings)
+    return first_leaves(tree, leaves) if leaves else tree
+
+
+def grow_nodes(
+    table: RankedTable,
+    weights: Floats,
+    keys: Keys,
+    settings: TreeSettings,
     progress: Progress | None,
-) -> Iterator[Tree]:
-    """One tree for each list of rows. Small trees grow side by side."""
-    report = progress or (lambda share: None)
-    data = rank_columns(
-        X, y, is_category, classes, lambda: report(0.0), keep_order=len(samples) == 1
-    )
-    growing = rules
-    if rules.max_leaves is not None:
-        deepest = len(X) if rules.max_depth is None else rules.max_depth
-        growing = replace(rules, max_depth=min(deepest, rules.max_leaves - 1))
-    step = max(1, BLOCK // len(X))
-    for start in range(0, len(samples), step):
-        weights = np.array(
-            [np.bincount(s, minlength=len(X)) for s in samples[start : start + step]]
-        )
-        part = stage(progress, start // step, ceil(len(samples) / step))
-        grove = grow_grove(data, weights, np.zeros(len(weights), np.uint64), growing, part)
-        for index in range(len(weights)):
-            splits, counts = grove.splits, grove.counts
-            if len(weights) > 1:
-                nodes = (grove.tree == index).nonzero()[0]
-                splits, counts = splits.restricted(nodes, splits.feature[nodes] >= 0), counts[nodes]
-            origin = np.arange(len(counts))
-            tree = Tree.of(
-                splits, counts=counts, origin=origin, is_category=is_category, rules=rules
-            )
-            yield tree if rules.max_leaves is None else _with_at_most(tree, rules.max_leaves)
-    report(1.0)
+) -> Nodes:
+    """Grow tree t on `weights[t]`, drawing its columns from `keys[t]`, for all t side by side."""
+    frontier = Frontier(table, weights, keys, settings, progress)
+    for batch in frontier:
+        draws = column_draws(batch.key, len(table.is_category), settings.features)
+        frontier.divide(batch, best_splits(batch, draws, settings))
+    return frontier.nodes()
 
 
-def _with_at_most(tree: Tree, leaves: int) -> Tree:
-    added = (tree.branches[split_order(tree)] - 1).cumsum()
-    small = tree_after(tree, int((added < leaves).sum()))
-    return replace(small, origin=np.arange(small.nodes))
+def best_splits(
+    batch: Batch, draws: list[Ints], settings: TreeSettings, redrawn: bool = False
+) -> Splits:
+    """Each node's best split among the columns of its first draw. A lone tree draws them all.
+
+    In a forest, a node that those cannot split takes the first later column that can.
+    """
+    columns, *later = draws
+    scores = score_columns(batch, columns, settings)
+    merit = rank_candidates(scores, batch, settings).merit
+    best = merit > -np.inf if redrawn else best_columns(merit)
+    winner = np.where(best.any(axis=0), best.argmax(axis=0), -1)
+    splits = chosen_splits(batch, columns, scores.found, winner)
+    if later and len(unsplit := np.flatnonzero(winner < 0)):
+        again = best_splits(batch.take(unsplit), [d[:, unsplit] for d in later], settings, True)
+        splits = splits.updated([(unsplit, again)])
+    return splits

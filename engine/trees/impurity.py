@@ -1,83 +1,69 @@
-"""How mixed a set of rows is. Class counts are shaped (..., class) and may be fractional."""
+"""How mixed a set of rows is, and how much a split unmixes it.
 
-from collections.abc import Callable, Iterable
-from typing import NamedTuple
+Counts are shaped (class, ...), and a split's counts (class, branch, ...). They may be fractional.
+Any further axes hold separate cases, so one call scores one split on the worksheet or a million in
+the grower. The classes come first because numpy then adds whole rows of cases at a time.
+"""
+
+from collections.abc import Callable
 
 import numpy as np
 
 from ..arrays import Floats, Ints
 
-TINY = 1e-300  # stands in for 0 under a logarithm or a division
+TINY = 1e-300  # keeps 0/0 and 0·log 0 at 0, and is too small to change any other number
 TIE = 1e-12  # gains this close are equal but for rounding
 SLACK = 1e-6  # the same for row counts, which missing values make fractional
 
-
-# Two-way splits are scored from the rows on the left of each split and in each node, and from the
-# same pair for one class at a time, so that many classes take no more memory than two. Class 0 is
-# left out, being what remains. `spread` repeats a node's value for each of its splits.
-Classes = Iterable[tuple[Floats, Floats]]
-Spread = Callable[[Floats], Floats]
+Impurity = Callable[[Floats], Floats]
 
 
-class Criterion(NamedTuple):
-    """rows × impurity is `cost(rows, Σ term(class count))`; `gain` scores two-way splits."""
-
-    term: Callable[[Floats], Floats]
-    cost: Callable[[Floats, Floats], Floats]
-    gain: Callable[[Floats, Floats, Classes, Spread], Floats]
-
-    def total(self, counts: Floats) -> Floats:
-        """rows × impurity."""
-        return self.cost(counts.sum(axis=-1), self.term(counts).sum(axis=-1))
-
-    def impurity(self, counts: Floats) -> Floats:
-        return np.maximum(self.total(counts), 0.0) / np.maximum(counts.sum(axis=-1), TINY)
-
-
-def x_log_x(x: Floats) -> Floats:
-    return x * np.log2(np.maximum(x, TINY))
-
-
-def gini_gain(left: Floats, rows: Floats, classes: Classes, spread: Spread) -> Floats:
-    """Σ (class on the left − its fair share of the left)² / (left · right)."""
-    surpluses = (count - left * spread(total / (rows + TINY)) for count, total in classes)
-    shortfall = next(surpluses, np.float64(0))  # of class 0: the others' surpluses together
-    squares = shortfall * shortfall
-    for surplus in surpluses:
-        squares += surplus * surplus
-        shortfall += surplus
-    squares += shortfall * shortfall
-    return squares / (left * (spread(rows) - left))
-
-
-def information_gain(left: Floats, rows: Floats, classes: Classes, spread: Spread) -> Floats:
-    """H(node) − Σ p(side)·H(side), in bits."""
-    rest = (rows, left, spread(rows) - left)  # in the node, on the left and on the right
-    costs = [x_log_x(part) for part in rest]
-    for count, total in classes:
-        parts = (total, count, spread(total) - count)
-        rest = (rest[0] - parts[0], rest[1] - parts[1], rest[2] - parts[2])
-        costs = [cost - x_log_x(part) for cost, part in zip(costs, parts, strict=True)]
-    node, on_left, on_right = (cost - x_log_x(part) for cost, part in zip(costs, rest, strict=True))
-    return (spread(node) - on_left - on_right) / spread(rows)
-
-
-# n·(1 − Σ p²) = n − Σ c²/n, and n·(−Σ p·log p) = n·log n − Σ c·log c.
-GINI = Criterion(np.square, lambda rows, terms: rows - terms / (rows + TINY), gini_gain)
-ENTROPY = Criterion(x_log_x, lambda rows, terms: x_log_x(rows) - terms, information_gain)
-CRITERIA = {"gini": GINI, "entropy": ENTROPY}
+def sum_of_products(a: Floats, b: Floats) -> Floats:
+    """Σ a·b over the first axis."""
+    return np.einsum("i...,i...->...", a, b)
 
 
 def entropy(counts: Floats) -> Floats:
-    """−Σ p·log₂ p, in bits."""
-    return ENTROPY.impurity(np.asarray(counts, float))
+    """H = −Σ p·log₂ p, in bits, where p = count / rows."""
+    p = counts / (counts.sum(axis=0) + TINY)
+    return 0 - sum_of_products(p, np.log2(p + TINY))  # plain −Σ would give −0 for a pure node
 
 
 def gini(counts: Floats) -> Floats:
-    """1 − Σ p²."""
-    return GINI.impurity(np.asarray(counts, float))
+    """1 − Σ p², which is 1 − Σ count² / rows²."""
+    rows = counts.sum(axis=0)
+    return 1 - sum_of_products(counts, counts) / (rows**2 + TINY)
+
+
+IMPURITIES: dict[str, Impurity] = {"gini": gini, "entropy": entropy}
+
+
+def impurity_after(branches: Floats, impurity: Impurity = entropy) -> Floats:
+    """Σ p(branch)·impurity(branch). With entropy, this is the conditional entropy."""
+    sizes = branches.sum(axis=0)
+    return sum_of_products(sizes, impurity(branches)) / (sizes.sum(axis=0) + TINY)
+
+
+def information_gain(branches: Floats, rows: Floats, impurity: Impurity = entropy) -> Floats:
+    """The fall in impurity, times the share of the node's `rows` whose value is known.
+
+    Only those rows are in `branches`. With `gini`, this is the Gini gain.
+    """
+    known = branches.sum(axis=1)
+    return known.sum(axis=0) / rows * (impurity(known) - impurity_after(branches, impurity))
+
+
+def split_information(branches: Floats, rows: Floats) -> Floats:
+    """The entropy of the branch sizes, with the rows that lack a value as one more branch."""
+    sizes = branches.sum(axis=0)
+    missing = np.maximum(rows - sizes.sum(axis=0), 0)
+    return entropy(np.concatenate([sizes, [missing]]))
+
+
+def gain_ratio(gain: Floats, split_information: Floats) -> Floats:
+    return gain / np.where(split_information > 0, split_information, np.inf)
 
 
 def most_likely(shares: Floats) -> Ints:
-    """The class with the largest share; a tie goes to the lowest code."""
+    """The class with the largest share, from (..., class). A tie goes to the lowest code."""
     return (shares >= shares.max(axis=-1, keepdims=True) - 1e-9).argmax(axis=-1)

@@ -10,13 +10,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..arrays import Bools, Floats, Ints
-from .checks import checked_table, whole_number
+from .checks import checked_rows, whole_number
 from .forest import Forest
 from .splits import Splits
 from .tree import Tree
 
 
-class Regions(NamedTuple):
+class Rectangles(NamedTuple):
     """Rectangles, parents before children. A node outside the slice has none.
 
     Along a categorical column there is one for each code, from code − 0.5 to code + 0.5.
@@ -33,7 +33,7 @@ def node_regions(
     reference: ArrayLike,
     x_range: tuple[float, float],
     y_range: tuple[float, float],
-) -> Regions:
+) -> Rectangles:
     """Every node's rectangles within the ranges.
 
     Children are drawn over their parents, so any stage of growth or pruning is the rectangles of
@@ -89,8 +89,8 @@ def vote_grids(
     bottom, top = axes[1].searchsorted(boxes[:, 2:].T, side="right")
     height, width = len(axes[1]) + 1, len(axes[0]) + 1
     stage = np.searchsorted(stages, np.arange(forest.trees), side="right")
-    image = stage.take(forest.tallies.tree.take(node)) * forest.classes
-    image += forest.tallies.label.take(node)
+    image = stage.take(forest.node_classes.tree.take(node)) * forest.classes
+    image += forest.node_classes.label.take(node)
     votes = np.zeros((len(stages), forest.classes, height, width), np.int32)
     for y, x, sign in ((bottom, left, 1), (top, right, 1), (bottom, right, -1), (top, left, -1)):
         np.add.at(votes.ravel(), (image * height + y) * width + x, np.int32(sign))
@@ -104,7 +104,7 @@ def vote_grids(
 def _checked_slice(is_category: Bools, columns: tuple[int, int], reference: ArrayLike) -> Floats:
     if len({whole_number("a map column", c, 0, len(is_category) - 1) for c in columns}) != 2:
         raise ValueError("a map needs two different columns")
-    row = checked_table(np.reshape(reference, (1, -1)), len(is_category))[0].copy()
+    row = checked_rows(np.reshape(reference, (1, -1)), is_category)[0].copy()
     row[list(columns)] = 0
     return row
 
@@ -121,7 +121,7 @@ def _send_down(
     row: Floats,
     strips: list[Floats],
     passing: bool,
-) -> Regions:
+) -> Rectangles:
     """The final rectangles, or with `passing` all, that begin as x strips crossed with y strips."""
     xs, ys = strips
     start = np.hstack([xs.repeat(len(ys), axis=0), np.tile(ys, (len(xs), 1))])
@@ -130,7 +130,7 @@ def _send_down(
     edge_of = np.full(len(row) + 1, -1)
     edge_of[list(columns)] = 0, 2
     is_cut = (edge_of >= 0) & ~np.append(is_category, False)
-    found = [Regions(node[:0], boxes[:0], np.zeros(0, bool))]
+    found = [Rectangles(node[:0], boxes[:0], np.zeros(0, bool))]
     while len(node):
         feature = splits.feature.take(node).astype(np.intp)
         edge = 4 * np.arange(len(node)) + edge_of.take(feature)
@@ -143,7 +143,7 @@ def _send_down(
         branch = splits.branch_taken(node, values)
         final = (feature < 0) | (branch < 0)
         kept = np.arange(len(node)) if passing else final.nonzero()[0]
-        found.append(Regions(node.take(kept), boxes.take(kept, axis=0), final.take(kept)))
+        found.append(Rectangles(node.take(kept), boxes.take(kept, axis=0), final.take(kept)))
 
         threshold = splits.threshold.take(node)
         halved = cut & (low < threshold) & (threshold < high)
@@ -156,4 +156,4 @@ def _send_down(
         node[lower] -= 1
         boxes[upper, side] = boxes[lower, side + 1] = threshold.take(halves)
     node, boxes, final = (np.concatenate(parts) for parts in zip(*found, strict=True))
-    return Regions(node, boxes, final)
+    return Rectangles(node, boxes, final)

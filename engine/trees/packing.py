@@ -7,15 +7,15 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from .checks import CODE_LIMIT
-from .groups import Numbers, running_total, spans, sum_by
-from .grower import Grove
 from .impurity import most_likely
-from .rules import Rules
+from .levelwise import Nodes
+from .segments import Numbers, bounds_of, spans, sum_by
+from .settings import TreeSettings
 from .splits import Splits
 from .tree import impurity_decrease, shares_of
 
 
-class Tallies(NamedTuple):
+class NodeClasses(NamedTuple):
     """What a forest keeps of each node beside its split. Most class counts are 0, and left out."""
 
     tree: Numbers
@@ -26,10 +26,10 @@ class Tallies(NamedTuple):
 
 
 class Packed(NamedTuple):
-    """A grove in the narrowest types that hold it exactly."""
+    """Trees that grew side by side, in the narrowest types that hold it exactly."""
 
     splits: Splits
-    tallies: Tallies
+    node_classes: NodeClasses
     importances: Floats  # (tree, column)
 
 
@@ -40,14 +40,14 @@ def narrow(values: Numbers) -> Numbers:
     return values.astype(np.min_scalar_type(-int(values.max(initial=0)) - 1))
 
 
-def pack(grove: Grove, trees: int, columns: int, rules: Rules) -> Packed:
-    splits, counts = grove.splits, grove.counts
-    decrease = impurity_decrease(splits, rules.measure.total(counts))
-    cell = grove.tree * columns + np.maximum(splits.feature, 0)
+def pack(nodes: Nodes, trees: int, columns: int, settings: TreeSettings) -> Packed:
+    splits, counts = nodes.splits, nodes.counts
+    decrease = impurity_decrease(splits, splits.size * settings.impurity(counts.T))
+    cell = nodes.tree * columns + np.maximum(splits.feature, 0)
     importances = shares_of(sum_by(cell, decrease, trees * columns).reshape(trees, columns))
     node, label = counts.nonzero()
-    tallies = (
-        grove.tree,
+    node_classes = (
+        nodes.tree,
         most_likely(counts / splits.size[:, None]),
         np.bincount(node),
         label,
@@ -57,13 +57,13 @@ def pack(grove: Grove, trees: int, columns: int, rules: Rules) -> Packed:
         name: values if name in ("threshold", "category_key") else narrow(values)
         for name, values in vars(splits).items()
     }
-    return Packed(Splits(**narrowed), Tallies(*map(narrow, tallies)), importances)
+    return Packed(Splits(**narrowed), NodeClasses(*map(narrow, node_classes)), importances)
 
 
-def merge(parts: list[Packed]) -> tuple[Splits, Tallies, Ints]:
-    """Lay the groves end to end, and say where each tree's root is."""
-    first_node = running_total(np.array([len(part.splits.size) for part in parts]))
-    first_tree = running_total(np.array([len(part.importances) for part in parts]))
+def merge(parts: list[Packed]) -> tuple[Splits, NodeClasses, Ints]:
+    """Lay the parts end to end, and say where each tree's root is."""
+    first_node = bounds_of(np.array([len(part.splits.size) for part in parts]))
+    first_tree = bounds_of(np.array([len(part.importances) for part in parts]))
     shifts = {
         "first_child": first_node,
         "category_key": first_node * CODE_LIMIT,
@@ -77,5 +77,7 @@ def merge(parts: list[Packed]) -> tuple[Splits, Tallies, Ints]:
         return np.concatenate(pieces)
 
     splits = [joined(f.name, [getattr(p.splits, f.name) for p in parts]) for f in fields(Splits)]
-    tallies = [joined(name, [getattr(p.tallies, name) for p in parts]) for name in Tallies._fields]
-    return Splits(*splits), Tallies(*tallies), spans(first_node[:-1], np.diff(first_tree))
+    node_classes = [
+        joined(name, [getattr(p.node_classes, name) for p in parts]) for name in NodeClasses._fields
+    ]
+    return Splits(*splits), NodeClasses(*node_classes), spans(first_node[:-1], np.diff(first_tree))

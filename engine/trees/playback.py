@@ -1,14 +1,15 @@
 """A tree as it grows: the order of its splits, and its accuracy after each."""
 
 import heapq
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Ints
-from .checks import checked_labels, checked_table, whole_number
-from .groups import starts_of_runs, sum_by
+from .checks import checked_labels, checked_rows, whole_number
 from .impurity import most_likely
+from .segments import starts_of_runs, sum_by
 from .splits import Visits, walk
 from .tree import Tree
 
@@ -43,6 +44,13 @@ def tree_after(tree: Tree, splits: int) -> Tree:
     return tree.keeping(split_steps(tree) <= whole_number("splits", splits, 0))
 
 
+def first_leaves(tree: Tree, leaves: int) -> Tree:
+    """The tree grown best first for as long as it has at most that many leaves."""
+    added = (tree.branches[split_order(tree)] - 1).cumsum()
+    small = tree_after(tree, int((added < leaves).sum()))
+    return replace(small, origin=np.arange(small.nodes))
+
+
 def growth_accuracy(tree: Tree, X: ArrayLike, y: ArrayLike) -> Floats:
     """Accuracy on these rows after 0, 1, 2, ... splits."""
     return accuracy_by_step(tree, split_steps(tree), tree.nodes - tree.leaves + 1, X, y)
@@ -54,7 +62,7 @@ def accuracy_by_step(tree: Tree, step_of: Ints, steps: int, X: ArrayLike, y: Arr
     Every row goes down the whole tree once. When a node splits, its rows trade its answer for a
     child's, so only those changes need adding up.
     """
-    table = checked_table(X, tree.columns)
+    table = checked_rows(X, tree.is_category)
     labels = checked_labels(y, len(table))
     if not len(table):
         raise ValueError("accuracy needs at least one row")
@@ -81,7 +89,7 @@ def staged_proba(tree: Tree, X: ArrayLike, start: Ints, end: Ints, frames: int) 
     down the whole tree once. While a node is in the tree, the rows that reach it have its
     frequencies in place of its parent's, so only those differences need adding up.
     """
-    table = checked_table(X, tree.columns)
+    table = checked_rows(X, tree.is_category)
     appears, vanishes = np.zeros(tree.nodes, np.intp), np.full(tree.nodes, frames)
     for level in tree.levels[1:]:
         parent = tree.parent[level]

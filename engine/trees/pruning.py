@@ -1,19 +1,17 @@
 """Cost-complexity pruning: minimise Σ rows(leaf)·impurity(leaf) + α·leaves, for every α at once."""
 
 import heapq
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Ints, Progress
-from .checks import checked_labels, checked_table, checked_training_set, whole_number
-from .groups import sum_by
-from .grow import grow_on_samples
+from ..arrays import Floats, Ints
+from .checks import whole_number
 from .playback import accuracy_by_step
-from .rules import Rules
+from .segments import sum_by
+from .settings import TreeSettings
 from .tree import Tree, impurity_decrease
 
 SAME_ALPHA = 1e-9  # values this close differ only by rounding
@@ -80,8 +78,8 @@ class PruningPath:
 
 def pruning_path(tree: Tree, criterion: str | None = None) -> PruningPath:
     """The whole sequence of pruned trees. The impurity is the tree's own unless one is named."""
-    rules = Rules(criterion=criterion or tree.rules.criterion)
-    cost = tree.size * rules.measure.impurity(tree.counts)
+    settings = TreeSettings(criterion=criterion or tree.settings.criterion)
+    cost = tree.size * settings.impurity(tree.counts.T)
     decrease = impurity_decrease(tree, cost)
     alpha = _own_alphas(tree, decrease.tolist())
     for level in tree.levels[1:]:
@@ -92,7 +90,7 @@ def pruning_path(tree: Tree, criterion: str | None = None) -> PruningPath:
     lost_leaves = sum_by(step, np.maximum(tree.branches - 1, 0)).astype(np.intp)
     costs = cost[tree.is_leaf].sum() + sum_by(step, decrease).cumsum()
     leaves = tree.leaves - lost_leaves.cumsum()
-    return PruningPath(tree, rules.criterion, cost, alphas, costs, leaves, step)
+    return PruningPath(tree, settings.criterion, cost, alphas, costs, leaves, step)
 
 
 def _own_alphas(tree: Tree, decrease: list[float]) -> Floats:
@@ -118,56 +116,3 @@ def _own_alphas(tree: Tree, decrease: list[float]) -> Floats:
             heapq.heappush(links, link)
         heaps[parent[node]] = links
     return np.array(alpha)
-
-
-class AlphaValidation(NamedTuple):
-    alphas: Floats
-    fold_accuracy: Floats  # (fold, step)
-    accuracy: Floats  # (step,): the mean over the folds
-    standard_error: Floats
-    best: int  # the step with the highest accuracy; of equals, the smallest tree
-
-    @property
-    def best_alpha(self) -> float:
-        return float(self.alphas[self.best])
-
-
-def cross_validate_alpha(
-    path: PruningPath,
-    X: ArrayLike,
-    y: ArrayLike,
-    folds: Sequence[tuple[ArrayLike, ArrayLike]],
-    progress: Progress | None = None,
-) -> AlphaValidation:
-    """Score every step of a path on `folds` of (training rows, held-out rows) of X and y.
-
-    Each fold grows one tree, by the rules of the path's own. A step is tried at the geometric
-    mean of its range of α, scaled to the fold's rows.
-    """
-    tree = path.tree
-    table = checked_table(X, tree.columns)
-    data = checked_training_set(table, y, tree.is_category.nonzero()[0], tree.classes)
-    if not len(folds):
-        raise ValueError("cross-validation needs at least one fold")
-    training, held_out = ([_checked_rows(f[side], len(table)) for f in folds] for side in (0, 1))
-    labels = checked_labels(y, len(table))
-    typical = np.append(np.sqrt(path.alphas[:-1] * path.alphas[1:]), np.inf)
-    scores = []
-    for index, grown in enumerate(grow_on_samples(*data, training, tree.rules, progress)):
-        fold_path, rows = pruning_path(grown, path.criterion), held_out[index]
-        steps = fold_path.steps_at(typical * grown.size[0] / tree.size[0])
-        scores.append(fold_path.accuracy(table[rows], labels[rows])[steps])
-    by_fold = np.array(scores)
-    mean = by_fold.mean(axis=0)
-    error = by_fold.std(axis=0) / np.sqrt(max(len(folds) - 1, 1))
-    best = int((mean >= mean.max() - 1e-12).nonzero()[0][-1])
-    return AlphaValidation(path.alphas, by_fold, mean, error, best)
-
-
-def _checked_rows(rows: ArrayLike, count: int) -> Ints:
-    index = np.asarray(rows)
-    if index.ndim != 1 or not len(index) or index.dtype.kind not in "iu":
-        raise ValueError("each side of a fold must be a list of row numbers, and not empty")
-    if index.min() < 0 or index.max() >= count:
-        raise ValueError(f"a fold names a row outside 0 to {count - 1}")
-    return index.astype(np.intp)

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Ints
-from .checks import checked_table
-from .lineup import fraction_of
+from .checks import checked_rows
+from .levelwise.batch import rounded_up
 from .splits import walk
 from .tree import Tree
 
@@ -24,13 +24,14 @@ class Condition(NamedTuple):
 class Route(NamedTuple):
     nodes: list[int]  # from the root; the last is no leaf if it never saw the row's category
     weight: float  # below 1 where a missing value divided the row
+    proba: Floats  # weight × the last node's frequencies; the routes' add up to the prediction
 
 
 def rows_at(
     tree: Tree, X: ArrayLike, node: int, weights: ArrayLike | None = None
 ) -> tuple[Ints, Floats]:
     """The rows that reach a node, and how much of each. `weights` are bootstrap counts."""
-    table = checked_table(X, tree.columns)
+    table = checked_rows(X, tree.is_category)
     weight = np.ones(len(table)) if weights is None else np.asarray(weights, float)
     if weight.shape != (len(table),) or not (weight >= 0).all():
         raise ValueError("weights must hold one count, 0 or more, for each row")
@@ -41,7 +42,7 @@ def rows_at(
         values = table[rows, tree.feature[parent]]
         missing = np.isnan(values)
         taken = tree.branch_taken(np.full(len(rows), parent), values)
-        weight[missing] = fraction_of(weight[missing], tree.size[child] / tree.size[parent])
+        weight[missing] = rounded_up(weight[missing] * (tree.size[child] / tree.size[parent]))
         arrives = missing | (tree.first_child[parent] + taken == child)
         rows, weight = rows[arrives], weight[arrives]
     return rows, weight
@@ -49,10 +50,11 @@ def rows_at(
 
 def row_routes(tree: Tree, row: ArrayLike) -> list[Route]:
     """Every way that one row takes from the root, the heaviest first."""
-    table = checked_table(np.reshape(row, (1, -1)), tree.columns)
+    table = checked_rows(np.reshape(row, (1, -1)), tree.is_category)
     (ends,) = walk(tree, table, np.zeros(1, np.intp), np.zeros(1, np.intp))
     order = np.lexsort((ends.node, -ends.weight))
-    return [Route(tree.path_to(ends.node[i]), float(ends.weight[i])) for i in order]
+    pairs = zip(ends.node[order].tolist(), ends.weight[order].tolist(), strict=True)
+    return [Route(tree.path_to(end), part, part * tree.frequencies[end]) for end, part in pairs]
 
 
 def branch_condition(tree: Tree, node: int) -> Condition:

@@ -9,9 +9,9 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from .checks import CODE_LIMIT
-from .groups import Numbers, spans, starts_of_runs
+from .segments import Numbers, spans, starts_of_runs
 
-NOWHERE = np.intp(-1)  # the branch of a category that a node never saw
+UNSEEN = np.intp(-1)  # the branch of a category that a node never saw
 WALKERS = 2**15  # rows that travel together: their arrays stay in the processor's cache
 MOST_VISITS = 2**21  # missing values multiply a walk; past this it is done in halves
 
@@ -29,40 +29,66 @@ class Splits:
     category_key: Ints  # node × CODE_LIMIT + code
     category_branch: Ints
 
-    def branch_taken(self, node: Ints, values: Numbers) -> Ints:
+    @staticmethod
+    def unsplit(size: Floats) -> "Splits":
+        zeros = np.zeros(len(size), np.intp)
+        return Splits(
+            zeros - 1, np.full(len(size), np.nan), zeros, zeros, size, zeros[:0], zeros[:0]
+        )
+
+    def branch_taken(self, node: Ints, values: Floats) -> Ints:
         """The branch that each value takes at its node; −1 for a category that it never saw.
 
         The answer for a missing value means nothing, as that takes every branch.
         """
         threshold = self.threshold.take(node)
-        branch = (values > threshold).astype(np.intp)
-        if len(self.category_key):
-            asked = np.isnan(threshold).nonzero()[0]
-            value = values.take(asked).astype(float, copy=False)
-            code = np.where((value >= 0) & (value < CODE_LIMIT), value, 0).astype(np.intp)
-            branch[asked] = np.where(code == value, self._look_up(node.take(asked), code), NOWHERE)
-        return branch
-
-    def _look_up(self, node: Ints, code: Ints) -> Numbers:
+        goes_right = values > threshold
+        if not len(self.category_key):
+            return goes_right.astype(np.intp)
         if self._category_table is not None:
-            row, table = self._category_table
-            return table.take(row.take(node) + np.minimum(code, table.shape[1] - 1))
-        key = node * CODE_LIMIT + code
+            start, table = self._category_table
+            code = np.fmin(np.fmax(values, -1), table.shape[1] - 2).astype(np.intp)
+            return (table.take(start.take(node) + code) + goes_right).astype(np.intp)
+        is_code = (values >= 0) & (values < CODE_LIMIT)
+        key = node * CODE_LIMIT + np.where(is_code, values, 0).astype(np.intp)
         found = self.category_key[:-1].searchsorted(key)
-        return np.where(self.category_key.take(found) == key, self.category_branch[found], NOWHERE)
+        is_seen = is_code & (self.category_key.take(found) == key)
+        branch = np.where(is_seen, self.category_branch.take(found), UNSEEN)
+        return np.where(np.isnan(threshold), branch, goes_right)
 
     @cached_property
     def _category_table(self) -> tuple[Numbers, Numbers] | None:
-        """Where codes are few: each node's start in a table of branches, shaped (split, code)."""
-        owner, code = np.divmod(self.category_key, CODE_LIMIT)
-        if code.max() >= 100:
+        """Where codes are few, a table of branches is quicker than a search among the keys.
+
+        Each split on categories has a row, for the codes from −1 to one past the highest. All other
+        nodes share a first row of zeros. Also returned is each node's place for code 0.
+        """
+        node, code = np.divmod(self.category_key, CODE_LIMIT)
+        if (width := int(code.max()) + 3) > 100:
             return None
-        width, split = int(code.max()) + 2, starts_of_runs(owner).cumsum()
-        table = np.full((split[-1] + 1, width), NOWHERE, np.int8)
-        table[split, code] = self.category_branch
-        row = np.zeros(len(self.feature), np.min_scalar_type(table.size))
-        row[owner] = split * width
-        return row, table
+        row = starts_of_runs(node).cumsum()
+        table = np.full((row[-1] + 1, width), UNSEEN, np.int8)
+        table[0], table[row, code + 1] = 0, self.category_branch
+        start = np.ones(len(self.feature), np.intp)
+        start[node] += row * width
+        return start, table
+
+    def updated(self, parts: list[tuple[Ints, "Splits"]]) -> "Splits":
+        """With the questions of other splits put at these leaves. Children are numbered from 0."""
+        feature, threshold = self.feature.copy(), self.threshold.copy()
+        branches, keys, taken = self.branches.copy(), [self.category_key], [self.category_branch]
+        for nodes, part in parts:
+            feature[nodes], threshold[nodes] = part.feature, part.threshold
+            branches[nodes] = part.branches
+            if len(part.category_key):
+                node, code = np.divmod(part.category_key, CODE_LIMIT)
+                keys.append(nodes.take(node) * CODE_LIMIT + code)
+                taken.append(part.category_branch)
+        key, branch = np.concatenate(keys), np.concatenate(taken)
+        order, first_child = key.argsort(kind="stable"), branches.cumsum() - branches
+        return Splits(
+            feature, threshold, first_child, branches, self.size, key[order], branch[order]
+        )
 
     def restricted(self, nodes: Ints, split: Bools) -> "Splits":
         """Only `nodes` (rising), numbered afresh. Those not marked `split` become leaves."""

@@ -1,6 +1,6 @@
 """A grown tree."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Bools, Floats, Ints
-from .checks import CODE_LIMIT, checked_table, whole_number
-from .groups import sum_by
+from .checks import CODE_LIMIT, checked_rows, whole_number
 from .impurity import most_likely
-from .rules import Rules
+from .segments import sum_by
+from .settings import TreeSettings
 from .splits import Splits, walk
 
 
@@ -22,7 +22,7 @@ class Tree(Splits):
     counts: Floats  # (node, class): training rows
     origin: Ints  # each node's number before any pruning
     is_category: Bools  # (column,)
-    rules: Rules
+    settings: TreeSettings
     key: int = 0  # in a forest, where the tree's random draws come from
 
     def __post_init__(self) -> None:
@@ -31,8 +31,24 @@ class Tree(Splits):
                 value.flags.writeable = False
 
     @classmethod
-    def of(cls, splits: Splits, **rest: Any) -> "Tree":
-        return cls(**{field.name: getattr(splits, field.name) for field in fields(Splits)}, **rest)
+    def of(
+        cls,
+        splits: Splits,
+        counts: Floats,
+        is_category: Bools,
+        settings: TreeSettings,
+        key: int = 0,
+    ) -> "Tree":
+        arrays: dict[str, Any] = {f.name: getattr(splits, f.name) for f in fields(Splits)}
+        origin = np.arange(len(counts))
+        return cls(
+            **arrays,
+            counts=counts,
+            origin=origin,
+            is_category=is_category,
+            settings=settings,
+            key=key,
+        )
 
     @property
     def nodes(self) -> int:
@@ -83,7 +99,7 @@ class Tree(Splits):
     @cached_property
     def impurity(self) -> Floats:
         """Gini or entropy, whichever the tree grew by."""
-        return self.rules.measure.impurity(self.counts)
+        return self.settings.impurity(self.counts.T)
 
     @cached_property
     def decrease(self) -> Floats:
@@ -118,7 +134,7 @@ class Tree(Splits):
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """Class frequencies, shaped (rows, classes)."""
-        table = checked_table(X, self.columns)
+        table = checked_rows(X, self.is_category)
         shares = np.zeros((len(table), self.classes))
         for ends in walk(self, table, np.arange(len(table)), np.zeros(len(table), np.intp)):
             first, last = ends.walker.min(), ends.walker.max()
@@ -136,14 +152,9 @@ class Tree(Splits):
         for level in self.levels[1:]:
             split[level] &= split[self.parent[level]]
         nodes = np.concatenate([[True], split[self.parent[1:]]]).nonzero()[0]
-        return Tree.of(
-            self.restricted(nodes, split[nodes]),
-            counts=self.counts[nodes],
-            origin=self.origin[nodes],
-            is_category=self.is_category,
-            rules=self.rules,
-            key=self.key,
-        )
+        splits = self.restricted(nodes, split[nodes])
+        kept = Tree.of(splits, self.counts[nodes], self.is_category, self.settings, self.key)
+        return replace(kept, origin=self.origin[nodes])
 
 
 def impurity_decrease(splits: Splits, cost: Floats) -> Floats:

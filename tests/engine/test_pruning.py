@@ -82,7 +82,7 @@ def test_cross_validation_equals_growing_and_pruning_each_fold(algorithm):
     path, folds = pruning_path(grow_tree(X, y, **settings)), list(KFold(4).split(X))
     found = cross_validate_alpha(path, X, y, folds)
     tried = [*np.sqrt(path.alphas[:-1] * path.alphas[1:]) * 0.75, np.inf]
-    for (train, held), scores in zip(folds, found.fold_accuracy, strict=True):
+    for (train, held), scores in zip(folds, 1 - found.losses, strict=True):
         own = pruning_path(grow_tree(X[train], y[train], **settings))
         expected = [(own.tree_at(alpha).predict(X[held]) == y[held]).mean() for alpha in tried]
         assert scores == pytest.approx(expected)

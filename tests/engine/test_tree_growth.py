@@ -1,6 +1,5 @@
-"""The grower against published numbers, a brute-force search and scikit-learn."""
+"""The grower against published numbers, a plain recursive grower and scikit-learn."""
 
-import itertools
 import tracemalloc
 
 import numpy as np
@@ -10,68 +9,90 @@ from hypothesis import strategies as st
 from sklearn.datasets import load_breast_cancer, load_wine
 from sklearn.tree import DecisionTreeClassifier
 
-from engine.trees import grow_tree, grower, ranks, rows_at, search, sorting, splits
+from engine.trees import grow_forest, grow_tree, rows_at, splits
+from engine.trees.grow import grow_weighted
+from engine.trees.levelwise import frontier, rank_columns, search
+from engine.trees.settings import TreeSettings
+from tests.engine.recursive_tree import RecursiveGrower
 from tests.engine.tree_samples import ALGORITHMS, messy
 
 
-def impurity(y, w, criterion):
-    p = np.array([w[y == label].sum() for label in set(y)]) / w.sum()
-    return 1 - (p**2).sum() if criterion == "gini" else -(p * np.log2(p)).sum()
+def assert_grown_as_by_recursion(tree, X, y, weight):
+    settings, categorical = tree.settings, np.flatnonzero(tree.is_category).tolist()
+    limits = settings.min_leaf, settings.max_depth
+    oracle = RecursiveGrower(X, y, settings.algorithm, categorical, settings.criterion, *limits)
+
+    def break_tie(path, best):
+        """The first must win, but no rule orders equal subsets or ties that rounding decides."""
+        node = 0
+        for branch in path:
+            node = tree.children(node)[branch]
+        question = pytest.approx(tree.threshold[node])
+        if tree.feature[node] in categorical:
+            question = [tree.branch_categories(child).tolist() for child in tree.children(node)]
+        (own,) = (s for s in best if s.column == tree.feature[node] and s.question == question)
+        if (rows_at(tree, X, node, weight)[1] % 1 == 0).all():
+            assert own.column == best[0].column
+            assert own is best[0] or own.column in categorical
+        return own
+
+    def compare(expected, node):
+        assert tree.counts[node] == pytest.approx(expected.counts, abs=1e-6)
+        for below, child in zip(expected.children, tree.children(node), strict=True):
+            compare(below, child)
+
+    compare(oracle.grow(weight, break_tie), 0)
 
 
-def every_binary_split(X, y, w, categorical, criterion, min_leaf):
-    """(gain, column, threshold), leftmost column and lowest threshold first."""
-    for column in range(X.shape[1]):
-        known = ~np.isnan(X[:, column])
-        x, labels, weights = X[known, column], y[known], w[known]
-        values = np.unique(x)
-        if column in categorical:
-            subsets = (itertools.combinations(values, n) for n in range(1, len(values)))
-            sides = [(np.isin(x, subset), np.nan) for subset in itertools.chain(*subsets)]
-        else:
-            sides = [(x <= a, (a + b) / 2) for a, b in itertools.pairwise(values)]
-        for left, threshold in sides:
-            if min(weights[left].sum(), weights[~left].sum()) >= min_leaf - 1e-6:
-                fall = weights.sum() * impurity(labels, weights, criterion)
-                for side in (left, ~left):
-                    fall -= weights[side].sum() * impurity(labels[side], weights[side], criterion)
-                yield fall / w.sum(), column, threshold
-
-
+@pytest.mark.parametrize(
+    ("algorithm", "criterion"), [("cart", "gini"), *((name, "entropy") for name in ALGORITHMS)]
+)
 @given(
     seed=st.integers(0, 10**6),
     classes=st.integers(2, 4),
     gaps=st.sampled_from([0, 0.15]),
-    criterion=st.sampled_from(["gini", "entropy"]),
+    categorical=st.sampled_from([[2, 3], [2, 3], [], [3]]),
     min_leaf=st.sampled_from([1, 1, 4]),
+    max_depth=st.sampled_from([None, None, 2]),
 )
-def test_every_cart_split_is_the_brute_force_best(seed, classes, gaps, criterion, min_leaf):
+def test_the_tree_is_the_recursive_growers(
+    algorithm, criterion, seed, classes, gaps, categorical, min_leaf, max_depth
+):
     X, y = messy(seed, 40, classes, gaps)
-    tree = grow_tree(X, y, "cart", [2, 3], criterion=criterion, min_leaf=min_leaf)
-    for node in range(tree.nodes):
-        rows, w = rows_at(tree, X, node)
-        assert np.bincount(y[rows], w, tree.classes) == pytest.approx(tree.counts[node], abs=1e-6)
-        found = list(every_binary_split(X[rows], y[rows], w, [2, 3], criterion, min_leaf))
-        if tree.is_leaf[node]:
-            assert not found or tree.size[node] - tree.counts[node].max() < 0.5
-            continue
-        best = max(gain for gain, _, _ in found)
-        _, column, threshold = next(split for split in found if split[0] > best - 1e-12)
-        assert tree.feature[node] == column
-        assert tree.threshold[node] == pytest.approx(threshold, nan_ok=True)
-        if column >= 2:
-            left = np.isin(X[rows, column], tree.branch_categories(tree.first_child[node]))
-            asked = np.where(np.isnan(X[rows, column]), np.nan, left)[:, None]
-            ((gain, _, _),) = every_binary_split(asked, y[rows], w, [], criterion, min_leaf)
-            assert gain == pytest.approx(best)
+    tree = grow_tree(
+        X, y, algorithm, categorical, max_depth, criterion=criterion, min_leaf=min_leaf
+    )
+    assert_grown_as_by_recursion(tree, X, y, np.ones(40))
+
+
+def test_a_category_of_less_than_a_row_does_not_hide_the_best_subset():
+    X, y = messy(70784, 40, 2, 0.15)
+    tree = grow_tree(X, y, "cart", [2, 3], criterion="entropy")
+    assert_grown_as_by_recursion(tree, X, y, np.ones(40))
+
+
+@pytest.mark.parametrize("algorithm", ["id3", "c45", "gain_ratio"])
+def test_a_column_of_many_categories_is_treated_as_by_recursion(algorithm):
+    X, y = messy(0, 80)
+    X[:, 1] = np.arange(80) // 2
+    assert_grown_as_by_recursion(grow_tree(X, y, algorithm, [1, 2, 3]), X, y, np.ones(80))
+
+
+@pytest.mark.parametrize("gaps", [0, 0.1])
+def test_weighted_rows_grow_as_by_recursion(gaps):
+    X, y = messy(0, 50, gaps=gaps)
+    forest = grow_forest(X, y, 2, categorical=[2, 3], features=4)
+    assert_grown_as_by_recursion(forest.tree(1), X, y, forest.bootstrap(1).astype(float))
+    weights = np.random.default_rng(0).exponential(size=50)
+    tree = grow_weighted(rank_columns(X, y, forest.is_category, 3), weights, TreeSettings())
+    assert_grown_as_by_recursion(tree, X, y, weights)
 
 
 @pytest.mark.parametrize(("classes", "categories"), [(2, 12), (3, 10)])
 def test_the_best_subset_of_many_categories_is_found(classes, categories):
     random = np.random.default_rng(1)
     X, y = random.integers(0, categories, (200, 1)) * 1.0, random.integers(0, classes, 200)
-    best = max(every_binary_split(X, y, np.ones(200), [0], "gini", 1))[0]
-    assert grow_tree(X, y, "cart", [0], 1).decrease[0] / 200 == pytest.approx(best)
+    assert_grown_as_by_recursion(grow_tree(X, y, "cart", [0], 1), X, y, np.ones(200))
 
 
 @pytest.mark.parametrize("load", [load_breast_cancer, load_wine])
@@ -170,9 +191,9 @@ def test_row_order_and_batch_sizes_do_not_matter(algorithm, monkeypatch):
     X, y = messy(5, 300)
     tree = grow_tree(X, y, algorithm, [2, 3])
     expected = tree.predict_proba(X)
-    monkeypatch.setattr(grower, "MOST_ENTRIES", 50)
-    monkeypatch.setattr(search, "MOST_ENTRIES", 70)
-    monkeypatch.setattr(sorting, "MOST_ENTRIES", 70)
+    monkeypatch.setattr(frontier, "MOST_ENTRIES", 50)
+    monkeypatch.setattr(search, "SORT_BLOCK", 70)
+    monkeypatch.setattr(search, "COUNT_BLOCK", 70)
     monkeypatch.setattr(splits, "MOST_VISITS", 200)
     other = grow_tree(X[::-1], y[::-1], algorithm, [2, 3])
     assert np.array_equal(other.feature, tree.feature)
@@ -253,20 +274,21 @@ def test_long_tables_match_scikit_learn(rows, classes):
 @given(st.lists(st.floats(allow_infinity=False), min_size=1, max_size=40), st.integers(1, 600))
 def test_ranks_follow_the_values(values, rows):
     column = np.random.default_rng(0).choice(np.array(values), rows)
-    data = ranks.rank_columns(column[:, None], np.zeros(rows, int), np.array([False]), 1)
+    data = rank_columns(column[:, None], np.zeros(rows, int), np.array([False]), 1)
     known = ~np.isnan(column)
-    assert np.array_equal(data.is_missing(data.ranks[0]), ~known)
-    assert np.array_equal(data.ranks[0, known], np.unique(column[known], return_inverse=True)[1])
+    assert np.array_equal(data.ranks[0] == 0, ~known)
+    assert np.array_equal(
+        data.ranks[0, known] - 1, np.unique(column[known], return_inverse=True)[1]
+    )
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 @pytest.mark.parametrize("gaps", [0, 0.1])
-def test_counting_and_both_sorts_give_one_tree(algorithm, gaps, monkeypatch):
+def test_counting_and_sorting_give_one_tree(algorithm, gaps, monkeypatch):
     X, y = messy(0, 3000, gaps=gaps)
     X[:, 3] = X[:, 3] * 50 + np.arange(3000) % 3  # codes too large for a look-up table
     tree = grow_tree(X, y, algorithm, [2, 3])
-    monkeypatch.setattr(ranks, "SHORT_ROW", 10**9)
-    monkeypatch.setattr(sorting, "CELLS_A_ROW", 0)
+    monkeypatch.setattr(search, "MOST_VALUES", 0)
     assert np.array_equal(grow_tree(X, y, algorithm, [2, 3]).counts, tree.counts)
     leaf = tree.nodes - 1
     assert rows_at(tree, X, leaf)[1].sum() == pytest.approx(tree.size[leaf], abs=1e-5)

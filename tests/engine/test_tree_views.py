@@ -47,9 +47,8 @@ def test_a_rows_routes_add_up_to_its_prediction():
     X, _ = messy(1, gaps=0.3)
     for row, expected in zip(X, tree.predict_proba(X), strict=True):
         routes = row_routes(tree, row)
-        assert sum(r.weight * tree.frequencies[r.nodes[-1]] for r in routes) == pytest.approx(
-            expected
-        )
+        assert sum(route.proba for route in routes) == pytest.approx(expected)
+        assert sum(route.weight for route in routes) == pytest.approx(1)
         assert all(tree.parent[r.nodes].tolist() == [-1, *r.nodes[:-1]] for r in routes)
 
 

@@ -1,11 +1,13 @@
 """The worksheet against the textbook's numbers and the grower's choices."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.trees import grow_forest, grow_tree, prune_pessimistic, worksheet
+from engine.trees import grow_forest, grow_tree, prune_pessimistic, split_made, worksheet
 from tests.engine.tree_samples import ALGORITHMS, messy, weather
 
 
@@ -48,6 +50,21 @@ def test_missing_rows_scale_the_gain_and_count_as_a_branch():
     assert (split.gain, split.split_information) == pytest.approx((2 / 3, np.log2(3)))
 
 
+def test_c45_compares_penalised_gains_with_their_mean():
+    """The sunny days of the weather table, with temperature and humidity as numbers."""
+    X, y = weather()
+    X[:, 1] = 85, 80, 83, 70, 68, 65, 64, 72, 69, 75, 75, 72, 81, 71
+    X[:, 2] = 85, 90, 86, 96, 80, 70, 65, 95, 70, 80, 70, 90, 75, 91
+    sheet = worksheet(grow_tree(X, y, "c45", [0, 3]), X, y, node=1)
+    sheet = replace(sheet, candidates=sheet.candidates[1:])  # all five rows share their outlook
+    found = [(c.gain, c.penalty, c.penalised_gain) for c in sheet.candidates]
+    expected = [(0.420, 0.2, 0.220), (0.971, 0.2, 0.771), (0.020, 0, 0.020)]
+    assert np.allclose(found, expected, atol=5e-4)
+    assert [c.in_mean for c in sheet.candidates] == [True] * 3
+    assert sheet.mean_gain == pytest.approx(0.337, abs=5e-4)
+    assert [c.ruled_out for c in sheet.candidates] == ["below_mean_gain", None, "below_mean_gain"]
+
+
 def test_a_tie_is_shown_and_goes_to_the_leftmost_column_and_lowest_threshold():
     X, y = np.array([[5, 0, 0], [5, 1, 1], [5, 2, 2.0]]), [0, 1, 0]
     sheet = worksheet(grow_tree(X, y), X, y)
@@ -69,6 +86,8 @@ def check_every_node(tree, X, y, weights=None):
             assert best.threshold == tree.threshold[node]
         else:
             assert best.categories == tuple(tuple(tree.branch_categories(c)) for c in children)
+        if weights is None:
+            assert np.array_equal(split_made(tree, X, y, node).counts, best.counts)
         shared = best.counts + np.outer(best.sizes / best.sizes.sum(), best.missing)
         assert shared == pytest.approx(tree.counts[children], abs=1e-6)
         scores = [getattr(c, sheet.score) for c in sheet.candidates if c.ruled_out is None]

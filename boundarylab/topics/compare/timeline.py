@@ -38,7 +38,7 @@ def _limits(standings: Standings) -> str:
     if not forests or not isinstance(forest := forests[0], Forest):
         return ""
     few = forest.trees < FAIR_TREES and standings.leader != "forest"
-    leaf = forest.rules.min_leaf
+    leaf = forest.settings.min_leaf
     return (
         f" The forest has only {forest.trees} trees, and may gain from more." * few
         + f" Leaves hold at least {leaf} rows (see More)." * (leaf > 1)

@@ -163,7 +163,7 @@ def choose_plan(problem: Problem) -> Plan:
 
 
 def cost_of(tree: Tree) -> str:
-    return COST.but(default=tree.rules.criterion).get()
+    return COST.but(default=tree.settings.criterion).get()
 
 
 def selected_node(tree: Tree) -> int:

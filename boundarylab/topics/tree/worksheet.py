@@ -55,7 +55,7 @@ class Sheet:
         return [f"≤ {threshold}", f"> {threshold}"]
 
     def objection(self, candidate: Candidate) -> str:
-        rules, rows = self.work.rules, amount(self.work.counts.sum())
+        rules, rows = self.work.settings, amount(self.work.counts.sum())
         too_few = f"each branch needs {row_count(rules.min_leaf)}"
         if rules.algorithm == "c45" and candidate.categories is None:
             least = rules.least_side(candidate.sizes.sum(keepdims=True), len(self.work.counts))

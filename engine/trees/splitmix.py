@@ -5,6 +5,7 @@ grow beside it, in what order or on which machine.
 """
 
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,7 +33,20 @@ def tree_keys(seed: int, trees: int) -> Keys:
     return derive(state.astype(np.uint64), np.arange(trees))
 
 
-def shuffled_columns(keys: Keys, columns: int) -> Ints:
+def column_draws(keys: Keys, columns: int, features: int | None) -> list[Ints]:
+    """The `features` columns that each node chooses from, then the rest in ever larger draws.
+
+    Each is shaped (column, node). With None, all nodes share one draw of every column in order.
+    """
+    if features is None:
+        return [np.arange(columns)[:, None]]
+    order, ends = _shuffled_columns(keys, columns), [0, features]
+    while ends[-1] < columns:
+        ends.append(8 * ends[-1])
+    return [order[start:stop] for start, stop in pairwise(ends)]
+
+
+def _shuffled_columns(keys: Keys, columns: int) -> Ints:
     """A random order of the columns for each key, shaped (place, key)."""
     low = np.uint64(2 ** columns.bit_length() - 1)  # these bits carry the column through the sort
     bits = keys[:, None] * _multipliers(columns)

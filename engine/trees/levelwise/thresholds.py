@@ -1,0 +1,92 @@
+"""Find each histogram's best cut. Running class counts give both sides of every cut at once."""
+
+import numpy as np
+
+from ...arrays import Bools, Floats, Ints
+from ..impurity import SLACK, TIE, Impurity, impurity_after
+from ..segments import spans
+from ..settings import TreeSettings
+from .candidates import Candidates, Found
+from .histograms import Histograms
+from .ranks import BLOCK
+from .sorting import SortedRows
+
+
+def allowed_cuts(bins: Histograms | SortedRows, settings: TreeSettings) -> Bools:
+    """For each place, whether it lies between two values and leaves enough rows on each side."""
+    allowed = np.empty(len(bins.rank) + 1, bool)
+    np.not_equal(bins.rank[1:], bins.rank[:-1], out=allowed[1:-1])
+    allowed[bins.bounds] = False
+    if bins.is_whole and settings.least_branch == 1:
+        return allowed
+    before, start, stop = bins.rows_before, bins.bounds[:-1], bins.bounds[1:]
+    edges = before.take(bins.bounds)
+    least = settings.least_side((edges[1:] - edges[:-1]) * bins.step, bins.classes)
+    margin = (least - SLACK) / bins.step
+    margin = np.asarray(margin if before.dtype.kind == "f" else np.ceil(margin), before.dtype)
+    first = np.minimum(before.searchsorted(edges[:-1] + margin), stop)
+    last = before.searchsorted(np.maximum(edges[1:], margin) - margin, side="right")
+    last = np.minimum(np.maximum(last, start), stop)
+    allowed[spans(np.concatenate([start, last]), np.concatenate([first - start, stop - last]))] = 0
+    return allowed
+
+
+def boundary_cuts(rows: SortedRows, allowed: Bools) -> Bools:
+    """The allowed places, less those inside a run of one class.
+
+    The gain is convex along such a run, so one of its ends is at least as good (Fayyad and Irani).
+    """
+    kept = allowed.copy()
+    kept[1:-1] &= (rows.label[1:] != rows.label[:-1]) | ~(allowed[:-2] & allowed[2:])
+    return kept
+
+
+def sides_of(before: Floats, start: Floats, stop: Floats) -> Floats:
+    """The counts left and right of each cut, shaped (class, side, cut), from running counts."""
+    sides = np.empty((len(before), 2, before.shape[1]))
+    np.subtract(before, start, out=sides[:, 0])
+    np.subtract(stop, before, out=sides[:, 1])
+    return sides
+
+
+def best_cuts(
+    bins: Histograms | SortedRows, allowed: Bools, impurity: Impurity
+) -> tuple[Ints, Ints, Floats]:
+    """The histograms that can be cut, each one's first best place, and the counts either side."""
+    place = (boundary_cuts(bins, allowed) if isinstance(bins, SortedRows) else allowed).nonzero()[0]
+    first = place.searchsorted(bins.bounds)
+    counts = bins.counts_before(np.concatenate([place, bins.bounds]))
+    before, edges = counts[:, : len(place)], counts[:, len(place) :]
+    start, stop = edges[:, :-1], edges[:, 1:]
+
+    after, step = np.empty(len(place)), max(1, BLOCK // 2 // bins.classes)
+    for at in range(0, len(place), step):
+        inside = np.minimum(np.maximum(first, at), at + step)
+        cuts, some = inside[1:] - inside[:-1], slice(at, at + step)
+        sides = sides_of(before[:, some], start.repeat(cuts, axis=1), stop.repeat(cuts, axis=1))
+        after[some] = impurity_after(sides, impurity)  # the lower this is, the higher the gain
+
+    cuts = first[1:] - first[:-1]
+    cell = cuts.nonzero()[0]
+    first = first.take(cell)
+    lowest = np.minimum.reduceat(after, first)
+    best = (after <= (lowest + TIE).repeat(cuts.take(cell))).nonzero()[0]
+    best = best.take(best.searchsorted(first))
+    at_best = (
+        counts.take(each, axis=1) for each in (best, cell + len(place), cell + len(place) + 1)
+    )
+    return cell, place.take(best), sides_of(*at_best)
+
+
+def split_numbers(
+    bins: Histograms | SortedRows, wanted: Bools | None, settings: TreeSettings
+) -> Found:
+    """The best threshold of each `wanted` histogram, or with None of all."""
+    allowed = allowed_cuts(bins, settings)
+    if wanted is not None:
+        allowed[:-1] &= wanted.repeat(bins.lengths)
+    cell, place, sides = best_cuts(bins, allowed, settings.impurity)
+    cuts = np.zeros(len(cell), np.intp)
+    if settings.algorithm == "c45":
+        cuts = np.add.reduceat(allowed, bins.bounds.take(cell), dtype=np.intp)
+    return sides, Candidates(cell, bins.rank.take(np.array([place - 1, place])), cuts)
