@@ -8,3 +8,8 @@ MAX_CLASSES = 100
 MAX_CELLS = 100_000_000  # of a table, and of a model's input after encoding and lifting
 MAX_SPARSE_SHEET_CELLS = 2_000_000  # up to the furthest cell, of a sheet that is almost empty
 FEWEST_ROWS = 3
+
+# Of models.
+MAX_LIFTED_COLUMNS = 6000  # polynomial features
+MAX_COMPARED_WEIGHTS = 2000  # of a polynomial model that is tuned in every fold
+MAX_COMPARED_CELLS = 50_000_000  # its rows × weights

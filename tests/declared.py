@@ -1,35 +1,20 @@
-"""Every page's settings, found where they are declared. Run it to rewrite docs/links.md."""
-
-from importlib import import_module
+"""The reference of link parameters. Run it to rewrite docs/links.md."""
 
 from boundarylab.paths import HOME
-from boundarylab.ui import data_settings, page_settings
-from boundarylab.ui.navigation import FIRST_PAGE, TITLES
-from boundarylab.ui.settings import Playhead, Setting
+from boundarylab.topics import FIRST_PAGE, PAGES, SHARED_SETTINGS
+from boundarylab.views.settings import Playhead
 
 LINKS_DOC = HOME / "docs" / "links.md"
 MARKER = "## Parameters\n"
 
 
-def _declared_in(*holders):
-    values = [value for holder in holders for value in vars(holder).values()]
-    return list({each.name: each for each in values if isinstance(each, Setting)}.values())
-
-
-def shared_settings():
-    return _declared_in(data_settings, page_settings)
-
-
 def settings_of(page):
-    if not (HOME / "boundarylab" / "topics" / page / "settings.py").exists():
-        return []
-    found = _declared_in(import_module(f"boundarylab.topics.{page}.settings"))
-    return [each for each in found if not each.shared]
+    return [each for each in PAGES[page].settings if each.in_links != "never"]
 
 
 def reference():
-    sections = {"Every page": shared_settings()}
-    sections |= {f"`/{page}`".replace(FIRST_PAGE, ""): settings_of(page) for page in TITLES}
+    sections = {"Every page": SHARED_SETTINGS}
+    sections |= {f"`/{page}`".replace(FIRST_PAGE, ""): settings_of(page) for page in PAGES}
     lines = [MARKER]
     for title, settings in sections.items():
         if settings:

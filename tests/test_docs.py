@@ -8,9 +8,9 @@ import pytest
 
 from boundarylab.lessons import LESSONS
 from boundarylab.paths import HOME
-from boundarylab.ui.navigation import FIRST_PAGE, TITLES
-from tests.app_driver import address, open_page, words
-from tests.declared import LINKS_DOC, reference, settings_of, shared_settings
+from boundarylab.topics import FIRST_PAGE, PAGES, SHARED_SETTINGS
+from tests.declared import LINKS_DOC, reference, settings_of
+from tests.driver import address, open_page, words
 
 DOCS = {
     path: path.read_text(encoding="utf-8")
@@ -48,9 +48,9 @@ def test_the_parameter_reference_is_current():
     assert DOCS[LINKS_DOC].endswith(reference()), "run: python -m tests.declared"
 
 
-@pytest.mark.parametrize("page", TITLES)
+@pytest.mark.parametrize("page", PAGES)
 def test_no_two_settings_on_a_page_share_a_name(page):
-    names = ["lesson", *(each.name for each in [*shared_settings(), *settings_of(page)])]
+    names = ["lesson", *(each.name for each in [*SHARED_SETTINGS, *settings_of(page)])]
     assert len(names) == len(set(names))
 
 

@@ -7,58 +7,31 @@ import pytest
 from boundarylab.figures import axes
 from boundarylab.figures.packing import plain_figure
 from boundarylab.paths import HOME
-from boundarylab.ui.text import literal
+from boundarylab.ui.controls import literal
 
-SOURCES = sorted([*(HOME / "boundarylab").rglob("*.py"), *(HOME / "pages").glob("*.py")])
-# Elements whose first argument is read as Markdown, and those that no page should need.
-MARKDOWN = {"markdown", "caption", "info", "warning", "error", "success", "toast", "title"}
-MARKDOWN |= {"header", "subheader", "badge", "spinner", "expander", "popover", "button"}
-MARKDOWN |= {"download_button", "toggle", "checkbox", "selectbox", "multiselect", "slider"}
-MARKDOWN |= {"select_slider", "number_input", "text_input", "text_area", "file_uploader"}
-FORBIDDEN = {"write", "table", "metric", "plotly_chart", "radio", "pills", "cache_data"}
+SOURCES = sorted((HOME / "boundarylab").rglob("*.py"))
+# Blocks whose label Streamlit reads as Markdown.
+LABELLED = {"Button", "Download", "Expander", "FileInput", "PageLink", "PasteBox"}
 # Functions that may pass a computed label, and why it holds no users' text.
 VOUCHED = {
-    "lesson_card.show": "Previous and Next",
-    "row_form._field": "the label is made with literal()",
-    "sidebar.suggest": "a built-in dataset's name",
-    "tailoring.fold": "fixed words and counts",
-    "upload.Shelf": "fixed words",
-    "upload.busy": "fixed words",
-    "views._download": "fixed words",
-    "views.show_data": "a style sheet",
-    "views.show_gallery": "Previous and Next",
-    "views.show_lift": "a built-in dataset's name",
+    "forest/views._gallery": "Earlier and Later trees",
+    "logistic/views._lift": "a built-in dataset's name",
+    "topics/lessons.view": "a built-in lesson's title",
+    "tree/views._pruning": "the two kinds of pruning",
+    "visit/visit._header": "a built-in dataset's name",
 }
 
 
-def streamlit_calls(path):
-    for owner in ast.parse(path.read_text(encoding="utf-8")).body:
-        for node in ast.walk(owner):
-            match node:
-                case ast.Call(func=ast.Attribute(value=ast.Name(id="st"), attr=name)):
-                    yield f"{path.stem}.{getattr(owner, 'name', '')}", name, node
-
-
-def is_safe(label):
-    match label:
-        case ast.Constant() | ast.Call(func=ast.Name(id="literal") | ast.Attribute(attr="literal")):
-            return True
-        case ast.JoinedStr(values=parts):
-            return all(map(is_safe, parts))
-        case ast.FormattedValue(value=value, format_spec=number_format):
-            return number_format is not None or is_safe(value)
-        case ast.IfExp(body=one, orelse=other):
-            return is_safe(one) and is_safe(other)
-    return False
-
-
-def test_no_computed_text_reaches_an_element_that_reads_markdown():
+def test_no_computed_text_reaches_a_label_that_is_read_as_markdown():
     suspects = set()
-    for path in SOURCES:
-        for owner, name, call in streamlit_calls(path):
-            computed = name in MARKDOWN and call.args and not is_safe(call.args[0])
-            if computed or name in FORBIDDEN or (name == "html" and path.stem != "text"):
-                suspects.add(owner)
+    for path in (each for each in SOURCES if each.parent.name != "ui"):
+        for owner in ast.parse(path.read_text(encoding="utf-8")).body:
+            for node in ast.walk(owner):
+                match node:
+                    case ast.Call(args=[ast.Call(ast.Name("_"), [ast.Constant()], []), *_]):
+                        pass
+                    case ast.Call(func=ast.Name(name)) if name in LABELLED:
+                        suspects.add(f"{path.parent.name}/{path.stem}.{owner.name}")
     assert suspects == set(VOUCHED)
 
 

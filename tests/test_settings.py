@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from boundarylab.ui.settings import Ladder, Number, Picks, Playhead
-from tests.app_driver import address, control, go_to, headline, open_page, rerun, scenes, words
+from boundarylab.views.settings import Number, Picks, Playhead, Slider
+from tests.driver import address, headline, open_page, scenes, words
 
 COLUMNS = Picks("features", "", "", [], dict.fromkeys(range(40), ""))
 
@@ -27,7 +27,7 @@ def test_a_playhead_survives_a_link_exactly(value):
 def test_any_text_gives_a_value_in_range_or_is_refused(text):
     for setting, is_valid in (
         (Number("n", "", "", 1, 1, 6, 1), lambda value: value in range(1, 7)),
-        (Ladder("r", "", "", 0.1, (0.1, 1.0)), lambda value: 0.1 <= value <= 1),
+        (Slider("r", "", "", 0.1, (0.1, 1.0)), lambda value: 0.1 <= value <= 1),
         (COLUMNS, lambda value: set(value) <= set(range(40))),
     ):
         try:
@@ -46,17 +46,16 @@ def test_a_bad_value_falls_back_to_its_default_with_a_notice(bad):
 
 def test_a_link_may_give_a_value_between_a_sliders_rungs():
     app = open_page("logistic", "rate=0.25&step=1")
-    assert control(app, "rate").value == 0.25
+    assert app.control("rate").value == 0.25
     assert "0.25 × gradient" in scenes(app)[0]["panels"][-1]["title"][1][0]
 
 
 def test_the_data_survives_a_page_switch_and_each_page_keeps_its_own_model():
     app = open_page("logistic", "data=moons&noise=0.1&degree=3")
-    app.query_params.clear()
-    shown = address(rerun(go_to(app, "regularization")))
+    shown = address(app.go_to("regularization"))
     assert (shown["data"], shown["noise"]) == ("moons", "0.1")
     assert shown["degree"] != "3"
-    assert address(rerun(go_to(app, "logistic")))["degree"] == "3"
+    assert address(app.go_to("logistic"))["degree"] == "3"
 
 
 def test_an_unknown_lesson_is_named_and_the_page_still_opens():

@@ -13,17 +13,18 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
+from boundarylab import topics
 from boundarylab.datasets.builtin import GENERATED, SAMPLES
-from boundarylab.ui import data_settings
-from boundarylab.ui.navigation import TITLES
-from boundarylab.ui.settings import Choice, Ladder, Number, Playhead, Switch
-from tests.app_driver import address, open_page, rerun, scenes, words
+from boundarylab.views import data_settings
+from boundarylab.views.blocks import Paragraph
+from boundarylab.views.settings import Choice, Number, Playhead, Slider, Switch
 from tests.declared import settings_of
+from tests.driver import address, open_page, scenes, words
 
 ROUNDS = int(os.environ.get("SWEEP_ROUNDS", "1"))
-PAGES = [page for page in TITLES if page != "lessons"]
+PAGES = [page for page in topics.PAGES if page != "lessons"]
 DATA_SETTINGS = [
-    data_settings.ROWS.but(rungs=(20, 50, 200, 500)),
+    data_settings.ROWS.but(values=(20, 50, 200, 500)),
     data_settings.NOISE,
     data_settings.SEED,
     data_settings.TEST_SHARE,
@@ -64,8 +65,8 @@ def any_value(setting, chance):
             return chance.random() < 0.4
         case Playhead():
             return chance.choice([0.0, 0.01, 1.0, 3.0, 1e9])
-        case Ladder():
-            values = list(setting.rungs)
+        case Slider():
+            values = list(setting.values)
         case Number():
             between = setting.low + setting.step * chance.randrange(4)
             values = [setting.low, min(between, setting.high), setting.default, setting.high]
@@ -100,7 +101,7 @@ def check(app, page, expect_picture):
     assert not re.search(r"\b(nan|NaN|inf)\b", said), re.search(r".{0,80}\b(nan|NaN|inf)\b", said)[
         0
     ]
-    refused = any("lab-error" in node.proto.body for node in app.main.get("html"))
+    refused = any(each.tone == "error" and each.text for each in app.all(Paragraph))
     assert found or page == "data" or (refused and not expect_picture), words(app)
     for scene in found:
         frames = len(scene["labels"])
@@ -111,7 +112,7 @@ def check(app, page, expect_picture):
             assert any(mark["count"] for mark in panel["marks"]), panel["title"]
             assert panel["alt"]
             for mark in panel["marks"]:
-                for channel in (mark | {"blend": None}).values():
+                for channel in (mark | {"blend": None, "fade": None}).values():
                     shape = channel["shape"] if isinstance(channel, dict) else []
                     if len(shape) in (2, 4):
                         assert shape[0] == frames, (panel["title"], mark["kind"])
@@ -131,7 +132,7 @@ def check_upload(page, name, data):
     for link in links(page, name):
         print(link)
         app = open_page(page, urlencode({"data": "upload"} | link))
-        check(rerun(app.sidebar.file_uploader[0].upload(name, data)), page, expect_picture=not link)
+        check(app.upload(data, name), page, expect_picture=not link)
 
 
 @pytest.mark.parametrize("name", UPLOADS)

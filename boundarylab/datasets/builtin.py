@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from boundarylab.datasets.dataset import Dataset, Feature
+from boundarylab.locale import N_
 from boundarylab.paths import HOME
 from boundarylab.tables import Table, read_table
 from engine import synthetic
@@ -36,15 +37,15 @@ class Sample:
 
 
 GENERATED = {
-    "blobs": Generated("Two blobs", synthetic.two_blobs),
-    "overlap": Generated("Overlapping blobs", synthetic.overlapping_blobs),
-    "moons": Generated("Moons", synthetic.moons),
-    "circles": Generated("Circles", synthetic.circles),
-    "xor": Generated("XOR", synthetic.xor),
-    "spiral": Generated("Spiral", synthetic.spiral),
-    "three": Generated("Three classes", synthetic.three_classes, classes=("A", "B", "C")),
+    "blobs": Generated(N_("Two blobs"), synthetic.two_blobs),
+    "overlap": Generated(N_("Overlapping blobs"), synthetic.overlapping_blobs),
+    "moons": Generated(N_("Moons"), synthetic.moons),
+    "circles": Generated(N_("Circles"), synthetic.circles),
+    "xor": Generated(N_("XOR"), synthetic.xor),
+    "spiral": Generated(N_("Spiral"), synthetic.spiral),
+    "three": Generated(N_("Three classes"), synthetic.three_classes, classes=("A", "B", "C")),
     "screening": Generated(
-        "Screening for a rare illness",
+        N_("Screening for a rare illness"),
         synthetic.screening,
         ("marker A", "marker B"),
         ("healthy", "ill"),
@@ -52,7 +53,7 @@ GENERATED = {
         rows=2000,
     ),
     "habitat": Generated(
-        "Tigers and sparrows",
+        N_("Tigers and sparrows"),
         synthetic.habitat,
         ("tigers", "sparrows"),
         ("poor", "healthy"),
@@ -62,21 +63,27 @@ GENERATED = {
 
 SAMPLES = {
     "penguins": Sample(
-        "Palmer penguins",
+        N_("Palmer penguins"),
         "penguins.csv",
-        "Gorman, Williams and Fraser, Palmer Station LTER; packaged by Horst, Hill and Gorman.",
+        N_("Gorman, Williams and Fraser, Palmer Station LTER; packaged by Horst, Hill and Gorman."),
     ),
-    "iris": Sample("Iris", "iris.csv", "R. A. Fisher (1936); UCI Machine Learning Repository."),
-    "wine": Sample("Wine", "wine.csv", "M. Forina and others; UCI Machine Learning Repository."),
+    "iris": Sample(
+        N_("Iris"), "iris.csv", N_("R. A. Fisher (1936); UCI Machine Learning Repository.")
+    ),
+    "wine": Sample(
+        N_("Wine"), "wine.csv", N_("M. Forina and others; UCI Machine Learning Repository.")
+    ),
     "cancer": Sample(
-        "Wisconsin breast cancer",
+        N_("Wisconsin breast cancer"),
         "breast_cancer.csv",
-        "Wolberg, Street and Mangasarian; UCI Machine Learning Repository.",
+        N_("Wolberg, Street and Mangasarian; UCI Machine Learning Repository."),
     ),
     "colic": Sample(
-        "Horse colic", "horse_colic.csv", "McLeish and Cecile; UCI Machine Learning Repository."
+        N_("Horse colic"),
+        "horse_colic.csv",
+        N_("McLeish and Cecile; UCI Machine Learning Repository."),
     ),
-    "weather": Sample("Weather (14 rows)", "weather.csv", "J. R. Quinlan (1986)."),
-    "accidents": Sample("Accidents (9 rows)", "accidents.csv", "Made up for teaching."),
-    "roads": Sample("Roads (9 rows)", "roads.csv", "Made up for teaching."),
+    "weather": Sample(N_("Weather (14 rows)"), "weather.csv", N_("J. R. Quinlan (1986).")),
+    "accidents": Sample(N_("Accidents (9 rows)"), "accidents.csv", N_("Made up for teaching.")),
+    "roads": Sample(N_("Roads (9 rows)"), "roads.csv", N_("Made up for teaching.")),
 }

@@ -7,6 +7,7 @@ import numpy as np
 from boundarylab.datasets.dataset import Dataset, Feature
 from boundarylab.errors import DataError
 from boundarylab.limits import FEWEST_ROWS
+from boundarylab.locale import _
 from engine.arrays import Floats, Ints
 from engine.slicing import thinned_rows
 
@@ -51,7 +52,10 @@ class Drawing:
         rows = self.rows()
         if len(rows.classes) < 2 or len(rows.y) < FEWEST_ROWS or not np.ptp(self.X, axis=0).any():
             raise DataError(
-                f"A drawing needs at least {FEWEST_ROWS} points, of two classes or more, and not "
-                "all in one place. Add some under Draw on the Data page."
+                _(
+                    "A drawing needs at least {count} points, of two classes or more, and not all "
+                    "in one place. Add some under Draw on the Data page.",
+                    count=FEWEST_ROWS,
+                )
             )
         return rows

@@ -8,7 +8,8 @@ import numpy as np
 
 from boundarylab.datasets.dataset import Dataset
 from boundarylab.errors import DataError
-from boundarylab.limits import MAX_CELLS
+from boundarylab.limits import MAX_CELLS, MAX_LIFTED_COLUMNS
+from boundarylab.locale import _, ngettext
 from boundarylab.locale.formats import listed
 from engine.arrays import Floats, Ints
 from engine.metrics import baseline_accuracy
@@ -21,7 +22,6 @@ from engine.prepare import (
 )
 
 FOLDS = 5
-MAX_LIFTED_COLUMNS = 6000
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +46,12 @@ class Problem:
         return len(self.dataset.classes)
 
     @property
-    def judged(self) -> Ints:
+    def outputs(self) -> int:
+        """A linear model's scores a row: one for two classes, otherwise one a class."""
+        return self.classes if self.classes > 2 else 1
+
+    @property
+    def scored(self) -> Ints:
         """The rows that scores are from: the test rows or, failing those, the training rows."""
         return self.test if len(self.test) else self.train
 
@@ -55,12 +60,12 @@ class Problem:
         return "test" if len(self.test) else "training"
 
     @cached_property
-    def X_judged(self) -> Floats:
-        return self.dataset.X[self.judged]
+    def X_scored(self) -> Floats:
+        return self.dataset.X[self.scored]
 
     @cached_property
-    def y_judged(self) -> Ints:
-        return self.dataset.y[self.judged]
+    def y_scored(self) -> Ints:
+        return self.dataset.y[self.scored]
 
     @cached_property
     def majority(self) -> int:
@@ -68,14 +73,14 @@ class Problem:
 
     @cached_property
     def baseline(self) -> float:
-        """The accuracy of always guessing the majority, on the judged rows."""
-        return baseline_accuracy(self.y_train, self.y_judged) or 0.0
+        """The accuracy of always guessing the majority, on the scored rows."""
+        return baseline_accuracy(self.y_train, self.y_scored) or 0.0
 
-    def folds(self) -> list["Problem"]:
+    def folds(self, count: int = FOLDS) -> list["Problem"]:
         """The training rows divided again, to choose settings without touching the test rows."""
         return [
             replace(self, train=self.train[kept], test=self.train[held_out])
-            for kept, held_out in stratified_folds(self.y_train, FOLDS, self.seed)
+            for kept, held_out in stratified_folds(self.y_train, count, self.seed)
         ]
 
     @cached_property
@@ -85,11 +90,16 @@ class Problem:
         if not len(self.test) or not untested:
             return ()
         if self.dataset.is_test is not None:
-            return (f"The test file has no row of {listed(untested)}.",)
-        verb = "has too few rows to split, so it stays"
-        if len(untested) > 1:
-            verb = "have too few rows to split, so they stay"
-        return (f"{listed(untested)} {verb} in training, and the test score leaves that out.",)
+            return (_("The test file has no row of {classes}.", classes=listed(untested)),)
+        note = ngettext(
+            "{classes} has too few rows to split, so it stays in training, and the test score "
+            "leaves it out.",
+            "{classes} have too few rows to split, so they stay in training, and the test score "
+            "leaves them out.",
+            len(untested),
+            classes=listed(untested),
+        )
+        return (note,)
 
 
 def split(dataset: Dataset, test_share: float, seed: int) -> Problem:
@@ -117,29 +127,45 @@ class Prepared:
         return self.design.transform(self.problem.X_train)
 
     @cached_property
-    def X_judged(self) -> Floats:
+    def X_scored(self) -> Floats:
         if not len(self.problem.test):
             return self.X_train
-        return self.design.transform(self.problem.X_judged)
+        return self.design.transform(self.problem.X_scored)
 
 
 def prepare(problem: Problem, degree: int = 1, scaling: str = "standard") -> Prepared:
     dataset = problem.dataset
     width = design_width(problem.X_train, dataset.categorical, degree)
-    way_out = f"{'Lower the degree or use' if degree > 1 else 'Use'} fewer features."
+    way_out = (
+        _("Lower the degree or use fewer features.") if degree > 1 else _("Use fewer features.")
+    )
     if width * len(dataset.y) > MAX_CELLS:
         raise DataError(
-            f"Encoding and lifting would make {width:,} columns of {len(dataset.y):,} rows, "
-            f"past the limit of {MAX_CELLS:,} cells. {way_out}"
+            _(
+                "The model would need {columns} columns of {rows} rows, past the limit of "
+                "{limit} cells. {way_out}",
+                columns=f"{width:,}",
+                rows=f"{len(dataset.y):,}",
+                limit=f"{MAX_CELLS:,}",
+                way_out=way_out,
+            )
         )
     if degree > 1 and width > MAX_LIFTED_COLUMNS:
         raise DataError(
-            f"Degree {degree} would make {width:,} columns, past the limit of "
-            f"{MAX_LIFTED_COLUMNS:,} for lifting. {way_out}"
+            _(
+                "Degree {degree} would make {columns} polynomial features, past the limit of "
+                "{limit}. {way_out}",
+                degree=degree,
+                columns=f"{width:,}",
+                limit=f"{MAX_LIFTED_COLUMNS:,}",
+                way_out=way_out,
+            )
         )
     if not width:
         raise DataError(
-            "No feature is left to learn from: in the training rows each category column has "
-            "one value, or only rare ones. Choose other features."
+            _(
+                "No feature is left to learn from: in the training rows each category column has "
+                "one value, or only rare ones. Choose other features."
+            )
         )
     return Prepared(problem, learn_design(problem.X_train, dataset.categorical, degree, scaling))

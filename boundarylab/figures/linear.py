@@ -5,16 +5,16 @@ from dataclasses import replace
 import numpy as np
 
 from boundarylab.datasets.dataset import Dataset
+from boundarylab.locale import _
 from engine.arrays import Floats, Ints
-from engine.linear import predictions, scores, sigmoid
+from engine.linear import predictions, scores
 from engine.prepare import MISSING, Design, Term
 
+from .maps import neighbour_regions, score_regions
 from .marks import Contours, Mark, Regions
 from .plane import Plane
 
 SUPERSCRIPTS = str.maketrans("23456", "²³⁴⁵⁶")
-STRONGEST_TINT = 0.4
-CERTAIN_LEAD = 6.0  # the tint is at its strongest once a class is this far ahead in score
 MAP_VALUES = 400_000  # in all frames of one map
 BLENDED_SIDE = 121
 BLOCK_CELLS = 1 << 21
@@ -30,16 +30,38 @@ def _term_name(dataset: Dataset, term: Term) -> str:
         powers = (str(power).translate(SUPERSCRIPTS) * (power > 1) for power in term.powers)
         return "·".join(name + power for name, power in zip(names, powers, strict=True))
     if term.kind == "pooled":
-        return f"{names[0]}: {len(term.codes)} rare"
+        return _("{column}: {count} rare", column=names[0], count=len(term.codes))
     return f"{names[0]}: {category_name(dataset, term.columns[0], term.codes[0])}"
 
 
 def category_name(dataset: Dataset, column: int, code: int) -> str:
-    return "(missing)" if code == MISSING else (dataset.features[column].categories or ())[code]
+    return _("(missing)") if code == MISSING else (dataset.features[column].categories or ())[code]
+
+
+def linear_map(
+    plane: Plane, design: Design, coefficients: Floats, predicted: Ints | None = None
+) -> Regions:
+    """The map's colours, for coefficients (..., outputs, 1 + width)."""
+    if not plane.shows_neighbours:
+        return linear_regions(plane, design, coefficients)
+    if predicted is None:
+        predicted = drawn_predictions(plane, design, coefficients)
+    return neighbour_regions(plane, predicted)
+
+
+def linear_regions(plane: Plane, design: Design, coefficients: Floats) -> Regions:
+    """The model on the plane, for coefficients (..., outputs, 1 + width)."""
+    if design.degree == 1 or plane.has_categories:
+        return score_regions(plane, score_layers(plane, design, coefficients))
+    # degree + 1 samples a side fix a polynomial completely, and the player blends them.
+    side = design.degree + 1
+    few, many = (np.vander(np.linspace(-1, 1, count), side) for count in (side, BLENDED_SIDE))
+    regions = score_regions(plane, _scores_on_grid(plane, design, coefficients, side))
+    return replace(regions, blend=many @ np.linalg.inv(few))
 
 
 def score_layers(plane: Plane, design: Design, coefficients: Floats) -> Floats:
-    """Scores over the map, (..., outputs, y, x), for coefficients (..., outputs, 1 + width)."""
+    """Scores over the map, (..., outputs, y, x), for lines to be traced on."""
     # The player blends linearly between grid points, so four corners give a flat model exactly.
     side = 2
     if design.degree > 1 or plane.has_categories:
@@ -47,30 +69,11 @@ def score_layers(plane: Plane, design: Design, coefficients: Floats) -> Floats:
     return _scores_on_grid(plane, design, coefficients, side)
 
 
-def exact_map(plane: Plane, design: Design, coefficients: Floats) -> Regions:
-    """The probability map from degree + 1 samples a side, which fix a polynomial completely."""
-    if design.degree == 1 or plane.has_categories:
-        return probability_map(plane, score_layers(plane, design, coefficients))
-    side = design.degree + 1
-    few, many = (np.vander(np.linspace(-1, 1, count), side) for count in (side, BLENDED_SIDE))
-    regions = probability_map(plane, _scores_on_grid(plane, design, coefficients, side))
-    return replace(regions, blend=many @ np.linalg.inv(few))
-
-
 def _scores_on_grid(plane: Plane, design: Design, coefficients: Floats, side: int) -> Floats:
     grid = plane.grid(side)
     blocks = np.array_split(grid, 1 + len(grid) * design.width // BLOCK_CELLS)
     layers = np.concatenate([scores(coefficients, design.transform(b)) for b in blocks], axis=-2)
     return layers.swapaxes(-1, -2).reshape(*coefficients.shape[:-1], side, side)
-
-
-def probability_map(plane: Plane, layers: Floats) -> Regions:
-    """The tint follows the leading class's probability against the runner-up."""
-    ramp = STRONGEST_TINT * (2 * sigmoid(np.linspace(0, CERTAIN_LEAD, 128)) - 1)
-    colors = tuple(range(plane.problem.classes))
-    return Regions(
-        layers, plane.extent, colors=colors, ramp=tuple(ramp.round(3)), reach=CERTAIN_LEAD
-    )
 
 
 def own_boundaries(
@@ -82,7 +85,7 @@ def own_boundaries(
     instead, in full, although only their parts between the two leaders are borders.
     """
     classes, zero = coefficients.shape[-2], np.zeros(1)
-    if classes == 1:
+    if classes == 1 or plane.shows_neighbours:
         return []
     layers = score_layers(plane, design, coefficients)
     if multiclass == "ovr":

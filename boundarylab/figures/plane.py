@@ -1,15 +1,17 @@
-"""The map: a flat slice through the data, with the rows drawn on it."""
+"""The map's plane: two of the features, with the rows drawn on it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from boundarylab.datasets.problem import Problem
-from boundarylab.locale.formats import counted, number
+from boundarylab.locale import _, ngettext
+from boundarylab.locale.formats import listed, number, sentences
 from engine.arrays import Bools, Floats, Ints
+from engine.neighbours import Weights, neighbour_weights, squared_distances
 from engine.slicing import thinned_rows, typical_row
 
 from . import axes
@@ -19,6 +21,7 @@ from .scene import Chart, Figure, Key, Words
 
 MOST_DRAWN = 700
 MOST_KEYS = 10
+FADE_FROM = 0.05  # of the map, from the nearest row; at twice that the colour is gone
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +30,36 @@ class Plane:
 
     problem: Problem
     columns: tuple[int, ...]
+    is_slice: bool = False  # how features that are not on the map are treated; see `maps`
+    added_features: int = 0  # that the model has besides the dataset's
+    _neighbours: dict[int, tuple[Weights, Weights]] = field(default_factory=dict, init=False)
+
+    @property
+    def features(self) -> int:
+        return len(self.problem.dataset.features) + self.added_features
+
+    @property
+    def shows_neighbours(self) -> bool:
+        return self.features > len(self.columns) and not self.is_slice and len(self.rows) > 0
+
+    @property
+    def colors(self) -> Ints:
+        """By class."""
+        return np.arange(self.problem.classes)
+
+    def neighbours(self, side: int) -> tuple[Weights, Weights]:
+        """Each grid point's weights on the drawn rows, and its opacity, which fades without any."""
+        if side not in self._neighbours:
+            corner, size = self.extent[::2], np.diff(self.extent)[::2]
+            places, rows = np.zeros((2, side, side)), np.zeros((2, len(self.rows)))
+            for k, (j, ticks) in enumerate(zip(self.columns, self.ticks(side), strict=True)):
+                places[k] = (ticks.reshape((-1, 1) if k else -1) - corner[k]) / size[k]
+                rows[k] = (self.X[:, j] - corner[k]) / size[k]
+            squared = squared_distances(places.reshape(2, -1), rows)
+            reach = max(FADE_FROM, 0.4 / len(self.rows) ** 0.5)
+            fade = (2 - np.sqrt(squared.min(axis=1)) / reach).clip(0, 1)
+            self._neighbours[side] = neighbour_weights(squared), fade.reshape(side, side)
+        return self._neighbours[side]
 
     @cached_property
     def reference(self) -> Floats:
@@ -121,7 +154,9 @@ class Plane:
     def figure(self) -> Figure:
         dataset = self.problem.dataset
         texts = [
-            f"{dataset.classes[code]} · {'test' if tested else 'training'} row {row + 1}"
+            (_("{name} · test row {row}") if tested else _("{name} · training row {row}")).format(
+                name=dataset.classes[code], row=row + 1
+            )
             for row, code, tested in zip(self.rows.tolist(), self.y, self.is_test, strict=True)
         ]
         for j in self.columns:
@@ -140,7 +175,7 @@ class Plane:
     def dots(self, **changes: Any) -> Points:
         """The drawn rows. Ids are the dataset's row numbers, if `ids=plane.rows` is passed."""
         style: dict[str, Any] = {
-            "color": self.y,
+            "color": self.colors[self.y],
             "shape": class_shape(self.y),
             "hollow": self.is_test,
             "size": self.marker_size,
@@ -170,30 +205,60 @@ class Plane:
         legend = class_keys(self.problem.dataset.classes)
         marks = [*under, dots or self.dots()]
         if self.is_test.any():
-            legend.append(Key("test", MUTED, CIRCLE, HOLLOW))
+            legend.append(Key(_("test"), MUTED, CIRCLE, HOLLOW))
         if predicted is not None:
-            legend.append(Key("wrong", BAD, CIRCLE, RING))
+            legend.append(Key(_("wrong"), BAD, CIRCLE, RING))
             marks.append(self.mistakes(predicted))
-        names = " and ".join(self.problem.dataset.names[j] for j in self.columns)
-        alt = (
-            f"{counted(len(self.rows), 'row')} by {names}, with the class predicted at each place."
+        alt = ngettext(
+            "{count} row by {features}, with the class predicted at each place.",
+            "{count} rows by {features}, with the class predicted at each place.",
+            len(self.rows),
+            features=listed([self.problem.dataset.names[j] for j in self.columns]),
         )
         defaults: dict[str, Any] = {"legend": [*legend, *keys], "note": self.note}
         return Chart(title, self.figure, [*marks, *over], alt, **defaults | panel)
 
+    @property
+    def title(self) -> str:
+        if self.shows_neighbours:
+            return _("Predictions for nearby rows")
+        return _("A slice through the model") if self.meaning else _("Probability map")
+
+    @property
+    def meaning(self) -> str:
+        """What the colours show, where that is not simply the model."""
+        if self.shows_neighbours:
+            return _(
+                "Colour: the model's usual answer for the rows nearby, from all {count} features.",
+                count=f"{self.features:,}",
+            )
+        if hidden := self.features - len(self.columns):
+            return ngettext(
+                "A slice, with {count} more feature held at a typical value. A row's own "
+                "prediction may differ from the colour under it.",
+                "A slice, with {count} more features held at typical values. A row's own "
+                "prediction may differ from the colour under it.",
+                hidden,
+            )
+        return ""
+
     @cached_property
     def note(self) -> str:
-        dataset, parts = self.problem.dataset, []
-        if hidden := len(dataset.features) - len(self.columns):
+        parts = [self.meaning]
+        if unplaced := len(self.problem.dataset.y) - len(self._placeable):
             parts.append(
-                f"A slice, with {counted(hidden, 'more feature')} held at typical values. "
-                "Rows are judged on all their features."
+                ngettext(
+                    "Not drawn: {count} row with a gap on these axes.",
+                    "Not drawn: {count} rows with a gap on these axes.",
+                    unplaced,
+                )
             )
-        if unplaced := len(dataset.y) - len(self._placeable):
-            parts.append(f"Not drawn: {counted(unplaced, 'row')} with a gap on these axes.")
         if len(self.rows) < len(self._placeable):
-            parts.append(f"{len(self.rows):,} rows are drawn; all training rows are learnt from.")
-        return " ".join(parts)
+            drawn = f"{len(self.rows):,}"
+            parts.append(
+                _("{count} rows are drawn; all training rows are learnt from.", count=drawn)
+            )
+        return sentences(*parts)
 
 
 def class_keys(classes: Sequence[str]) -> list[Key]:
@@ -201,5 +266,5 @@ def class_keys(classes: Sequence[str]) -> list[Key]:
         Key(name, code, int(class_shape(code))) for code, name in enumerate(classes[:MOST_KEYS])
     ]
     if len(classes) > MOST_KEYS:
-        keys.append(Key(f"{len(classes) - MOST_KEYS} more (hover)", INK, CIRCLE))
+        keys.append(Key(_("{count} more (hover)", count=len(classes) - MOST_KEYS), INK, CIRCLE))
     return keys

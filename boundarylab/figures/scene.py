@@ -73,6 +73,15 @@ class Axis:
     labels: Sequence[str]
     home: int = -1  # the frame at which autoplay comes to rest
     seconds: float = 6.0  # for the whole axis
+    rounds_down: bool = False  # each frame holds from its value up to the next one's
+
+    def frame_at(self, value: float | None) -> int:
+        """The frame nearest to `value`, or the home frame if there is none."""
+        if value is None:
+            return self.home % len(self.values)
+        if self.rounds_down:
+            return max(int(self.values.searchsorted(value * (1 + 1e-9), side="right")) - 1, 0)
+        return int(np.abs(self.values - min(value, self.values.max())).argmin())
 
 
 STILL = Axis("", np.zeros(1), [""])

@@ -5,35 +5,51 @@ from collections.abc import Sequence
 import numpy as np
 
 from boundarylab.datasets.problem import Problem
-from boundarylab.locale.formats import counted, percent, shorten
+from boundarylab.locale import _, ngettext
+from boundarylab.locale.formats import percent, quoted, shorten
 from engine.arrays import Ints
 
 from .scene import Score
 
 
-def accuracy_scores(problem: Problem, judged_errors: Ints, training_errors: Ints) -> list[Score]:
+def accuracy_scores(problem: Problem, scored_errors: Ints, training_errors: Ints) -> list[Score]:
     """The headline of a model page, from the number of wrong rows in each frame."""
+    training = accuracy_score(_("training accuracy"), training_errors, len(problem.train))
+    if not len(problem.test):
+        return [training, baseline_score(problem)]
+    test = accuracy_score(_("test accuracy"), scored_errors, len(problem.test))
+    return [test, baseline_score(problem), training]
 
-    def score(name: str, errors: Ints, rows: int) -> Score:
-        wrong = np.atleast_1d(errors).tolist()
-        values = [percent(1 - each / rows) for each in wrong]
-        return Score(f"{name} accuracy", values, [f"{each:,} wrong of {rows:,}" for each in wrong])
 
-    scores = [score(problem.judged_on, judged_errors, len(problem.judged)), baseline_score(problem)]
-    if len(problem.test):
-        scores.append(score("training", training_errors, len(problem.train)))
-    return scores
+def accuracy_score(label: str, errors: Ints, rows: int) -> Score:
+    wrong = np.atleast_1d(errors).tolist()
+    details = [_("{wrong} wrong of {rows}", wrong=f"{n:,}", rows=f"{rows:,}") for n in wrong]
+    return Score(label, [percent(1 - each / rows) for each in wrong], details)
+
+
+def guess_label(problem: Problem) -> str:
+    majority = shorten(problem.dataset.classes[problem.majority], 20)
+    return _("always guessing {name}", name=quoted(majority))
 
 
 def baseline_score(problem: Problem) -> Score:
-    majority = shorten(problem.dataset.classes[problem.majority], 20)
-    rows = len(problem.judged)
-    wrong = f"{round(rows * (1 - problem.baseline)):,} wrong of "
-    return Score(
-        f"always guessing “{majority}”",
-        percent(problem.baseline),
-        wrong + counted(rows, f"{problem.judged_on} row"),
-    )
+    rows = len(problem.scored)
+    wrong = f"{round(rows * (1 - problem.baseline)):,}"
+    if len(problem.test):
+        detail = ngettext(
+            "{wrong} wrong of {count} test row",
+            "{wrong} wrong of {count} test rows",
+            rows,
+            wrong=wrong,
+        )
+    else:
+        detail = ngettext(
+            "{wrong} wrong of {count} training row",
+            "{wrong} wrong of {count} training rows",
+            rows,
+            wrong=wrong,
+        )
+    return Score(guess_label(problem), percent(problem.baseline), detail)
 
 
 def confusion_rows(matrix: Ints, classes: Sequence[str]) -> tuple[list[str], list[list[str]]]:
@@ -42,4 +58,4 @@ def confusion_rows(matrix: Ints, classes: Sequence[str]) -> tuple[list[str], lis
         [name, *(f"{cell:,}" for cell in cells)]
         for name, cells in zip(classes, matrix.tolist(), strict=True)
     ]
-    return ["true ↓  predicted →", *classes], rows
+    return [_("true ↓  predicted →"), *classes], rows

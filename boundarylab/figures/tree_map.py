@@ -42,10 +42,11 @@ def tree_regions(
 
 
 def region_outline(tree: Tree, plane: Plane, node: int, timing: Timing | None = None) -> Boxes:
-    """A frame around one node's region. It is empty if the node lies outside the slice."""
+    """A frame around one node's region. It is empty unless the map shows that region."""
     regions = _regions(tree, plane)
+    is_its = (regions.node == node) & (not plane.shows_neighbours)
     start, end = (timing or Timing.still(tree)).present(np.array([node]))
-    corners = _corners(regions.boxes[regions.node == node])
+    corners = _corners(regions.boxes[is_its])
     return Boxes(*corners, color=ACCENT, fill=0.0, width=4.0, start=start, end=end)
 
 

@@ -24,7 +24,7 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     if GLIBC:
         # Every rerun is a new thread, and a heap for each would keep its own peak of freed memory.
         GLIBC.mallopt(M_ARENA_MAX, 1)
-    import_module("boundarylab.ui.sidebar")  # brings in numpy and pandas before the first visitor
+    import_module("boundarylab.ui.page")  # brings in numpy and pandas before the first visitor
     gc.freeze()  # what is loaded by now stays for good, so collections need not look at it
     sweeper = asyncio.create_task(_free_departed_visitors())
     # Each visitor has a thread; BLAS threads on top of those only fight over the same cores.
@@ -46,8 +46,8 @@ async def _free_departed_visitors() -> None:
             known[name]._session_state = SessionState()  # clear() would leave widgets' callbacks
         for each in listed:
             # A visitor who may yet reconnect keeps the upload, but not what can be computed again.
-            if not each.is_active() and "memory" in each.session.session_state:
-                each.session.session_state["memory"].clear()
+            if not each.is_active() and "visit" in each.session.session_state:
+                each.session.session_state["visit"].memory.results.clear()
         known = present
         if departed:
             _release_memory()

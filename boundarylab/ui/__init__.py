@@ -1,1 +1,1 @@
-"""The Streamlit side: settings, controls, text, and the player."""
+"""The Streamlit side: it shows a view's blocks, and turns what a visitor does into changes."""

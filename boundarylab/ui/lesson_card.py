@@ -1,50 +1,35 @@
-"""Entering a lesson, and the card that stands beside its page."""
+"""The card that stands beside a lesson's picture."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 
 import streamlit as st
 
 from boundarylab.lessons import LESSONS, Lesson
-from boundarylab.locale.formats import shorten
+from boundarylab.locale import _
+from boundarylab.views.blocks import Control, Paragraph, Title
+from boundarylab.views.data_settings import PRESENT
+from boundarylab.visit.visit import Visit
 
-from . import navigation, text
-from .page_settings import PRESENT
-from .visit import visit
-
-
-def begin(name: str, parameters: Mapping[str, str]) -> None:
-    """Open a lesson on its own page; `parameters` override its prepared state."""
-    current = visit()
-    current.lesson = lesson = LESSONS.get(name.strip().lower())
-    if lesson is None:
-        current.run.notices.append(
-            f"There is no lesson called “{shorten(name, 40)}”. The Lessons page lists them all."
-        )
-        return
-    projector = {PRESENT.name: PRESENT.spell(PRESENT.get())}
-    current.open_link(lesson.page, projector | lesson.settings | dict(parameters))
-    if current.page != lesson.page:
-        st.switch_page(navigation.page(lesson.page))
+from .blocks import render
 
 
-def show(lesson: Lesson) -> None:
+def show_card(lesson: Lesson, controls: Sequence[Control], visit: Visit) -> None:
     names = list(LESSONS)
     place = names.index(lesson.name)
     with st.container(key="lesson"):
-        text.title(lesson.title, f"Lesson {place + 1} of {len(names)}")
-        text.say(f"Predict: {lesson.predict}", "info")
-        text.say(f"Try: {lesson.attempt}")
-        offered = {setting.name: setting for setting in visit().run.offered}
-        for name in filter(offered.__contains__, lesson.controls):
-            offered[name].show(offered[name].get())
-        with st.container(key=f"reveal-{lesson.name}"), st.expander("Explanation"):
-            text.say(lesson.explanation)
+        for block in (
+            Title(lesson.title, _("Lesson {place} of {count}", place=place + 1, count=len(names))),
+            Paragraph(_("Predict: {question}", question=lesson.predict), "info"),
+            Paragraph(_("Try: {task}", task=lesson.attempt)),
+            *controls,
+        ):
+            render(block, visit)
+        with st.container(key=f"reveal-{lesson.name}"), st.expander(_("Explanation")):
+            render(Paragraph(lesson.explanation), visit)
         with st.container(horizontal=True):
-            for label, target in (("Previous", place - 1), ("Next", place + 1)):
-                if st.button(label, disabled=not 0 <= target < len(names)):
-                    begin(names[target], {})
-                    st.rerun()
-            if st.button("Leave", type="tertiary", help="Stay here, with all the controls."):
-                visit().lesson = None
-                st.rerun()
-        PRESENT.show(PRESENT.get())
+            for label, to in ((_("Previous"), place - 1), (_("Next"), place + 1)):
+                name = names[to] if 0 <= to < len(names) else ""
+                st.button(label, disabled=not name, on_click=visit.begin_lesson, args=(name, {}))
+            stay = _("Stay here, with all the controls.")
+            st.button(_("Leave"), type="tertiary", help=stay, on_click=visit.leave_lesson)
+        render(Control(PRESENT, visit.work.store.get(PRESENT)), visit)

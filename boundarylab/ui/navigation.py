@@ -1,24 +1,13 @@
-"""The pages, by the path that links use."""
+"""The pages, as Streamlit knows them."""
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
+from boundarylab.locale import _
 from boundarylab.paths import HOME
-
-FIRST_PAGE = "logistic"  # served at /
-TITLES = {
-    FIRST_PAGE: "Logistic",
-    "threshold": "Threshold",
-    "normalization": "Normalization",
-    "regularization": "Regularization",
-    "tree": "Tree",
-    "forest": "Forest",
-    "compare": "Compare",
-    "data": "Data",
-    "lessons": "Lessons",
-}
+from boundarylab.topics import FIRST_PAGE, PAGES
 
 
-def page(name: str) -> StreamlitPage:
+def streamlit_page(name: str) -> StreamlitPage:
     script = HOME / "pages" / f"{name}.py"
-    return st.Page(script, title=TITLES[name], url_path=name, default=name == FIRST_PAGE)
+    return st.Page(script, title=_(PAGES[name].menu), url_path=name, default=name == FIRST_PAGE)

@@ -1,7 +1,8 @@
-"""The script that Streamlit runs: the frame around whichever page was asked for."""
+"""The script that Streamlit runs: the menu, and whichever page was asked for."""
 
-from boundarylab.ui.frame import run_page
-from boundarylab.ui.visit import running
+import streamlit as st
 
-with running():
-    run_page()
+from boundarylab.topics import PAGES
+from boundarylab.ui.navigation import streamlit_page
+
+st.navigation([streamlit_page(name) for name in PAGES], position="top").run()

@@ -1,7 +1,7 @@
 """How good a classifier is. A figure that the rows do not define is None, or NaN in an array."""
 
 from .calibration import Calibration, calibration
-from .comparison import Comparison, compare_folds
+from .comparison import Comparison, compare_rows
 from .scores import (
     accuracy,
     auc,
@@ -34,7 +34,7 @@ __all__ = [
     "baseline_proba",
     "best_threshold",
     "calibration",
-    "compare_folds",
+    "compare_rows",
     "confusion_matrix",
     "counts_at",
     "log_loss",

@@ -1,62 +1,80 @@
-"""Is one model really better than another, or did the folds happen to favour it?"""
+"""Is one model really better than another, or did these rows happen to favour it?
+
+Both predict the same held-out rows, so they are compared row by row. If neither is better, each
+row's difference d is as likely to be −d, and Σd / √Σd² is about standard normal. For accuracy
+this is McNemar's test; for AUC the rows' terms are DeLong's.
+"""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
+from .scores import EPSILON
 
-SIGNIFICANCE = 0.05
 ROUNDING = 1e-12
+
+
+@dataclass(frozen=True, eq=False)
+class RowScores:
+    """A score, and each row's part in it."""
+
+    value: float
+    terms: Floats
 
 
 @dataclass(frozen=True)
 class Comparison:
-    difference: float  # the first model's mean score minus the second's
-    standard_error: float | None  # None with a single fold
-    p_value: float  # two-sided
+    difference: float  # the first model's score minus the second's
+    standard_error: float  # of that difference, if neither is better
 
     @property
-    def within_noise(self) -> bool:
-        return self.p_value >= SIGNIFICANCE
+    def z(self) -> float:
+        return self.difference / self.standard_error if abs(self.difference) > ROUNDING else 0.0
+
+    @property
+    def p_value(self) -> float:
+        """Two-sided."""
+        return math.erfc(abs(self.z) / math.sqrt(2))
 
 
-def compare_folds(
-    first: Sequence[float | None] | Floats,
-    second: Sequence[float | None] | Floats,
-    folds: int | None = None,
-) -> Comparison | None:
-    """The corrected resampled t-test on two models' scores from the same folds.
-
-    Folds share training rows, so the variance of the mean of n differences is not s²/n but about
-    s²·(1/n + held-out rows / training rows). Give `folds` if the scores come from repeated
-    cross-validation. Folds with an undefined score are left out; None if none remains.
-    """
-    differences = np.array(first, dtype=float) - np.array(second, dtype=float)
-    folds = folds or len(differences)
-    differences = differences[~np.isnan(differences)]
-    count = len(differences)
-    if count == 0:
-        return None
-    mean = float(differences.mean())
-    if count == 1:
-        return Comparison(mean, None, p_value=1.0)
-    error = math.sqrt(differences.var(ddof=1) * (1 / count + 1 / (folds - 1)))
-    if abs(mean) < ROUNDING:
-        return Comparison(mean, error, p_value=1.0)
-    t = abs(mean) / error if error else math.inf
-    return Comparison(mean, error, _student_tails(t, count - 1))
+def compare_rows(first: RowScores, second: RowScores) -> Comparison:
+    return Comparison(first.value - second.value, float(np.linalg.norm(first.terms - second.terms)))
 
 
-def _student_tails(t: float, freedom: int) -> float:
-    """P(|T| > t), by the finite series in cos θ that whole degrees of freedom allow."""
-    angle = math.atan(t / math.sqrt(freedom))
-    odd = freedom % 2
-    term, series = math.cos(angle) ** odd, 0.0
-    for power in range(odd, freedom - 1, 2):
-        series += term
-        term *= math.cos(angle) ** 2 * (power + 1) / (power + 2)
-    inside = math.sin(angle) * series
-    return max(0.0, 1 - (2 / math.pi * (angle + inside) if odd else inside))
+def accuracy_by_row(y: Ints, predicted: Ints) -> RowScores:
+    return _summed((y == predicted) / len(y))
+
+
+def balanced_accuracy_by_row(y: Ints, predicted: Ints) -> RowScores:
+    counts = np.bincount(y)
+    return _summed((y == predicted) / (counts[y] * np.count_nonzero(counts)))
+
+
+def log_loss_by_row(y: Ints, proba: Floats) -> RowScores:
+    return _summed(-np.log(proba[np.arange(len(y)), y].clip(EPSILON)) / len(y))
+
+
+def auc_by_row(y: Ints, proba: Floats) -> RowScores:
+    """A row's term is the share of all positive-negative pairs that it is in and that are ranked
+    rightly. With more classes, the mean of each against the rest. `y` must hold two classes."""
+    classes = [1] if proba.shape[1] == 2 else np.unique(y).tolist()
+    terms = np.zeros(len(y))
+    for code in classes:
+        positive = y == code
+        yes, no = proba[positive, code], proba[~positive, code]
+        pairs = len(yes) * len(no) * len(classes)
+        terms[positive] += _count_below(yes, no) / pairs
+        terms[~positive] += _count_below(-no, -yes) / pairs
+    return RowScores(float(terms.sum()) / 2, terms)  # each pair is in two rows' terms
+
+
+def _count_below(values: Floats, others: Floats) -> Floats:
+    """For each value, how many of the others are lower. A tie counts half."""
+    ordered = np.sort(others)
+    return (ordered.searchsorted(values, "left") + ordered.searchsorted(values, "right")) / 2
+
+
+def _summed(terms: Floats) -> RowScores:
+    return RowScores(float(terms.sum()), terms)

@@ -4,9 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from boundarylab.lessons import LESSONS
-from boundarylab.ui.navigation import FIRST_PAGE, TITLES
+from boundarylab.topics import FIRST_PAGE, PAGES
 
-PATHS = ["/" if page == FIRST_PAGE else f"/{page}" for page in TITLES]
+PATHS = ["/" if page == FIRST_PAGE else f"/{page}" for page in PAGES]
 SPILLS = """() => [...document.querySelectorAll('[data-testid="stMain"], .lab-panel')]
     .filter((box) => box.scrollWidth > box.clientWidth + 1 ||
         (box.matches('.lab-panel') && box.scrollHeight > box.clientHeight + 1))

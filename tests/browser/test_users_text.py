@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from boundarylab.ui.navigation import TITLES
+from boundarylab.topics import PAGES
 
 BOLD, MATHS, CLASS, IMAGE = "<b>体重</b>", "a$b$", "R&D <5", "![](/x.png)"
 INTERPRETED = """() => [...document.querySelectorAll('b, tspan[style], img')]
@@ -17,7 +17,7 @@ def test_markup_is_plain_text_everywhere(lab):
     ]
     lab.open()
     lab.upload("odd.csv", "\n".join([f"{BOLD},{MATHS},{IMAGE},label", *rows]).encode())
-    for title in (title for page, title in TITLES.items() if page != "lessons"):
+    for title in (title for page, title in PAGES.items() if page != "lessons"):
         lab.page.get_by_role("link", name=title, exact=True).click()
         lab.settle()
         seen = ""

@@ -1,13 +1,15 @@
 import numpy as np
 import pytest
+import sklearn.metrics
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
-from scipy import stats
 from sklearn import metrics as sk
 from sklearn.calibration import calibration_curve
+from statsmodels.stats.contingency_tables import mcnemar
 
 from engine import metrics
+from engine.metrics import comparison
 
 # Tenths make ties common, among the scores and with the thresholds.
 probabilities = st.integers(0, 10).map(lambda tenths: tenths / 10) | st.floats(0, 1)
@@ -114,18 +116,30 @@ def test_calibration_equals_scikit_learns(rows, equal_rows):
     assert bins.rows.sum() == len(rows[0])
 
 
-@pytest.mark.parametrize(("count", "folds"), [(2, 2), (3, 3), (4, 4), (5, 5), (10, 10), (50, 5)])
-def test_the_comparison_is_a_paired_t_test_with_a_wider_error(count, folds):
-    first, second = np.random.default_rng(count).normal([[0.82], [0.8]], 0.02, (2, count))
-    t = stats.ttest_rel(first, second).statistic / np.sqrt(1 + count / (folds - 1))
-    result = metrics.compare_folds(first, second, folds)
-    assert result.difference / result.standard_error == pytest.approx(t)
-    assert result.p_value == pytest.approx(2 * stats.t.sf(abs(t), count - 1))
+@given(st.integers(0, 999), st.integers(2, 4))
+def test_row_by_row_scores_equal_scikit_learn_and_the_test_is_mcnemars(seed, classes):
+    rng = np.random.default_rng(seed)
+    y = np.arange(60) % classes * (rng.random(60) < 0.9)
+    proba = rng.multinomial(5, np.full(classes, 1 / classes), 60) / 6 + 1 / (6 * classes)
+    first, second = proba.argmax(axis=1), rng.integers(classes, size=60)
+    area = sklearn.metrics.roc_auc_score(
+        y, proba if classes > 2 else proba[:, 1], multi_class="ovr"
+    )
+    assert comparison.auc_by_row(y, proba).value == pytest.approx(area)
+    assert comparison.log_loss_by_row(y, proba).value == pytest.approx(
+        sklearn.metrics.log_loss(y, proba)
+    )
+    balanced = sklearn.metrics.balanced_accuracy_score(y, first)
+    assert comparison.balanced_accuracy_by_row(y, first).value == pytest.approx(balanced)
+    found = metrics.compare_rows(*(comparison.accuracy_by_row(y, each) for each in (first, second)))
+    table = sklearn.metrics.confusion_matrix(first == y, second == y)
+    assert found.p_value == pytest.approx(mcnemar(table, exact=False, correction=False).pvalue)
 
 
-def test_degenerate_comparisons():
-    assert metrics.compare_folds([0.3] * 5, [0.1 + 0.2] * 5).within_noise
-    assert not metrics.compare_folds([1.0] * 5, [0.5] * 5).within_noise
-    assert metrics.compare_folds([1.0, None], [0.5, 0.5]).within_noise
-    assert metrics.compare_folds([None], [0.5]) is None
-    assert metrics.compare_folds([], []) is None
+def test_an_aucs_standard_error_matches_the_spread_of_its_differences():
+    rng = np.random.default_rng(0)
+    y, zs = np.arange(200) % 4 // 3, []
+    for _ in range(300):
+        first, second = (np.column_stack([-p, p]) for p in y + rng.normal(size=(2, 200)))
+        zs.append(metrics.compare_rows(*(comparison.auc_by_row(y, p) for p in (first, second))).z)
+    assert np.std(zs) == pytest.approx(1, abs=0.12)

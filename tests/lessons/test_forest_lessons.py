@@ -2,7 +2,7 @@
 
 import re
 
-from tests.app_driver import control, headline, open_page, rerun
+from tests.driver import headline, open_page
 
 
 def errors(app):
@@ -17,4 +17,4 @@ def test_the_vote_beats_its_trees_but_cannot_cancel_shared_mistakes():
     vote, alone = errors(app)
     assert "the vote of 100" in headline(app)
     assert (vote, round(1 / alone)) == (1 / 50, 9)
-    assert errors(rerun(control(app, "depth").set_value(1)))[0] == 1 / 5
+    assert errors(app.set("depth", 1))[0] == 1 / 5

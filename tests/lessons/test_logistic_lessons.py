@@ -9,7 +9,7 @@ from boundarylab.datasets.builtin import GENERATED
 from boundarylab.datasets.problem import prepare, split
 from engine import fit_logistic
 from engine.linear import scores
-from tests.app_driver import at_rest, control, headline, open_page, rerun, scenes
+from tests.driver import at_rest, headline, open_page, scenes
 
 
 def lesson(name):
@@ -41,27 +41,23 @@ def test_sigmoid_is_one_half_on_the_line_and_noise_shrinks_the_weights():
     app = lesson("sigmoid")
     calm = final_weights(app)
     assert calm == pytest.approx(fit.weights, abs=2e-4)
-    noisy = final_weights(rerun(control(app, "noise").set_value(1.0)))
+    noisy = final_weights(app.set("noise", 1.0))
     assert np.hypot(*noisy) < 0.7 * np.hypot(*calm)
 
 
 def test_rate_is_too_slow_then_right_then_too_large():
     app = lesson("rate")
     assert "not yet converged" in headline(app)
-    steps = re.search(
-        r"Converged after (\d+)", headline(rerun(control(app, "rate").set_value(5.0)))
-    )
+    steps = re.search(r"Converged after (\d+)", headline(app.set("rate", 5.0)))
     assert int(steps[1]) < 200
-    assert "Diverged" in headline(rerun(control(app, "rate").set_value(100.0)))
+    assert "Diverged" in headline(app.set("rate", 100.0))
 
 
 def test_stochastic_leads_until_the_rate_is_large():
     app = lesson("stochastic")
     assert "batch 10, stochastic 1,500" in headline(app)
     assert "is stochastic descent's" in headline(app)
-    assert "is stochastic descent's" not in headline(
-        rerun(control(app, "race_rate").set_value(5.0))
-    )
+    assert "is stochastic descent's" not in headline(app.set("race_rate", 5.0))
 
 
 def test_colic_runs_agree_and_beat_the_guess_once_standardised():
@@ -72,7 +68,7 @@ def test_colic_runs_agree_and_beat_the_guess_once_standardised():
     _, (raw, raw_detail), _, (guess, _) = shown_scores(app)
     assert guess == 40
     assert 26 < raw < 40  # unscaled runs are chaotic: rounding alone moves the mean by points
-    _, (error, detail), _, _ = shown_scores(rerun(control(app, "scaling").set_value("standard")))
+    _, (error, detail), _, _ = shown_scores(app.set("scaling", "standard"))
     assert spread(detail) < spread(raw_detail) / 2
     assert error + 2 * spread(detail) < guess
 
@@ -82,13 +78,13 @@ def test_the_bowl_separates_circles_and_the_saddle_does_not():
     (plane, _), (line, _), _ = shown_scores(app)
     assert plane > 90
     assert line < 60
-    assert shown_scores(rerun(control(app, "height").set_value("saddle")))[0][0] < 65
+    assert shown_scores(app.set("height", "saddle"))[0][0] < 65
 
 
 def test_all_three_models_say_no_in_the_middle():
     prepared, fit = fitted("three", 0.5, multiclass="ovr")
     middle = prepared.X_train.mean(axis=0, keepdims=True)
     assert (scores(fit.coefficients, middle) < 0).all()
-    app = rerun(control(lesson("classes"), "multiclass").set_value("ovr"))
+    app = lesson("classes").set("multiclass", "ovr")
     kinds = [mark["kind"] for mark in scenes(app)[0]["panels"][0]["marks"]]
     assert kinds.count("contours") == 3

@@ -7,7 +7,7 @@ import numpy as np
 from boundarylab.datasets.builtin import GENERATED
 from boundarylab.topics.normalization.settings import RATE
 from engine.prepare import add_outlier
-from tests.app_driver import at_rest, control, headline, open_page, rerun, scenes
+from tests.driver import at_rest, headline, open_page, scenes
 
 
 def steps_needed(app):
@@ -22,9 +22,9 @@ def test_sparrows_standardising_is_quick_and_no_rate_rescues_raw_counts():
     app = open_page("normalization", "lesson=sparrows")
     assert steps_needed(app)["Standardise"] < 20
     assert steps_needed(app)["None"] == np.inf and "ravine" in headline(app)
-    app = rerun(control(app, "rates").set_value("shared"))
-    for rate in RATE.rungs:
-        app = rerun(control(app, "rate").set_value(rate))
+    app = app.set("rates", "shared")
+    for rate in RATE.values:
+        app = app.set("rate", rate)
         assert steps_needed(app)["None"] == np.inf
         assert float(re.search(r"([\d.]+)% test accuracy, unscaled", headline(app))[1]) < 65
 
@@ -34,7 +34,7 @@ def test_outlier_stalls_min_max_slows_standardising_and_spares_the_median():
     assert add_outlier(X, y, 1)[0][-1, 1] > 1e6
     app = open_page("normalization", "lesson=outlier")
     before = steps_needed(app)
-    app = rerun(control(app, "outlier").set_value(True))
+    app = app.set("outlier", True)
     after = steps_needed(app)
     assert float(re.search(r"span ([\d.]+) under min-max", headline(app))[1]) < 0.05
     assert before["Min-max"] < after["Min-max"] == np.inf

@@ -1,6 +1,6 @@
 """Each claim of the lesson, checked on the page that it opens."""
 
-from tests.app_driver import control, open_page, rerun, scenes
+from tests.driver import open_page, scenes
 
 
 def by_frame(texts):
@@ -36,7 +36,7 @@ def test_only_l1_drops_the_noise_and_the_real_columns_go_last():
 
 def test_the_same_holds_with_more_noise_columns():
     app = open_page("regularization", "lesson=lasso")
-    scene = scenes(rerun(control(app, "junk").set_value(200)))[0]
+    scene = scenes(app.set("junk", 200))[0]
     kept = noise_kept(scene)
     assert {l2 for _, l2 in kept} == {200}
     clean = max(frame for frame, (l1, _) in enumerate(kept) if l1 == 0)

@@ -2,7 +2,7 @@
 
 import re
 
-from tests.app_driver import control, headline, open_page, rerun, scenes
+from tests.driver import headline, open_page, scenes
 
 
 def best_threshold(app):
@@ -26,7 +26,7 @@ def test_a_lower_threshold_trades_accuracy_for_fewer_misses():
     assert lowered[2] - alarms > 2 * (missed - lowered[1])
     assert lowered[3] < cost
 
-    app = rerun(control(app, "miss").set_value(100.0))
+    app = app.set("miss", 100.0)
     assert best_threshold(app) < best
     assert scenes(app)[0]["panels"][:5] == curves
 
@@ -34,7 +34,7 @@ def test_a_lower_threshold_trades_accuracy_for_fewer_misses():
 def test_guessing_is_the_more_accurate_and_finds_nobody():
     app = open_page("threshold", "lesson=imbalance")
     for prevalence, guessed in ((0.01, 99.0), (0.0001, 99.99)):
-        app = rerun(control(app, "prevalence").set_value(prevalence))
+        app = app.set("prevalence", prevalence)
         (scene,) = scenes(app)
         accuracy, missed, alarms = (
             [float(re.sub("[%,]", "", text)) for text in panel["marks"][1]["text"]]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from boundarylab.lessons import LESSONS
-from tests.app_driver import at_rest, control, headline, open_page, rerun, scenes
+from tests.driver import at_rest, headline, open_page, scenes
 from tests.pages.tree_driver import diagram_words, panel, score
 
 
@@ -13,7 +13,7 @@ def test_split_a_pure_side_gains_little_and_the_best_cut_has_none():
     sides = panel(app, "The two sides")["marks"][1]["text"]
     assert sides[start][1].startswith("0:") and gains[start] < max(gains) / 8
     assert "0" not in ":".join(sides[np.argmax(gains)]).split(":")
-    other = score(rerun(control(app, "column").set_value(1)), "your")
+    other = score(app.set("column", 1), "your")
     assert f"{max(gains)} on x₁, against {max(other)} on x₂" in LESSONS["split"].explanation
 
 
@@ -23,12 +23,12 @@ def test_idtrap_fools_gain_and_gain_ratio_but_not_c45():
 
     app = open_page("tree", "lesson=idtrap")
     assert candidates(app)["outlook"] == ["0.247", "wins"]
-    app = rerun(control(app, "id").set_value(True))
+    app = app.set("id", True)
     assert candidates(app)["ID"] == ["0.940", "wins"]
     assert diagram_words(app).count("1 row") == 14 and "learnt nothing" in headline(app)
-    app = rerun(control(app, "algorithm").set_value("gain_ratio"))
+    app = app.set("algorithm", "gain_ratio")
     assert (candidates(app)["ID"], candidates(app)["outlook"]) == (["0.247", "wins"], ["0.156", ""])
-    app = rerun(control(app, "algorithm").set_value("c45"))
+    app = app.set("algorithm", "c45")
     assert candidates(app)["ID"][1] == "ruled out" and "ID?" not in diagram_words(app)
     assert panel(app, "Candidates")["note"] == "ID: two branches must hold 2 rows each."
 

@@ -3,10 +3,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from sklearn import metrics
-from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
@@ -15,34 +15,31 @@ from boundarylab.datasets.builtin import GENERATED
 from boundarylab.datasets.dataset import Dataset, Feature
 from boundarylab.datasets.problem import split
 from boundarylab.errors import DataError
-from boundarylab.topics.compare import entrants
-from boundarylab.topics.compare.trials import (
-    MEASURES,
-    Trial,
-    cross_validate,
-    deal,
-    fit_finally,
-    joined,
-)
-from boundarylab.topics.compare.verdict import BASELINE, SHOWN_ORDER, Standings, verdict
+from boundarylab.models import LEARNERS, forest, logistic, tree
+from boundarylab.models.model import Learner, Model
+from boundarylab.topics.compare.measures import MEASURES
+from boundarylab.topics.compare.results import baseline, evaluate, make_rounds
+from boundarylab.topics.compare.verdict import Standings, verdict
 from engine.prepare import stratified_folds
-from tests.app_driver import address, control, headline, open_page, rerun, scenes, words
+from tests.driver import address, at_rest, headline, numbers, open_page, scenes, tables, words
 
-LEARNERS = {
-    "plain": (entrants.logistic, (1,)),
-    "lifted": (entrants.logistic, (2,)),
-    "tree": (entrants.pruned_tree, (1,)),
-    "forest": (entrants.forest, (10, 1)),
-    BASELINE: (entrants.majority, ()),
-}
-
-
-def try_out(learn, size, rounds):
-    return joined(cross_validate(learn, size, rounds), fit_finally(learn, size, rounds.final))
+PLAIN, POLYNOMIAL = logistic.LEARNER.variants
+QUICK = {PLAIN: (), POLYNOMIAL: (2,), tree.LEARNER: (1,), forest.LEARNER: (10, 1)}
 
 
 def generated(code, rows=200):
     return split(GENERATED[code].dataset(rows, 0.3, 0), 0.25, 0)
+
+
+def problem_of(X, y, seed=0):
+    features = tuple(Feature(f"x{j}") for j in range(X.shape[1]))
+    return split(Dataset(X, y.astype(np.intp), features, ("a", "b"), "y"), 0, seed)
+
+
+def standings_by_measure(problem):
+    rounds = make_rounds(problem, 5)
+    results = tuple(evaluate(learner, values, rounds) for learner, values in QUICK.items())
+    return {code: Standings(results, baseline(rounds), code) for code in MEASURES}
 
 
 def tuned_by_scikit_learn(X, y, degree):
@@ -58,79 +55,113 @@ def tuned_by_scikit_learn(X, y, degree):
             for a, b in stratified_folds(y, 3, 0)[: 1 if len(y) > 1500 else 3]
         )
 
-    rises = np.diff([*map(inner_loss, entrants.STRENGTHS), np.inf]) >= 0
-    return model(entrants.STRENGTHS[rises.argmax()], len(y)).fit(X, y)
+    rises = np.diff([*map(inner_loss, logistic.STRENGTHS), np.inf]) >= 0
+    return model(logistic.STRENGTHS[rises.argmax()], len(y)).fit(X, y)
+
+
+def scikit_scores(y, proba):
+    return [
+        metrics.accuracy_score(y, proba.argmax(axis=1)),
+        metrics.balanced_accuracy_score(y, proba.argmax(axis=1)),
+        metrics.roc_auc_score(y, proba if proba.shape[1] > 2 else proba[:, 1], multi_class="ovr"),
+        metrics.log_loss(y, proba),
+    ]
 
 
 @pytest.mark.parametrize(
     ("code", "degree", "rows"), [("moons", 3, 200), ("three", 1, 200), ("moons", 2, 4000)]
 )
 def test_each_round_scores_what_a_nested_scikit_learn_pipeline_does(code, degree, rows):
-    rounds = deal(generated(code, rows), 3)
-    trial = try_out(entrants.logistic, (degree,), rounds)
+    rounds = make_rounds(generated(code, rows), 3)
+    result, held_out = evaluate(POLYNOMIAL, (degree,), rounds), []
     for index, problem in enumerate(rounds.problems):
         model = tuned_by_scikit_learn(problem.X_train, problem.y_train, degree)
-        X, y = problem.X_judged, problem.y_judged
-        proba = model.predict_proba(X)
-        expected = [
-            model.score(X, y),
-            metrics.balanced_accuracy_score(y, model.predict(X)),
-            metrics.roc_auc_score(y, proba if code == "three" else proba[:, 1], multi_class="ovr"),
-            metrics.log_loss(y, proba),
-        ]
-        assert [trial.scores[m][index] for m in MEASURES] == pytest.approx(expected, abs=3e-3)
+        held_out.append((problem.y_scored, model.predict_proba(problem.X_scored)))
+        ours = [result.by_round(measure)[index] for measure in MEASURES]
+        assert ours == pytest.approx(scikit_scores(*held_out[-1]), abs=3e-3)
+    pooled = scikit_scores(*map(np.concatenate, zip(*held_out[:-1], strict=True)))
+    assert [result.score(measure) for measure in MEASURES] == pytest.approx(pooled, abs=3e-3)
 
 
 @pytest.mark.parametrize("rows", [200, 3000])
-@pytest.mark.parametrize("name", LEARNERS)
-def test_rows_outside_a_fold_cannot_change_its_model(name, rows):
-    fold = deal(generated("moons", rows), 5).problems[0]
+@pytest.mark.parametrize("learner", QUICK, ids=lambda learner: learner.code)
+def test_rows_outside_a_fold_cannot_change_its_model(learner, rows):
+    fold = generated("moons", rows).folds()[0]
     X, y = fold.dataset.X.copy(), fold.dataset.y.copy()
     outside = np.setdiff1d(np.arange(len(y)), fold.train)
     X[outside], y[outside] = 1000 * X[outside] + 50, 1 - y[outside]
     spoilt = replace(fold, dataset=replace(fold.dataset, X=X, y=y))
-    learn, size = LEARNERS[name]
-    first, second = (learn(each, *size).predict_proba(fold.dataset.X) for each in (fold, spoilt))
-    assert np.array_equal(first, second)
+    first, second = (learner.fit(each, *QUICK[learner]) for each in (fold, spoilt))
+    assert np.array_equal(first.predict_proba(fold.dataset.X), second.predict_proba(fold.dataset.X))
+
+
+def test_pure_noise_seldom_gets_a_winner():
+    winners = Counter()
+    for seed in range(20):
+        rng = np.random.default_rng(seed)
+        problem = problem_of(rng.standard_normal((100, 4)), rng.random(100) < 0.4, seed)
+        for code, standings in standings_by_measure(problem).items():
+            winners[code] += "is real" in verdict(standings)
+    assert max(winners.values()) <= 1
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_pure_noise_crowns_no_model(seed):
+def test_a_few_points_on_thousands_of_rows_are_real_at_any_seed(seed):
     rng = np.random.default_rng(seed)
-    features = tuple(Feature(f"x{j}") for j in range(6))
-    noise = Dataset(rng.standard_normal((160, 6)), np.arange(160) % 2, features, ("a", "b"), "y")
-    rounds = deal(split(noise, 0, seed), 5)
-    trials = {name: try_out(*how, rounds) for name, how in LEARNERS.items()}
-    for measure in MEASURES:
-        assert "no model is shown to beat" in verdict(Standings(rounds, trials, measure))
+    X = rng.standard_normal((3000, 2))
+    problem = problem_of(X, 1.5 * X[:, 0] - 1.4 + rng.logistic(size=3000) > 0, seed)
+    standings = standings_by_measure(problem)["accuracy"]
+    assert standings.lead(standings.leader, standings.baseline).difference < 0.08
+    assert "its lead over guessing" in verdict(standings) and "is real" in verdict(standings)
 
 
-def judged(measure, **means):
-    rng = np.random.default_rng(0)
-    trials = {
-        name: Trial((None,), {measure: means[name] + rng.normal(0, 0.01, 6)})
-        for name in SHOWN_ORDER
-    }
-    return verdict(Standings(None, trials, measure))
+def test_four_positive_rows_leave_guessing_at_a_half_and_no_fold_without_them_is_scored():
+    X = np.random.default_rng(0).normal(size=(600, 2)).round(3)
+    text = "a,b,y\n" + "".join(f"{a},{b},{int(i < 4)}\n" for i, (a, b) in enumerate(X))
+    app = open_page("compare", "data=upload&by=balanced&trees=10").upload(text)
+    pooled = tables(app)[0]
+    assert (pooled["balanced accuracy"][-1], pooled["AUC"][-1]) == ("50.0%", "0.500")
+    assert "50.0% always guessing “0” balanced accuracy on 450 held-out rows" in headline(app)
+    captions = [text for (text,) in scenes(app)[0]["caption"]]
+    assert sum("lacks a class" in each for each in captions) == 2
 
 
-def test_the_verdict_tells_a_win_from_a_tie_and_prefers_the_simpler_model():
-    rest = {"lifted": 0.7, "tree": 0.7, "baseline": 0.5}
-    assert "the forest wins" in judged("accuracy", plain=0.7, forest=0.9, **rest)
-    tie = judged("accuracy", plain=0.893, forest=0.9, **rest)
-    assert "the forest scores best" in tie
-    assert "plain logistic regression is within noise" in tie
-    assert "The pruned tree and lifted logistic regression are behind by more than noise" in tie
-    assert tie.endswith("choice is plain logistic regression.")
-    assert "plain logistic regression wins" in judged("loss", plain=0.2, forest=0.9, **rest)
+@settings(max_examples=12)
+@given(
+    st.sampled_from(["moons", "overlap", "three", "screening", "xor", "weather", "penguins"]),
+    st.sampled_from(list(MEASURES)),
+    st.sampled_from([20, 50, 200]),
+    st.integers(0, 99),
+)
+def test_the_verdict_agrees_with_the_tables(data, by, rows, seed):
+    link = f"data={data}&by={by}&rows={rows}&seed={seed}&noise=0.7&trees=10&folds=3"
+    app = open_page("compare", link)
+    scene, table = scenes(app)[0], tables(app)[0]
+    said, measure = at_rest(scene, scene["caption"]), MEASURES[by]
+    if said.startswith("No verdict"):
+        assert set(table[measure.name]) == {"–"}
+        return
+    printed = dict(zip(table["model"], table[measure.name], strict=True))
+    guess = printed.pop("Baseline")
+    leader = said.split("“")[1].split("”")[0]
+    assert printed[leader] in said and guess in said
+    best, *others = (measure.sign * n for n in numbers([printed[leader], *printed.values(), guess]))
+    assert best == max(others[:-1])
+    assert best <= others[-1] if "no model beats" in said else best >= others[-1]
+
+    leads = tables(app.set("view", "noise"))[0]
+    level = float(words(app).split(", because each")[0].split()[-1])
+    found = dict(zip(leads["against"], leads["verdict"], strict=True))
+    for p, finding in zip(leads["p"], leads["verdict"], strict=True):
+        assert (float(p.lstrip("< ")) >= level) == (finding == "within noise")
+    assert ("is real" in said) == (found.pop("Baseline") == "more than noise")
+    for sentence in said.split(". ")[1:] if "is real" in said else ():
+        for name in (name for name in found if f"“{name}”" in sentence):
+            assert (found[name] == "more than noise") == ("behind" in sentence)
 
 
-def test_the_page_shows_the_folds_mean_and_spread_beside_the_baseline():
+def test_a_rare_class_is_judged_by_auc():
     app = open_page("compare", "data=screening&rows=500")
-    problem = split(GENERATED["screening"].dataset(500, 0.3, 0, 0.05), 0.25, 0)
-    X, y = problem.X_train, problem.y_train
-    scores = cross_val_score(DummyClassifier(), X, y, cv=stratified_folds(y, 5, 0))
-    assert f"Baseline {scores.mean():.1%} ± {scores.std(ddof=1):.1%} 50.0% ± 0.0%" in words(app)
     assert "By AUC" in headline(app) and "0.500 always guessing “healthy”" in headline(app)
 
 
@@ -138,21 +169,11 @@ def test_every_model_learns_from_every_training_row():
     app = open_page("compare", "data=moons&rows=10000&trees=10&folds=3&view=folds")
     assert "Fold 1 5,000 2,500" in words(app) and "Final fit 7,500 2,500" in words(app)
     problem = generated("moons", 10_000)
-    assert entrants.pruned_tree(problem, 1).model.size[0] == 7500
-    forest = entrants.forest(problem, 10, 1).model
-    assert forest.training_rows == forest.rows == 7500
+    assert tree.pruned(problem, 1).tree.size[0] == 7500
+    assert forest.grow(problem, 10, 1).forest.training_rows == 7500
     # Only a fit to all the rows has the errors that sum to 0 over them all.
-    proba = entrants.logistic(problem, 2).predict_proba(problem.X_train)
+    proba = logistic.tuned(problem, 2).predict_proba(problem.X_train)
     assert proba[:, 1].mean() == pytest.approx(problem.y_train.mean(), abs=1e-5)
-
-
-@pytest.mark.parametrize("code", ["moons", "circles"])
-def test_a_tree_tuned_on_one_split_is_as_good_as_one_tuned_on_three(code, monkeypatch):
-    problem = generated(code, 8000)
-    quick = fit_finally(entrants.pruned_tree, (1,), problem)
-    monkeypatch.setattr(entrants, "MANY_ROWS", np.inf)
-    thorough = fit_finally(entrants.pruned_tree, (1,), problem)
-    assert quick.scores["accuracy"] == pytest.approx(thorough.scores["accuracy"], abs=0.015)
 
 
 def test_a_control_refits_only_what_it_affects(monkeypatch):
@@ -161,61 +182,63 @@ def test_a_control_refits_only_what_it_affects(monkeypatch):
     def noting(work):
         return lambda *given, **named: fitted.append(work.__name__) or work(*given, **named)
 
-    for name in ("fit_logistic", "grow_tree", "grow_forest"):
-        monkeypatch.setattr(entrants, name, noting(getattr(entrants, name)))
+    for module, name in ((logistic, "fit_logistic"), (tree, "grow_tree"), (forest, "grow_forest")):
+        monkeypatch.setattr(module, name, noting(getattr(module, name)))
     app = open_page("compare")
     for name, value, expected in [
         ("by", "auc", {}),
         ("trees", 10, {"grow_forest": 6}),
         ("degree", 2, {"fit_logistic": 6}),
-        ("folds", 3, {"fit_logistic": 6, "grow_tree": 3, "grow_forest": 3}),
     ]:
         fitted.clear()
-        app = rerun(control(app, name).set_value(value))
+        app.set(name, value)
         assert Counter(fitted) == expected
 
 
-def test_defaults_fall_with_the_size_of_the_table_and_the_page_says_so():
-    def defaults(app):
-        return [address(app)[name] for name in ("trees", "folds", "min_leaf")]
-
-    assert defaults(open_page("compare")) == ["50", "5", "1"]
-    app = rerun(open_page("compare").sidebar.file_uploader[0].upload("a.csv", messy_csv(10_000)))
-    assert defaults(app) == ["10", "3", "20"]
-    assert "only 10 trees" in headline(app) and "at least 20 rows" in headline(app)
-    rare = open_page("compare", "data=screening&rows=50000&prevalence=0.001")
-    assert defaults(rare) == ["10", "3", "1"]
-
-
-@pytest.mark.parametrize(("data", "level"), [("moons", "4 = 0.0125"), ("weather", "3 = 0.0167")])
-def test_the_level_against_the_baseline_is_shared_among_the_models_entered(data, level):
-    assert f"below 0.05 / {level}" in words(open_page("compare", f"data={data}&view=noise"))
+def test_a_large_table_keeps_five_folds_and_a_forest_whose_log_loss_beats_guessing():
+    app = open_page("compare").upload(messy_csv(5000))
+    assert (address(app)["trees"], address(app)["folds"]) == ("50", "5")
+    *_, by_forest, by_guessing = numbers(tables(app)[0]["log loss"])
+    assert by_forest < by_guessing
 
 
 def test_a_straight_line_is_clearly_behind_on_circles():
-    app = open_page("compare", "data=circles&view=noise")
-    assert "Plain logistic regression is behind by more than noise" in headline(app)
-    assert "5 – 0 – 0" in words(app)
+    said = headline(open_page("compare", "data=circles"))
+    assert "“Logistic” is behind by more than noise" in said
 
 
-def test_a_tiny_table_of_categories_leaves_out_the_lift_and_says_why():
+def test_a_tiny_table_of_categories_leaves_out_the_polynomial_and_says_why():
     app = open_page("compare", "data=accidents&view=folds")
-    assert scenes(app)[0]["panels"][1]["rows"] == [
-        ["Left out. There are no number features to lift."]
-    ]
-    assert "no model is shown to beat" in headline(app) and "Final fit 9 0" in words(app)
+    assert "Left out. Polynomial features need number" in scenes(app)[0]["panels"][1]["rows"][0][0]
+    assert "is real" not in headline(app) and "Final fit 9 0" in words(app)
 
 
 def test_one_row_a_class_cannot_be_cross_validated():
-    dataset = Dataset(np.eye(2), np.arange(2), (Feature("a"), Feature("b")), ("a", "b"), "y")
     with pytest.raises(DataError, match="at least two training rows"):
-        deal(split(dataset, 0, 0), 5)
+        make_rounds(problem_of(np.eye(2), np.arange(2)), 5)
 
 
-def test_models_too_large_for_memory_are_left_out_at_once():
-    rounds = deal(split(GENERATED["moons"].dataset(50_000, 0.3, 0), 0, 0), 5)
-    assert "at most 160 trees" in cross_validate(entrants.forest, (200, 1), rounds).excuse
-    features = tuple(Feature(f"x{j}") for j in range(30))
-    wide = Dataset(np.eye(30), np.arange(30) % 2, features, ("a", "b"), "y")
-    trial = try_out(entrants.logistic, (3,), deal(split(wide, 0, 0), 5))
-    assert "Degree 3 would need 5,455 weights" in trial.excuse and not trial.fits
+def test_a_model_too_large_for_memory_is_left_out_at_once():
+    result = evaluate(POLYNOMIAL, (3,), make_rounds(problem_of(np.eye(30), np.arange(30) % 2), 5))
+    assert "Degree 3 would need 5,455 weights" in result.refusal and not result.models
+
+
+class NearestMean(Model):
+    description = "the nearest class mean"
+
+    def probabilities(self, X):
+        means = [self.problem.X_train[self.problem.y_train == k].mean(axis=0) for k in (0, 1)]
+        closeness = np.exp(-((X[:, None] - means) ** 2).sum(axis=-1))
+        return closeness / closeness.sum(axis=1, keepdims=True)
+
+    def recipe(self):
+        return logistic.with_ridge(self.problem, 1, 1.0).recipe()
+
+
+def test_a_new_model_needs_only_its_class_and_a_line_in_the_list(monkeypatch):
+    learner = Learner("mean", "Means", 0, lambda _: [], lambda each, progress: NearestMean(each))
+    monkeypatch.setitem(LEARNERS, "mean", learner)
+    app = open_page("compare", "data=blobs&trees=10")
+    assert tables(app)[0]["model"][-2] == "Means"
+    assert numbers(tables(app)[0]["accuracy"])[-2] > 95
+    assert scenes(app)[0]["panels"][4]["marks"][0]["kind"] == "regions"

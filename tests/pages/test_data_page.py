@@ -6,8 +6,8 @@ from boundarylab.datasets.builtin import GENERATED
 from boundarylab.datasets.drawing import MOST_POINTS, Drawing
 from boundarylab.errors import DataError
 from boundarylab.topics.data.settings import VIEW
-from tests.app_driver import address, control, headline, open_page, rerun, scenes, words
-from tests.pages.test_data_upload import upload
+from boundarylab.views.blocks import PasteBox
+from tests.driver import address, headline, open_page, scenes, words
 
 TOWNS = ["north"] * 300 + ["south"] * 296 + ["isle", "cape", "cape", "bay"]
 CLINIC = "id,town,dose,seen,billed,ill\n" + "".join(
@@ -17,37 +17,33 @@ CLINIC = "id,town,dose,seen,billed,ill\n" + "".join(
 )
 
 
-def press(app, label):
-    return rerun(next(button for button in app.button if button.label == label).click())
-
-
 @pytest.fixture
 def clinic():
-    return upload(open_page("data", "data=upload&test=0"), CLINIC.encode())
+    return open_page("data", "data=upload&test=0").upload(CLINIC.encode())
 
 
 def test_roles_come_with_reasons_and_missing_shares(clinic):
-    assert [clinic.selectbox(key=f"role-{j}").value for j in range(5)] == [
+    assert [clinic.control(f"role-{j}").value for j in range(5)] == [
         *("ignored", "category", "number", "ignored", "number")
     ]
     assert "id looks like an ID" in words(clinic)
     assert "dose 23 values · 10.0% missing" in words(clinic)
-    assert clinic.selectbox(key="role-3").options == ["Number", "Ignored"]
-    app = rerun(clinic.selectbox(key="role-3").set_value("number"))
+    assert clinic.options("role-3") == ["Number", "Ignored"]
+    app = clinic.set("role-3", "number")
     assert "days since 1970" in words(app) and "4 features in use" in words(app)
 
 
 def test_a_role_that_does_not_fit_can_be_taken_back(clinic):
-    app = rerun(clinic.selectbox(key="role-1").set_value("number"))
+    app = clinic.set("role-1", "number")
     assert "“town” is used as a number, but holds" in words(app)
-    assert "600 training rows" in words(rerun(app.selectbox(key="role-1").set_value("category")))
+    assert "600 training rows" in words(app.set("role-1", "category"))
 
 
 def test_a_giveaway_is_pointed_out_and_can_be_ignored(clinic):
     assert "“billed” alone predicts the target, with a balanced accuracy of 100.0%" in words(clinic)
-    app = press(clinic, "Ignore it")
+    app = clinic.press("Ignore it")
     assert "alone predicts" not in words(app) and address(app)["features"] == "2-3.6"
-    assert "“billed” alone" in words(upload(open_page(), CLINIC.encode()))
+    assert "“billed” alone" in words(open_page().upload(CLINIC.encode()))
 
 
 def test_pooled_categories_are_named(clinic):
@@ -68,11 +64,11 @@ def test_wide_tables_come_a_dozen_columns_at_a_time():
 
 def test_pasted_cells_become_the_data():
     app = open_page("data", "view=paste")
-    app.text_area(key="pasted").set_value("x\tkind\n1,5\ta\n2,5\tb\n3\ta\n4\tb\n")
-    app = press(app, "Use these cells")
+    app.all(PasteBox)[0].on_submit("x\tkind\n1,5\ta\n2,5\tb\n3\ta\n4\tb\n")(app.visit.work)
+    app = app.show()
     assert "x kind 1.5 a 2.5 b 3 a 4 b" in words(app)
-    app = press(app, "Remove this file")
-    assert address(app)["data"] == "penguins" and "Your file" in control(app, "data").options
+    app = app.press("Remove this file")
+    assert address(app)["data"] == "penguins" and "Your file" in app.options("data")
 
 
 @pytest.mark.parametrize("data", ["moons", "weather", "upload", "drawn"])
@@ -83,7 +79,7 @@ def test_every_tab_opens_on_every_kind_of_source(data, view):
 
 def test_a_drawing_starts_from_the_generated_set_on_show():
     app = open_page("data", "data=habitat&rows=50&view=draw")
-    app = press(app, "Load onto the sheet")
+    app = app.press("Load onto the sheet")
     assert "50 points of “poor” and “healthy”" in words(app)
     assert (address(app)["data"], address(app)["test"]) == ("drawn", "0")
 
@@ -91,7 +87,7 @@ def test_a_drawing_starts_from_the_generated_set_on_show():
 def test_a_link_to_a_drawing_says_how_to_bring_it():
     app = open_page("logistic", "data=drawn&solver=newton&test=10&positive=1")
     assert "download it there as CSV" in words(app)
-    app = upload(app, b"x1,x2,class\n0,0,A\n1,1,B\n0,1,B\n1,0,A\n")
+    app = app.upload(b"x1,x2,class\n0,0,A\n1,1,B\n0,1,B\n1,0,A\n")
     assert {"data": "upload", "test": "10", "positive": "1"}.items() <= address(app).items()
 
 
@@ -122,5 +118,5 @@ ODD_COLUMNS = {
 @pytest.mark.parametrize("target", range(len(ODD_COLUMNS)), ids=list(ODD_COLUMNS))
 def test_odd_columns_are_pictured_whichever_is_the_target(target):
     data = pd.DataFrame(ODD_COLUMNS).to_csv(index=False).encode()
-    app = upload(open_page("data", f"data=upload&target={target + 1}&features=1-10"), data)
+    app = open_page("data", f"data=upload&target={target + 1}&features=1-10").upload(data)
     assert len(scenes(app)[0]["panels"]) == len(ODD_COLUMNS)

@@ -8,19 +8,10 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 from boundarylab.tables import upload as uploaded
-from tests.app_driver import address, control, headline, open_page, rerun, words
+from tests.driver import address, headline, open_page, words
 
 PETS = b"mass;age;pet\n4,5;2;cat\n12;3;dog\n3,9;9;Cat\n20;5;dog\n7;4;dog\n8;1;cat\n"
 GRADES = b"hours,grade\n" + b"".join(b"%d,%.2f\n" % (i % 9, 40.25 + i) for i in range(41))
-
-
-def upload(app, data, name="mine.csv", place="sidebar"):
-    box = next(box for box in app.file_uploader if box.key.rpartition("-")[0] == f"file-{place}")
-    return rerun(box.upload(name, data))
-
-
-def choose(app, name, value):
-    return rerun(control(app, name).set_value(value))
 
 
 def follow(link, page="logistic"):
@@ -38,46 +29,46 @@ def workbook(**sheets):
 def test_a_file_is_read_once_and_its_notes_are_pointed_out(monkeypatch):
     reads, read_table = [], uploaded.read_table
     monkeypatch.setattr(uploaded, "read_table", lambda *a: reads.append(a) or read_table(*a))
-    app = upload(open_page(), PETS)
-    assert "2 notes on how the file was read" in words(app)
-    app = choose(choose(choose(app, "seed", 3), "data", "iris"), "data", "upload")
-    assert "6 training rows, 0 test; 2 features" in words(app)
+    app = open_page().upload(PETS)
+    assert "2 notes on how your data was read" in words(app)
+    app = app.set("seed", 3).set("data", "iris").set("data", "upload")
+    assert "6 training rows, 0 test. 2 features" in words(app)
     assert len(reads) == 1
 
 
 def test_a_failed_upload_changes_nothing_and_says_why():
-    app = choose(upload(open_page(), PETS), "positive", 0)
+    app = open_page().upload(PETS).set("positive", 0)
     before = address(app), headline(app)
-    app = upload(app, b"%PDF-1.4", "pets.pdf")
+    app = app.upload(b"%PDF-1.4", "pets.pdf")
     assert "not a text file or a known kind of table" in words(app)
     assert (address(app), headline(app)) == before
 
 
 def test_a_refused_file_can_be_read_with_an_override():
-    app = upload(open_page("data"), PETS)
+    app = open_page("data").upload(PETS)
     stray = b"a,b\n" + b"1,x\n2,y,z\n3,y\n" * 4
-    app = upload(app, stray)
+    app = app.upload(stray)
     assert "was not read" in words(app) and "6 rows and 3 columns" in words(app)
-    app = choose(app, "new_separator", "none")
+    app = app.set("new_separator", "none")
     assert "was not read" not in words(app) and "12 rows and 1 column" in words(app)
     assert address(app)["separator"] == "none"
 
 
 def test_a_bad_override_loses_no_setting():
-    app = choose(upload(open_page("data", "view=table"), PETS), "target", 1)
-    app = choose(app, "header", "50")
+    app = open_page("data", "view=table").upload(PETS).set("target", 1)
+    app = app.set("header", "50")
     assert "Row 50 is empty" in words(app)
-    app = choose(choose(app, "header", "auto"), "separator", "none")
+    app = app.set("header", "auto").set("separator", "none")
     assert "1 column" in words(app)
-    assert address(choose(app, "separator", "auto"))["target"] == "2"
+    assert address(app.set("separator", "auto"))["target"] == "2"
 
 
 def test_a_file_gets_its_settings_back_after_other_data():
-    app = upload(open_page("data", "view=table"), PETS)
-    app = choose(choose(app, "spellings", True), "target", 1)
+    app = open_page("data", "view=table").upload(PETS)
+    app = app.set("spellings", True).set("target", 1)
     before = address(app)
-    assert address(choose(choose(app, "data", "iris"), "data", "upload")) == before
-    assert "spellings" not in address(upload(app, PETS))
+    assert address(app.set("data", "iris").set("data", "upload")) == before
+    assert "spellings" not in address(app.upload(PETS))
 
 
 @pytest.mark.parametrize(
@@ -92,53 +83,53 @@ def test_a_file_gets_its_settings_back_after_other_data():
 )
 @pytest.mark.parametrize("page", ["logistic", "data"])
 def test_bad_choices_leave_the_controls(page, data, message):
-    app = upload(open_page(page, "data=upload&target=2&seed=4"), data)
+    app = open_page(page, "data=upload&target=2&seed=4").upload(data)
     assert message in words(app)
-    assert (control(app, "target").value, control(app, "seed").value) == (1, 4)
+    assert (app.control("target").value, app.control("seed").value) == (1, 4)
     if page == "data":
-        assert app.selectbox(key="role-0").options == ["Number", "Category", "Ignored"]
+        assert app.options("role-0") == ["Number", "Category", "Ignored"]
 
 
 def test_a_cut_starts_at_the_median_which_stays_out_of_the_link():
-    app = upload(open_page("data", "data=upload&target=2"), GRADES)
-    assert control(app, "cut_at").value == 60.25 and "cut_at" not in address(app)
-    app = choose(app, "cut_at", 70.0)
+    app = open_page("data", "data=upload&target=2").upload(GRADES)
+    assert app.control("cut_at").value == 60.25 and "cut_at" not in address(app)
+    app = app.set("cut_at", 70.0)
     assert address(app)["cut_at"] == "70"
     assert "“≤ 70”, holds 73.2% of the rows" in headline(app)  # 30 of 41
-    assert "Move the cut" in words(choose(app, "cut_at", 99.0))
-    assert "different value in every row" in words(choose(app, "cut", False))
+    assert "Move the cut" in words(app.set("cut_at", 99.0))
+    assert "different value in every row" in words(app.set("cut", False))
 
 
 def test_a_link_asks_for_the_file_and_then_applies_its_settings():
-    app = upload(open_page("data", "view=table"), PETS, "secret.csv")
-    app = choose(app, "spellings", True)
+    app = open_page("data", "view=table").upload(PETS, "secret.csv")
+    app = app.set("spellings", True)
     link = address(app) | {"view": "columns"}
-    app = upload(follow(link, "data"), PETS)
-    app = rerun(app.selectbox(key="role-1").set_value("category"))
+    app = follow(link, "data").upload(PETS)
+    app = app.set("role-1", "category")
     link = address(app) | {"view": "results", "solver": "newton"}
     assert (link["spellings"], link["categories"]) == ("1", "2-3")
     assert not {"secret", "pet", "mass", "cat", "dog"} & set(link.values())
 
     waiting = follow(link)
     assert "needs your file" in words(waiting) and link.items() <= address(waiting).items()
-    app = upload(waiting, PETS)
+    app = waiting.upload(PETS)
     assert link.items() <= address(app).items()
     assert " Cat " in words(app) and " cat " in words(app)
 
 
 def test_a_bad_override_in_a_link_gets_a_notice():
-    app = upload(open_page(link="data=upload&header=top"), PETS)
+    app = open_page(link="data=upload&header=top").upload(PETS)
     assert "header=top" in words(app) and "6 training rows" in words(app)
 
 
 def test_sheets_are_chosen_by_position():
     first = pd.DataFrame({"x": range(6), "y": list("ababab")})
     data = workbook(Small=first, Large=pd.concat([first, first]).assign(z=range(0, 24, 2)))
-    app = upload(open_page("data", "view=table"), data, "book.xlsx")
-    assert control(app, "sheet").options == ["Automatic", "Small", "Large"]
-    app = choose(app, "sheet", 1)
+    app = open_page("data", "view=table").upload(data, "book.xlsx")
+    assert app.options("sheet") == ["Automatic", "Small", "Large"]
+    app = app.set("sheet", 1)
     assert "12 rows and 3 columns" in words(app) and address(app)["sheet"] == "2"
-    assert "12 training rows" in words(upload(open_page(link="data=upload&sheet=2"), data))
+    assert "12 training rows" in words(open_page(link="data=upload&sheet=2").upload(data))
 
 
 def test_a_test_file_takes_the_place_of_the_split():
@@ -153,12 +144,11 @@ def test_a_test_file_takes_the_place_of_the_split():
         )
         return "\n".join(lines).encode()
 
-    app = upload(open_page(link="data=upload&solver=newton&test_file=1"), saved(slice(140), "%f"))
+    app = open_page(link="data=upload&solver=newton&test_file=1").upload(saved(slice(140), "%f"))
     assert "needs your test file" in words(app)
-    app = upload(app, saved(slice(140, None), "%d"), place="sidebar-test")
+    app = app.upload(saved(slice(140, None), "%d"), place="sidebar-test")
     assert f"{wrong.sum()} wrong of 60 " in headline(app)
     assert "140 training rows, 60 from the test file" in words(app)
-    app.session_state["fold-test"] = True
-    app = upload(rerun(app), b"", place="sidebar-test")
+    app = app.upload(b"", place="sidebar-test")
     assert "holds no cells" in words(app) and f"{wrong.sum()} wrong of 60 " in headline(app)
-    assert "6 training rows, 0 test" in words(upload(app, PETS))
+    assert "6 training rows, 0 test" in words(app.upload(PETS))

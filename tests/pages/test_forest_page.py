@@ -16,8 +16,7 @@ from boundarylab.topics.forest.flipping import run_trials
 from boundarylab.topics.forest.importances import measure
 from boundarylab.topics.forest.training import Plan, grow, usual_trees
 from engine import grow_forest
-from tests.app_driver import address, at_rest, control, headline, open_page, rerun, scenes, words
-from tests.pages.test_data_upload import upload
+from tests.driver import address, at_rest, headline, open_page, scenes, words
 
 USUAL = Plan(100, 150, 1, None, 1)
 
@@ -45,9 +44,9 @@ def test_the_headline_is_the_vote_of_the_trees_so_far(link, trees, grown_with):
     problem = problem_of()
     votes, forest = ballots(trees, problem.dataset.X, **grown_with)
     shown = headline(open_page("forest", link))
-    wrong = (votes[:, problem.test].mean(axis=0) > 0.5) != problem.y_judged
+    wrong = (votes[:, problem.test].mean(axis=0) > 0.5) != problem.y_scored
     assert f"test accuracy {wrong.sum()} wrong of 50" in shown
-    assert f"{np.mean(votes[:, problem.test] == problem.y_judged):.1%} one tree alone" in shown
+    assert f"{np.mean(votes[:, problem.test] == problem.y_scored):.1%} one tree alone" in shown
     out = np.array([forest.bootstrap(index) == 0 for index in range(trees)])
     yes, cast = (votes[:, problem.train] * out).sum(axis=0), out.sum(axis=0)
     missed = ((2 * yes > cast) != problem.y_train)[cast > 0]
@@ -83,11 +82,10 @@ def test_any_tree_opens_from_the_gallery():
     app = open_page("forest", "view=gallery&tree=9")
     _, gallery, opened = scenes(app)
     assert [panel["title"] for panel in gallery["panels"]] == [f"Tree {i}" for i in range(7, 13)]
-    tree = ballots(9, problem_of().X_judged)[1].tree(8)
+    tree = ballots(9, problem_of().X_scored)[1].tree(8)
     assert f"Tree 9 has {tree.leaves} leaves" in opened["caption"]
-    later = next(button for button in app.button if button.label == "Later trees")
-    assert address(rerun(later.click()))["tree"] == "13"
-    assert scenes(rerun(control(app, "trees").set_value(3)))[2]["panels"][1]["title"] == "Tree 1"
+    assert address(app.press("Later trees"))["tree"] == "13"
+    assert scenes(app.set("trees", 3))[2]["panels"][1]["title"] == "Tree 1"
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -151,10 +149,9 @@ def test_every_tab_works_on_awkward_data(data):
         app = open_page("forest", f"data={data}&trees=5")
     else:
         app = open_page("forest", f"data=upload&trees=5&sample=1&target={frame.shape[1]}")
-        app = upload(app, frame.to_csv(index=False).encode())
+        app = app.upload(frame.to_csv(index=False).encode())
     for view in settings.VIEW.options:
-        app.session_state["visit"].stored["forest"]["view"] = view
-        app = rerun(app)
+        app.set("view", view)
         shown = scenes(app)
         assert len(shown) > 1 or "Predicted: " in words(app)
         texts = [headline(app), *(at_rest(scene, scene["caption"]) for scene in shown)]

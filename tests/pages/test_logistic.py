@@ -8,14 +8,14 @@ from boundarylab.datasets.builtin import SAMPLES
 from boundarylab.datasets.problem import prepare, split
 from boundarylab.topics.logistic.results import results_at
 from boundarylab.topics.logistic.training import Plan, train
-from tests.app_driver import address, at_rest, control, headline, open_page, rerun, scenes, words
+from tests.driver import address, at_rest, headline, open_page, scenes, words
 
 NEWTON = Plan("newton", 1.0, "constant", 100, 16, 1e-9, "zeros", 0.0, 0.0, "softmax")
 
 
 def uploaded(text, link=""):
     app = open_page("logistic", f"data=upload&{link}")
-    return rerun(app.sidebar.file_uploader[0].upload("mine.csv", text.encode()))
+    return app.upload(text)
 
 
 def sample_problem(code, target, **roles):
@@ -33,8 +33,8 @@ def test_weights_and_errors_in_own_units_equal_statsmodels(scaling):
     peer = sm.Logit(problem.y_train, sm.add_constant(problem.X_train)).fit(disp=0)
     assert found.weights[0] == pytest.approx(peer.params, rel=1e-6)
     assert found.errors[0] == pytest.approx(peer.bse, rel=1e-6)
-    predicted = peer.predict(sm.add_constant(problem.X_judged)) >= 0.5
-    assert (found.confusion == confusion_matrix(problem.y_judged, predicted)).all()
+    predicted = peer.predict(sm.add_constant(problem.X_scored)) >= 0.5
+    assert (found.confusion == confusion_matrix(problem.y_scored, predicted)).all()
 
 
 def test_softmax_weights_are_against_the_first_class_as_in_statsmodels():
@@ -106,7 +106,7 @@ def test_a_lift_past_the_limit_is_refused_and_the_settings_stay():
     app = open_page("logistic", "data=cancer&degree=6&rate=0.03")
     assert "past the limit" in words(app)
     assert address(app)["rate"] == "0.03"
-    assert "test accuracy" in headline(rerun(control(app, "degree").set_value(1)))
+    assert "test accuracy" in headline(app.set("degree", 1))
 
 
 def test_nothing_is_learnt_from_test_rows():

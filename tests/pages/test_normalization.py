@@ -12,7 +12,7 @@ from boundarylab.topics.normalization import tables
 from boundarylab.topics.normalization.contest import MINMAX, ROBUST, STANDARD, enter, own_rates, run
 from boundarylab.topics.normalization.gallery import HEIGHTS, ravines
 from engine.linear.ravine import ravine
-from tests.app_driver import at_rest, headline, open_page, scenes, words
+from tests.driver import at_rest, headline, open_page, scenes, script, words
 
 HABITAT = split(GENERATED["habitat"].dataset(200, 0.3, 0), 0.25, 0)
 
@@ -21,7 +21,7 @@ def test_converged_weights_and_accuracy_are_scikit_learns():
     app = open_page("normalization")
     exact = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-10)
     exact.fit(HABITAT.X_train, HABITAT.y_train)
-    assert headline(app).startswith(f"{exact.score(HABITAT.X_judged, HABITAT.y_judged):.1%} test")
+    assert headline(app).startswith(f"{exact.score(HABITAT.X_scored, HABITAT.y_scored):.1%} test")
     assert "50.0% test accuracy, unscaled" in headline(app)
     sheet = words(app).partition("own units")[2].split()
     for name, value in zip(("tigers", "sparrows"), exact.coef_[0], strict=True):
@@ -41,7 +41,7 @@ def test_worked_formulas_are_scikit_learns_scalers(outlier):
     contest = enter(Plane(HABITAT, (0, 1)), outlier)
     X = contest.problem.X_train
     assert len(X) == 150 + outlier
-    assert np.array_equal(contest.problem.X_judged, HABITAT.X_judged)
+    assert np.array_equal(contest.problem.X_scored, HABITAT.X_scored)
     scalers = [
         preprocessing.MinMaxScaler(),
         preprocessing.StandardScaler(with_mean=False),
@@ -125,5 +125,5 @@ def test_extreme_units_leave_the_standardised_runner_as_it_was(scale, rate):
 )
 def test_take_away_gives_the_chosen_runner_at_the_step_shown(link, scaler, same):
     app = open_page("normalization", f"view=takeaway&{link}")
-    assert scaler in app.code[0].value
+    assert scaler in script(app)
     assert ("reaches the same model" in words(app)) == same

@@ -13,7 +13,7 @@ from boundarylab.datasets.builtin import GENERATED
 from boundarylab.datasets.dataset import Dataset, Feature
 from boundarylab.datasets.problem import split
 from boundarylab.errors import DataError
-from boundarylab.figures.linear import exact_map
+from boundarylab.figures.linear import linear_regions
 from boundarylab.figures.packing import pack_scene
 from boundarylab.figures.plane import Plane
 from boundarylab.topics.regularization import results
@@ -21,8 +21,9 @@ from boundarylab.topics.regularization.geometry import geometry, two_class_task
 from boundarylab.topics.regularization.sharpen import sharpen
 from boundarylab.topics.regularization.study import Terms, make_terms, run_studies
 from boundarylab.topics.regularization.timeline import timeline
+from boundarylab.views.blocks import Control
 from engine.linear import scores
-from tests.app_driver import address, at_rest, control, headline, open_page, rerun, scenes, words
+from tests.driver import address, at_rest, headline, open_page, scenes, script, words
 
 
 def page(link=""):
@@ -72,7 +73,7 @@ def test_the_bars_at_the_best_strength_are_scikit_learns(penalty, ratio):
     expected = dict(zip(study.terms.names, model[-1].coef_[0], strict=True))
     assert bars(app) == pytest.approx(expected, abs=0.015)
     assert [name for name, w in expected.items() if (w == 0) != (bars(app)[name] == 0)] == []
-    assert headline(app).startswith(f"{model.score(problem.X_judged, problem.y_judged):.1%} test")
+    assert headline(app).startswith(f"{model.score(problem.X_scored, problem.y_scored):.1%} test")
     assert study.survivors[0] == (0 if ratio else 27)
 
 
@@ -84,7 +85,7 @@ def test_each_fold_is_imputed_and_scaled_from_its_own_rows():
     study = study_of(problem, 0.0, degree=2)
     for fold, losses in zip(problem.folds(), study.validation.losses, strict=True):
         model = reference(fold, 2, study.path.strengths[50], 0.0)
-        expected = log_loss(fold.y_judged, model.predict_proba(fold.X_judged))
+        expected = log_loss(fold.y_scored, model.predict_proba(fold.X_scored))
         assert losses[50] == pytest.approx(expected, abs=3e-4)
 
 
@@ -115,25 +116,25 @@ def test_every_point_shown_is_optimal(code, noise, ratio):
 def test_the_strength_stays_put_until_sent_back():
     app = page("lambda=0.0004")
     assert "overfits" in headline(app)
-    app = rerun(control(app, "penalty").set_value("l2"))
+    app = app.set("penalty", "l2")
     scene = scenes(app)[0]
     assert float(scene["labels"][scene["frame"]][4:]) == pytest.approx(0.0004, rel=0.07)
-    app = rerun(next(b for b in app.button if "1 SE" in b.label).click())
+    app = app.press("Go to the 1 SE λ")
     assert "The strongest λ" in headline(app)
-    app = rerun(next(b for b in app.button if "best λ" in b.label).click())
+    app = app.press("Go to the best λ")
     assert "The best λ" in headline(app) and "lambda" not in address(app)
 
 
 def test_a_table_starts_unlifted_even_after_a_lifted_link():
     assert address(page())["degree"] == "6"
     assert address(page("data=iris"))["degree"] == "1"
-    app = rerun(control(page("degree=6"), "data").set_value("cancer"))
+    app = page("degree=6").set("data", "cancer")
     assert address(app)["degree"] == "1" and "of 30 weights" in str(scenes(app)[0]["panels"][2])
 
 
 def test_categories_alone_offer_no_degree_and_may_be_best_left_out():
     app = page("data=accidents")
-    assert "Polynomial degree" not in [slider.label for slider in app.slider]
+    assert "degree" not in [each.setting.name for each in app.all(Control)]
     assert "no weight lowers" in headline(app)
 
 
@@ -154,7 +155,7 @@ def test_a_large_table_is_learnt_from_every_training_row():
 
     fold = problem.folds()[0]
     model = reference(fold, 1, study.path.strengths[-1], 0.0)
-    expected = log_loss(fold.y_judged, model.predict_proba(fold.X_judged))
+    expected = log_loss(fold.y_scored, model.predict_proba(fold.X_scored))
     assert study.validation.losses[0, -1] == pytest.approx(expected, abs=2e-5)
     assert len(two_class_task(study.terms).y) == 15_000
 
@@ -191,7 +192,7 @@ def test_the_listed_weights_give_the_models_scores_in_the_datas_units():
 def test_the_blended_map_equals_the_model_everywhere():
     study = study_of(overlap(), degree=6)
     plane, design = Plane(overlap(), (1, 0)), study.terms.prepared.design
-    regions = exact_map(plane, design, study.path.coefficients)
+    regions = linear_regions(plane, design, study.path.coefficients)
     drawn = regions.blend @ regions.layers[-1, 0] @ regions.blend.T
     expected = scores(study.path.coefficients[-1], design.transform(plane.grid(len(drawn))))
     assert drawn.ravel() == pytest.approx(expected.ravel(), abs=1e-6)
@@ -227,7 +228,7 @@ def test_the_model_taken_away_is_the_one_shown():
     app = page("view=takeaway&penalty=both&model=l2&lambda=0.1")
     scene = scenes(app)[0]
     assert f"L2 penalty at {scene['labels'][scene['frame']]}" in words(app)
-    assert "l1_ratio" not in app.code[0].value
+    assert "l1_ratio" not in script(app)
     assert "no noise columns" in words(page("view=takeaway&junk=2"))
 
 

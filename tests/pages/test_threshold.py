@@ -13,10 +13,10 @@ from sklearn.preprocessing import StandardScaler
 
 from boundarylab.datasets.builtin import GENERATED
 from boundarylab.datasets.problem import split
+from boundarylab.models.script import ROWS_FILE, split_rows
 from boundarylab.tables import write_csv
-from boundarylab.takeaway.script import ROWS_FILE, split_rows
 from boundarylab.topics.threshold.model import ask
-from tests.app_driver import address, at_rest, control, headline, open_page, rerun, scenes, words
+from tests.driver import address, at_rest, headline, open_page, scenes, script, words
 
 VIEWS = ("scores", "calibration", "imbalance", "resampling")
 
@@ -24,7 +24,7 @@ VIEWS = ("scores", "calibration", "imbalance", "resampling")
 def expected(X, y, problem):
     model = LogisticRegression(solver="newton-cholesky", tol=1e-12)
     pipeline = make_pipeline(StandardScaler(), model).fit(X[problem.train], y[problem.train])
-    return y[problem.judged], pipeline.predict_proba(X[problem.judged])[:, 1]
+    return y[problem.scored], pipeline.predict_proba(X[problem.scored])[:, 1]
 
 
 def screening():
@@ -34,8 +34,7 @@ def screening():
 
 def uploaded(lines, link=""):
     app = open_page("threshold", link)
-    app.file_uploader[0].upload("table.csv", "\n".join(lines).encode())
-    return rerun(app)
+    return app.upload("\n".join(lines))
 
 
 def assert_every_frame_equals_scikit_learn(scene, y, proba, every):
@@ -91,9 +90,9 @@ def test_one_class_stands_against_the_rest():
 
 def test_the_threshold_stays_when_the_model_changes_and_a_button_goes_to_the_best():
     app = open_page("threshold", "threshold=0.37")
-    app = rerun(control(app, "prevalence").set_value(0.01))
+    app = app.set("prevalence", 0.01)
     assert "At 0.37 " in headline(app)
-    app = rerun(next(each for each in app.button if "best threshold" in each.label).click())
+    app = app.press("Go to the best threshold")
     best = address(app)["threshold"]
     assert f"At {best} " in headline(app)
     assert f"picks {best}," in headline(app)
@@ -125,9 +124,9 @@ def test_the_script_taken_away_makes_the_mistakes_shown(tmp_path, monkeypatch):
     problem = ask(split(GENERATED["three"].dataset(200, 1.0, 0), 0.25, 0), 0).problem
     monkeypatch.chdir(tmp_path)
     (tmp_path / ROWS_FILE).write_bytes(write_csv(split_rows(problem)))
-    (tmp_path / "script.py").write_text(app.code[0].value, encoding="utf-8")
+    (tmp_path / "script.py").write_text(script(app), encoding="utf-8")
     predicted = runpy.run_path("script.py")["predicted"]
-    tn, fp, fn, tp = metrics.confusion_matrix(problem.y_judged, predicted).ravel()
+    tn, fp, fn, tp = metrics.confusion_matrix(problem.y_scored, predicted).ravel()
     assert f"recall {tp} / ({tp} + {fn})" in headline(app)
     assert f"specificity {tn} / ({tn} + {fp})" in headline(app)
 

@@ -14,6 +14,7 @@ from boundarylab.datasets.builtin import GENERATED
 from boundarylab.datasets.dataset import Dataset, Feature
 from boundarylab.datasets.problem import split
 from boundarylab.errors import DataError
+from boundarylab.figures.plane import Plane
 from boundarylab.topics.threshold.model import ask, train
 from boundarylab.topics.threshold.narration import share
 from boundarylab.topics.threshold.remedies import try_remedies
@@ -48,8 +49,8 @@ def test_recommended_thresholds_are_the_best_on_held_out_training_rows():
     y, proba = [], []
     for fold in problem.folds():
         pipeline = make_pipeline(StandardScaler(), reference()).fit(fold.X_train, fold.y_train)
-        y += fold.y_judged.tolist()
-        proba += pipeline.predict_proba(fold.X_judged)[:, 1].tolist()
+        y += fold.y_scored.tolist()
+        proba += pipeline.predict_proba(fold.X_scored)[:, 1].tolist()
     assert model.held_out.proba == pytest.approx(proba, abs=1e-6)
     y, flagged = np.array(y), np.array(proba) >= model.thresholds[:, None]
     cost = 10 * (~flagged @ y) + flagged @ (1 - y)
@@ -82,7 +83,7 @@ def test_remedies_equal_scikit_learn_on_rows_really_copied_dropped_or_weighted()
         (remedies.under, reference().fit(X[kept], y[kept])),
         (remedies.weighted, reference(class_weight="balanced").fit(X, y)),
     ):
-        proba = expected.predict_proba(scaler.transform(problem.X_judged))[:, 1]
+        proba = expected.predict_proba(scaler.transform(problem.X_scored))[:, 1]
         assert remedy.proba == pytest.approx(proba, abs=1e-6)
     assert (remedies.guess.counts.fn, remedies.guess.counts.fp) == (25, 0)
 
@@ -103,7 +104,10 @@ def test_oversampled_pure_noise_scores_no_better_than_chance():
 
 def test_the_map_and_the_curves_agree_with_the_counts_in_every_frame():
     model = fitted(screening())
-    counts, (ground, _, _, roc, precision) = model.counts, outcomes(model, (0, 1)).panels
+    counts, (ground, _, _, roc, precision) = (
+        model.counts,
+        outcomes(model, Plane(model.problem, (0, 1))).panels,
+    )
     tint, dots, rings = ground.marks
     assert np.array_equal((rings.opacity > 0).sum(axis=1), counts.fn + counts.fp)
     left, right, bottom, top = tint.extent
@@ -111,7 +115,7 @@ def test_the_map_and_the_curves_agree_with_the_counts_in_every_frame():
     beyond_boundary = surface((dots.y, dots.x)) >= tint.levels
     assert np.array_equal(beyond_boundary.sum(axis=1), counts.tp + counts.fp)
 
-    y = model.problem.y_judged
+    y = model.problem.y_scored
     precisions, recalls, _ = precision_recall_curve(y, model.proba)
     for chart, curve in (
         (roc, roc_curve(y, model.proba, drop_intermediate=False)[:2]),

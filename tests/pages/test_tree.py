@@ -5,8 +5,19 @@ from sklearn.tree import DecisionTreeClassifier
 from boundarylab.datasets.builtin import GENERATED
 from boundarylab.datasets.problem import split
 from boundarylab.topics.tree import training
-from tests.app_driver import address, at_rest, control, headline, open_page, rerun, scenes, words
-from tests.pages.tree_driver import diagram_words, numbers, panel, score, tables, uploaded
+from boundarylab.views.markup import html_of
+from tests.driver import (
+    address,
+    at_rest,
+    headline,
+    numbers,
+    open_page,
+    scenes,
+    script,
+    tables,
+    words,
+)
+from tests.pages.tree_driver import diagram_words, panel, score, uploaded
 
 OVERLAP = split(GENERATED["overlap"].dataset(200, 0.3, 0), 0.25, 0)
 VIEWS = ("worksheet", "split", "pruning", "row", "rules", "takeaway")
@@ -22,7 +33,7 @@ def test_growth_follows_scikit_learns_best_first_trees_and_overfits():
     for leaves in range(2, 10):
         theirs = peer(max_leaf_nodes=leaves)
         assert test[leaves - 1] == pytest.approx(
-            100 * theirs.score(OVERLAP.X_judged, OVERLAP.y_judged)
+            100 * theirs.score(OVERLAP.X_scored, OVERLAP.y_scored)
         )
         right = 100 * theirs.score(OVERLAP.X_train, OVERLAP.y_train)
         assert learnt[leaves - 1] == pytest.approx(right, abs=0.05)
@@ -57,7 +68,7 @@ def test_weather_worksheet_has_quinlans_numbers():
     assert working["worked out"][-2] == "= 4/14 × 0.000 + 5/14 × 0.971 + 5/14 × 0.971 = 0.694"
     assert scenes(app)[0]["panels"][0]["title"] == "Tree"  # no map
 
-    app = rerun(control(app, "node").set_value(3))
+    app = app.set("node", 3)
     assert "where outlook is sunny" in words(app) and address(app)["node"] == "4"
     assert numbers(tables(app)[0]["gain"]) == [0, 0.571, 0.971, 0.020]
     assert tables(app)[0]["verdict"][0] == "out: only one value here"
@@ -95,7 +106,7 @@ def test_a_typed_threshold_is_scored():
     assert at_rest(sweep, sweep["caption"]).startswith(
         f"Your split has a Gini gain of {0.5 - after:.3f}."
     )
-    sweep = scenes(rerun(control(app, "at").set_value(99.0)))[1]
+    sweep = scenes(app.set("at", 99.0))[1]
     assert "no split" in at_rest(sweep, sweep["caption"])
 
 
@@ -120,7 +131,7 @@ def test_alphas_are_scikit_learns_and_a_link_takes_the_tree_below():
 
 def test_the_pruning_tab_leads_to_the_nine_row_example():
     app = open_page("tree", "view=pruning&depth=1&min_leaf=5&id=1")
-    app = rerun(next(each for each in app.button if "nine-row" in each.label).click())
+    app = app.press("Open a nine-row example to check by hand")
     assert "0.4938·9 + α as one leaf, against 0.4444·3 + 3α" in headline(app)
     assert "α = 14/9 = 1.556" in headline(app)
 
@@ -152,10 +163,7 @@ def test_a_row_is_followed_in_the_tree_as_shown():
 def test_a_typed_row_with_a_gap_divides_and_an_unseen_category_stops():
     app = open_page("tree", "data=weather&algorithm=id3&view=row&row=2&typed=1")
 
-    def outlook(app):
-        return next(each for each in app.main.selectbox if "outlook" in each.label)
-
-    app = rerun(outlook(app).set_value(None))
+    app = app.type("outlook", "(missing)")
     # High humidity and a strong wind: only the 4 overcast days of 14 say yes.
     assert scenes(app)[1]["caption"] == f"The tree answers “no”, with probability {10 / 14:.1%}."
     assert "outlook is missing" in panel(app, "Step by step", 1)["rows"][0][0]
@@ -166,24 +174,24 @@ def test_a_typed_row_with_a_gap_divides_and_an_unseen_category_stops():
 @pytest.mark.parametrize(
     ("link", "said", "argument"),
     [
-        ("step=3", "4 leaves after 3 splits", "max_leaf_nodes=4"),
-        ("prune=alpha&alpha=1.1", "10 leaves at α = 1", "ccp_alpha=1 / train.sum()"),
+        ("step=3", "after 3 splits, with 4 leaves", "max_leaf_nodes=4"),
+        ("prune=alpha&alpha=1.1", "at α = 1, with 10 leaves", "ccp_alpha=1 / train.sum()"),
     ],
 )
 def test_the_tree_as_shown_is_the_one_taken_away(link, said, argument):
     app = open_page("tree", f"view=takeaway&{link}")
-    assert said in words(app) and argument in app.code[0].value
+    assert said in words(app) and argument in script(app)
 
 
 def test_a_large_tree_starts_folded_and_opens_on_request():
     link = "rows=5000&noise=0.5"
     app = open_page("tree", link)
     assert int(scenes(app)[0]["labels"][-1].split()[-1]) > 500
-    offered = len(control(app, "node").options)
+    offered = len(app.options("node"))
     assert offered < 40 and "+" in diagram_words(app)
-    assert len(control(open_page("tree", f"{link}&fold=2"), "node").options) < offered
+    assert len(open_page("tree", f"{link}&fold=2").options("node")) < offered
     deep = open_page("tree", f"{link}&node=1000")
-    assert "Node 1,000, where" in words(deep) and len(control(deep, "node").options) > offered
+    assert "Node 1,000, where" in words(deep) and len(deep.options("node")) > offered
 
 
 def test_a_node_that_the_tree_lacks_falls_back_to_the_root():
@@ -195,7 +203,7 @@ def test_a_tree_too_large_to_hold_is_refused_with_a_way_out(monkeypatch):
     monkeypatch.setattr(training, "MOST_COUNTS", 200)
     app = open_page("tree")
     assert "could reach 150 leaves of 2 classes" in words(app)
-    assert "test accuracy" in headline(rerun(control(app, "depth").set_value(6)))
+    assert "test accuracy" in headline(app.set("depth", 6))
 
 
 AWKWARD = {
@@ -213,8 +221,7 @@ AWKWARD = {
 def test_every_tab_copes_with_awkward_tables(name, link):
     app = uploaded(AWKWARD[name], link)
     for view in VIEWS:
-        app.session_state["visit"].stored["tree"]["view"] = view
-        app = rerun(app)
+        app.set("view", view)
         assert address(app)["view"] == view and "accuracy" in headline(app)
         assert "nan" not in (words(app) + str(scenes(app))).lower().replace("nan,", "")
-        assert not any("<b>" in node.proto.body for node in app.get("html"))
+        assert not any("<b>" in html_of(block) for block in app.blocks)

@@ -1,5 +1,5 @@
 from boundarylab.datasets.builtin import SAMPLES
-from tests.app_driver import address, open_page, words
+from tests.driver import address, open_page, words
 
 
 def test_the_map_starts_on_the_column_that_the_root_asks_about():

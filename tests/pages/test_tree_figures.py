@@ -54,13 +54,13 @@ def test_no_two_nodes_overlap_in_any_frame(seed, film, algorithm):
 def test_every_frame_agrees_with_its_own_tree(film, rows):
     stages = FILMS[film](grown_on(1, rows, "cart"))
     problem = stages.grown.problem
-    predicted = stages.predictions(problem.X_judged)
+    predicted = stages.predictions(problem.X_scored)
     assert len(stages.steps) <= 65
     for frame in range(len(stages.steps)):
         tree = stages.tree_at(frame)
-        answers = tree.predict(problem.X_judged)
+        answers = tree.predict(problem.X_scored)
         assert (predicted[frame] == answers).all()
-        assert stages.judged_errors[frame] == (answers != problem.y_judged).sum()
+        assert stages.scored_errors[frame] == (answers != problem.y_scored).sum()
         assert stages.leaves[frame] == tree.leaves
         if film == "alpha":
             assert tree.leaves == stages.path.tree_at(stages.alphas[frame]).leaves

@@ -11,12 +11,14 @@ from boundarylab.choices.building import build_dataset, default_choices
 from boundarylab.columns.profile import profile_columns
 from boundarylab.datasets.problem import prepare, split
 from boundarylab.errors import DataError
+from boundarylab.models import model as models
+from boundarylab.models.logistic import Logistic
+from boundarylab.models.tree import DecisionTree
 from boundarylab.tables import ReadOptions, read_table, write_csv
-from boundarylab.takeaway import ShownLogistic, ShownTree, predictions
-from boundarylab.takeaway.predictions import answers, beside, new_rows
+from boundarylab.topics.takeaway.predictions import answers, beside, new_rows
+from boundarylab.views.blocks import Control
 from engine import fit_logistic, grow_tree
-from tests.app_driver import open_page, rerun, words
-from tests.pages.test_data_upload import upload
+from tests.driver import open_page, words
 
 # Every row over 15 is big, and of the others only the blue ones.
 SHAPES = "size,colour,kind\n" + "".join(
@@ -32,7 +34,7 @@ def trained(text):
     dataset = build_dataset(table, default_choices(table, profile_columns(table.frame), target))
     problem = split(dataset, 0, 0)
     tree = grow_tree(problem.X_train, problem.y_train, categorical=dataset.categorical)
-    return table, ShownTree(problem, tree)
+    return table, DecisionTree(problem, tree)
 
 
 def predicted(text, training=SHAPES, added=()):
@@ -74,13 +76,13 @@ def test_rows_without_a_header_match_by_position_around_the_target():
 
 
 def test_many_classes_in_blocks_agree_with_scikit_learn(monkeypatch):
-    monkeypatch.setattr(predictions, "BLOCK_CELLS", 100)
+    monkeypatch.setattr(models, "BLOCK_ROWS", 50)
     rng = np.random.default_rng(0)
     text = "x,kind\n" + "".join(f"{i % 12 + rng.normal()},k{i % 12}\n" for i in range(240))
     problem = trained(text)[1].problem
     prepared = prepare(problem)
     fit = fit_logistic(prepared.X_train, problem.y_train, l2=1 / 240)
-    found = answers(ShownLogistic(prepared, fit.coefficients), problem.X_train)
+    found = answers(Logistic(problem, prepared.design, fit.coefficients), problem.X_train)
     theirs = LogisticRegression(tol=1e-10, max_iter=1000).fit(prepared.X_train, problem.y_train)
     proba = theirs.predict_proba(prepared.X_train)
     assert list(found) == ["predicted kind", "probability of the prediction"]
@@ -89,18 +91,14 @@ def test_many_classes_in_blocks_agree_with_scikit_learn(monkeypatch):
 
 
 def tab(text):
-    return upload(open_page("forest", "data=upload&view=takeaway&per_split=2"), text.encode())
-
-
-def field(app, name):
-    return next(each for each in (*app.text_input, *app.selectbox) if each.label == f"` {name} `")
+    return open_page("forest", "data=upload&view=takeaway&per_split=2").upload(text.encode())
 
 
 def test_a_typed_row_is_answered_and_a_bad_number_is_named():
-    app = rerun(field(tab(SHAPES), "size").set_value("3"))
-    assert "“small”, with 100 of 100" in words(rerun(field(app, "colour").set_value("red")))
-    assert "“big”, with 100 of 100" in words(rerun(field(app, "size").set_value("28")))
-    assert "“lots” is not a number" in words(rerun(field(app, "size").set_value("lots")))
+    app = tab(SHAPES).type("size", "3")
+    assert "“small”, with 100 of 100" in words(app.type("colour", "red"))
+    assert "“big”, with 100 of 100" in words(app.type("size", "28"))
+    assert "“lots” is not a number" in words(app.type("size", "lots"))
 
 
 def test_dates_are_typed_as_dates():
@@ -109,34 +107,35 @@ def test_dates_are_typed_as_dates():
         f"{day:%Y-%m-%d},{i % 2},{'late' if i > 30 else 'early'}\n" for i, day in enumerate(days)
     )
     link = "data=upload&view=takeaway&features=1-2&per_split=2&test=0"
-    app = upload(open_page("forest", link), text.encode())
-    assert field(app, "day").value == "2024-01-31"
-    assert "Predicted: “late”" in words(rerun(field(app, "day").set_value("2024-02-25")))
+    app = open_page("forest", link).upload(text.encode())
+    assert app.field("day").value == "2024-01-31"
+    assert "Predicted: “late”" in words(app.type("day", "2024-02-25"))
 
 
 def test_of_many_features_a_few_are_typed_and_names_stay_literal():
     X = np.random.default_rng(0).normal(size=(30, 999)).round(3)
     frame = pd.DataFrame(X).add_prefix("![x](y) $").assign(kind=["a", "b"] * 15)
     app = tab(frame.to_csv(index=False))
-    assert [each.label for each in app.main.text_input] == [f"` ![x](y) ${j} `" for j in range(3)]
+    assert [each.title for each in app.all(Control) if each.title] == [
+        f"![x](y) ${j}" for j in range(3)
+    ]
     assert "996 more features" in words(app)
-    app = rerun(app.main.multiselect[0].select(998))
-    assert field(app, "![x](y) $998").value
+    app = app.set("typing", [998])
+    assert app.field("![x](y) $998").value
 
 
 def test_an_uploaded_table_is_answered_until_it_is_removed():
-    app = upload(tab(SHAPES), b"colour,size\nred,2\nblue,2\nred,29\n", place="predict")
+    app = tab(SHAPES).upload(b"colour,size\nred,2\nblue,2\nred,29\n", place="predict")
     assert "Predicted for 3 rows: 2 “big” and 1 “small”." in words(app)
-    app = upload(app, b"colour,weight\nred,2\nblue,3\n", place="predict")
+    app = app.upload(b"colour,weight\nred,2\nblue,3\n", place="predict")
     assert "lack 1 column: “size”" in words(app)
-    remove = next(button for button in app.button if button.label == "Remove these rows")
-    assert "lack 1 column" not in words(rerun(remove.click()))
+    assert "lack 1 column" not in words(app.press("Remove these rows"))
 
 
 def test_a_typed_comma_means_what_it_does_in_the_training_table():
     text = "dose;kind\n" + "".join(f"{x},5;{'low' if x < 15 else 'high'}\n" for x in range(30))
-    app = upload(open_page("forest", "data=upload&view=takeaway"), text.encode())
-    assert "Predicted: “low”" in words(rerun(field(app, "dose").set_value("1,234")))
+    app = open_page("forest", "data=upload&view=takeaway").upload(text.encode())
+    assert "Predicted: “low”" in words(app.type("dose", "1,234"))
 
 
 def test_names_that_look_like_data_still_match_by_name():

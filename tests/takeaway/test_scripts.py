@@ -12,15 +12,19 @@ from boundarylab.columns.profile import profile_columns
 from boundarylab.datasets.builtin import GENERATED, SAMPLES
 from boundarylab.datasets.dataset import Dataset, Feature
 from boundarylab.datasets.problem import prepare, split
+from boundarylab.models.forest import RandomForest
+from boundarylab.models.logistic import Logistic
+from boundarylab.models.model import Thresholded
+from boundarylab.models.script import ROWS_FILE, SCRIPT_FILE, split_rows
+from boundarylab.models.tree import DecisionTree
 from boundarylab.tables import write_csv
-from boundarylab.takeaway import ShownForest, ShownLogistic, ShownTree, views
-from boundarylab.takeaway.recipes import write_script
-from boundarylab.takeaway.script import ROWS_FILE, SCRIPT_FILE, split_rows
+from boundarylab.topics.takeaway import views
+from boundarylab.topics.takeaway.views import write_script
 from boundarylab.topics.threshold.model import ask
 from engine import fit_logistic, grow_forest, grow_tree, prune_pessimistic, pruning_path
 from engine.prepare import SCALINGS
 from engine.trees import tree_after
-from tests.app_driver import headline, open_page, words
+from tests.driver import headline, open_page, words
 
 
 def awkward():
@@ -69,23 +73,23 @@ def run(tmp_path, monkeypatch):
     def run_script(model):
         script = write_script(model)
         (tmp_path / ROWS_FILE).write_bytes(write_csv(split_rows(model.problem)))
-        (tmp_path / SCRIPT_FILE).write_text(script.code, encoding="utf-8")
-        return runpy.run_path(SCRIPT_FILE) | {"said": " ".join(script.differences)}
+        (tmp_path / SCRIPT_FILE).write_text(script, encoding="utf-8")
+        return runpy.run_path(SCRIPT_FILE) | {"said": " ".join(model.recipe().differences)}
 
     return run_script
 
 
 def assert_same(found, model, tolerance):
-    predicted, proba = model.answer(model.problem.X_judged)
+    proba = model.predict_proba(model.problem.X_scored)
     assert np.asarray(found["probabilities"]) == pytest.approx(proba, abs=tolerance)
-    assert np.array_equal(found["predicted"], predicted)
+    assert np.array_equal(found["predicted"], model.decide(proba))
 
 
-def optimum(problem, degree=1, scaling="standard", multiclass="softmax", l1=0.0, l2=0.0, **more):
+def optimum(problem, degree=1, scaling="standard", multiclass="softmax", l1=0.0, l2=0.0):
     prepared = prepare(problem, degree, scaling)
     fit = fit_logistic(prepared.X_train, problem.y_train, l1=l1, l2=l2, multiclass=multiclass)
     assert fit.stop == "converged"
-    return ShownLogistic(prepared, fit.coefficients, multiclass, l1, l2, **more)
+    return Logistic(problem, prepared.design, fit.coefficients, multiclass, l1, l2)
 
 
 @pytest.mark.parametrize(
@@ -111,11 +115,12 @@ def test_scikit_learn_reaches_the_same_optimum(run, code, settings):
 
 def test_a_threshold_for_one_class_against_the_rest(run, capsys):
     problem = ask(problem_of("iris"), 1).problem
-    model, plain = optimum(problem, threshold=0.2), optimum(problem)
+    plain = optimum(problem)
+    model = Thresholded(problem, plain, 0.2)
     found = run(model)
     assert_same(found, model, 1e-6)
-    assert found["predicted"].sum() > plain.answer(problem.X_judged)[0].sum()
-    shown = write_script(model).code.rpartition("the page has ")[2]
+    assert found["predicted"].sum() > plain.predict(problem.X_scored).sum()
+    shown = write_script(model).rpartition("the page has ")[2]
     assert capsys.readouterr().out == f"test accuracy: {shown}"
 
 
@@ -128,7 +133,7 @@ def test_a_step_on_the_way_keeps_the_pages_weights(run, code, multiclass, scalin
     prepared = prepare(problem, 2, scaling)
     shape = (1 if problem.classes == 2 else problem.classes, 1 + prepared.design.width)
     weights = np.random.default_rng(0).normal(size=shape) / 3
-    model = ShownLogistic(prepared, weights, multiclass, l2=0.01, optimum=False)
+    model = Logistic(problem, prepared.design, weights, multiclass, l2=0.01, optimum=False)
     found = run(model)
     assert_same(found, model, 1e-9)
     assert "cannot retrace" in found["said"]
@@ -144,10 +149,10 @@ def test_cart_is_the_same_tree_however_it_is_cut_back(run, criterion):
     tree = grown(min_leaf=8, max_depth=4)
     path = pruning_path(tree)
     models = [
-        ShownTree(problem, tree),
-        ShownTree(problem, grown(max_leaves=4)),
-        *(ShownTree(problem, tree_after(tree, splits), splits=splits) for splits in (0, 1, 3)),
-        *(ShownTree(problem, path.tree_at(alpha), alpha=alpha) for alpha in path.alphas),
+        DecisionTree(problem, tree),
+        DecisionTree(problem, grown(max_leaves=4)),
+        *(DecisionTree(problem, tree_after(tree, splits), splits=splits) for splits in (0, 1, 3)),
+        *(DecisionTree(problem, path.tree_at(alpha), alpha=alpha) for alpha in path.alphas),
     ]
     for model in models:
         found = run(model)
@@ -156,7 +161,7 @@ def test_cart_is_the_same_tree_however_it_is_cut_back(run, criterion):
         ours, theirs = model.tree, found["model"].tree_
         cost = (theirs.impurity * theirs.n_node_samples)[theirs.children_left < 0].sum()
         assert cost == pytest.approx((ours.impurity * ours.size)[ours.is_leaf].sum())
-        assert np.array_equal(found["predicted"], ours.predict(problem.X_judged))
+        assert np.array_equal(found["predicted"], ours.predict(problem.X_scored))
 
 
 @pytest.mark.parametrize(
@@ -172,7 +177,7 @@ def test_other_trees_get_the_nearest_thing_and_say_so(run, code, settings, admit
     problem = problem_of(code)
     categorical = problem.dataset.categorical
     tree = grow_tree(problem.X_train, problem.y_train, categorical=categorical, **settings)
-    found = run(ShownTree(problem, tree))
+    found = run(DecisionTree(problem, tree))
     assert re.search(admitted, found["said"])
     assert found["model"].get_n_leaves() <= max(tree.leaves, 8)
     assert found["accuracy"] > problem.baseline
@@ -181,7 +186,7 @@ def test_other_trees_get_the_nearest_thing_and_say_so(run, code, settings, admit
 def test_pessimistic_pruning_is_matched_in_size(run):
     problem = problem_of("overlap")
     tree = prune_pessimistic(grow_tree(problem.X_train, problem.y_train))
-    found = run(ShownTree(problem, tree, pessimistic=True))
+    found = run(DecisionTree(problem, tree, pessimistic=True))
     assert "no pessimistic pruning" in found["said"]
     assert found["model"].get_n_leaves() == tree.leaves
 
@@ -191,10 +196,10 @@ def test_a_forest_has_the_same_settings_and_a_close_score(run, code):
     problem = problem_of(code)
     settings = {"categorical": problem.dataset.categorical, "rows": 200, "max_depth": 6}
     forest = grow_forest(problem.X_train, problem.y_train, 100, features=3, **settings).first(40)
-    found = run(ShownForest(problem, forest))
+    found = run(RandomForest(problem, forest))
     wanted = {"n_estimators": 40, "max_features": 3, "max_samples": 200, "max_depth": 6}
     assert wanted.items() <= found["model"].get_params().items()
-    assert np.mean(found["predicted"] == forest.predict(problem.X_judged)) > 0.95
+    assert np.mean(found["predicted"] == forest.predict(problem.X_scored)) > 0.95
 
 
 def test_the_rows_keep_every_digit_and_no_cell_is_a_formula(run):

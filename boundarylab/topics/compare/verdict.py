@@ -1,114 +1,131 @@
-"""Which model to prefer, and whether the folds can tell at all."""
+"""Which model to prefer, and whether the rows can tell at all."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from boundarylab.locale.formats import listed
-from engine.metrics import Comparison, compare_folds
-from engine.metrics.comparison import ROUNDING, SIGNIFICANCE
+from boundarylab.locale import _, ngettext
+from boundarylab.locale.formats import listed, sentences
+from engine.metrics import Comparison, compare_rows
+from engine.metrics.comparison import ROUNDING
 
-from .trials import MEASURES, Measure, Rounds, Trial
+from .measures import MEASURES, Measure
+from .results import Result, Rounds
 
-BASELINE = "baseline"
-# From the simplest to the most elaborate: among equals, the first is recommended.
-NAMES = {
-    "plain": "Logistic",
-    "tree": "Pruned tree",
-    "lifted": "Lifted logistic",
-    "forest": "Forest",
-    BASELINE: "Baseline",
-}
-IN_PROSE = {
-    "plain": "plain logistic regression",
-    "tree": "the pruned tree",
-    "lifted": "lifted logistic regression",
-    "forest": "the forest",
-    BASELINE: "always guessing the majority",
-}
-SHOWN_ORDER = ("plain", "lifted", "tree", "forest", BASELINE)
+SIGNIFICANCE = 0.05
 
 
 @dataclass(frozen=True)
 class Standings:
-    rounds: Rounds
-    trials: dict[str, Trial]
-    judged_by: str
+    results: tuple[Result, ...]
+    baseline: Result
+    by: str
+
+    @property
+    def rounds(self) -> Rounds:
+        return self.baseline.rounds
 
     @property
     def measure(self) -> Measure:
-        return MEASURES[self.judged_by]
-
-    @cached_property
-    def entered(self) -> dict[str, Trial]:
-        """Those that could be fitted, the baseline included."""
-        return {code: self.trials[code] for code in SHOWN_ORDER if self.trials[code].fits}
-
-    @cached_property
-    def models(self) -> list[str]:
-        """Those that could be fitted, the simplest first."""
-        return [code for code in NAMES if code in self.entered and code != BASELINE]
+        return MEASURES[self.by]
 
     @property
-    def level_for_baseline(self) -> float:
-        """Bonferroni's correction: every model gets a chance to beat the baseline by luck."""
-        return SIGNIFICANCE / len(self.models)
+    def fitted(self) -> list[Result]:
+        return [each for each in self.results if each.models]
+
+    @property
+    def rows(self) -> list[Result]:
+        return [*self.fitted, self.baseline]
+
+    @property
+    def pairs(self) -> int:
+        return len(self.rows) * (len(self.rows) - 1) // 2
+
+    @property
+    def level(self) -> float:
+        """Bonferroni's correction: any two of them may differ by luck."""
+        return SIGNIFICANCE / self.pairs
 
     @cached_property
-    def leader(self) -> str:
-        sign = -1 if self.measure.higher_is_better else 1
-        return min(self.models, key=lambda code: round(sign * self.mean(code), 12))
+    def leader(self) -> Result:
+        def rank(result: Result) -> tuple[float, int]:
+            score = np.nan_to_num(self.measure.sign * result.score(self.by))
+            return -round(score, 12), result.complexity
 
-    def mean(self, code: str) -> float:
-        return self.trials[code].mean(self.judged_by)
+        return min(self.fitted, key=rank)
 
-    def against(self, first: str, second: str) -> Comparison | None:
+    def lead(self, first: Result, second: Result) -> Comparison | None:
         """A positive difference means that the first is better."""
-        scores = [self.trials[code].by_fold(self.judged_by) for code in (first, second)]
-        better, worse = scores if self.measure.higher_is_better else scores[::-1]
-        return compare_folds(better, worse)
+        one, other = first.pooled[self.by], second.pooled[self.by]
+        if one is None or other is None:
+            return None
+        found = compare_rows(one, other)
+        return replace(found, difference=self.measure.sign * found.difference)
 
-    def beats(self, first: str, second: str) -> bool:
-        result = self.against(first, second)
-        level = self.level_for_baseline if second == BASELINE else SIGNIFICANCE
-        return result is not None and result.difference > 0 and result.p_value < level
+    def beats(self, first: Result, second: Result) -> bool:
+        lead = self.lead(first, second)
+        return lead is not None and lead.difference > 0 and lead.p_value < self.level
 
 
 def verdict(standings: Standings) -> str:
-    leader, measure = standings.leader, standings.measure
-    if np.isnan(standings.mean(leader)):
-        return (
-            f"No verdict: {measure.name} is undefined, as no fold holds out rows of two classes. "
-            "Use more rows, or judge by another score."
+    leader, baseline, measure = standings.leader, standings.baseline, standings.measure
+    places = {
+        "measure": _(measure.name),
+        "leader": _named([leader]),
+        "best": measure.spell(leader.score(standings.by)),
+        "guess": measure.spell(baseline.score(standings.by)),
+    }
+    if (lead := standings.lead(leader, baseline)) is None:
+        return _(
+            "No verdict: {measure} is undefined, as the folds hold out rows of only one class. "
+            "Use more rows, or judge by another score.",
+            **places,
         )
-    if not standings.beats(leader, BASELINE):
-        return _no_winner(standings)
-    models = standings.models
-    behind = [code for code in models if standings.beats(leader, code)]
-    level = [code for code in models if code != leader and code not in behind]
-    opening, best = f"By {measure.name}, {IN_PROSE[leader]}", measure.spell(standings.mean(leader))
-    if not level:
-        return f"{opening} wins ({best}): its lead over each of the others is more than noise."
-    simplest = next(c for c in models if c not in behind and standings.beats(c, BASELINE))
-    text = f"{opening} scores best ({best}), but {_named(level)} within noise of it."
-    if behind:
-        text += f" {_named(behind).capitalize()} behind by more than noise."
-    return f"{text} The simplest good choice is {IN_PROSE[simplest]}."
-
-
-def _no_winner(standings: Standings) -> str:
-    leader, measure = standings.leader, standings.measure
-    best, baseline = (measure.spell(standings.mean(code)) for code in (leader, BASELINE))
-    lead, why = standings.against(leader, BASELINE), "it does no better."
-    if lead and lead.difference > ROUNDING:
-        why = "its lead is within the noise between folds. More rows could settle it."
-    return (
-        f"By {measure.name}, no model is shown to beat {IN_PROSE[BASELINE]} ({baseline}). "
-        f"The best is {IN_PROSE[leader]} ({best}), and {why}"
+    if lead.difference <= ROUNDING:
+        return _(
+            "By {measure}, no model beats guessing ({guess}). The best is {leader} ({best}).",
+            **places,
+        )
+    if not standings.beats(leader, baseline):
+        return _(
+            "By {measure}, {leader} ({best}) is not shown to beat guessing ({guess}): on these "
+            "rows its lead is within noise. More rows could settle it.",
+            **places,
+        )
+    opening = _(
+        "By {measure}, {leader} scores best ({best}), and its lead over guessing ({guess}) is "
+        "real.",
+        **places,
+    )
+    others = [each for each in standings.fitted if each is not leader]
+    behind = [each for each in others if standings.beats(leader, each)]
+    if not (level := [each for each in others if each not in behind]):
+        return sentences(opening, _("So is its lead over each of the others.") if others else "")
+    good = [leader, *(each for each in level if standings.beats(each, baseline))]
+    return sentences(
+        opening,
+        ngettext(
+            "{models} is within noise of it.",
+            "{models} are within noise of it.",
+            len(level),
+            models=_named(level),
+        ),
+        ngettext(
+            "{models} is behind by more than noise.",
+            "{models} are behind by more than noise.",
+            len(behind),
+            models=_named(behind),
+        )
+        if behind
+        else "",
+        _(
+            "The simplest good choice is {model}.",
+            model=_named([min(good, key=lambda each: each.complexity)]),
+        ),
     )
 
 
-def _named(codes: list[str]) -> str:
-    names = listed([IN_PROSE[code] for code in codes], quote=False)
-    return f"{names} {'is' if len(codes) == 1 else 'are'}"
+def _named(results: Sequence[Result]) -> str:
+    return listed([_(each.name) for each in results]) if results else ""

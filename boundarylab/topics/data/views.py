@@ -1,29 +1,40 @@
 """The Data page's tabs, which stay usable when the choices give no dataset."""
 
-import streamlit as st
-
-from boundarylab.figures.web_files import web_file
-from boundarylab.ui import layout
-from boundarylab.ui.data_settings import DRAWN, UPLOAD
-from boundarylab.ui.sidebar import Chosen
+from boundarylab.locale import N_
+from boundarylab.views.blocks import (
+    Blocks,
+    Stack,
+)
+from boundarylab.views.context import Context
+from boundarylab.views.data import Data
+from boundarylab.views.data_settings import DRAWN, UPLOAD
+from boundarylab.views.page import Page, declared_in
 
 from . import settings, views_files
-from .views_columns import show_columns
-from .views_draw import show_draw
-
-STYLE = web_file("data.css")
+from .views_columns import columns_tab
+from .views_draw import draw_tab
 
 
-def show_data(chosen: Chosen) -> None:
-    st.html(f"<style>{STYLE}</style>")
-    views_files.show_refused_files(chosen)
-    unread = chosen.code == UPLOAD and chosen.labelled is None
-    first = "draw" if chosen.code == DRAWN else "table" if unread else "columns"
-    layout.views(
+def view(data: Data, ctx: Context) -> Blocks:
+    yield Stack(list(views_files.unread_files(data, ctx)))
+    unread = data.code == UPLOAD and data.labelled is None
+    first = "draw" if data.code == DRAWN else "table" if unread else "columns"
+    yield ctx.tabs(
         settings.VIEW.but(default=first),
-        columns=lambda: show_columns(chosen),
-        table=lambda: views_files.show_preview(chosen),
-        test=lambda: views_files.show_test_file(chosen),
-        paste=views_files.show_paste,
-        draw=lambda: show_draw(chosen),
+        columns=columns_tab(data, ctx),
+        table=views_files.preview_tab(data, ctx),
+        test=views_files.test_file_tab(data, ctx),
+        paste=views_files.paste_tab(),
+        draw=draw_tab(data, ctx),
     )
+
+
+PAGE = Page(
+    "data",
+    N_("Data"),
+    N_("Data"),
+    N_("What will the models learn from?"),
+    view,
+    settings=declared_in(settings),
+    dataset="penguins",
+)

@@ -1,106 +1,123 @@
 """The Columns tab: each column's role beside its distribution."""
 
-import streamlit as st
-
 from boundarylab.choices.labelled import Labelled, giveaway, label_dataset
-from boundarylab.columns.profile import ROLES, Role
-from boundarylab.locale.formats import counted, shorten
-from boundarylab.ui import data_settings, text
-from boundarylab.ui.memory import remember
-from boundarylab.ui.player import show
-from boundarylab.ui.sidebar import Chosen
-from boundarylab.ui.tailoring import Roles, working_on
+from boundarylab.columns.profile import Role
+from boundarylab.locale import N_, _, ngettext
+from boundarylab.locale.formats import shorten
+from boundarylab.views.blocks import (
+    Block,
+    Blocks,
+    Button,
+    Columns,
+    Control,
+    Heading,
+    Paragraph,
+    Row,
+    Stack,
+    notes,
+)
+from boundarylab.views.context import Context
+from boundarylab.views.data import Data
+from boundarylab.views.data_settings import UPLOAD
+from boundarylab.views.settings import Choice
+from boundarylab.views.table_choices import Roles
 
 from . import findings, settings
 from .pictures import columns_scene, count_columns
 
-A_PAGE, AN_ONLY_PAGE = 12, 18  # columns
+PER_PAGE, ON_AN_ONLY_PAGE = 12, 18  # columns
 NOTES_SHOWN = 3
+ROLE_NAMES = {"number": N_("Number"), "category": N_("Category"), "ignored": N_("Ignored")}
 
 
-def show_columns(chosen: Chosen) -> None:
-    with st.container():
-        if chosen.error:
-            text.say(chosen.error, "error")
-        if chosen.labelled and chosen.roles:
-            _show_findings(chosen, chosen.labelled, chosen.roles)
-    if chosen.labelled and chosen.roles:
-        _show_table(chosen, chosen.labelled, chosen.roles)
-    elif chosen.problem:
-        labelled = remember(label_dataset, chosen.problem.dataset)
-        with st.container(key="distributions"):
-            _show_pictures(labelled, (0, 1), ("number",) * 3)
-        text.say(
-            "Roles can be set for a real sample, an upload or pasted cells. "
-            "To change these points, use Draw.",
+def columns_tab(data: Data, ctx: Context) -> Blocks:
+    yield Stack([Paragraph(data.error, "error"), *_findings(data, ctx)])
+    if data.labelled and data.roles:
+        yield from _table(data, data.labelled, data.roles, ctx)
+    elif data.problem:
+        labelled = ctx.remember(label_dataset, data.problem.dataset)
+        yield _pictures(labelled, (0, 1), ("number",) * 3, ctx)
+        yield Paragraph(
+            _(
+                "Roles can be set for a real sample, an upload or pasted cells. "
+                "To change these points, use Draw."
+            ),
             "small",
         )
 
 
-def _show_findings(chosen: Chosen, labelled: Labelled, roles: Roles) -> None:
-    notes = list(labelled.table.notes) if chosen.code == data_settings.UPLOAD else []
-    if len(notes) > NOTES_SHOWN:
-        rest = counted(len(notes) - NOTES_SHOWN + 1, "more note")
-        notes[NOTES_SHOWN - 1 :] = [f"Preview has {rest}, and settings for reading the file."]
-    text.say_all([*notes, *(chosen.problem.dataset.notes if chosen.problem else ())], "info")
-    if found := remember(giveaway, labelled, roles.of):
-        position = list(labelled.table.frame.columns).index(found.name)
-        with st.container(horizontal=True, vertical_alignment="center", key="giveaway"):
-            text.say(findings.giveaway_sentence(found), "warning")
-            st.button("Ignore it", on_click=roles.assign, args=(position, "ignored"))
+def _findings(data: Data, ctx: Context) -> Blocks:
+    if not (data.labelled and data.roles):
+        return
+    read = list(data.labelled.table.notes) if data.code == UPLOAD else []
+    if len(read) > NOTES_SHOWN:
+        read[NOTES_SHOWN - 1 :] = [
+            ngettext(
+                "Preview has {count} more note, and settings for reading the file.",
+                "Preview has {count} more notes, and settings for reading the file.",
+                len(read) - NOTES_SHOWN + 1,
+            )
+        ]
+    yield notes([*read, *(data.problem.dataset.notes if data.problem else ())], "info")
+    if found := ctx.remember(giveaway, data.labelled, data.roles.of):
+        position = list(data.labelled.table.frame.columns).index(found.name)
+        ignore = Button(_("Ignore it"), data.roles.assigning(position, "ignored"))
+        yield Row([Paragraph(findings.giveaway_sentence(found), "warning"), ignore], key="giveaway")
 
 
-def _show_table(chosen: Chosen, labelled: Labelled, roles: Roles) -> None:
-    others = [j for j in range(len(labelled.columns)) if j != labelled.target]
-    size = A_PAGE if len(others) > AN_ONLY_PAGE else AN_ONLY_PAGE
-    pages = [tuple(others[start : start + size]) for start in range(0, len(others), size)]
-    pooled = remember(findings.pooled_categories, chosen.problem) if chosen.problem else {}
-    listing, pictures = st.columns([1, 2], gap="medium")
-    with listing:
-        used = sum(roles.of[j] != "ignored" for j in others)
-        text.say(f"{findings.size_of(labelled.table)}; {counted(used, 'feature')} in use.")
-        shown = _choose_page(labelled, pages)
-        for j in shown:
-            _show_role(labelled, roles, j, labelled.columns[j].name in pooled)
-    with pictures, st.container(key="distributions"):
-        _show_pictures(labelled, shown, roles.of)
-    if pooled:
-        text.heading("Rare categories")
-        text.say_all(pooled.values(), "plain")
-        text.say("Pooled categories share one weight. Trees and forests keep them apart.", "small")
-
-
-def _choose_page(labelled: Labelled, pages: list[tuple[int, ...]]) -> tuple[int, ...]:
-    if len(pages) <= 1:
-        return pages[0] if pages else ()
+def _table(data: Data, labelled: Labelled, roles: Roles, ctx: Context) -> Blocks:
     columns = labelled.columns
-    names = {
-        index: f"{page[0] + 1}–{page[-1] + 1} of {len(columns):,}: {columns[page[0]].name}, …"
-        for index, page in enumerate(pages)
-    }
-    return pages[settings.COLUMN_PAGE.but(names=names).control()]
+    others = [j for j in range(len(columns)) if j != labelled.target]
+    size = PER_PAGE if len(others) > ON_AN_ONLY_PAGE else ON_AN_ONLY_PAGE
+    pages = [tuple(others[start : start + size]) for start in range(0, len(others), size)] or [()]
+    pooled = ctx.remember(findings.pooled_categories, data.problem) if data.problem else {}
 
-
-def _show_role(labelled: Labelled, roles: Roles, position: int, is_pooled: bool) -> None:
-    column, role, key = labelled.columns[position], roles.of[position], f"role-{position}"
-    about = findings.about_column(column, role) + " · pooled" * is_pooled
-    st.session_state[key] = role
-    with st.container(horizontal=True, vertical_alignment="center", key=f"column-{position}"):
-        with st.container(key=f"about-{position}"):
-            text.say(shorten(column.name, 120))
-            text.say(about, "small")
-        st.selectbox(
-            f"Role of {text.literal(column.name)}",
-            [each for each in ROLES if (each, column.kind) != ("category", "date")],
-            format_func=str.capitalize,
-            key=key,
-            on_change=lambda: roles.assign(position, st.session_state[key]),
-            label_visibility="collapsed",
-            width=122,
+    used = sum(roles.of[j] != "ignored" for j in others)
+    in_use = ngettext("{count} feature in use", "{count} features in use", used)
+    listing: list[Block] = [Paragraph(f"{findings.size_of(labelled.table)} · {in_use}")]
+    shown = pages[0]
+    if len(pages) > 1:
+        names = {
+            index: _(
+                "{first}–{last} of {count}: {name}, …",
+                first=page[0] + 1,
+                last=page[-1] + 1,
+                count=f"{len(columns):,}",
+                name=columns[page[0]].name,
+            )
+            for index, page in enumerate(pages)
+        }
+        listing.append(chosen := ctx.control(settings.COLUMN_PAGE.but(names=names)))
+        shown = pages[chosen.value]
+    listing += [_role(labelled, roles, j, columns[j].name in pooled) for j in shown]
+    yield Columns([1, 2], [Stack(listing), _pictures(labelled, shown, roles.of, ctx)])
+    if pooled:
+        yield Heading(_("Rare categories"))
+        yield notes(pooled.values(), "plain")
+        yield Paragraph(
+            _("Pooled categories share one weight. Trees and forests keep them apart."), "small"
         )
 
 
-def _show_pictures(labelled: Labelled, shown: tuple[int, ...], roles: tuple[Role, ...]) -> None:
-    with working_on(labelled.table):
-        counts = remember(count_columns, labelled, shown)
-    show(remember(columns_scene, counts, roles), "distributions")
+def _role(labelled: Labelled, roles: Roles, position: int, is_pooled: bool) -> Row:
+    column, role = labelled.columns[position], roles.of[position]
+    about = " · ".join([findings.about_column(column, role), *[_("pooled")] * is_pooled])
+    options = {
+        k: name for k, name in ROLE_NAMES.items() if (k, column.kind) != ("category", "date")
+    }
+    control = Control(
+        Choice(f"role-{position}", "", "", role, options),
+        role,
+        title=_("Role of {name}", name=column.name),
+        hide_label=True,
+        on_change=lambda chosen: roles.assigning(position, chosen),
+    )
+    words = [Paragraph(shorten(column.name, 120)), Paragraph(about, "small")]
+    return Row([Stack(words, key=f"about-{position}"), control], key=f"column-{position}")
+
+
+def _pictures(
+    labelled: Labelled, shown: tuple[int, ...], roles: tuple[Role, ...], ctx: Context
+) -> Stack:
+    scene = ctx.remember(columns_scene, ctx.remember(count_columns, labelled, shown), roles)
+    return Stack([ctx.show(scene, "distributions")], key="distributions")

@@ -1,12 +1,14 @@
 """Flip some training labels, grow again, and see how much one tree and the forest change."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from boundarylab.figures import axes
 from boundarylab.figures.forest_map import vote_map
-from boundarylab.figures.marks import RING, Boxes, Mark, Regions
+from boundarylab.figures.maps import one_a_frame, regions
+from boundarylab.figures.marks import RING, Boxes, Mark
 from boundarylab.figures.palette import ACCENT, CIRCLE, GOLD, INK, class_shape
 from boundarylab.figures.plane import Plane
 from boundarylab.figures.scene import Axis, Chart, Key, Scene, Score
@@ -26,8 +28,9 @@ NAMES, COLORS = ("tree", "forest"), (GOLD, ACCENT)
 class Trial:
     labels: Ints  # of the training rows
     tree: Tree
-    votes: Regions
-    answers: Ints  # (tree then forest, judged rows)
+    votes: Sequence[Mark]  # the forest drawn exactly, where the map shows that
+    predicted: Ints  # by the forest, for the drawn rows
+    answers: Ints  # (tree then forest, scored rows)
 
 
 def run_trials(
@@ -55,9 +58,10 @@ def run_trials(
             classes=problem.classes,
             progress=stage(report, 1, 3),
         )
-        voted = forest.predict_proba(problem.X_judged, stage(report, 2, 3)).argmax(axis=1)
-        answers = np.array([tree.predict(problem.X_judged), voted])
-        trials.append(Trial(labels, tree, vote_map(forest, plane), answers))
+        voted = forest.predict_proba(problem.X_scored, stage(report, 2, 3)).argmax(axis=1)
+        answers = np.array([tree.predict(problem.X_scored), voted])
+        votes = [] if plane.shows_neighbours else [vote_map(forest, plane)]
+        trials.append(Trial(labels, tree, votes, forest.predict(plane.X), answers))
     return trials
 
 
@@ -66,20 +70,21 @@ def flip_scene(trials: list[Trial], plane: Plane, trees: int) -> Scene:
     answers = np.array([trial.answers for trial in trials])
     changed = (answers != answers[0]).mean(axis=-1)  # (trial, model)
     means = changed.cumsum(axis=0) / np.maximum(np.arange(len(trials)), 1)[:, None]
-    accuracy = (answers == problem.y_judged).mean(axis=-1)
+    accuracy = (answers == problem.y_scored).mean(axis=-1)
     given = np.array([maps.on_drawn_rows(plane, trial.labels) for trial in trials])
     labels = np.where(plane.is_test, plane.y, given)
     dots = plane.dots(color=labels, shape=class_shape(labels), opacity=~plane.is_test)
     rings = plane.rings(labels != plane.y, color=INK, size=plane.marker_size + 8, glide=False)
-    votes = replace(trials[0].votes, layers=np.array([trial.votes.layers for trial in trials]))
+    predicted = np.array([trial.predicted for trial in trials])
+    votes = regions(plane, predicted, lambda: one_a_frame([trial.votes for trial in trials]))
 
     def chart(title: str, under: list[Mark]) -> Chart:
         legend = [Key("flipped", INK, CIRCLE, RING)]
         return plane.chart(title, under, over=[rings], dots=dots, legend=legend, span=4)
 
     panels = [
-        chart("One tree, on all rows", maps.one_a_frame((each.tree for each in trials), plane)),
-        chart(f"Forest of {counted(trees, 'tree')}", [votes]),
+        chart("One tree, on all rows", maps.tree_maps([each.tree for each in trials], plane)),
+        chart(f"Forest of {counted(trees, 'tree')}", votes),
         _changes(changed[1:], problem.judged_on),
     ]
     scores = [

@@ -3,7 +3,8 @@
 import numpy as np
 
 from boundarylab.figures import axes
-from boundarylab.figures.marks import Boxes, Mark
+from boundarylab.figures.maps import regions
+from boundarylab.figures.marks import Boxes
 from boundarylab.figures.palette import ACCENT
 from boundarylab.figures.plane import Plane
 from boundarylab.figures.scene import Chart, Scene
@@ -41,7 +42,7 @@ def _thumbnail(grown: Grown, plane: Plane, index: int, is_open: bool) -> Chart:
         axes.hidden_axis((bottom, top), fixedrange=True),
     )
     note = f"{leaf_count(tree.leaves)}, {percent(1 - grown.unseen.single[index], 0)} right"
-    marks = [*maps.leaves(tree, plane), frame]
+    marks = [*maps.tree_maps([tree], plane), frame]
     alt = f"The regions of tree {index + 1}: {note}."
     return Chart(f"Tree {index + 1}", figure, marks, alt, span=2, tall=1, note=note)
 
@@ -49,7 +50,7 @@ def _thumbnail(grown: Grown, plane: Plane, index: int, is_open: bool) -> Chart:
 def opened(grown: Grown, plane: Plane, index: int, diagram: Diagram) -> Scene:
     """The diagram's revealed node is the selected one."""
     forest, tree, node = grown.forest, diagram.tree, diagram.reveal
-    under: list[Mark] = tree_regions(tree, plane)
+    under = regions(plane, tree.predict(plane.X), lambda: tree_regions(tree, plane))
     if node:
         under.append(region_outline(tree, plane, node))
     draws = maps.on_drawn_rows(plane, forest.bootstrap(index))

@@ -28,12 +28,12 @@ class Importances:
 
 
 def measure(forest: Forest, problem: Problem, progress: Progress | None = None) -> Importances:
-    rows = np.arange(len(problem.judged))
+    rows = np.arange(len(problem.scored))
     if len(rows) > MOST_ROWS:
         rows = np.random.default_rng(problem.seed).choice(rows, MOST_ROWS, replace=False)
     quick = min(QUICK_VOTES // (forest.trees * len(rows)), QUICK_PASSES // forest.columns)
     shuffles = int(np.clip(quick, 1, MOST_SHUFFLES))
-    X, y = problem.X_judged[rows], problem.y_judged[rows]
+    X, y = problem.X_scored[rows], problem.y_scored[rows]
     lost = permutation_importances(forest, X, y, shuffles, problem.seed, progress)
     return Importances(problem, forest.importances, lost, len(rows))
 

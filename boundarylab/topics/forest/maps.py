@@ -1,30 +1,34 @@
 """Single trees of a forest on the map, each with the rows that it drew."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from boundarylab.figures.marks import Boxes, Mark, Points
+from boundarylab.figures import maps
+from boundarylab.figures.marks import Mark, Points
 from boundarylab.figures.palette import CIRCLE, CROSS, INK, MUTED, class_shape
 from boundarylab.figures.plane import Plane
 from boundarylab.figures.scene import Chart, Key, Words
 from boundarylab.figures.tree_map import tree_regions
+from boundarylab.locale import _
+from boundarylab.locale.formats import sentences
 from engine.arrays import Ints
 from engine.trees import Tree
 
 MOST_BOXES = 600  # of each tree, where a picture holds many trees
 
 
-def leaves(tree: Tree, plane: Plane, frame: int = 0) -> list[Mark]:
-    """A tree's regions, shown in that frame alone."""
-    marks = tree_regions(tree, plane, most_boxes=MOST_BOXES)
-    return [replace(mark, start=frame, end=frame + 1) for mark in marks if isinstance(mark, Boxes)]
-
-
-def one_a_frame(trees: Iterable[Tree], plane: Plane) -> list[Mark]:
-    return [mark for frame, tree in enumerate(trees) for mark in leaves(tree, plane, frame)]
+def tree_maps(trees: Sequence[Tree], plane: Plane) -> list[Mark]:
+    """Each tree in a frame of its own."""
+    predicted = np.array([tree.predict(plane.X) for tree in trees])
+    return maps.regions(
+        plane,
+        predicted,
+        lambda: maps.one_a_frame(
+            [tree_regions(each, plane, most_boxes=MOST_BOXES) for each in trees]
+        ),
+    )
 
 
 def on_drawn_rows(plane: Plane, values: Ints) -> Ints:
@@ -47,7 +51,5 @@ def sample_chart(
         size=np.array([usual - 2, usual - 1, usual + 2, usual + 5])[np.minimum(times, 3)],
     )
     legend = [Key("drawn", INK, CIRCLE), Key("out of bag", MUTED, CROSS)]
-    note = "Larger marks were drawn more than once."
-    if len(plane.columns) < len(plane.problem.dataset.features):
-        note += " Only the leaves that this slice cuts through show."
+    note = sentences(_("Larger marks were drawn more than once."), plane.meaning)
     return plane.chart(title, under, dots=dots, legend=legend, note=note, **panel)

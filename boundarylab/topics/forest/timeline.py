@@ -4,6 +4,7 @@ import numpy as np
 
 from boundarylab.figures import axes
 from boundarylab.figures.forest_map import vote_map
+from boundarylab.figures.maps import regions
 from boundarylab.figures.marks import Line, Mark, Points, Segments
 from boundarylab.figures.palette import CIRCLE, INK, MUTED, TEAL, TEST
 from boundarylab.figures.plane import Plane
@@ -21,20 +22,19 @@ SECONDS_A_FRAME = 0.45
 
 def timeline(grown: Grown, plane: Plane, progress: Progress | None = None) -> Scene:
     forest, sizes = grown.forest, grown.sizes.tolist()
-    newest: list[Mark] = []
     draws, distinct = [], []
     for frame, size in enumerate(sizes):
         if progress:
             progress(frame / len(sizes))
-        newest += maps.leaves(forest.tree(size - 1), plane, frame)
         sample = forest.bootstrap(size - 1)
         draws.append(maps.on_drawn_rows(plane, sample))
         distinct.append(int(np.count_nonzero(sample)))
+    newest = maps.tree_maps([forest.tree(size - 1) for size in sizes], plane)
     predicted = tally_votes(forest.votes(plane.X), forest.classes, sizes).argmax(axis=-1)
     panels = [
         plane.chart(
             [f"Vote of {counted(size, 'tree')}" for size in sizes],
-            [vote_map(forest, plane, sizes)],
+            regions(plane, predicted, lambda: [vote_map(forest, plane, sizes)]),
             predicted,
             dots=plane.dots(ids=plane.rows),
             span=5,

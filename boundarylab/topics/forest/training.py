@@ -102,7 +102,7 @@ def grow(problem: Problem, plan: Plan, progress: Progress | None = None) -> Grow
 
     forest = plant(problem, plan, problem.y_train, part(0, 0.8))
     out_of_bag = out_of_bag_errors(forest, problem.X_train, problem.y_train, part(0.8, 0.9))
-    judged = held_out_errors(forest, problem.X_judged, problem.y_judged, part(0.9, 1))
+    judged = held_out_errors(forest, problem.X_scored, problem.y_scored, part(0.9, 1))
     return Grown(problem, plan, forest, out_of_bag, judged)
 
 

@@ -1,76 +1,118 @@
-"""The tabs under the growing forest. Each is about the trees that have joined."""
-
-import streamlit as st
+"""Watch trees join a forest, and vote."""
 
 from boundarylab.figures.plane import Plane
 from boundarylab.figures.tree_diagram import Diagram
-from boundarylab.ui import layout, text
-from boundarylab.ui.memory import remember
-from boundarylab.ui.player import play, show
-from boundarylab.ui.visit import visit
+from boundarylab.locale import N_, _
+from boundarylab.models.forest import RandomForest
+from boundarylab.topics.takeaway import settings as takeaway_settings
+from boundarylab.topics.takeaway.views import takeaway
+from boundarylab.views.blocks import (
+    Blocks,
+    Button,
+    Paragraph,
+)
+from boundarylab.views.context import Context
+from boundarylab.views.data import Data
+from boundarylab.views.page import Page, declared_in
+from boundarylab.views.work import Change, assign
 from engine.trees import Forest
 
 from . import settings
 from .flipping import flip_scene, run_trials
 from .gallery import LEGIBLE_NODES, SIDE_BY_SIDE, gallery, opened
 from .importances import importance_scene, measure
-from .training import Grown
+from .timeline import timeline
+from .training import Grown, forest_at, grow
 from .vote import closest_vote, vote_scene
 
 
-def pick(panel: str, mark: int) -> None:
+def view(data: Data, ctx: Context) -> Blocks:
+    plane = data.plane
+    plan = yield from settings.choose_plan(plane.problem, ctx)
+    grown = ctx.remember(grow, plane.problem, plan)
+    yield (picture := ctx.play(ctx.remember(timeline, grown, plane), settings.JOINED, _pick))
+    forest = ctx.remember(forest_at, grown, picture.frame)
+    yield ctx.tabs(
+        settings.VIEW,
+        vote=_vote(grown, forest, plane, ctx),
+        gallery=_gallery(grown, forest, plane, ctx),
+        flip=_flips(grown, forest, plane, ctx),
+        importances=_importances(forest, plane, ctx),
+        takeaway=takeaway(ctx.remember(RandomForest, plane.problem, forest), data.table, ctx),
+    )
+
+
+def _pick(panel: str, mark: int) -> Change:
     """A click on a row opens its vote, and one on a vote opens its tree."""
-    setting, view = (settings.TREE, "gallery") if panel == "trees" else (settings.ROW, "vote")
-    setting.set(mark + 1)
-    settings.VIEW.set(view)
+    setting, tab = (settings.TREE, "gallery") if panel == "trees" else (settings.ROW, "vote")
+    return assign((setting, mark + 1), (settings.VIEW, tab))
 
 
-def show_vote(grown: Grown, forest: Forest, plane: Plane) -> None:
-    closest = remember(closest_vote, grown.forest, plane) + 1
+def _vote(grown: Grown, forest: Forest, plane: Plane, ctx: Context) -> Blocks:
+    closest = ctx.remember(closest_vote, grown.forest, plane) + 1
     row = settings.ROW.but(default=closest, high=len(plane.problem.dataset.y))
-    layout.controls(row, key="row")
-    show(remember(vote_scene, forest, plane, row.get() - 1), "vote", pick)
+    yield ctx.toolbar(row, key="row")
+    yield ctx.show(ctx.remember(vote_scene, forest, plane, ctx.get(row) - 1), "vote", _pick)
 
 
-def show_gallery(grown: Grown, forest: Forest, plane: Plane) -> None:
+def _gallery(grown: Grown, forest: Forest, plane: Plane, ctx: Context) -> Blocks:
     chosen = settings.TREE.but(high=forest.trees)
-    with st.container(horizontal=True, vertical_alignment="bottom", key="controls-gallery"):
-        index = chosen.control() - 1
-        first = index - index % SIDE_BY_SIDE
-        turns = {"Earlier trees": first - SIDE_BY_SIDE, "Later trees": first + SIDE_BY_SIDE}
-        for label, start in turns.items() if visit().lesson is None else ():
-            exists = 0 <= start < forest.trees
-            st.button(label, on_click=chosen.set, args=(start + 1,), disabled=not exists)
-    scene = remember(gallery, grown, forest, plane, index)
-    show(scene, "gallery", lambda _, mark: chosen.set(mark + 1))
+    index = ctx.get(chosen) - 1
+    first = index - index % SIDE_BY_SIDE
+    turns = {_("Earlier trees"): first - SIDE_BY_SIDE, _("Later trees"): first + SIDE_BY_SIDE}
+    buttons = [
+        Button(label, assign((chosen, start + 1)), disabled=not 0 <= start < forest.trees)
+        for label, start in turns.items()
+    ]
+    yield ctx.toolbar(chosen, *buttons, key="gallery")
+    scene = ctx.remember(gallery, grown, forest, plane, index)
+    yield ctx.show(scene, "gallery", lambda panel, mark: assign((chosen, mark + 1)))
 
-    tree = remember(Forest.tree, grown.forest, index)
+    tree = ctx.remember(Forest.tree, grown.forest, index)
     nodes = dict.fromkeys(range(tree.nodes), "")
-    selected, folded = settings.NODE.but(names=nodes).get(), settings.FOLDED.but(names=nodes).get()
-    diagram = remember(Diagram, tree, plane.problem.dataset, None, folded, selected, LEGIBLE_NODES)
+    selected = ctx.get(settings.NODE.but(names=nodes))
+    folded = ctx.get(settings.FOLDED.but(names=nodes))
+    diagram = ctx.remember(
+        Diagram, tree, plane.problem.dataset, None, folded, selected, LEGIBLE_NODES
+    )
 
-    def picked(_: str, mark: int) -> None:
+    def picked(panel: str, mark: int) -> Change:
         if mark >= 0:
-            settings.NODE.set(0 if mark == selected else mark)
-            return
-        if (node := -1 - mark) in tree.path_to(selected)[:-1]:
-            settings.NODE.set(node)  # the way to the selected node never folds
-        settings.FOLDED.set(diagram.after_toggling(node))
+            return assign((settings.NODE, 0 if mark == selected else mark))
+        node = -1 - mark
+        # The way to the selected node never folds.
+        moves = [(settings.NODE, node)] * (node in tree.path_to(selected)[:-1])
+        return assign(*moves, (settings.FOLDED, diagram.after_toggling(node)))
 
-    show(remember(opened, grown, plane, index, diagram), "opened", picked)
+    yield ctx.show(ctx.remember(opened, grown, plane, index, diagram), "opened", picked)
 
 
-def show_flips(grown: Grown, forest: Forest, plane: Plane) -> None:
-    layout.controls(settings.FLIPPED, key="flip")
-    trials = remember(run_trials, grown, forest, plane, settings.FLIPPED.get())
-    play(remember(flip_scene, trials, plane, forest.trees), settings.TRIAL)
+def _flips(grown: Grown, forest: Forest, plane: Plane, ctx: Context) -> Blocks:
+    yield ctx.toolbar(settings.FLIPPED, key="flip")
+    trials = ctx.remember(run_trials, grown, forest, plane, ctx.get(settings.FLIPPED))
+    yield ctx.play(ctx.remember(flip_scene, trials, plane, forest.trees), settings.TRIAL)
     if not len(plane.problem.test):
-        text.say(
-            "Both models are judged on rows that they learnt, flipped labels included. "
-            "Set some test rows aside in the sidebar for a fair comparison.",
+        yield Paragraph(
+            _(
+                "Both models are scored on rows that they learnt, flipped labels included. "
+                "Set some test rows aside in the sidebar for a fair comparison."
+            ),
             "small",
         )
 
 
-def show_importances(forest: Forest, plane: Plane) -> None:
-    show(remember(importance_scene, remember(measure, forest, plane.problem)), "importances")
+def _importances(forest: Forest, plane: Plane, ctx: Context) -> Blocks:
+    found = ctx.remember(measure, forest, plane.problem)
+    yield ctx.show(ctx.remember(importance_scene, found), "importances")
+
+
+PAGE = Page(
+    "forest",
+    N_("Forest"),
+    N_("Random forest"),
+    N_("Why do many rough trees beat one?"),
+    view,
+    settings=declared_in(settings, takeaway_settings),
+    dataset="overlap",
+    suggests_dataset=True,
+)

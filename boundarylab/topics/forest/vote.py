@@ -6,6 +6,7 @@ import numpy as np
 
 from boundarylab.figures import axes
 from boundarylab.figures.forest_map import vote_map
+from boundarylab.figures.maps import regions
 from boundarylab.figures.marks import RING, Line, Mark, Points, Text
 from boundarylab.figures.palette import ACCENT, CIRCLE, MUTED, class_shape
 from boundarylab.figures.plane import Plane
@@ -19,11 +20,11 @@ MOST_CANDIDATES = 200
 
 
 def closest_vote(forest: Forest, plane: Plane) -> int:
-    """Of the judged rows on the map, the one on which the trees agree least."""
+    """Of the scored rows on the map, the one on which the trees agree least."""
     problem = plane.problem
-    rows = np.intersect1d(plane.rows, problem.judged)[:MOST_CANDIDATES]
+    rows = np.intersect1d(plane.rows, problem.scored)[:MOST_CANDIDATES]
     if not len(rows):
-        return int(problem.judged[0])
+        return int(problem.scored[0])
     return int(rows[forest.predict_proba(problem.dataset.X[rows]).max(axis=1).argmin()])
 
 
@@ -35,7 +36,7 @@ def vote_scene(forest: Forest, plane: Plane, row: int) -> Scene:
     ring = Points(*plane.place(np.array([row])), color=ACCENT, hollow=RING, size=24)
     where = plane.chart(
         "Click a row",
-        [vote_map(forest, plane)],
+        regions(plane, forest.predict(plane.X), lambda: [vote_map(forest, plane)]),
         over=[ring],
         dots=plane.dots(ids=plane.rows),
         span=4,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from boundarylab.errors import DataError
-from boundarylab.figures import linear
+from boundarylab.figures import maps
 from boundarylab.figures.marks import Line, Mark, Points, Segments, Text
 from boundarylab.figures.palette import ACCENT, MUTED
 from boundarylab.figures.plane import Plane, class_keys
@@ -67,13 +67,13 @@ def lift_scene(lift: Lift, height: str) -> Scene:
     layers = scores(fit.coefficients, with_height(lift.floor(plane.grid(SIDE)), height))
     shadow = plane.chart(
         "Seen from above, the cut is a curve",
-        [linear.probability_map(plane, layers.T.reshape(-1, SIDE, SIDE))],
+        [maps.score_regions(plane, layers.T.reshape(-1, SIDE, SIDE))],
         fit.predict(with_height(lift.floor(plane.X), height)),
         span=5,
         note=f"Fitted on these two features and the height, with an L2 penalty of {GENTLE_L2}.",
     )
     flat, lifted = (
-        percent(lift.accuracy(each, problem.X_judged, problem.y_judged)) for each in (None, height)
+        percent(lift.accuracy(each, problem.X_scored, problem.y_scored)) for each in (None, height)
     )
     on = f"{problem.judged_on} accuracy"
     captions = [f"Each row rises to the height {FORMULAS[height]}, and the plane with it."] * len(

@@ -38,9 +38,9 @@ class Racer:
         return np.searchsorted(self.runs[run].fit.history.rows_seen, seen, side="right") - 1
 
     def errors_at(self, seen: Ints) -> Floats:
-        """(frames, runs): the share of the judged rows that is wrong."""
-        wrong = [run.on_judged[1][self.frames_at(seen, i)] for i, run in enumerate(self.runs)]
-        return np.transpose(wrong) / len(self.runs[0].prepared.problem.judged)
+        """(frames, runs): the share of the scored rows that is wrong."""
+        wrong = [run.on_scored[1][self.frames_at(seen, i)] for i, run in enumerate(self.runs)]
+        return np.transpose(wrong) / len(self.runs[0].prepared.problem.scored)
 
 
 def run_race(prepared: Prepared, plan: Plan, progress: Progress | None = None) -> list[Racer]:
@@ -89,7 +89,7 @@ def _map(racers: list[Racer], seen: Ints, plane: Plane) -> Chart:
     for racer in racers:
         run = racer.runs[0]
         coefficients = run.fit.history.coefficients[racer.frames_at(seen)]
-        tinted = linear.exact_map(plane, run.prepared.design, coefficients)
+        tinted = linear.linear_map(plane, run.prepared.design, coefficients)
         borders.append(replace(tinted, ramp=(0.0,), color=racer.color, width=2.5, glide=False))
     return plane.chart("Three boundaries", over=borders, dots=plane.dots(opacity=0.55), span=5)
 

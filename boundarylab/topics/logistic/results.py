@@ -28,7 +28,7 @@ def results_at(training: Training, frame: int) -> Results:
     prepared, model = training.prepared, training.fit.at(frame)
     problem, design = prepared.problem, prepared.design
     confusion = confusion_matrix(
-        problem.y_judged, model.predict(prepared.X_judged), problem.classes
+        problem.y_scored, model.predict(prepared.X_scored), problem.classes
     )
     coefficients, errors = model.coefficients, None
     if is_relative(training):

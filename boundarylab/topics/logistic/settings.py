@@ -1,124 +1,143 @@
 """The controls of the logistic regression page."""
 
+from collections.abc import Generator
 from typing import Any
 
 from boundarylab.datasets.problem import Problem
-from boundarylab.ui import layout
-from boundarylab.ui.linear_settings import DEGREE, SCALING
-from boundarylab.ui.settings import Choice, Ladder, Pick, Playhead, Setting
+from boundarylab.locale import N_
+from boundarylab.views.blocks import Block
+from boundarylab.views.context import Context
+from boundarylab.views.model_settings import DEGREE, SCALING
+from boundarylab.views.settings import (
+    Choice,
+    Pick,
+    Playhead,
+    Setting,
+    Slider,
+    tabs_setting,
+)
 
 from .training import Plan
 
 SOLVER = Choice(
     "solver",
-    "Solver",
-    "How many rows each update looks at. Newton's method also uses the loss's curvature.",
+    N_("Solver"),
+    N_("How many rows each update looks at. Newton's method also uses the loss's curvature."),
     "batch",
     {
-        "batch": "Batch descent",
-        "stochastic": "Stochastic descent",
-        "minibatch": "Mini-batch descent",
-        "newton": "Newton's method",
+        "batch": N_("Batch descent"),
+        "stochastic": N_("Stochastic descent"),
+        "minibatch": N_("Mini-batch descent"),
+        "newton": N_("Newton's method"),
     },
 )
-RATE = Ladder(
+RATE = Slider(
     "rate",
-    "Learning rate",
-    "Each update moves the weights by this much times the gradient.",
+    N_("Learning rate"),
+    N_("Each update moves the weights by this much times the gradient."),
     0.5,
     (0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0, 30.0, 100.0, 1000.0),
 )
-STEPS = Ladder(
+STEPS = Slider(
     "steps",
-    "Steps",
-    "The most updates to make.",
+    N_("Steps"),
+    N_("The most updates to make."),
     1000,
     (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000),
 )
-EPOCHS = Ladder(
+EPOCHS = Slider(
     "epochs",
-    "Epochs",
-    "The most passes over the training rows.",
+    N_("Epochs"),
+    N_("The most passes over the training rows."),
     10,
     (1, 2, 3, 5, 10, 20, 50, 100, 150, 200, 500),
 )
 SCHEDULE = Choice(
     "schedule",
-    "Schedule",
-    "How the rate falls. Harrington's, 4/(1 + epoch + position) + 0.01, ignores the rate.",
+    N_("Schedule"),
+    N_("How the rate falls. Harrington's, 4/(1 + epoch + position) + 0.01, ignores the rate."),
     "constant",
-    {"constant": "Constant", "decay": "Rate / √(1 + epoch)", "harrington": "Harrington's"},
+    {
+        "constant": N_("Constant"),
+        "decay": N_("Rate / √(1 + epoch)"),
+        "harrington": N_("Harrington's"),
+    },
 )
-BATCH_SIZE = Ladder(
+BATCH_SIZE = Slider(
     "batch",
-    "Rows a mini-batch",
-    "How many rows each update averages.",
+    N_("Rows a mini-batch"),
+    N_("How many rows each update averages."),
     16,
     (2, 4, 8, 16, 32, 64, 256),
 )
-TOLERANCE = Ladder(
+TOLERANCE = Slider(
     "tolerance",
-    "Tolerance",
-    "The run has converged once the gradient is smaller than this.",
+    N_("Tolerance"),
+    N_("The run has converged once the gradient is smaller than this."),
     1e-6,
     (0.0, 1e-9, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2),
 )
 START = Choice(
     "start",
-    "Starting weights",
-    "Askew starts the intercept and two weights at 1, −3 and 2, so there is a way to go.",
+    N_("Starting weights"),
+    N_("Askew starts the intercept and two weights at 1, −3 and 2, so there is a way to go."),
     "askew",
-    {"askew": "Askew", "zeros": "All zeros", "ones": "All ones", "random": "Random"},
+    {
+        "askew": N_("Askew"),
+        "zeros": N_("All zeros"),
+        "ones": N_("All ones"),
+        "random": N_("Random"),
+    },
 )
 PENALTY = Choice(
     "penalty",
-    "Penalty",
-    "Adds λ·Σ|w| (L1) or λ/2·Σw² (L2) to the loss, which keeps the weights small.",
+    N_("Penalty"),
+    N_("Adds λ·Σ|w| (L1) or λ/2·Σw² (L2) to the loss, which keeps the weights small."),
     "none",
-    {"none": "None", "l2": "L2", "l1": "L1"},
+    {"none": N_("None"), "l2": N_("L2"), "l1": N_("L1")},
 )
-STRENGTH = Ladder(
+STRENGTH = Slider(
     "strength",
-    "Penalty strength λ",
-    "The larger it is, the smaller the weights.",
+    N_("Penalty strength λ"),
+    N_("The larger it is, the smaller the weights."),
     0.01,
     (1e-5, 0.0001, 0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 10.0),
 )
 MULTICLASS = Choice(
     "multiclass",
-    "Many classes",
-    "One model whose classes compete, or a separate yes-or-no model for each class.",
+    N_("Many classes"),
+    N_("One model whose classes compete, or a separate yes-or-no model for each class."),
     "softmax",
-    {"softmax": "Softmax", "ovr": "One against the rest"},
+    {"softmax": N_("Softmax"), "ovr": N_("One against the rest")},
 )
-WEIGHTS_OF = Pick("class", "Weights of", "The class whose weights are listed.", 1)
-RACE_RATE = RATE.but(name="race_rate", label="Rate for all three", default=0.1)
-RACE_EPOCHS = EPOCHS.but(name="race_epochs", label="Length in epochs")
-RACE_BATCH = BATCH_SIZE.but(name="race_batch", label="Mini-batch size")
+WEIGHTS_OF = Pick("class", N_("Weights of"), N_("The class whose weights are listed."), 1)
+RACE_RATE = RATE.but(name="race_rate", label=N_("Rate for all three"), default=0.1)
+RACE_EPOCHS = EPOCHS.but(name="race_epochs", label=N_("Length in epochs"))
+RACE_BATCH = BATCH_SIZE.but(name="race_batch", label=N_("Mini-batch size"))
 HEIGHT = Choice(
     "height",
-    "Height",
-    "The third feature, made from the map's two. It starts as the one that fits better.",
+    N_("Height"),
+    N_("The third feature, made from the map's two. It starts as the one that fits better."),
     "bowl",
-    {"bowl": "Bowl: u² + v²", "saddle": "Saddle: u · v"},
+    {"bowl": N_("Bowl: u² + v²"), "saddle": N_("Saddle: u · v")},
 )
-STEP = Playhead("step", "Step", "How many updates have been made.")
-RACE_ROWS = Playhead("seen", "Rows seen", "How far the race has run.")
-LIFT = Playhead("lift", "Lift", "How far the rows have risen, from 0 to 1.")
-VIEW = layout.view_setting(
+STEP = Playhead("step", N_("Step"), N_("How many updates have been made."))
+RACE_ROWS = Playhead("seen", N_("Rows seen"), N_("How far the race has run."))
+LIFT = Playhead("lift", N_("Lift"), N_("How far the rows have risen, from 0 to 1."))
+VIEW = tabs_setting(
     {
-        "results": "Results",
-        "race": "Race the solvers",
-        "lift": "Lift into 3-D",
-        "derivation": "Derivation",
-        "takeaway": "Take away",
+        "results": N_("Results"),
+        "race": N_("Race the solvers"),
+        "lift": N_("Lift into 3-D"),
+        "derivation": N_("Derivation"),
+        "takeaway": N_("Take away"),
     }
 )
 
 
-def choose_plan(problem: Problem) -> Plan:
+def choose_plan(problem: Problem, ctx: Context) -> Generator[Block, None, Plan]:
     """Show the controls that the chosen solver has a use for."""
-    solver, penalty = SOLVER.get(), PENALTY.get()
+    solver, penalty = ctx.get(SOLVER), ctx.get(PENALTY)
     newton, few_rows = solver == "newton", solver in ("stochastic", "minibatch")
     rate = RATE.but(default=0.1) if solver == "stochastic" else RATE
     budget = EPOCHS if few_rows else STEPS
@@ -134,16 +153,16 @@ def choose_plan(problem: Problem) -> Plan:
         more.append(BATCH_SIZE)
     if problem.classes > 2:
         more.insert(0, MULTICLASS)
-    layout.controls(*shown, DEGREE, more=more)
+    yield ctx.toolbar(*shown, DEGREE, more=more)
     return Plan(
         solver,
-        rate.get(),
-        SCHEDULE.get(),
-        budget.get(),
-        BATCH_SIZE.get(),
-        tolerance.get(),
-        start.get(),
-        l1=STRENGTH.get() if penalty == "l1" else 0.0,
-        l2=STRENGTH.get() if penalty == "l2" else 0.0,
-        multiclass=MULTICLASS.get() if problem.classes > 2 else "softmax",
+        ctx.get(rate),
+        ctx.get(SCHEDULE),
+        ctx.get(budget),
+        ctx.get(BATCH_SIZE),
+        ctx.get(tolerance),
+        ctx.get(start),
+        l1=ctx.get(STRENGTH) if penalty == "l1" else 0.0,
+        l2=ctx.get(STRENGTH) if penalty == "l2" else 0.0,
+        multiclass=ctx.get(MULTICLASS) if problem.classes > 2 else "softmax",
     )

@@ -47,14 +47,15 @@ def timeline(training: Training, plane: Plane) -> Scene:
         panels,
         Axis("Training step", history.steps.astype(float), labels),
         captions(training),
-        accuracy_scores(problem, training.on_judged[1], training.on_training[1]),
+        accuracy_scores(problem, training.on_scored[1], training.on_training[1]),
     )
 
 
 def _map(training: Training, plane: Plane) -> Chart:
     design, history = training.prepared.design, training.fit.history
+    predicted = linear.drawn_predictions(plane, design, history.coefficients)
     under = [
-        linear.exact_map(plane, design, history.coefficients),
+        linear.linear_map(plane, design, history.coefficients, predicted),
         *linear.own_boundaries(plane, design, history.coefficients, training.plan.multiclass),
     ]
     over: list[Mark] = []
@@ -69,15 +70,14 @@ def _map(training: Training, plane: Plane) -> Chart:
     if plane.problem.classes > 2 and len(under) > 1:
         rival = "against the rest" if training.plan.multiclass == "ovr" else "pair ties"
         keys.append(Key(rival, MUTED))
-    predicted = linear.drawn_predictions(plane, design, history.coefficients)
-    return plane.chart("Probability map", under, predicted, over, keys=keys, span=5)
+    return plane.chart(plane.title, under, predicted, over, keys=keys, span=5)
 
 
 def _losses(training: Training) -> Chart:
     problem, steps = training.prepared.problem, training.fit.history.steps
     curves = {"training": (training.on_training[0], TRAINING)}
     if len(problem.test):
-        curves["test"] = (training.on_judged[0], TEST)
+        curves["test"] = (training.on_scored[0], TEST)
     # Frames thin out as a run goes on, and so does a logarithmic axis. It has no place for step 0.
     log = steps[-1] > 60
     along = np.where(steps > 0, steps, np.nan) if log else steps

@@ -53,8 +53,8 @@ class Training:
         return self._judge(self.prepared.X_train, self.prepared.problem.y_train)
 
     @cached_property
-    def on_judged(self) -> tuple[Floats, Ints]:
-        return self._judge(self.prepared.X_judged, self.prepared.problem.y_judged)
+    def on_scored(self) -> tuple[Floats, Ints]:
+        return self._judge(self.prepared.X_scored, self.prepared.problem.y_scored)
 
     def is_optimum(self, frame: int) -> bool:
         return self.fit.stop == "converged" and frame == len(self.fit.history) - 1

@@ -140,11 +140,11 @@ def _with_outlier(problem: Problem, column: int) -> Problem:
 class Outcome:
     contest: Contest
     race: ScaledRuns
-    errors: Ints  # (frames, scalings): the judged rows that are predicted wrongly
+    errors: Ints  # (frames, scalings): the scored rows that are predicted wrongly
 
     @property
     def accuracy(self) -> Floats:
-        return 1 - self.errors / len(self.contest.problem.judged)
+        return 1 - self.errors / len(self.contest.problem.scored)
 
 
 def own_rates(contest: Contest, progress: Progress | None = None) -> tuple[float, ...]:
@@ -161,7 +161,7 @@ def run(
     result = descend_scalings(
         scaled_loss, np.resize(rates, len(SCALINGS)), steps, frames, progress=racing
     )
-    X, y = contest.problem.X_judged, contest.problem.y_judged
+    X, y = contest.problem.X_scored, contest.problem.y_scored
     errors = np.zeros(result.losses.shape, np.intp)
     for first in range(0, len(y), BLOCK_ROWS):
         if progress:

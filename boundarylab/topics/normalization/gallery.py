@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from boundarylab.figures import axes
-from boundarylab.figures.linear import CERTAIN_LEAD
+from boundarylab.figures.maps import CERTAIN_LEAD
 from boundarylab.figures.marks import (
     HOLLOW,
     RING,

@@ -1,59 +1,69 @@
 """The controls of the normalization page."""
 
+from collections.abc import Generator
 from typing import Any
 
 from boundarylab.datasets.problem import Problem
 from boundarylab.figures.plane import Plane
-from boundarylab.ui import layout
-from boundarylab.ui.linear_settings import SCALING
-from boundarylab.ui.settings import Choice, Ladder, Playhead, Setting, Switch
+from boundarylab.locale import N_
+from boundarylab.views.blocks import Block
+from boundarylab.views.context import Context
+from boundarylab.views.model_settings import SCALING
+from boundarylab.views.settings import (
+    Choice,
+    Playhead,
+    Setting,
+    Slider,
+    Switch,
+    tabs_setting,
+)
 from engine.prepare.encoding import MAX_LEVELS
 
 from .contest import OUTLIER_RANGES, number_columns
 
 RATES = Choice(
     "rates",
-    "Learning rates",
-    "A scaling's best rate is the winner of a short heat between several rates.",
+    N_("Learning rates"),
+    N_("A scaling's best rate is the winner of a short heat between several rates."),
     "best",
-    {"best": "Each at its own best", "shared": "One rate for all"},
+    {"best": N_("Each at its own best"), "shared": N_("One rate for all")},
 )
-RATE = Ladder(
+RATE = Slider(
     "rate",
-    "Shared rate",
-    "Each update moves the weights by this much times the gradient.",
+    N_("Shared rate"),
+    N_("Each update moves the weights by this much times the gradient."),
     0.3,
     (1e-10, 1e-9, 1e-8, 1e-6, 0.0001, 0.001, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0),
 )
-STEPS = Ladder(
+STEPS = Slider(
     "steps",
-    "Steps",
-    "The most updates that batch descent may make. On a large table the default is lower.",
+    N_("Steps"),
+    N_("The most updates that batch descent may make. On a large table the default is lower."),
     1000,
     (10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000),
 )
 OUTLIER = Switch(
     "outlier",
-    "Add an outlier",
+    N_("Add an outlier"),
     f"Adds a copy of the training row that is highest on the map, {OUTLIER_RANGES} ranges higher.",
     False,
 )
-ZIGZAG_RATE = Ladder(
+ZIGZAG_RATE = Slider(
     "stride",
-    "Learning rate of both",
-    "Each update moves the weights by this much times the error times the row.",
+    N_("Learning rate of both"),
+    N_("Each update moves the weights by this much times the error times the row."),
     0.3,
     (0.03, 0.1, 0.2, 0.3, 0.5, 1.0),
 )
-TAKEN = SCALING.but(help="Which of the five models to take away, as it stands at this step.")
-STEP = Playhead("step", "Step", "How many updates have been made.")
-UPDATE = Playhead("update", "Update", "How many rows the zigzag has used.")
-VIEW = layout.view_setting(
+TAKEN = SCALING.but(help=N_("Which of the five models to take away, as it stands at this step."))
+STEP = Playhead("step", N_("Step"), N_("How many updates have been made."))
+UPDATE = Playhead("update", N_("Update"), N_("How many rows the zigzag has used."))
+VIEW = tabs_setting(
     {
-        "results": "Results",
-        "formulas": "The five formulas",
-        "zigzag": "The zigzag",
-        "takeaway": "Take away",
+        "results": N_("Results"),
+        "formulas": N_("The five formulas"),
+        "zigzag": N_("The zigzag"),
+        "takeaway": N_("Take away"),
     }
 )
 QUICK_PRODUCTS = 200_000_000  # steps × rows × weights that five runners get through in a moment
@@ -61,13 +71,15 @@ SIGMOID_PRODUCTS = 10  # what a row's probability costs, in the same unit
 FEWEST_USUAL_STEPS = 100
 
 
-def choose_race(plane: Plane) -> tuple[bool, float | None, int]:
+def choose_race(
+    plane: Plane, ctx: Context
+) -> Generator[Block, None, tuple[bool, float | None, int]]:
     """Whether to add an outlier, the shared rate if any, and the steps."""
     steps = STEPS.but(default=_usual_steps(plane.problem))
-    shared, has_numbers = RATES.get() == "shared", bool(number_columns(plane))
+    shared, has_numbers = ctx.get(RATES) == "shared", bool(number_columns(plane))
     shown: list[Setting[Any]] = [RATES, *[RATE] * shared, steps, *[OUTLIER] * has_numbers]
-    layout.controls(*shown)
-    return has_numbers and OUTLIER.get(), RATE.get() if shared else None, steps.get()
+    yield ctx.toolbar(*shown)
+    return has_numbers and ctx.get(OUTLIER), ctx.get(RATE) if shared else None, ctx.get(steps)
 
 
 def _usual_steps(problem: Problem) -> int:
@@ -75,4 +87,4 @@ def _usual_steps(problem: Problem) -> int:
     outputs = problem.classes if problem.classes > 2 else 1
     most = QUICK_PRODUCTS // (len(problem.train) * outputs * (width + SIGMOID_PRODUCTS))
     most = min(max(most, FEWEST_USUAL_STEPS), STEPS.default)
-    return max(rung for rung in STEPS.rungs if rung <= most)
+    return max(rung for rung in STEPS.values if rung <= most)

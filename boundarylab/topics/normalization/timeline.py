@@ -37,7 +37,7 @@ def _score(outcome: Outcome, lane: int, name: str) -> Score:
     return Score(
         f"{problem.judged_on} accuracy, {name}",
         [percent(share) for share in outcome.accuracy[:, lane].tolist()],
-        [f"{wrong:,} wrong of {len(problem.judged):,}" for wrong in outcome.errors[:, lane]],
+        [f"{wrong:,} wrong of {len(problem.scored):,}" for wrong in outcome.errors[:, lane]],
     )
 
 

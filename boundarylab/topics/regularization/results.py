@@ -30,7 +30,7 @@ def choices(study: Study, frame: int) -> Rows:
             f"{study.survivors[at]:,}",
             fixed(study.on_training[0][at]),
             held_out(at),
-            percent(1 - study.on_judged[1][at] / len(problem.judged)),
+            percent(1 - study.on_scored[1][at] / len(problem.scored)),
         ]
         for name, at in frames.items()
     ]

@@ -1,12 +1,23 @@
 """The controls of the regularization page."""
 
+from collections.abc import Generator
 from typing import Any
 
 from boundarylab.datasets.problem import Problem
-from boundarylab.ui import layout, linear_settings
-from boundarylab.ui.memory import remember
-from boundarylab.ui.settings import Choice, Ladder, Number, Pick, Playhead, Setting
-from boundarylab.ui.sidebar import current_table
+from boundarylab.locale import N_
+from boundarylab.views import data_settings, model_settings
+from boundarylab.views.blocks import Block
+from boundarylab.views.context import Context
+from boundarylab.views.data import Data
+from boundarylab.views.settings import (
+    Choice,
+    Number,
+    Pick,
+    Playhead,
+    Setting,
+    Slider,
+    tabs_setting,
+)
 from engine.prepare import design_width
 from engine.prepare.lifting import monomial_count
 
@@ -14,66 +25,80 @@ from .study import outputs
 
 PENALTY = Choice(
     "penalty",
-    "Penalty",
-    "What is added to the loss: λ·Σ|w| for L1, λ/2·Σw² for L2, or a mix of the two.",
+    N_("Penalty"),
+    N_("What is added to the loss: λ·Σ|w| for L1, λ/2·Σw² for L2, or a mix of the two."),
     "l1",
     {
-        "l1": "L1 (lasso)",
-        "l2": "L2 (ridge)",
-        "elastic": "Elastic net",
-        "both": "L1 and L2 side by side",
+        "l1": N_("L1 (lasso)"),
+        "l2": N_("L2 (ridge)"),
+        "elastic": N_("Elastic net"),
+        "both": N_("L1 and L2 side by side"),
     },
 )
 MIX = Number(
-    "mix", "Share of L1", "The rest of the elastic net's penalty is L2.", 0.5, 0.05, 0.95, 0.05
+    "mix",
+    N_("Share of L1"),
+    N_("The rest of the elastic net's penalty is L2."),
+    0.5,
+    0.05,
+    0.95,
+    0.05,
 )
-DEGREE = linear_settings.DEGREE
-NOISE_COLUMNS = Ladder(
+DEGREE = model_settings.DEGREE
+NOISE_COLUMNS = Slider(
     "junk",
-    "Noise columns",
-    "Adds columns of random numbers, which say nothing about the class. They are not lifted.",
+    N_("Noise columns"),
+    N_("Adds columns of random numbers, which say nothing about the class. They are not lifted."),
     0,
     (0, 1, 2, 5, 10, 20, 50, 100, 200),
 )
-FIRST = Pick("across", "Weight across", "The term whose weight runs along the bottom.", 0)
-SECOND = Pick("up", "Weight up", "The term whose weight runs up the side.", 1)
+FIRST = Pick("across", N_("Weight across"), N_("The term whose weight runs along the bottom."), 0)
+SECOND = Pick("up", N_("Weight up"), N_("The term whose weight runs up the side."), 1)
 TAKEN = Choice(
     "model",
-    "Model",
-    "Which of the two side-by-side models the tabs are about.",
+    N_("Model"),
+    N_("Which of the two side-by-side models the tabs are about."),
     "l1",
-    {"l1": "L1", "l2": "L2"},
+    {"l1": N_("L1"), "l2": N_("L2")},
 )
 STRENGTH = Playhead(
-    "lambda", "Strength λ", "The penalty's strength; by default the best one.", sticky=True
+    "lambda", N_("Strength λ"), N_("The penalty's strength; by default the best one."), sticky=True
 )
-PAIR_STRENGTH = Playhead("pair_lambda", "Two weights' λ", "The strength for the two weights.")
-FACTOR = Playhead("times", "Factor", "What all the weights are multiplied by.")
-VIEW = layout.view_setting(
+PAIR_STRENGTH = Playhead(
+    "pair_lambda", N_("Two weights' λ"), N_("The strength for the two weights.")
+)
+FACTOR = Playhead("times", N_("Factor"), N_("What all the weights are multiplied by."))
+VIEW = tabs_setting(
     {
-        "results": "Results",
-        "geometry": "Diamond and circle",
-        "sharpen": "Weights × 10",
-        "takeaway": "Take away",
+        "results": N_("Results"),
+        "geometry": N_("Diamond and circle"),
+        "sharpen": N_("Weights × 10"),
+        "takeaway": N_("Take away"),
     }
 )
 MOST_LIFTED_WEIGHTS = 500
 MOST_ROWS_TO_START_LIFTED = 10_000
 
 
-def choose_study(problem: Problem) -> tuple[tuple[float, ...], int, int]:
+def choose_study(
+    data: Data, ctx: Context
+) -> Generator[Block, None, tuple[tuple[float, ...], int, int]]:
     """Each penalty's share of L1, the degree and the noise columns."""
-    sizes = remember(_weights_by_degree, problem)
+    problem = data.plane.problem
+    sizes = ctx.remember(_weights_by_degree, problem)
     # Without number features every degree gives the same model.
     highest = max(1, sum(size <= MOST_LIFTED_WEIGHTS for size in set(sizes)))
-    lifts = current_table() is None and len(problem.train) <= MOST_ROWS_TO_START_LIFTED
+    lifts = data.table is None and len(problem.train) <= MOST_ROWS_TO_START_LIFTED
     degree = DEGREE.but(high=highest, default=highest if lifts else 1)
 
-    penalty = PENALTY.get()
+    penalty = ctx.get(PENALTY)
     shown: list[Setting[Any]] = [PENALTY, *[MIX] * (penalty == "elastic")]
-    layout.controls(*shown, *[degree] * (highest > 1), NOISE_COLUMNS)
-    ratios = {"l1": (1.0,), "l2": (0.0,), "both": (1.0, 0.0)}.get(penalty) or (MIX.get(),)
-    return ratios, degree.get(), NOISE_COLUMNS.get()
+    # With more features than two, the sidebar has the map's controls.
+    hides_noise = ctx.get(NOISE_COLUMNS) > 0 and len(problem.dataset.features) <= 2
+    more = [data_settings.MAP_STYLE] * hides_noise
+    yield ctx.toolbar(*shown, *[degree] * (highest > 1), NOISE_COLUMNS, more=more)
+    ratios = {"l1": (1.0,), "l2": (0.0,), "both": (1.0, 0.0)}.get(penalty) or (ctx.get(MIX),)
+    return ratios, ctx.get(degree), ctx.get(NOISE_COLUMNS)
 
 
 def _weights_by_degree(problem: Problem) -> list[int]:

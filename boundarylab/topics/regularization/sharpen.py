@@ -30,8 +30,8 @@ def sharpen(study: Study, frame: int, plane: Plane, progress: Progress | None = 
     losses, errors = loss_and_errors(
         stack, terms.X_train, problem.y_train, progress=stage(progress, 0, 2)
     )
-    judged_errors = loss_and_errors(
-        stack, terms.X_judged, problem.y_judged, progress=stage(progress, 1, 2)
+    scored_errors = loss_and_errors(
+        stack, terms.X_scored, problem.y_scored, progress=stage(progress, 1, 2)
     )[1]
 
     rows = np.sort(plane.rows[np.isin(plane.rows, problem.train)])
@@ -54,7 +54,7 @@ def sharpen(study: Study, frame: int, plane: Plane, progress: Progress | None = 
         _costs(losses, costs, name),
     ]
     scores = [
-        *accuracy_scores(problem, judged_errors, errors)[:2],
+        *accuracy_scores(problem, scored_errors, errors)[:2],
         Score("training loss", [fixed(each) for each in losses.tolist()], "mean of all rows"),
         Score(f"the {name}'s loss", [number(each, 3) for each in costs.tolist()], "one row"),
     ]

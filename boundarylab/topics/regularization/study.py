@@ -73,8 +73,8 @@ class Terms:
         return self.of(self.problem.train)
 
     @cached_property
-    def X_judged(self) -> Floats:
-        return self.of(self.problem.judged)
+    def X_scored(self) -> Floats:
+        return self.of(self.problem.scored)
 
 
 def make_terms(
@@ -109,7 +109,7 @@ class Study:
     validation: ValidationCurve | None  # None if too few rows can be held out
     # The loss and the number of wrong rows, at each strength.
     on_training: tuple[Floats, Ints]
-    on_judged: tuple[Floats, Ints]
+    on_scored: tuple[Floats, Ints]
 
     @property
     def name(self) -> str:
@@ -198,7 +198,7 @@ def _study(terms: Terms, l1_ratio: float, strengths: Floats, progress: Progress 
     done += 1
     on_training = loss_and_errors(path.coefficients, X, y, progress=report)
     done += 1
-    judged = loss_and_errors(path.coefficients, terms.X_judged, problem.y_judged, progress=report)
+    judged = loss_and_errors(path.coefficients, terms.X_scored, problem.y_scored, progress=report)
     validation = None
     if len(folds) > 1:
         validation = cross_validate_path(path, prepared_folds(), progress=report)

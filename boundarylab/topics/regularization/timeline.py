@@ -11,7 +11,7 @@ from boundarylab.figures.plane import Plane, class_keys
 from boundarylab.figures.scene import Axis, Chart, Key, Panel, Scene, Score
 from boundarylab.figures.scores import accuracy_scores, baseline_score
 from boundarylab.locale.formats import number
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints
 from engine.linear import predictions
 from engine.validation import ValidationCurve
 
@@ -37,7 +37,7 @@ def timeline(studies: tuple[Study, ...], plane: Plane, projected: bool = False) 
         weights.bars(first, scale, bars, span=3),
         _losses("Loss", first, span=4, tall=1),
     ]
-    scores = accuracy_scores(problem, first.on_judged[1], first.on_training[1])
+    scores = accuracy_scores(problem, first.on_scored[1], first.on_training[1])
     return Scene(panels, axis, narration.captions(first), scores + _noise_scores(studies))
 
 
@@ -47,24 +47,22 @@ def strength_labels(strengths: Floats) -> list[str]:
 
 def probability_map(terms: Terms, plane: Plane, coefficients: Floats, **panel: Any) -> Chart:
     predicted = predictions(coefficients, terms.of(plane.rows))
-    note = plane.note
-    if terms.noise.size:
-        note += " The map holds the noise at 0."
-    under = [_regions(terms, plane, coefficients)]
-    return plane.chart("Probability map", under, predicted, note=note.strip(), **panel)
+    under = [_regions(terms, plane, coefficients, predicted)]
+    return plane.chart(plane.title, under, predicted, **panel)
 
 
-def _regions(terms: Terms, plane: Plane, coefficients: Floats) -> Mark:
-    """The noise columns are held at 0, their mean."""
-    return linear.exact_map(plane, terms.prepared.design, coefficients[..., : 1 + terms.real])
+def _regions(terms: Terms, plane: Plane, coefficients: Floats, predicted: Ints) -> Mark:
+    """A slice holds the noise columns at 0, their mean."""
+    real = coefficients[..., : 1 + terms.real]
+    return linear.linear_map(plane, terms.prepared.design, real, predicted)
 
 
 def _row(study: Study, plane: Plane, scale: axes.Range, bars: int) -> list[Panel]:
     small: dict[str, Any] = {"span": 3, "tall": 1}
     terms, name = study.terms, study.name
-    sliced = len(plane.problem.dataset.features) > 2 or terms.noise.size
-    title = f"{name} map{', a slice' if sliced else ''}"
-    under = [_regions(terms, plane, study.path.coefficients)]
+    title = f"{name}: {plane.title}"
+    predicted = predictions(study.path.coefficients, terms.of(plane.rows))
+    under = [_regions(terms, plane, study.path.coefficients, predicted)]
     classes = plane.problem.dataset.classes
     legend = class_keys(classes) if len("".join(classes)) <= 12 else []  # else hover names them
     return [
@@ -111,7 +109,7 @@ def _spread_and_choices(validation: ValidationCurve, strengths: Floats) -> list[
 
 
 def _named_accuracy(study: Study) -> Score:
-    score = accuracy_scores(study.terms.problem, study.on_judged[1], study.on_training[1])[0]
+    score = accuracy_scores(study.terms.problem, study.on_scored[1], study.on_training[1])[0]
     return Score(f"{study.name} {score.label}", score.value, score.detail)
 
 

@@ -1,78 +1,134 @@
-"""The tabs under the timeline."""
+"""Follow the weights, the boundary and the loss as a penalty weakens."""
 
-import streamlit as st
+from collections.abc import Generator
+from dataclasses import replace
 
-from boundarylab import takeaway
 from boundarylab.errors import DataError
 from boundarylab.figures.plane import Plane
+from boundarylab.locale import N_, _
 from boundarylab.locale.formats import number
-from boundarylab.ui import layout, text
-from boundarylab.ui.memory import remember
-from boundarylab.ui.player import play
-from boundarylab.ui.visit import visit
+from boundarylab.models.logistic import Logistic
+from boundarylab.topics.takeaway import settings as takeaway_settings
+from boundarylab.topics.takeaway.views import takeaway
+from boundarylab.views.blocks import (
+    Block,
+    Blocks,
+    Button,
+    Paragraph,
+    Row,
+    Stack,
+    TextTable,
+    notes,
+)
+from boundarylab.views.context import Context
+from boundarylab.views.data import Data
+from boundarylab.views.data_settings import PRESENT
+from boundarylab.views.page import Page, declared_in
+from boundarylab.views.work import assign
 
 from . import results, settings
 from .geometry import geometry, two_class_task
 from .sharpen import sharpen
-from .study import Study, Terms
+from .study import Study, Terms, make_terms, run_studies
+from .timeline import timeline
 
 
-def show_results(studies: tuple[Study, ...], frame: int) -> None:
-    study = _choose_one(studies)
-    with st.container(horizontal=True, vertical_alignment="center", gap="large"):
-        with st.container(width="content"):
-            text.table(*results.choices(study, frame), strong=[0])
-        if study.validation and visit().lesson is None:
-            targets = study.path.strengths[[study.home, study.validation.one_standard_error]]
-            best, simplest = targets.tolist()
-            with st.container(width="content"):
-                # Left unset, λ follows the first model's best as other controls change.
-                if study is studies[0]:
-                    st.button("Go to the best λ", on_click=settings.STRENGTH.clear)
-                else:
-                    st.button("Go to the best λ", on_click=settings.STRENGTH.set, args=(best,))
-                st.button("Go to the 1 SE λ", on_click=settings.STRENGTH.set, args=(simplest,))
-    text.say(results.objective(study, frame))
+def view(data: Data, ctx: Context) -> Blocks:
+    l1_ratios, degree, noise_columns = yield from settings.choose_study(data, ctx)
+    plane = ctx.remember(_with_noise, data.plane, noise_columns)
+    terms = ctx.remember(make_terms, plane.problem, degree, noise_columns)
+    studies = ctx.remember(run_studies, terms, l1_ratios)
+    scene = ctx.remember(timeline, studies, plane, ctx.get(PRESENT))
+    yield (picture := ctx.play(scene, settings.STRENGTH))
+    yield ctx.tabs(
+        settings.VIEW,
+        results=_results(studies, picture.frame, ctx),
+        geometry=_geometry(terms, ctx),
+        sharpen=_sharpen(studies, picture.frame, plane, ctx),
+        takeaway=_takeaway(studies, picture.frame, data, ctx),
+    )
+
+
+def _with_noise(plane: Plane, noise_columns: int) -> Plane:
+    return replace(plane, added_features=noise_columns) if noise_columns else plane
+
+
+def _results(studies: tuple[Study, ...], frame: int, ctx: Context) -> Blocks:
+    study = yield from _choose_one(studies, ctx)
+    beside = [Stack([TextTable(*results.choices(study, frame), strong=[0])], narrow=True)]
+    if study.validation:
+        targets = study.path.strengths[[study.home, study.validation.one_standard_error]]
+        best, simplest = targets.tolist()
+        # Left unset, λ follows the first model's best as other controls change.
+        to_best = assign((settings.STRENGTH, None if study is studies[0] else best))
+        buttons = [
+            Button(_("Go to the best λ"), to_best),
+            Button(_("Go to the 1 SE λ"), assign((settings.STRENGTH, simplest))),
+        ]
+        beside.append(Stack(buttons, narrow=True))
+    yield Row(beside, spacious=True)
+    yield Paragraph(results.objective(study, frame))
     header, rows = results.survivors(study, frame)
     caption = results.survivors_caption(study, frame)
-    text.table(header, rows, caption=caption, text_columns=range(len(header) - 2))
-    text.say_all(results.method(study))
+    yield TextTable(header, rows, caption=caption, text_columns=range(len(header) - 2))
+    yield notes(results.method(study))
 
 
-def show_geometry(terms: Terms) -> None:
-    task = remember(two_class_task, terms)
+def _geometry(terms: Terms, ctx: Context) -> Blocks:
+    task = ctx.remember(two_class_task, terms)
     names = dict(enumerate(task.names))
     first = settings.FIRST.but(names=names, default=task.usual[0])
-    across = first.get()
+    across = ctx.get(first)
     second = settings.SECOND.but(
         names={j: name for j, name in names.items() if j != across},
         default=next(j for j in reversed(task.usual) if j != across),
     )
-    layout.controls(first, second, key="geometry")
-    play(remember(geometry, task, across, second.get()), settings.PAIR_STRENGTH)
+    yield ctx.toolbar(first, second, key="geometry")
+    yield ctx.play(ctx.remember(geometry, task, across, ctx.get(second)), settings.PAIR_STRENGTH)
 
 
-def show_sharpen(studies: tuple[Study, ...], frame: int, plane: Plane) -> None:
-    play(remember(sharpen, _choose_one(studies), frame, plane), settings.FACTOR)
+def _sharpen(studies: tuple[Study, ...], frame: int, plane: Plane, ctx: Context) -> Blocks:
+    study = yield from _choose_one(studies, ctx)
+    yield ctx.play(ctx.remember(sharpen, study, frame, plane), settings.FACTOR)
 
 
-def show_takeaway(studies: tuple[Study, ...], frame: int) -> None:
-    study = _choose_one(studies)
+def _takeaway(studies: tuple[Study, ...], frame: int, data: Data, ctx: Context) -> Blocks:
+    study = yield from _choose_one(studies, ctx)
     if study.terms.noise.size:
-        raise DataError("New rows have no noise columns. Set them to 0 to take this model away.")
+        raise DataError(_("New rows have no noise columns. Set them to 0 to take this model away."))
+    yield from takeaway(ctx.remember(_model_at, study, frame), data.table, ctx)
+
+
+def _model_at(study: Study, frame: int) -> Logistic:
     strength, ratio = float(study.path.strengths[frame]), study.path.l1_ratio
-    model = takeaway.ShownLogistic(
-        study.terms.prepared,
+    return Logistic(
+        study.terms.problem,
+        study.terms.prepared.design,
         study.path.coefficients[frame],
         l1=strength * ratio,
         l2=strength * (1 - ratio),
-        about=f"with the {study.name} penalty at λ = {number(strength, 3)}",
+        label=_(
+            "logistic regression with the {penalty} penalty at λ = {strength}",
+            penalty=study.name,
+            strength=number(strength, 3),
+        ),
     )
-    takeaway.show_takeaway(model)
 
 
-def _choose_one(studies: tuple[Study, ...]) -> Study:
+def _choose_one(studies: tuple[Study, ...], ctx: Context) -> Generator[Block, None, Study]:
     if len(studies) == 1:
         return studies[0]
-    layout.controls(settings.TAKEN, key="model")
-    return studies[list(settings.TAKEN.options).index(settings.TAKEN.get())]
+    yield ctx.toolbar(settings.TAKEN, key="model")
+    return studies[list(settings.TAKEN.options).index(ctx.get(settings.TAKEN))]
+
+
+PAGE = Page(
+    "regularization",
+    N_("Regularization"),
+    N_("Regularization"),
+    N_("How large should weights be?"),
+    view,
+    settings=declared_in(settings, takeaway_settings),
+    dataset="overlap",
+    suggests_dataset=True,
+)

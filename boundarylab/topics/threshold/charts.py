@@ -69,7 +69,7 @@ def histograms(model: Model, **panel: Any) -> Chart:
         Boxes(at, 0, high, -np.inf, color=BAD, fill=0.09),
     ]
     for code, (side, color) in enumerate(zip((-1, 1), model.question.colors, strict=True)):
-        rows = np.histogram(scores[problem.y_judged == code], edges)[0]
+        rows = np.histogram(scores[problem.y_scored == code], edges)[0]
         heights = side * rows / max(rows.max(), 1)
         marks.append(Boxes(edges[:-1] + 0.02, 0, edges[1:] - 0.02, heights, color=color, fill=0.85))
     marks += [
@@ -106,7 +106,7 @@ def histograms(model: Model, **panel: Any) -> Chart:
 
 
 def roc_chart(model: Model, **panel: Any) -> Chart:
-    counts, curve = model.counts, roc_curve(model.problem.y_judged, model.proba)
+    counts, curve = model.counts, roc_curve(model.problem.y_scored, model.proba)
     marks: list[Mark] = [Segments(0, 0, 1, 1, color=MUTED, width=1, dashed=True)]
     if curve:
         here = counts.false_positive_rate.value, counts.recall.value
@@ -115,7 +115,7 @@ def roc_chart(model: Model, **panel: Any) -> Chart:
 
 
 def precision_chart(model: Model, **panel: Any) -> Chart:
-    y, counts = model.problem.y_judged, model.counts
+    y, counts = model.problem.y_scored, model.counts
     curve, chance = precision_recall_curve(y, model.proba), float(y.mean())
     marks: list[Mark] = [Segments(0, chance, 1, chance, color=MUTED, width=1, dashed=True)]
     if curve:
@@ -147,8 +147,8 @@ def _unit_chart(
 
 
 def cost_chart(model: Model, costs: Costs, **panel: Any) -> Chart:
-    """The cross-validated cost is scaled to the number of judged rows, so the curves compare."""
-    problem, limits, rows = model.problem, odds_limits(model), len(model.problem.judged)
+    """The cross-validated cost is scaled to the number of scored rows, so the curves compare."""
+    problem, limits, rows = model.problem, odds_limits(model), len(model.problem.scored)
     along = logit(model.thresholds).clip(*limits)
     judged = model.counts.cost(costs.miss, costs.alarm)
     marks: list[Mark] = [Segments(along[:, None], -np.inf, along[:, None], np.inf, width=1)]

@@ -18,13 +18,13 @@ from .remedies import Remedies, Remedy
 def side_by_side(remedies: Remedies) -> Scene:
     each, problem = remedies.each, remedies.model.problem
     names = [remedy.name for remedy in each]
-    negatives, positives = np.bincount(problem.y_judged, minlength=2).tolist()
+    negatives, positives = np.bincount(problem.y_scored, minlength=2).tolist()
     accuracy = [float(remedy.counts.accuracy.value) for remedy in each]
     missed = [int(remedy.counts.fn) for remedy in each]
     alarms = [int(remedy.counts.fp) for remedy in each]
     panels = [
         bars(
-            f"Accuracy on {counted(len(problem.judged), f'{problem.judged_on} row')}",
+            f"Accuracy on {counted(len(problem.scored), f'{problem.judged_on} row')}",
             names,
             accuracy,
             [share(a) for a in accuracy],
@@ -79,7 +79,7 @@ def _table(remedies: Remedies) -> Table:
         else "The training rows are too few to choose a threshold."
     )
     return Table(
-        f"{share(float(problem.y_judged.mean()))} of the {problem.judged_on} rows are "
+        f"{share(float(problem.y_scored.mean()))} of the {problem.judged_on} rows are "
         f"{quoted(problem.dataset.classes[1])}",
         rows,
         note=f"Learns from positive + negative rows. Only training rows are resampled. {moved}",

@@ -6,12 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from boundarylab.figures import linear
+from boundarylab.figures import linear, maps
 from boundarylab.figures.marks import RING, Points
 from boundarylab.figures.palette import BAD, CIRCLE, class_shape
 from boundarylab.figures.plane import MOST_DRAWN, Plane
 from boundarylab.figures.scene import Chart, Key
-from boundarylab.locale.formats import counted
 from engine.arrays import Ints
 from engine.decisions import logit
 from engine.slicing import thinned_rows
@@ -22,7 +21,7 @@ BOLD_RINGS = 30
 SCORE_LIMIT = 1e4  # stands in for the infinite scores of thresholds 0 and 1
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class PartPlane(Plane):
     """Draws only rows out of `among`, in the colours that their classes have on other pages."""
 
@@ -39,12 +38,14 @@ class PartPlane(Plane):
         return self.describe(len(self.rows))
 
     def describe(self, drawn: int) -> str:
-        parts = []
-        if hidden := len(self.problem.dataset.features) - len(self.columns):
-            parts.append(f"A slice, with {counted(hidden, 'more feature')} held at typical values.")
+        parts = [self.meaning]
         if drawn < len(self.among):
             parts.append(f"{drawn:,} of {len(self.among):,} rows are drawn.")
-        return " ".join(parts)
+        return " ".join(parts).strip()
+
+    @property
+    def colors(self) -> Ints:
+        return np.array(self.question.colors)
 
     @property
     def shapes(self) -> Ints:
@@ -58,7 +59,7 @@ class PartPlane(Plane):
         return [Key(name, color, int(shape), hollow) for name, color, shape in styles]
 
     def dots(self, **changes: Any) -> Points:
-        style = {"color": np.take(self.question.colors, self.y), "shape": self.shapes[self.y]}
+        style = {"shape": self.shapes[self.y]}
         return super().dots(**style | changes)
 
     def mistakes(self, predicted: Ints) -> Points:
@@ -68,18 +69,25 @@ class PartPlane(Plane):
         return replace(super().mistakes(predicted), opacity=wrong * (BOLD_RINGS / crowd) ** 0.6)
 
 
-def flagged_map(model: Model, columns: tuple[int, ...], **panel: Any) -> Chart:
+def part_of(plane: Plane, question: Question, among: Ints) -> PartPlane:
+    return PartPlane(
+        question.problem, plane.columns, plane.is_slice, question=question, among=among
+    )
+
+
+def flagged_map(model: Model, whole: Plane, **panel: Any) -> Chart:
     """The rows that the other panels count, and the ground that each threshold flags."""
     problem = model.problem
-    plane = PartPlane(problem, columns, model.question, problem.judged)
+    plane = part_of(whole, model.question, problem.scored)
     layer = linear.score_layers(plane, model.prepared.design, model.fit.coefficients)
     cuts = logit(model.thresholds).clip(-SCORE_LIMIT, SCORE_LIMIT)
-    tint = linear.probability_map(plane, layer)
-    proba = model.proba[np.searchsorted(problem.judged, plane.rows)]
+    tint = replace(maps.score_regions(plane, layer), levels=cuts[:, None], glide=False)
+    proba = model.proba[np.searchsorted(problem.scored, plane.rows)]
+    flagged = (proba >= model.thresholds[:, None]).astype(np.intp)
     return plane.chart(
         f"Boundary and {problem.judged_on} rows",
-        [replace(tint, colors=model.question.colors, levels=cuts[:, None], glide=False)],
-        (proba >= model.thresholds[:, None]).astype(np.intp),
+        maps.regions(plane, flagged, lambda: [tint]),
+        flagged,
         legend=[*plane.keys, Key("wrong", BAD, CIRCLE, RING)],
         **panel,
     )

@@ -70,8 +70,8 @@ class Model:
 
     @cached_property
     def proba(self) -> Floats:
-        """Of the judged rows."""
-        return self.fit.predict_proba(self.prepared.X_judged)[:, 1]
+        """Of the scored rows."""
+        return self.fit.predict_proba(self.prepared.X_scored)[:, 1]
 
     @cached_property
     def thresholds(self) -> Floats:
@@ -79,7 +79,7 @@ class Model:
 
     @cached_property
     def counts(self) -> Counts:
-        return counts_at(self.problem.y_judged, self.proba, self.thresholds)
+        return counts_at(self.problem.y_scored, self.proba, self.thresholds)
 
     @cached_property
     def validated(self) -> Counts | None:
@@ -138,6 +138,6 @@ def _cross_validate(
         except DataError:  # a fold of a tiny table may be left with no usable feature
             return None
         fit = fit_rows(prepared, ridge, progress=stage(progress, index, FOLDS + 1))
-        y.append(fold.y_judged)
-        proba.append(fit.predict_proba(prepared.X_judged)[:, 1])
+        y.append(fold.y_scored)
+        proba.append(fit.predict_proba(prepared.X_scored)[:, 1])
     return HeldOut(np.concatenate(y), np.concatenate(proba), len(y))

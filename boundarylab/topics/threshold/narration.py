@@ -100,8 +100,8 @@ def advice(model: Model, costs: Costs) -> str:
 
 
 def too_few(problem: Problem) -> str:
-    """A warning if the judged rows hold too little of either class; otherwise nothing."""
-    sizes = np.bincount(problem.y_judged, minlength=2)
+    """A warning if the scored rows hold too little of either class; otherwise nothing."""
+    sizes = np.bincount(problem.y_scored, minlength=2)
     code = int(sizes[1] <= sizes[0])
     name, rows = quoted(problem.dataset.classes[code]), int(sizes[code])
     if rows >= ENOUGH_TO_JUDGE:

@@ -17,7 +17,7 @@ from .narration import share, too_few
 
 def reliability(model: Model, equal_rows: bool) -> Scene:
     problem, name = model.problem, model.problem.dataset.classes[1]
-    groups = calibration(problem.y_judged, model.proba, equal_rows=equal_rows)
+    groups = calibration(problem.y_scored, model.proba, equal_rows=equal_rows)
     hits = np.rint(groups.observed * groups.rows).astype(np.intp)
     low, high = wilson_interval(hits, groups.rows)
     marks: list[Mark] = [Segments(0, 0, 1, 1, color=MUTED, width=1, dashed=True)]
@@ -74,6 +74,6 @@ def _verdict(model: Model, agrees: Bools) -> str:
     return (
         f"The probabilities promise {number(model.proba.sum(), 3)} "
         f"{quoted(problem.dataset.classes[1])} among the {problem.judged_on} rows, which hold "
-        f"{problem.y_judged.sum():,}. In {agrees.sum()} of {counted(len(agrees), 'group')} the "
+        f"{problem.y_scored.sum():,}. In {agrees.sum()} of {counted(len(agrees), 'group')} the "
         f"promise lies inside the 95% interval. {too_few(problem)}"
     ).strip()

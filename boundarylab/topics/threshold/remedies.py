@@ -21,7 +21,7 @@ class Remedy:
     threshold: float
     coefficients: Floats
     uses: Floats  # how many times each training row counts
-    proba: Floats  # of the judged rows
+    proba: Floats  # of the scored rows
     counts: Counts
     auc: float
 
@@ -51,9 +51,9 @@ def try_remedies(model: Model, progress: Progress | None = None) -> Remedies:
     once = np.ones(len(y))
 
     def judge(name: str, fit: LogisticModel, threshold: float = 0.5, uses: Floats = once) -> Remedy:
-        proba = fit.predict_proba(model.prepared.X_judged)[:, 1]
-        counts = counts_at(problem.y_judged, proba, threshold)
-        curve = roc_curve(problem.y_judged, proba)
+        proba = fit.predict_proba(model.prepared.X_scored)[:, 1]
+        counts = counts_at(problem.y_scored, proba, threshold)
+        curve = roc_curve(problem.y_scored, proba)
         area = curve.area if curve else np.nan
         return Remedy(name, threshold, fit.coefficients, uses, proba, counts, area)
 

@@ -1,10 +1,13 @@
 """Which training rows were copied or dropped, and what that does to the probabilities."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from boundarylab.figures import axes, linear
-from boundarylab.figures.marks import RING, Contours, Mark, Points, Segments
+from boundarylab.figures.marks import RING, Mark, Points, Segments
 from boundarylab.figures.palette import ACCENT, CIRCLE, CROSS, GOLD, INK, MUTED, ROSE, TEAL
+from boundarylab.figures.plane import Plane
 from boundarylab.figures.scene import Chart, Key, Scene
 from boundarylab.locale.formats import counted, number, quoted, shorten
 from engine.arrays import Floats
@@ -12,7 +15,7 @@ from engine.decisions import logit
 
 from .charts import odds_axis, odds_limits
 from .imbalance import bars
-from .maps import PartPlane
+from .maps import PartPlane, part_of
 from .narration import share
 from .remedies import Remedies, Remedy
 
@@ -20,13 +23,13 @@ COLORS = (TEAL, GOLD, ROSE)
 ROWS_COMPARED = 150
 
 
-def resampling(remedies: Remedies, columns: tuple[int, ...]) -> Scene:
+def resampling(remedies: Remedies, whole: Plane) -> Scene:
     problem = remedies.model.problem
     models = [remedies.plain, *remedies.rebalanced]
-    means = [float(problem.y_judged.mean()), *(float(remedy.proba.mean()) for remedy in models)]
+    means = [float(problem.y_scored.mean()), *(float(remedy.proba.mean()) for remedy in models)]
     panels = [
-        _copies(remedies, columns),
-        _drops(remedies, columns),
+        _copies(remedies, whole),
+        _drops(remedies, whole),
         _shift(remedies),
         bars(
             f"Mean P({shorten(problem.dataset.classes[1], 14)}) of the {problem.judged_on} rows",
@@ -39,9 +42,9 @@ def resampling(remedies: Remedies, columns: tuple[int, ...]) -> Scene:
     return Scene(panels, caption=_verdict(remedies, means))
 
 
-def _copies(remedies: Remedies, columns: tuple[int, ...]) -> Chart:
+def _copies(remedies: Remedies, whole: Plane) -> Chart:
     problem, uses = remedies.model.problem, remedies.over.uses
-    plane = PartPlane(problem, columns, remedies.model.question, problem.train)
+    plane = part_of(whole, remedies.model.question, problem.train)
     drawn = uses[np.searchsorted(problem.train, plane.rows)]
     sizes = plane.marker_size + 2 * np.ceil(8 * np.sqrt(drawn / uses.max()))
     rings = plane.rings((drawn > 1) * 0.55, color=TEAL, size=sizes.astype(np.intp))
@@ -52,13 +55,13 @@ def _copies(remedies: Remedies, columns: tuple[int, ...]) -> Chart:
     return _map(remedies, remedies.over, plane, title, [rings], plane.dots(), key, note)
 
 
-def _drops(remedies: Remedies, columns: tuple[int, ...]) -> Chart:
+def _drops(remedies: Remedies, whole: Plane) -> Chart:
     problem, question = remedies.model.problem, remedies.model.question
     kept = remedies.under.uses > 0
     # Drawn apart, so that thinning the many dropped rows hides none of the few kept ones.
-    survivors = PartPlane(problem, columns, question, problem.train[kept])
-    dropped = PartPlane(problem, columns, question, problem.train[~kept])
-    plane = PartPlane(problem, columns, question, problem.train)
+    survivors = part_of(whole, question, problem.train[kept])
+    dropped = part_of(whole, question, problem.train[~kept])
+    plane = part_of(whole, question, problem.train)
     crosses = Points(*dropped.positions, color=MUTED, shape=CROSS, size=6, opacity=0.5)
     title = f"Undersampling drops {counted(len(dropped.among), 'row')}"
     note = f"It keeps {len(survivors.among) // 2:,} of each class."
@@ -78,12 +81,11 @@ def _map(
     note: str,
 ) -> Chart:
     design = remedies.model.prepared.design
-    before, after = (
-        linear.score_layers(plane, design, each.coefficients) for each in (remedies.plain, remedy)
-    )
     boundaries = [
-        Contours(layer, plane.extent, levels=np.zeros(1), color=color, width=2)
-        for layer, color in ((before, ACCENT), (after, INK))
+        replace(
+            linear.linear_map(plane, design, each.coefficients), ramp=(0.0,), color=color, width=2
+        )
+        for each, color in ((remedies.plain, ACCENT), (remedy, INK))
     ]
     legend = [*plane.keys, key, Key("before", ACCENT), Key("after", INK)]
     return plane.chart(title, under, None, boundaries, dots=dots, legend=legend, note=note, span=4)

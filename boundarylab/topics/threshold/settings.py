@@ -1,66 +1,84 @@
 """The controls of the threshold page."""
 
+from collections.abc import Generator
+
 import numpy as np
 
 from boundarylab.datasets.problem import Problem
-from boundarylab.ui import layout
-from boundarylab.ui.linear_settings import DEGREE
-from boundarylab.ui.settings import Choice, Ladder, Pick, Playhead
+from boundarylab.locale import N_
+from boundarylab.models.logistic import RIDGE
+from boundarylab.views.blocks import Block
+from boundarylab.views.context import Context
+from boundarylab.views.model_settings import DEGREE
+from boundarylab.views.settings import (
+    Choice,
+    Pick,
+    Playhead,
+    Slider,
+    tabs_setting,
+)
 
 RARE_SHARE = 0.015
 COSTS = (1.0, 2.0, 3.0, 5.0, 10.0, 20.0, 50.0, 100.0, 200.0, 500.0, 1000.0, 10_000.0)
 
-MISS = Ladder(
-    "miss", "Cost of a miss", "What you lose when a positive row is not flagged.", 10.0, COSTS
+MISS = Slider(
+    "miss",
+    N_("Cost of a miss"),
+    N_("What you lose when a positive row is not flagged."),
+    10.0,
+    COSTS,
 )
-ALARM = Ladder(
-    "alarm", "Cost of a false alarm", "What you lose when a negative row is flagged.", 1.0, COSTS
+ALARM = Slider(
+    "alarm",
+    N_("Cost of a false alarm"),
+    N_("What you lose when a negative row is flagged."),
+    1.0,
+    COSTS,
 )
 SOUGHT = Pick(
-    "class", "Class to find", "It is set against all the others. It starts as the rarest.", 0
-)
-RIDGE = Ladder(
-    "ridge",
-    "L2 penalty × rows",
-    "λ is this number divided by the rows trained on. It keeps the weights finite.",
-    1.0,
-    (0.0, 0.01, 0.1, 1.0, 10.0, 100.0, 1000.0),
+    "class",
+    N_("Class to find"),
+    N_("It is set against all the others. It starts as the rarest."),
+    0,
 )
 BINS = Choice(
     "bins",
-    "Group the rows by",
-    "Groups of equal size suit a rare class, whose probabilities crowd near 0.",
+    N_("Group the rows by"),
+    N_("Groups of equal size suit a rare class, whose probabilities crowd near 0."),
     "width",
-    {"width": "Tenths of probability", "rows": "Ten groups of equal size"},
+    {"width": N_("Tenths of probability"), "rows": N_("Ten groups of equal size")},
 )
 THRESHOLD = Playhead(
-    "threshold", "Threshold", "Rows with at least this probability are flagged.", sticky=True
+    "threshold",
+    N_("Threshold"),
+    N_("Rows with at least this probability are flagged."),
+    sticky=True,
 )
-VIEW = layout.view_setting(
+VIEW = tabs_setting(
     {
-        "scores": "Scores and costs",
-        "calibration": "Calibration",
-        "imbalance": "Imbalance",
-        "resampling": "What resampling does",
-        "takeaway": "Take away",
+        "scores": N_("Scores and costs"),
+        "calibration": N_("Calibration"),
+        "imbalance": N_("Imbalance"),
+        "resampling": N_("What resampling does"),
+        "takeaway": N_("Take away"),
     }
 )
 
 
-def choose_class(problem: Problem) -> int:
+def choose_class(problem: Problem, ctx: Context) -> Generator[Block, None, int]:
     """Show the controls, and give the code of the class that counts as positive."""
     if problem.classes == 2:
-        layout.controls(MISS, ALARM, DEGREE, more=[RIDGE])
+        yield ctx.toolbar(MISS, ALARM, DEGREE, more=[RIDGE])
         return 1
     codes, counts = np.unique(problem.y_train, return_counts=True)
     names = dict(enumerate(problem.dataset.classes))
     sought = SOUGHT.but(names=names, default=int(codes[counts.argmin()]))
-    layout.controls(sought, MISS, ALARM, DEGREE, more=[RIDGE])
-    return sought.get()
+    yield ctx.toolbar(sought, MISS, ALARM, DEGREE, more=[RIDGE])
+    return ctx.get(sought)
 
 
-def choose_bins(problem: Problem) -> str:
+def choose_bins(problem: Problem, ctx: Context) -> Generator[Block, None, str]:
     rare = np.bincount(problem.y_train).min() < RARE_SHARE * len(problem.train)
     bins = BINS.but(default="rows") if rare else BINS
-    layout.controls(bins, key="calibration")
-    return bins.get()
+    yield ctx.toolbar(bins, key="calibration")
+    return ctx.get(bins)

@@ -8,6 +8,7 @@ import numpy as np
 from boundarylab.figures import axes
 from boundarylab.figures.marks import Boxes, Text
 from boundarylab.figures.palette import BAD, TEAL
+from boundarylab.figures.plane import Plane
 from boundarylab.figures.scene import Axis, Chart, Scene, Score
 from boundarylab.locale.formats import counted, shorten
 
@@ -28,9 +29,9 @@ class Outcomes:
     scores: list[Score]
 
 
-def outcomes(model: Model, columns: tuple[int, ...]) -> Outcomes:
+def outcomes(model: Model, plane: Plane) -> Outcomes:
     panels = [
-        flagged_map(model, columns, span=3),
+        flagged_map(model, plane, span=3),
         charts.histograms(model, span=6, tall=1),
         _confusion(model),
         charts.roc_chart(model, **SMALL),
@@ -83,6 +84,6 @@ def _confusion(model: Model) -> Chart:
         axes.named_axis("predicted", names, showline=False, fixedrange=True),
         axes.named_axis("true", names, showline=False, fixedrange=True, tickangle=-90),
     )
-    title = f"Confusion: {counted(len(problem.judged), f'{problem.judged_on} row')}"
+    title = f"Confusion: {counted(len(problem.scored), f'{problem.judged_on} row')}"
     alt = "The confusion matrix. The sentence under the play bar gives its mistakes."
     return Chart(title, figure, marks, alt, **SMALL)

@@ -47,11 +47,11 @@ def _outcome(stages: Growth) -> str:
         return (
             f"The finished tree has {leaf_count(tree.leaves)}. There are no test rows to judge it."
         )
-    best = int(stages.judged_errors.argmin())
+    best = int(stages.scored_errors.argmin())
     test, training = (
         1 - errors / len(rows)
         for errors, rows in (
-            (stages.judged_errors, problem.test),
+            (stages.scored_errors, problem.test),
             (stages.training_errors, problem.train),
         )
     )

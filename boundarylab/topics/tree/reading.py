@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from boundarylab.figures import axes
+from boundarylab.figures import axes, maps
 from boundarylab.figures.marks import RING, Boxes, Points, Text
 from boundarylab.figures.palette import ACCENT
 from boundarylab.figures.plane import Plane
@@ -128,7 +128,10 @@ def route_scene(words: TreeWords, plane: Plane, cells: bytes, index: int | None)
         if index is not None:
             place = plane.place(np.array([index]))[:, 0]
         ring = Points(place[0], place[1], color=ACCENT, hollow=RING, size=22)
-        under = [*tree_regions(tree, plane), region_outline(tree, plane, ends[0])]
+        under = [
+            *maps.regions(plane, tree.predict(plane.X), lambda: tree_regions(tree, plane)),
+            region_outline(tree, plane, ends[0]),
+        ]
         dots = plane.dots(ids=plane.rows)
         title = "Click a row"
         panels.insert(0, plane.chart(title, under, over=[ring], dots=dots, span=4, name="rows"))

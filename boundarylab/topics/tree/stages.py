@@ -50,11 +50,11 @@ class Stages:
         return self._errors(self.grown.problem.X_train, self.grown.problem.y_train)
 
     @cached_property
-    def judged_errors(self) -> Ints:
+    def scored_errors(self) -> Ints:
         problem = self.grown.problem
         if not len(problem.test):
             return self.training_errors
-        return self._errors(problem.X_judged, problem.y_judged)
+        return self._errors(problem.X_scored, problem.y_scored)
 
     def predictions(self, X: Floats) -> Ints:
         """(frames, rows)."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from boundarylab.datasets.problem import FOLDS
-from boundarylab.figures import axes
+from boundarylab.figures import axes, maps
 from boundarylab.figures.marks import Line, Mark, Points, Segments
 from boundarylab.figures.palette import BAD, GOLD, MUTED, TEAL, TEST, TRAINING
 from boundarylab.figures.plane import Plane
@@ -44,7 +44,7 @@ def has_map(plane: Plane) -> bool:
 
 def film(stages: Stages, plane: Plane) -> Film:
     values, home, name = stages.steps.astype(float), -1, "Splits"
-    scores = accuracy_scores(plane.problem, stages.judged_errors, stages.training_errors)
+    scores = accuracy_scores(plane.problem, stages.scored_errors, stages.training_errors)
     if isinstance(stages, AlphaPruning):
         cuts = narration.next_cuts(stages)
         captions = narration.alpha_captions(stages, cuts)
@@ -61,13 +61,18 @@ def film(stages: Stages, plane: Plane) -> Film:
         else:
             captions, name = narration.pessimistic_captions(stages), "Splits reviewed"
     seconds = min(SECONDS_A_FRAME * len(values), 9.0)
-    axis = Axis(name, values, narration.labels(stages), home, seconds)
-    story = hashlib.sha256(repr((captions, stages.judged_errors.tolist())).encode()).hexdigest()
+    axis = Axis(
+        name, values, narration.labels(stages), home, seconds, isinstance(stages, AlphaPruning)
+    )
+    story = hashlib.sha256(repr((captions, stages.scored_errors.tolist())).encode()).hexdigest()
     scene = Scene([_accuracy(stages)], axis, captions, scores, story[:16])
     if not has_map(plane):
         return Film(stages, plane, scene, [], np.zeros(0, np.intp), in_hand)
-    regions = tree_regions(stages.grown.tree, plane, stages.timing)
-    return Film(stages, plane, scene, regions, stages.predictions(plane.X), in_hand)
+    predicted = stages.predictions(plane.X)
+    regions = maps.regions(
+        plane, predicted, lambda: tree_regions(stages.grown.tree, plane, stages.timing)
+    )
+    return Film(stages, plane, scene, regions, predicted, in_hand)
 
 
 def diagram_of(stages: Stages, flipped: list[int], selected: int) -> Diagram:
@@ -75,13 +80,12 @@ def diagram_of(stages: Stages, flipped: list[int], selected: int) -> Diagram:
     return Diagram(grown.tree, grown.problem.dataset, stages.timing, flipped, selected)
 
 
-def timeline(film: Film, diagram: Diagram, has_worksheet: bool) -> Scene:
+def timeline(film: Film, diagram: Diagram) -> Scene:
     """The diagram's revealed node is the selected one."""
     stages, selected, (accuracy,) = film.stages, diagram.reveal, film.scene.panels
     handles = "+ opens, − folds" if diagram.hidden_branches.any() else "− folds"
-    where = "in the worksheet below" if has_worksheet else "selected"
     tree = diagram.chart(
-        f"Tree: node {selected + 1:,} is {where}" if selected else "Tree",
+        f"Tree: node {selected + 1:,} is selected" if selected else "Tree",
         [diagram.outline([selected]), _in_hand(film, diagram)],
         clickable=True,
         lit=stages.grown.tree.path_to(selected),
@@ -132,7 +136,7 @@ def _accuracy(stages: Stages) -> Chart:
     problem, frames = stages.grown.problem, np.arange(len(stages.steps))
     curves = {"training": (1 - stages.training_errors / len(problem.train), TRAINING)}
     if len(problem.test):
-        curves["test"] = (1 - stages.judged_errors / len(problem.test), TEST)
+        curves["test"] = (1 - stages.scored_errors / len(problem.test), TEST)
     marks: list[Mark] = [
         Segments(-np.inf, problem.baseline, np.inf, problem.baseline, color=MUTED, dashed=True)
     ]

@@ -93,4 +93,4 @@ def with_ids(plane: Plane) -> Plane:
         name += "′"
     ids = Feature(name, tuple(map(str, range(1, len(dataset.y) + 1))))
     numbered = replace(dataset, X=add_id_column(dataset.X), features=(*dataset.features, ids))
-    return _PlaneOfNewRows(replace(plane.problem, dataset=numbered), plane.columns)
+    return _PlaneOfNewRows(replace(plane.problem, dataset=numbered), plane.columns, plane.is_slice)

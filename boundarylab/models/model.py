@@ -1,0 +1,141 @@
+"""What every model can do, and how a page that takes any model gets one fitted."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from boundarylab.datasets.problem import Problem
+from boundarylab.figures.maps import score_regions
+from boundarylab.figures.marks import Mark
+from boundarylab.figures.plane import Plane
+from boundarylab.locale import _
+from boundarylab.locale.formats import number, percent, quoted
+from boundarylab.views.settings import Setting
+from engine.arrays import Floats, Ints, Progress
+from engine.metrics.scores import EPSILON
+from engine.trees.impurity import most_likely
+
+from .script import Recipe
+
+BLOCK_ROWS = 5000
+GRID_SIDE = 97
+INNER_FOLDS = 3
+MANY_ROWS = 1500  # with more, one of the inner folds is enough to tune by
+
+
+@dataclass(frozen=True, eq=False)
+class Model(ABC):
+    """Fitted to a problem's training rows. It takes rows as the dataset holds them."""
+
+    problem: Problem
+
+    @property
+    @abstractmethod
+    def description(self) -> str:
+        """A label such as "a tree with 5 leaves"."""
+
+    @abstractmethod
+    def probabilities(self, X: Floats) -> Floats:
+        """(rows, classes), for a block of rows."""
+
+    @abstractmethod
+    def recipe(self) -> Recipe:
+        """Its part of a scikit-learn script."""
+
+    @property
+    def tuning(self) -> str:
+        """What was chosen for it, as in "λ = 0.1"."""
+        return ""
+
+    @property
+    def evidence(self) -> float:
+        """How many rows or votes a probability is counted from; infinite if it is no count."""
+        return np.inf
+
+    def predict_proba(self, X: Floats, progress: Progress | None = None) -> Floats:
+        parts, blocks = [], np.array_split(X, 1 + len(X) // BLOCK_ROWS)
+        for done, block in enumerate(blocks):
+            if progress:
+                progress(done / len(blocks))
+            parts.append(self.probabilities(block))
+        return np.concatenate(parts)
+
+    def decide(self, proba: Floats) -> Ints:
+        return most_likely(proba)
+
+    def predict(self, X: Floats) -> Ints:
+        return self.decide(self.predict_proba(X))
+
+    def regions(self, plane: Plane) -> list[Mark]:
+        """Itself on the plane, for `maps.regions`. A subclass may do better than this grid."""
+        return [score_regions(plane, self.log_probabilities(plane))]
+
+    def log_probabilities(self, plane: Plane) -> Floats:
+        """(classes, y, x) over the plane."""
+        proba = self.predict_proba(plane.grid(GRID_SIDE)).clip(EPSILON)
+        return np.log(proba).T.reshape(-1, GRID_SIDE, GRID_SIDE)
+
+    def probability_heading(self, name: str) -> str:
+        return _("probability of {name}", name=name)
+
+    def answer(self, proba: Floats) -> str:
+        """A sentence on one row's probabilities."""
+        code = self.decide(proba[None])[0]
+        name = quoted(self.problem.dataset.classes[code])
+        return _(
+            "Predicted: {name}, with probability {share}.", name=name, share=percent(proba[code])
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Thresholded(Model):
+    """A two-class model that says yes from a probability of `threshold` up."""
+
+    model: Model
+    threshold: float
+
+    @property
+    def description(self) -> str:
+        threshold = number(self.threshold, 12)
+        return _("{model}, at threshold {value}", model=self.model.description, value=threshold)
+
+    def probabilities(self, X: Floats) -> Floats:
+        return self.model.probabilities(X)
+
+    def decide(self, proba: Floats) -> Ints:
+        return (proba[:, 1] >= self.threshold).astype(np.intp)
+
+    def recipe(self) -> Recipe:
+        return replace(self.model.recipe(), threshold=self.threshold)
+
+    def probability_heading(self, name: str) -> str:
+        return self.model.probability_heading(name)
+
+    def answer(self, proba: Floats) -> str:
+        no, yes = map(quoted, self.problem.dataset.classes)
+        if proba[1] >= self.threshold:
+            text = _("Predicted: {yes}. Its probability, {share}, reaches the threshold.")
+        else:
+            text = _("Predicted: {no}. The probability of {yes}, {share}, is below the threshold.")
+        return text.format(no=no, yes=yes, share=percent(proba[1], 2))
+
+
+@dataclass(frozen=True)
+class Learner:
+    """A way to get a model for any problem. Whatever it tunes, it tunes on training rows alone."""
+
+    code: str  # in links
+    name: str
+    complexity: int  # of models that do equally well, the lowest is recommended
+    settings: Callable[[Problem], Sequence[Setting[Any]]]  # with defaults that suit the problem
+    fit: Callable[..., Model]  # takes the problem, the settings' values and `progress`
+    _: KW_ONLY
+    variants: "tuple[Learner, ...]" = ()  # stand in for it where models are compared
+
+
+def inner_folds(problem: Problem) -> list[Problem]:
+    folds = problem.folds(INNER_FOLDS)
+    return folds[:1] if len(problem.train) > MANY_ROWS else folds

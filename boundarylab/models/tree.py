@@ -1,0 +1,107 @@
+"""A decision tree, and CART pruned by cross-validation."""
+
+from dataclasses import KW_ONLY, dataclass
+
+import numpy as np
+
+from boundarylab.datasets.problem import Problem
+from boundarylab.figures.marks import Mark
+from boundarylab.figures.plane import Plane
+from boundarylab.figures.tree_map import tree_regions
+from boundarylab.locale import N_, ngettext
+from boundarylab.locale.formats import number
+from boundarylab.views.model_settings import MIN_LEAF
+from boundarylab.views.settings import Slider
+from engine.arrays import Floats, Progress, stage
+from engine.trees import (
+    AlphaValidation,
+    PruningPath,
+    Tree,
+    cross_validate_alpha,
+    grow_tree,
+    pruning_path,
+)
+
+from .model import Learner, Model, inner_folds
+from .script import Recipe
+from .tree_script import tree_recipe
+
+MANY_CELLS = 60_000  # of training rows
+LEAVES_PER_CLASS = 150  # on a large table, the rarest class has rows enough to fill this many
+
+
+@dataclass(frozen=True, eq=False)
+class DecisionTree(Model):
+    """`tree` is already cut back, and holds its own growth settings. The rest says how."""
+
+    tree: Tree
+    _: KW_ONLY
+    splits: int | None = None  # growth was halted after this many
+    alpha: float | None = None  # in rows, as in `pruning_path`
+    cost: str | None = None  # what α is set against, if not the criterion of growth
+    pessimistic: bool = False
+    label: str = ""
+
+    @property
+    def description(self) -> str:
+        leaves = self.tree.leaves
+        return self.label or ngettext(
+            "a tree with {count} leaf", "a tree with {count} leaves", leaves
+        )
+
+    @property
+    def tuning(self) -> str:
+        alpha = number(self.alpha or 0.0, 3)
+        return ngettext(
+            "α = {alpha}, {count} leaf",
+            "α = {alpha}, {count} leaves",
+            self.tree.leaves,
+            alpha=alpha,
+        )
+
+    @property
+    def evidence(self) -> float:
+        return len(self.problem.train) / self.tree.leaves
+
+    def probabilities(self, X: Floats) -> Floats:
+        return self.tree.predict_proba(X)
+
+    def regions(self, plane: Plane) -> list[Mark]:
+        return tree_regions(self.tree, plane)
+
+    def recipe(self) -> Recipe:
+        return tree_recipe(self)
+
+
+def validate_pruning(
+    path: PruningPath, problem: Problem, folds: list[Problem], progress: Progress | None
+) -> AlphaValidation:
+    rows = [(fold.train, fold.test) for fold in folds]
+    return cross_validate_alpha(path, problem.dataset.X, problem.dataset.y, rows, progress)
+
+
+def pruned(problem: Problem, min_leaf: int, progress: Progress | None = None) -> DecisionTree:
+    """CART, cut back to the α that is most accurate in inner folds."""
+    grown = grow_tree(
+        problem.X_train,
+        problem.y_train,
+        categorical=problem.dataset.categorical,
+        min_leaf=min_leaf,
+        classes=problem.classes,
+        progress=stage(progress, 0, 2),
+    )
+    path, alpha = pruning_path(grown), 0.0
+    if folds := inner_folds(problem):
+        alpha = validate_pruning(path, problem, folds, stage(progress, 1, 2)).best_alpha
+    return DecisionTree(problem, path.tree_at(alpha), alpha=alpha)
+
+
+def usual_min_leaf(problem: Problem) -> Slider[int]:
+    """Larger leaves are quicker to grow, and as accurate where every class has many rows."""
+    if len(problem.train) * len(problem.dataset.features) <= MANY_CELLS:
+        return MIN_LEAF
+    counts = np.bincount(problem.y_train)
+    return MIN_LEAF.at_most(min(counts[counts > 0].min() / LEAVES_PER_CLASS, 20))
+
+
+LEARNER = Learner("tree", N_("Pruned tree"), 1, lambda problem: [usual_min_leaf(problem)], pruned)

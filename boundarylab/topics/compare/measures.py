@@ -1,0 +1,70 @@
+"""The scores that models can be compared by."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from boundarylab.locale import N_, _
+from boundarylab.locale.formats import fixed, percent
+from engine.arrays import Floats, Ints
+from engine.metrics import comparison
+from engine.metrics.comparison import RowScores
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """For some rows."""
+
+    y: Ints
+    predicted: Ints
+    proba: Floats
+    smoothed: Floats  # never quite 0 or 1, where the model only counts rows or votes
+
+
+@dataclass(frozen=True)
+class Measure:
+    title: str
+    name: str  # within a sentence
+    note: str
+    score: Callable[[Predictions], RowScores]
+    is_share: bool = False
+    sign: int = 1  # −1 if lower is better
+    needs_every_class: bool = False
+
+    def spell(self, value: float) -> str:
+        return percent(value) if self.is_share else fixed(value)
+
+    def spell_gap(self, gap: float) -> str:
+        return _("{gap} points", gap=fixed(100 * gap, 1)) if self.is_share else fixed(gap)
+
+
+MEASURES = {
+    "accuracy": Measure(
+        N_("Accuracy"),
+        N_("accuracy"),
+        N_("The line is the score over all folds."),
+        lambda rows: comparison.accuracy_by_row(rows.y, rows.predicted),
+        is_share=True,
+    ),
+    "balanced": Measure(
+        N_("Balanced accuracy"),
+        N_("balanced accuracy"),
+        N_("Each class counts equally."),
+        lambda rows: comparison.balanced_accuracy_by_row(rows.y, rows.predicted),
+        is_share=True,
+        needs_every_class=True,
+    ),
+    "auc": Measure(
+        N_("AUC"),
+        N_("AUC"),
+        N_("0.5 is guessing; 1 is perfect ranking."),
+        lambda rows: comparison.auc_by_row(rows.y, rows.proba),
+        needs_every_class=True,
+    ),
+    "loss": Measure(
+        N_("Log loss"),
+        N_("log loss"),
+        N_("Lower is better. Sure mistakes cost most."),
+        lambda rows: comparison.log_loss_by_row(rows.y, rows.smoothed),
+        sign=-1,
+    ),
+}

@@ -1,0 +1,131 @@
+"""Nested cross-validation: every model meets the same folds of the training rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from boundarylab.datasets.problem import Problem
+from boundarylab.errors import DataError
+from boundarylab.locale import N_, _
+from boundarylab.models.model import Learner, Model
+from engine.arrays import Floats, Progress, stage
+from engine.metrics import baseline_proba
+from engine.metrics.comparison import RowScores
+from engine.validation import cross_validate
+
+from .measures import MEASURES, Predictions
+
+BASELINE = N_("Baseline")
+
+
+@dataclass(frozen=True, eq=False)
+class Rounds:
+    """The folds, and the final fit, which trains on all their rows."""
+
+    folds: list[Problem]
+    final: Problem
+
+    @property
+    def problems(self) -> list[Problem]:
+        return [*self.folds, self.final]
+
+    @cached_property
+    def rows(self) -> int:
+        return sum(len(fold.test) for fold in self.folds)
+
+    @cached_property
+    def classes(self) -> int:
+        """How many the folds hold out rows of."""
+        held_out = np.concatenate([fold.test for fold in self.folds])
+        return len(np.unique(self.final.dataset.y[held_out]))
+
+
+def make_rounds(problem: Problem, folds: int) -> Rounds:
+    if not (parts := problem.folds(folds)):
+        raise DataError(
+            _(
+                "Cross-validation needs a class with at least two training rows. Lower the share "
+                "of test rows, or use more data."
+            )
+        )
+    return Rounds(parts, problem)
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """One model's rounds. If it cannot be fitted there are none, and `refusal` says why."""
+
+    name: str
+    complexity: int
+    rounds: Rounds
+    predictions: Sequence[Predictions] = ()  # of each round's held-out rows
+    models: Sequence[Model] = ()  # the baseline has none
+    refusal: str = ""
+
+    @cached_property
+    def pooled(self) -> dict[str, RowScores | None]:
+        """By measure, over the rows that all the folds hold out."""
+        return {code: self._score(code, self.predictions[:-1]) for code in MEASURES}
+
+    def score(self, measure: str) -> float:
+        return _value(self.pooled[measure])
+
+    def by_round(self, measure: str) -> Floats:
+        """Each fold's score, then the test rows'. NaN where the rows cannot give one."""
+        return np.array([_value(self._score(measure, [each])) for each in self.predictions])
+
+    def running(self, measure: str) -> list[float]:
+        """For each round, the score over the folds so far."""
+        earlier = range(1, len(self.rounds.folds))
+        so_far = [_value(self._score(measure, self.predictions[:count])) for count in earlier]
+        return [*so_far, self.score(measure), self.score(measure)]
+
+    def _score(self, code: str, parts: Sequence[Predictions]) -> RowScores | None:
+        rows = Predictions(
+            *map(np.concatenate, zip(*(vars(p).values() for p in parts), strict=True))
+        )
+        classes, measure = np.count_nonzero(np.bincount(rows.y)), MEASURES[code]
+        needed = max(self.rounds.classes, 2) if measure.needs_every_class else 1
+        return measure.score(rows) if classes >= needed else None
+
+
+def _value(scores: RowScores | None) -> float:
+    return scores.value if scores else np.nan
+
+
+def evaluate(
+    learner: Learner, values: tuple[Any, ...], rounds: Rounds, progress: Progress | None = None
+) -> Result:
+    def fit_and_predict(problem: Problem, report: Progress | None) -> tuple[Predictions, Model]:
+        # A problem keeps the tables that it hands out, so a copy does that and is dropped.
+        model = learner.fit(replace(problem), *values, progress=stage(report, 0, 2))
+        model, dataset = replace(model, problem=problem), problem.dataset
+        proba = model.predict_proba(dataset.X[problem.test], stage(report, 1, 2))
+        # One more row or vote, shared out as the classes are, keeps a count from being certain.
+        shares = np.bincount(dataset.y[problem.train], minlength=problem.classes) / len(
+            problem.train
+        )
+        smoothed = proba + (shares - proba) / (model.evidence + 1)
+        return Predictions(dataset.y[problem.test], model.decide(proba), proba, smoothed), model
+
+    result = Result(learner.name, learner.complexity, rounds)
+    try:
+        predictions, models = zip(
+            *cross_validate(fit_and_predict, rounds.problems, progress), strict=True
+        )
+    except DataError as error:
+        return replace(result, refusal=str(error))
+    return replace(result, predictions=predictions, models=models)
+
+
+def baseline(rounds: Rounds) -> Result:
+    """It makes one guess for all folds, as it does on every other page."""
+    final, predictions = rounds.final, []
+    for problem in rounds.problems:
+        proba = baseline_proba(final.y_train, len(problem.test), final.classes)
+        guess = np.full(len(proba), final.majority)
+        predictions.append(Predictions(final.dataset.y[problem.test], guess, proba, proba))
+    return Result(BASELINE, -1, rounds, predictions)

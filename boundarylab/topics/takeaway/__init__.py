@@ -1,0 +1,1 @@
+"""The Take away tab of every model page: predictions, and a scikit-learn script."""

@@ -1,0 +1,123 @@
+"""A form for typing one row, however many features there are."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from boundarylab.choices import encode_rows
+from boundarylab.columns.values import EPOCH, label
+from boundarylab.datasets.dataset import Dataset, Feature
+from boundarylab.datasets.problem import Problem
+from boundarylab.errors import DataError
+from boundarylab.locale import _, ngettext
+from boundarylab.locale.formats import quoted, shorten
+from boundarylab.tables import Table
+from boundarylab.tables.dates import holds_dates
+from boundarylab.views.blocks import Block, Control, Paragraph, Row
+from boundarylab.views.context import Context
+from boundarylab.views.settings import Cells, Entry, Pick, Setting
+from boundarylab.views.work import Change
+from engine.arrays import Floats
+from engine.slicing import typical_row
+
+from .predictions import NewRows
+from .settings import TYPED_FEATURES
+
+MOST_FIELDS = 18
+MOST_OPTIONS = 2000
+NO_CATEGORY = -1
+
+
+@dataclass(frozen=True, eq=False)
+class RowForm:
+    blocks: list[Block]
+    rows: NewRows  # just the one
+
+
+def row_form(
+    problem: Problem, table: Table | None, setting: Cells, ctx: Context, start: Floats | None = None
+) -> RowForm:
+    """Fields filled from `start`, or else with typical values. An empty one is a missing value."""
+    dataset, typed = problem.dataset, ctx.get(setting)
+    row = (ctx.remember(_typical, problem) if start is None else start).copy()
+    pairs = zip(dataset.features, row.tolist(), strict=True)
+    cells = [_spelt(feature, value, table) for feature, value in pairs]
+    blocks: list[Block] = []
+    remarks: list[Block] = []
+    shown = list(range(len(row)))
+    if len(row) > MOST_FIELDS:
+        blocks.append(
+            chosen := ctx.control(TYPED_FEATURES.but(names=dict(enumerate(dataset.names))))
+        )
+        shown = chosen.value[: 2 * MOST_FIELDS]
+        text = ngettext(
+            "{count} more feature keeps its starting value.",
+            "{count} more features keep their starting values.",
+            len(row) - len(shown),
+        )
+        remarks.append(Paragraph(text, "small"))
+
+    def field(j: int) -> Control:
+        feature, name = dataset.features[j], f"{setting.name}-{j}"
+        if feature.categories is None:
+            box, value = Entry(name, "", "", ""), typed.get(j, cells[j])
+            if j in typed:
+                try:
+                    cells[j], row[j] = value, _number(dataset, j, value, table)
+                except DataError:
+                    row[j] = np.nan
+                    text = _(
+                        "{cell} is not a number such as 2.5, so {name} counts as missing.",
+                        cell=quoted(value),
+                        name=quoted(feature.name),
+                    )
+                    remarks.append(Paragraph(text, "warning"))
+            return Control(box, value, title=shorten(feature.name, 40), on_change=storing(j, box))
+        code = NO_CATEGORY if np.isnan(row[j]) else int(row[j])
+        names = dict(enumerate(feature.categories))
+        names = {k: name for k, name in names.items() if k < MOST_OPTIONS or k == code}
+        names |= {len(feature.categories): _("(a new category)"), NO_CATEGORY: _("(missing)")}
+        pick = Pick(name, "", "", code, names)
+        with suppress(KeyError, ValueError):
+            code = pick.parse(typed[j])
+        cells[j], row[j] = ("", np.nan) if code == NO_CATEGORY else (names[code], code)
+        return Control(pick, code, title=shorten(feature.name, 40), on_change=storing(j, pick))
+
+    def storing(j: int, box: Setting[Any]) -> Callable[[Any], Change]:
+        return lambda value: (
+            lambda work: work.set(setting, work.store.get(setting) | {j: box.spell(value)})
+        )
+
+    blocks.append(Row([field(j) for j in shown], key=f"row-form-{setting.name}", align="bottom"))
+    frame = pd.DataFrame([cells], columns=list(dataset.names), dtype=object)
+    return RowForm([*blocks, *remarks], NewRows(frame, row[None]))
+
+
+def _typical(problem: Problem) -> Floats:
+    """Medians, rounded to what a person might type."""
+    row = typical_row(problem.X_train, problem.dataset.categorical)
+    return np.array([value if value % 1 == 0 else float(f"{value:.6g}") for value in row.tolist()])
+
+
+def _spelt(feature: Feature, value: float, table: Table | None) -> str:
+    if np.isnan(value):
+        return ""
+    if feature.categories is not None:
+        return feature.categories[int(value)]
+    source = table.frame.get(feature.name) if table else None
+    if source is None or not holds_dates(source):
+        return label(value)
+    moment = EPOCH + np.timedelta64(round(value * 86_400), "s")
+    return str(moment).removesuffix("T00:00:00").replace("T", " ")
+
+
+def _number(dataset: Dataset, column: int, cell: str, table: Table | None) -> float:
+    feature = dataset.features[column]
+    if table and table.detected.decimal == "," and "," in cell:
+        cell = cell.replace(".", "").replace(",", ".")
+    frame = pd.DataFrame({feature.name: [cell.strip() or None]}, dtype="str")
+    return float(encode_rows(replace(dataset, features=(feature,)), frame)[0, 0])

@@ -1,0 +1,13 @@
+"""The settings of the Take away tab."""
+
+from boundarylab.locale import N_
+from boundarylab.views.settings import Cells, Picks
+
+TYPED_CELLS = Cells("values", N_("The row to predict"), N_("What was typed for each feature."), {})
+TYPED_FEATURES = Picks(
+    "typing",
+    N_("Features to type"),
+    N_("A wide table has too many features for a box each."),
+    [0, 1, 2],
+    in_links="once set",
+)

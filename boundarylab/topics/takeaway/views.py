@@ -1,0 +1,135 @@
+"""The tab itself. Files are built when their button is pressed, from this visitor's model alone."""
+
+from itertools import dropwhile
+
+import pandas as pd
+
+from boundarylab.columns.values import label
+from boundarylab.locale import _
+from boundarylab.locale.formats import fixed, quoted, shorten
+from boundarylab.models.model import Model
+from boundarylab.models.script import ROWS_FILE, SCRIPT_FILE, assemble, split_rows
+from boundarylab.tables import Table, write_csv
+from boundarylab.views.blocks import (
+    Blocks,
+    Button,
+    Code,
+    Columns,
+    Download,
+    FileInput,
+    Heading,
+    Paragraph,
+    Row,
+    Stack,
+    TextTable,
+    guarded,
+    notes,
+)
+from boundarylab.views.context import Context
+from boundarylab.views.sidebar import discarding
+from engine.arrays import Progress
+
+from .predictions import NewRows, answers, beside, new_rows, tally
+from .row_form import row_form
+from .settings import TYPED_CELLS
+
+PREDICTIONS_FILE = "boundary-lab-predictions.csv"
+PREVIEW_ROWS, PREVIEW_COLUMNS, PREVIEW_LINES = 5, 2, 150
+
+
+def takeaway(
+    model: Model, table: Table | None, ctx: Context, added: tuple[str, ...] = ()
+) -> Blocks:
+    """`added` names columns that the page made up, which a visitor's file need not have."""
+    yield Paragraph(
+        _("Everything here is for the model as shown: {model}.", model=model.description)
+    )
+    predicting = [
+        *_typed_row(model, table, ctx),
+        *guarded(_uploaded_rows(model, table, added, ctx), "error"),
+        Heading(_("Pictures")),
+        Paragraph(
+            _(
+                "Save, in the play bar, gives the picture as a PNG, or the whole animation as one "
+                "HTML file that plays offline, for slides. That file contains the plotted rows."
+            )
+        ),
+    ]
+    yield Columns([4, 5], [Stack(predicting), Stack(list(_script(model, ctx)))])
+
+
+def _typed_row(model: Model, table: Table | None, ctx: Context) -> Blocks:
+    yield Heading(_("Predict one row"))
+    form = row_form(model.problem, table, TYPED_CELLS, ctx)
+    yield from form.blocks
+
+    def build() -> bytes:
+        return write_csv(beside(form.rows, answers(model, form.rows.X)))
+
+    answer = Paragraph(model.answer(model.predict_proba(form.rows.X)[0]), "info")
+    yield Row([answer, Download(_("This row (CSV)"), PREDICTIONS_FILE, build)])
+
+
+def _answer(model: Model, rows: NewRows, progress: Progress) -> pd.DataFrame:
+    return answers(model, rows.X, progress)
+
+
+def _uploaded_rows(
+    model: Model, training: Table | None, added: tuple[str, ...], ctx: Context
+) -> Blocks:
+    yield Heading(_("Predict a table"))
+    slot = ctx.work.new_rows  # the file stays while the visitor tries other tabs and models
+    yield FileInput(_("Rows to predict, with the same column names"), slot, "predict")
+    if (file := slot.waiting) is None:
+        return
+    remove = Button(_("Remove these rows"), discarding(slot), quiet=True)
+    yield Row([Paragraph(_("From {file}", file=quoted(file.name)), "small"), remove])
+    table = slot.waiting_overrides.read(file, ctx.get, training)
+    rows = ctx.remember(new_rows, model.problem.dataset, table, training, added)
+    answered = ctx.remember(_answer, model, rows)
+
+    def build() -> bytes:
+        return write_csv(beside(rows, answered))
+
+    download = Download(_("Predictions (CSV)"), PREDICTIONS_FILE, build)
+    yield Row([Paragraph(tally(answered), "info"), download])
+    yield _preview(rows.frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS], answered.iloc[:PREVIEW_ROWS])
+    yield notes(rows.notes)
+
+
+def _preview(given: pd.DataFrame, answered: pd.DataFrame) -> TextTable:
+    lines = [
+        ["" if pd.isna(cell) else shorten(label(cell), 24) for cell in (*cells, name)]
+        + [fixed(share) for share in shares]
+        for cells, (name, *shares) in zip(
+            given.itertuples(index=False), answered.itertuples(index=False), strict=True
+        )
+    ]
+    header = [shorten(name, 40) for name in (*given.columns, *answered.columns)]
+    words = range(given.shape[1] + 1)
+    return TextTable(header, lines, caption=_("The first rows and columns"), text_columns=words)
+
+
+def write_script(model: Model, progress: Progress | None = None) -> str:
+    problem = model.problem
+    predicted = model.decide(model.predict_proba(problem.X_scored, progress))
+    return assemble(problem, model.recipe(), float((predicted == problem.y_scored).mean()))
+
+
+def _script(model: Model, ctx: Context) -> Blocks:
+    yield Heading(_("In scikit-learn"))
+    code = ctx.remember(write_script, model)
+    same = _("The script prepares the rows as the page does, and reaches the same model.")
+    yield notes(model.recipe().differences or [same], "plain")
+    yield Row(
+        [
+            Download(_("Script (Python)"), SCRIPT_FILE, lambda: code),
+            Download(_("Its rows (CSV)"), ROWS_FILE, lambda: write_csv(split_rows(model.problem))),
+            Paragraph(_("Keep both in one folder."), "small"),
+        ]
+    )
+    # The opening remarks are already on the page.
+    lines = list(dropwhile(lambda line: line.startswith("#"), code.splitlines()))
+    if len(lines) > PREVIEW_LINES:
+        lines[PREVIEW_LINES:] = [f"# {_('Download the script for the rest.')}"]
+    yield Code("\n".join(lines))

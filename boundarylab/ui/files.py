@@ -1,0 +1,46 @@
+"""Files in and out."""
+
+import mimetypes
+import secrets
+
+import streamlit as st
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from boundarylab.views.blocks import Download, FileInput
+from boundarylab.visit.visit import Visit
+
+
+def show_download(download: Download) -> None:
+    # Streamlit names a file by its type, its name and samples of its content, so two nearly equal
+    # files would share one address and one content. A secret in the type keeps each one apart.
+    kind = mimetypes.guess_type(download.file_name)[0]
+    st.download_button(
+        download.label,
+        download.build,
+        download.file_name,
+        f"{kind}; id={secrets.token_hex(16)}",
+        key=f"download-{download.label}",
+        on_click="ignore",
+        icon=":material/download:",
+        disabled=download.disabled,
+    )
+
+
+def show_file_input(box: FileInput, visit: Visit) -> None:
+    # A new key empties the box, so that the slot alone holds the bytes.
+    key = f"file-{box.place}-{box.slot.arrivals}"
+
+    def received() -> None:
+        if (file := st.session_state[key]) is not None:
+            box.slot.receive(visit.work.store, file.name, file.getvalue())
+            _release(file.file_id)
+
+    st.file_uploader(box.label, key=key, on_change=received)
+
+
+def _release(file_id: str) -> None:
+    """Streamlit would otherwise keep every file that a visitor ever sent, until they leave."""
+    context = get_script_run_ctx()
+    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
+        context.uploaded_file_mgr.remove_file(context.session_id, file_id)

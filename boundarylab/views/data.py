@@ -1,0 +1,183 @@
+"""From the visitor's choices to a split problem and its map, with a control for each choice."""
+
+from collections.abc import Callable, Generator
+from dataclasses import dataclass, field
+
+from boundarylab.choices import build_dataset
+from boundarylab.choices.labelled import Labelled, with_roles
+from boundarylab.columns.values import NO_CODE
+from boundarylab.datasets.builtin import GENERATED, SAMPLES
+from boundarylab.datasets.dataset import Dataset
+from boundarylab.datasets.drawing import Drawing
+from boundarylab.datasets.problem import Problem, keep_columns, split
+from boundarylab.errors import DataError
+from boundarylab.figures.plane import Plane
+from boundarylab.locale import _
+from boundarylab.tables import Table, TableError
+from engine.slicing import telling_columns
+
+from . import data_settings as settings
+from .blocks import Block, Blocks, Expander, FileInput
+from .context import Context
+from .table_choices import Roles, choose_roles, choose_target
+from .work import TABLE_READING, TEST_READING
+
+TINY_TABLE = 19  # rows; textbook tables train on all of theirs, so the numbers match the book
+ENOUGH_ILL = 50  # a rarer illness starts with more rows, so that some ill are left to test on
+
+MapColumns = Callable[[Problem], list[int]]
+
+
+@dataclass
+class Data:
+    """As far as the visitor's choices lead: to a map or, short of it, to `error`."""
+
+    code: str
+    labelled: Labelled | None = None  # for tables only, like `roles`
+    roles: Roles | None = None
+    test: Table | None = None
+    problem: Problem | None = None  # with all its features, even if the model gets only two
+    mapped: Plane | None = None
+    error: str = ""
+    controls: list[Block] = field(default_factory=list)
+
+    @property
+    def plane(self) -> Plane:
+        """The problem that models learn from, and its map."""
+        if self.mapped is None:
+            raise DataError(self.error)
+        return self.mapped
+
+    @property
+    def table(self) -> Table | None:
+        """None for generated or drawn points."""
+        return self.labelled.table if self.labelled else None
+
+
+def usual_map(problem: Problem) -> list[int]:
+    return telling_columns(problem.X_train, problem.y_train, problem.dataset.categorical)
+
+
+def choose_data(code: str, map_columns: MapColumns, ctx: Context) -> Data:
+    data = Data(code)
+    try:
+        for control in _choose(data, map_columns, ctx):
+            data.controls.append(control)
+    except DataError as error:
+        data.error = str(error)
+    return data
+
+
+def _choose(data: Data, map_columns: MapColumns, ctx: Context) -> Blocks:
+    if data.code in GENERATED:
+        dataset, share, seed = yield from _generated(data.code, ctx)
+    elif data.code == settings.DRAWN:
+        # A point that was added to make a difference must be learnt from.
+        share, seed = yield from _choose_split(False, ctx)
+        dataset = _drawn(ctx)
+    else:
+        dataset, share, seed = yield from _from_table(data, ctx)
+    problem = data.problem = ctx.remember(split, dataset, share, seed)
+
+    columns = ctx.remember(map_columns, problem)
+    if len(dataset.features) > 2:
+        names = dict(enumerate(dataset.names))
+        across = ctx.control(settings.MAP_X.but(names=names, default=columns[0]))
+        others = {j: name for j, name in names.items() if j != across.value}
+        usual = next(j for j in reversed(columns) if j in others)
+        up = ctx.control(settings.MAP_Y.but(names=others, default=usual))
+        pair, columns = ctx.control(settings.PAIR_ONLY), [across.value, up.value]
+        style = [] if pair.value else [ctx.control(settings.MAP_STYLE)]
+        yield Expander(_("Map"), "map", [across, up, *style, pair])
+        if pair.value:
+            problem, columns = ctx.remember(keep_columns, problem, columns), [0, 1]
+    is_slice = ctx.get(settings.MAP_STYLE) == "slice"
+    data.mapped = ctx.remember(Plane, problem, tuple(columns), is_slice)
+
+
+def _choose_split(rows_to_spare: bool, ctx: Context) -> Generator[Block, None, tuple[float, int]]:
+    usual = settings.TEST_SHARE.default * rows_to_spare
+    yield (share := ctx.control(settings.TEST_SHARE.but(default=usual)))
+    yield (seed := ctx.control(settings.SEED))
+    return share.value / 100, seed.value
+
+
+def _generated(code: str, ctx: Context) -> Generator[Block, None, tuple[Dataset, float, int]]:
+    source, shape = GENERATED[code], []
+    if code == "screening":
+        yield (prevalence := ctx.control(settings.PREVALENCE))
+        shape = [prevalence.value]
+    wanted = max([source.rows, *(ENOUGH_ILL / share for share in shape)])
+    usual = next(rows for rows in settings.ROWS.values if rows >= round(wanted))
+    yield (rows := ctx.control(settings.ROWS.but(default=usual)))
+    yield (noise := ctx.control(settings.NOISE))
+    share, seed = yield from _choose_split(rows.value > TINY_TABLE, ctx)
+    arguments = (rows.value, noise.value, seed, *shape)
+    return ctx.remember(type(source).dataset, source, *arguments), share, seed
+
+
+def _drawn(ctx: Context) -> Dataset:
+    if (drawing := ctx.work.drawing) is None:
+        raise DataError(
+            _(
+                "There is no drawing yet: make one under Draw on the Data page. A link never "
+                "holds its drawing. To bring it along, download it there as CSV, open the link, "
+                "and upload that file in the sidebar."
+            )
+        )
+    dataset = ctx.remember(Drawing.dataset, drawing)
+    if len(dataset.classes) == 2:  # so that the link treats the drawing's CSV alike
+        position = sorted(dataset.classes).index(dataset.classes[1])
+        ctx.address[settings.POSITIVE.name] = settings.POSITIVE.spell(position)
+    return dataset
+
+
+def _from_table(data: Data, ctx: Context) -> Generator[Block, None, tuple[Dataset, float, int]]:
+    is_upload = data.code == settings.UPLOAD
+    table = _uploaded_table(ctx) if is_upload else SAMPLES[data.code].table()
+    data.labelled = labelled = yield from choose_target(table, ctx)
+    if separate := is_upload and ctx.get(settings.TEST_FILE):
+        yield ctx.control(settings.SEED)
+        share, seed = 0.0, ctx.get(settings.SEED)
+    else:
+        share, seed = yield from _choose_split((labelled.y != NO_CODE).sum() > TINY_TABLE, ctx)
+    data.roles = choose_roles(labelled, ctx)
+    yield Expander(_("Features"), "features", [data.roles.control])
+    if is_upload:
+        slot = ctx.work.test
+        offer: list[Block] = [FileInput(_("Upload test rows"), slot, "sidebar-test")]
+        if slot.in_use or separate:
+            offer.append(ctx.control(settings.TEST_FILE))
+        yield Expander(_("Test file"), "test", offer, expanded=separate and not slot.in_use)
+    data.test = _test_table(table, ctx) if separate else None
+    choices = with_roles(labelled, data.roles.of)
+    return ctx.remember(build_dataset, table, choices, data.test), share, seed
+
+
+def _uploaded_table(ctx: Context) -> Table:
+    if (upload := ctx.work.table.in_use) is None:
+        raise DataError(
+            _(
+                "This needs your file, which links never hold. Upload it in the sidebar, "
+                "and any settings from the link will be applied to it."
+            )
+        )
+    try:
+        return TABLE_READING.read(upload, ctx.get)
+    except TableError as error:
+        message = _("{reason} The Data page sets how the file is read.", reason=error)
+        raise DataError(message) from None
+
+
+def _test_table(like: Table, ctx: Context) -> Table:
+    if (upload := ctx.work.test.in_use) is None:
+        raise DataError(
+            _(
+                "This needs your test file too. Upload it under “Test file” in the sidebar, "
+                "or switch the test file off there."
+            )
+        )
+    try:
+        return TEST_READING.read(upload, ctx.get, like)
+    except TableError as error:
+        raise DataError(_("The test file was not read. {reason}", reason=error)) from None

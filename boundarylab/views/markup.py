@@ -1,0 +1,39 @@
+"""The blocks that are only read, as HTML. Users' text is escaped here and nowhere else."""
+
+from collections.abc import Sequence
+from html import escape
+
+from .blocks import Block, Code, Heading, Paragraph, TextTable, Title
+
+
+def html_of(block: Block) -> str:
+    """Empty for a block that is not text."""
+    match block:
+        case Title(text, subtitle):
+            inside = f"<h1>{escape(text)}</h1><span>{escape(subtitle)}</span>"
+            return f'<div class="lab-title">{inside}</div>'
+        case Heading(text):
+            return f'<h2 class="lab-heading">{escape(text)}</h2>'
+        case Paragraph(text, tone) if text:
+            role = ' role="alert"' if tone == "error" else ""
+            return f'<p class="lab-say lab-{tone}"{role}>{escape(text)}</p>'
+        case Code(python):
+            return f"<pre>{escape(python)}</pre>"
+        case TextTable():
+            return _table(block)
+    return ""
+
+
+def _table(table: TextTable) -> str:
+    def line(cells: Sequence[str], tag: str, strong: bool = False) -> str:
+        body = "".join(
+            f"<{tag}{' class=lab-words' * (j in table.text_columns)}>{escape(cell)}</{tag}>"
+            for j, cell in enumerate(cells)
+        )
+        return f"<tr{' class=lab-strong' * strong}>{body}</tr>"
+
+    body = "".join(line(cells, "td", i in table.strong) for i, cells in enumerate(table.rows))
+    return (
+        f'<div class="lab-table" tabindex="0"><table><caption>{escape(table.caption)}</caption>'
+        f"<thead>{line(table.header, 'th')}</thead><tbody>{body}</tbody></table></div>"
+    )

@@ -1,0 +1,103 @@
+"""A visitor's work: their settings, files and drawing. All else can be computed again from it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from boundarylab.datasets.drawing import Drawing
+from boundarylab.tables import TableError
+
+from .data_settings import BY_COLUMN, DATA, DRAWN, ROWS, TEST_FILE, TEST_SHARE, UPLOAD
+from .files import FileSlot, Overrides
+from .settings import Setting
+from .store import Store
+
+T = TypeVar("T")
+TABLE_READING, TEST_READING = Overrides(), Overrides("test_")
+NEW_ROWS_READING = Overrides("rows_", in_links=False)
+OF_THE_FILE = (*TABLE_READING.settings, *TEST_READING.settings, TEST_FILE, *BY_COLUMN)
+
+
+@dataclass
+class Work:
+    store: Store
+    data_bound: frozenset[str]  # the names of such settings on all pages
+    table: FileSlot = field(default_factory=lambda: FileSlot(TABLE_READING))
+    test: FileSlot = field(default_factory=lambda: FileSlot(TEST_READING))
+    new_rows: FileSlot = field(default_factory=lambda: FileSlot(NEW_ROWS_READING))
+    drawing: Drawing | None = None
+    # The names that came with each fresh sheet, which undoing a fresh start brings back.
+    sheets: list[Drawing] = field(default_factory=lambda: [Drawing()])
+    # The file's settings while other data is in use, and its columns' while it is read otherwise.
+    file_settings: dict[str, str] = field(default_factory=dict)
+    column_settings: dict[str, dict[str, str]] = field(default_factory=dict)
+    shape: str = ""  # the sheet and the number of columns
+
+    def set(self, setting: Setting[T], value: T | None) -> None:
+        """None brings back the default."""
+        if setting.name == DATA.name:
+            if self.store.text(DATA) == UPLOAD:
+                self.file_settings = self.store.swap(OF_THE_FILE, {})
+            self._forget_data_bound()
+            if value == UPLOAD:
+                self.store.swap(OF_THE_FILE, self.file_settings)
+        self.store.set(setting, value)
+
+    def settle(self, usual_data: str) -> None:
+        """Take in files that have arrived. Call it before showing a view."""
+        store = self.store
+        if self.table.can_admit(store):
+            self._admit_table()
+        adjusted = any(store.text(each) for each in (ROWS, TEST_SHARE, *BY_COLUMN))
+        if adjusted and store.text(DATA) is None:  # so that the settings stay with their data
+            store.write(DATA, usual_data)
+        if store.get(DATA) != UPLOAD or self.table.in_use is None:
+            return
+        try:
+            table = TABLE_READING.read(self.table.in_use, store.get)
+        except TableError:
+            return
+        shape = f"{table.detected.sheet} {table.frame.shape[1]}"
+        if self.shape and shape != self.shape:
+            restored = self.column_settings.get(shape, {})
+            self.column_settings[self.shape] = store.swap(BY_COLUMN, restored)
+        self.shape = shape
+        if self.test.can_admit(store, like=table):
+            self.test.admit(store)
+            store.set(TEST_FILE, True)
+
+    def forget_files(self) -> None:
+        self.set(DATA, None)
+        self.table.clear(self.store)
+        self.test.clear(self.store)
+        self.file_settings = {}
+
+    def forget_test_file(self) -> None:
+        self.test.clear(self.store)
+        self.set(TEST_FILE, None)
+
+    def _admit_table(self) -> None:
+        asked_for = {UPLOAD: self.table.in_use is None, DRAWN: self.drawing is None}
+        if not asked_for.get(self.store.get(DATA)):  # a link that asked for it keeps its settings
+            self._forget_data_bound()
+            self.test.clear(self.store)
+        self.store.write(DATA, UPLOAD)
+        self.file_settings, self.column_settings, self.shape = {}, {}, ""
+        self.table.admit(self.store)
+
+    def _forget_data_bound(self) -> None:
+        names = self.data_bound | {each.name for each in OF_THE_FILE}
+        self.store.forget(names)
+
+
+Change = Callable[[Work], None]
+
+
+def assign(*values: tuple[Setting[Any], Any]) -> Change:
+    """The change that sets each setting in turn. None brings back a default."""
+
+    def change(work: Work) -> None:
+        for setting, value in values:
+            work.set(setting, value)
+
+    return change

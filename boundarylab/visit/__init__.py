@@ -1,0 +1,1 @@
+"""One visitor's way through the pages, for Streamlit, notebooks and tests alike."""

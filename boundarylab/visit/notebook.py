@@ -1,0 +1,86 @@
+"""Any link's page as a document that plays offline: inline in a notebook, or saved as a file."""
+
+import html
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pandas as pd
+
+from boundarylab.errors import DataError
+from boundarylab.figures import offline
+from boundarylab.figures.scene import Scene
+from boundarylab.figures.web_files import web_file
+from boundarylab.locale import _
+from boundarylab.views.blocks import Block, Control, Paragraph, Picture, Title, notes
+from boundarylab.views.data_settings import DATA, UPLOAD
+from boundarylab.views.markup import html_of
+
+from .visit import Visit
+
+Source = str | os.PathLike[str] | pd.DataFrame
+FRAME_HEIGHT = 760  # pixels, in a notebook
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    link: str  # with every setting spelt out
+    blocks: list[Block] = field(repr=False)
+
+    @property
+    def scenes(self) -> list[Scene]:
+        """The main picture, then the open tab's."""
+        return [each.scene for each in self.blocks if isinstance(each, Picture)]
+
+    @property
+    def controls(self) -> dict[str, object]:
+        """The values of the page's controls, by their names in links."""
+        return {each.setting.name: each.value for each in self.blocks if isinstance(each, Control)}
+
+    @property
+    def html(self) -> str:
+        parts = (
+            (block.scene, block.frame if block.pinned else None)
+            if isinstance(block, Picture)
+            else html_of(block)
+            for block in self.blocks
+        )
+        return offline.page(self.title, [f"<style>{web_file('text.css')}</style>", *parts])
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        Path(path).write_text(self.html, encoding="utf-8")
+
+    def _repr_html_(self) -> str:
+        return (
+            f'<iframe title="{html.escape(self.title)}" srcdoc="{html.escape(self.html)}" '
+            f'style="width: 100%; height: {FRAME_HEIGHT}px; border: 0"></iframe>'
+        )
+
+
+def open_link(link: str, table: Source | None, test_table: Source | None) -> Document:
+    visit = Visit()
+    visit.open(link)
+    work = visit.work
+    for slot, source in ((work.table, table), (work.test, test_table)):
+        if source is not None:
+            work.store.write(DATA, UPLOAD)
+            slot.receive(work.store, *_as_file(source))
+    screen = visit.show()
+    blocks = [each for block in screen.blocks for each in block.walk()]
+    errors = [each.text for each in blocks if isinstance(each, Paragraph) and each.tone == "error"]
+    if reason := next(filter(None, [work.table.refusal, work.test.refusal, *errors]), ""):
+        raise DataError(reason)
+    page, lesson = visit.page, visit.lesson
+    if lesson:
+        question = [Title(lesson.title, ""), Paragraph(lesson.predict, "info")]
+        blocks = [*question, *screen.lesson_controls, *blocks, Paragraph(lesson.explanation)]
+    about_data = [each for block in screen.sidebar for each in block.walk()]
+    blocks = [notes(screen.notices, "warning"), *blocks, *about_data]
+    return Document(f"{_(page.title)} · Boundary Lab", f"{visit.path}?{screen.query}", blocks)
+
+
+def _as_file(source: Source) -> tuple[str, bytes]:
+    if isinstance(source, pd.DataFrame):
+        return "table.csv", source.to_csv(index=False).encode()
+    return Path(source).name, Path(source).read_bytes()
