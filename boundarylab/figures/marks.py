@@ -80,7 +80,7 @@ class Text(Items):
     dy: float = 0.0  # downwards
     bold: bool = False
     halo: bool = True
-    room: Channel | None = None  # longer text ends in an ellipsis
+    room: Channel | None = None  # longer text is narrowed, or ends in an ellipsis
     zooms: bool = False  # size, dx, dy and room are in x-axis units instead of pixels
 
 

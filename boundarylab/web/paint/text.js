@@ -7,6 +7,8 @@ import { contains } from "../geometry/projections.js";
 /** @import { Point, Text, View } from "../types.js" */
 
 const SMALLEST = 4; // pixels; smaller text is left out
+// Text is narrowed this much before it is cut, since an offline page may get a wider font.
+const NARROWEST = 0.7;
 /** How far outside the plot a text may stand and still reach into it. @type {Point} */
 const OVERHANG = [300, 50];
 
@@ -17,9 +19,12 @@ const OVERHANG = [300, 50];
 export const letters = (text) =>
   text.match(/\p{Regional_Indicator}{2}|.(?:\p{Mark}|\p{Emoji_Modifier}|\u200d.)*/gsu) ?? [];
 
-/** @param {CanvasRenderingContext2D} pen @param {string} text @param {number} room */
-function shortened(pen, text, room) {
-  if (pen.measureText(text).width <= room) return text;
+/**
+ * @param {{ measureText(text: string): { width: number } }} pen
+ * @param {string} text @param {number} room
+ */
+export function shortened(pen, text, room) {
+  if (NARROWEST * pen.measureText(text).width <= room) return text;
   const kept = letters(text).slice(0, Math.ceil(room / 2));
   while (kept.length && pen.measureText(`${kept.join("")}…`).width > room) kept.pop();
   return `${kept.join("")}…`;
@@ -38,11 +43,12 @@ export function paintText(pen, mark, view) {
   eachItem(mark, view, (read, i, x, y, opacity) => {
     if (!contains(view.clip, [x, y], OVERHANG)) return;
     const whole = textAt(mark.text, view.time, i);
-    const text = read.room ? shortened(pen, whole, read.room(i) * unit) : whole;
+    const room = read.room && read.room(i) * unit;
+    const text = room === undefined ? whole : shortened(pen, whole, room);
     const [across, down] = [x + mark.dx * unit, y + mark.dy * unit];
     pen.globalAlpha = opacity;
     pen.fillStyle = view.color(read.color(i));
-    if (mark.halo) pen.strokeText(text, across, down);
-    pen.fillText(text, across, down);
+    if (mark.halo) pen.strokeText(text, across, down, room);
+    pen.fillText(text, across, down, room);
   });
 }
