@@ -109,7 +109,8 @@ def check(app, page, expect_picture):
             if panel["kind"] == "table":
                 assert panel["rows"]
                 continue
-            assert any(mark["count"] for mark in panel["marks"]), panel["title"]
+            traces = json.loads(panel.get("figure", "{}")).get("data")
+            assert traces or any(mark["count"] for mark in panel["marks"]), panel["title"]
             assert panel["alt"]
             for mark in panel["marks"]:
                 for channel in (mark | {"blend": None, "fade": None}).values():
@@ -154,7 +155,9 @@ def test_every_view_has_valid_figures_and_a_link_that_reopens_it(page, view):
     for panel in (panel for scene in scenes(app) for panel in scene["panels"]):
         if panel["kind"] == "chart":
             # The browser replaces palette codes with colours.
-            figure = json.loads(re.sub(r'(color": )\d+', r'\1"black"', panel["figure"]))
+            figure = json.loads(
+                re.sub(r'(color": )(\d+|\[[\d, ]*\])', r'\1"black"', panel["figure"])
+            )
             go.Figure(figure["data"] + panel["hover"], figure["layout"])
     again = open_page(page, urlencode(address(app)))
     assert "The link says" not in words(again)

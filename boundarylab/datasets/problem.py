@@ -9,7 +9,7 @@ import numpy as np
 from boundarylab.datasets.dataset import Dataset
 from boundarylab.errors import DataError
 from boundarylab.limits import MAX_CELLS, MAX_LIFTED_COLUMNS
-from boundarylab.locale import _, ngettext
+from boundarylab.locale import _, ngettext, quantities
 from boundarylab.locale.formats import listed
 from engine.arrays import Floats, Ints
 from engine.metrics import baseline_accuracy
@@ -54,6 +54,16 @@ class Problem:
     def scored(self) -> Ints:
         """The rows that scores are from: the test rows or, failing those, the training rows."""
         return self.test if len(self.test) else self.train
+
+    @property
+    def scored_rows(self) -> str:
+        """As in "50 test rows"."""
+        count = quantities.test_rows if len(self.test) else quantities.training_rows
+        return count(len(self.scored))
+
+    @property
+    def accuracy_label(self) -> str:
+        return _("test accuracy") if len(self.test) else _("training accuracy")
 
     @property
     def judged_on(self) -> str:
@@ -144,9 +154,9 @@ def prepare(problem: Problem, degree: int = 1, scaling: str = "standard") -> Pre
             _(
                 "The model would need {columns} columns of {rows} rows, past the limit of "
                 "{limit} cells. {way_out}",
-                columns=f"{width:,}",
-                rows=f"{len(dataset.y):,}",
-                limit=f"{MAX_CELLS:,}",
+                columns=width,
+                rows=len(dataset.y),
+                limit=MAX_CELLS,
                 way_out=way_out,
             )
         )
@@ -156,8 +166,8 @@ def prepare(problem: Problem, degree: int = 1, scaling: str = "standard") -> Pre
                 "Degree {degree} would make {columns} polynomial features, past the limit of "
                 "{limit}. {way_out}",
                 degree=degree,
-                columns=f"{width:,}",
-                limit=f"{MAX_LIFTED_COLUMNS:,}",
+                columns=width,
+                limit=MAX_LIFTED_COLUMNS,
                 way_out=way_out,
             )
         )

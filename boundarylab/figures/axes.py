@@ -100,8 +100,8 @@ def figure(
 ) -> Figure:
     """Axes, and any traces, on a clear background. `layout` overrides Plotly's layout keys."""
     left, bottom = (
-        0 if not spec.get("visible", True) else room if spec["title"]["text"] else room - 16
-        for spec, room in ((y, 50), (x, 36))
+        0 if not spec.get("visible", True) else titled if spec["title"]["text"] else untitled
+        for spec, titled, untitled in ((y, 50, 38), (x, 36, 20))
     )
     return {
         "data": list(traces),

@@ -230,7 +230,7 @@ class Plane:
         if self.shows_neighbours:
             return _(
                 "Colour: the model's usual answer for the rows nearby, from all {count} features.",
-                count=f"{self.features:,}",
+                count=self.features,
             )
         if hidden := self.features - len(self.columns):
             return ngettext(

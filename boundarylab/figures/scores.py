@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from boundarylab.datasets.problem import Problem
-from boundarylab.locale import _, ngettext
+from boundarylab.locale import _
 from boundarylab.locale.formats import percent, quoted, shorten
 from engine.arrays import Ints
 
@@ -23,7 +23,7 @@ def accuracy_scores(problem: Problem, scored_errors: Ints, training_errors: Ints
 
 def accuracy_score(label: str, errors: Ints, rows: int) -> Score:
     wrong = np.atleast_1d(errors).tolist()
-    details = [_("{wrong} wrong of {rows}", wrong=f"{n:,}", rows=f"{rows:,}") for n in wrong]
+    details = [_("{wrong} wrong of {rows}", wrong=n, rows=rows) for n in wrong]
     return Score(label, [percent(1 - each / rows) for each in wrong], details)
 
 
@@ -33,22 +33,8 @@ def guess_label(problem: Problem) -> str:
 
 
 def baseline_score(problem: Problem) -> Score:
-    rows = len(problem.scored)
-    wrong = f"{round(rows * (1 - problem.baseline)):,}"
-    if len(problem.test):
-        detail = ngettext(
-            "{wrong} wrong of {count} test row",
-            "{wrong} wrong of {count} test rows",
-            rows,
-            wrong=wrong,
-        )
-    else:
-        detail = ngettext(
-            "{wrong} wrong of {count} training row",
-            "{wrong} wrong of {count} training rows",
-            rows,
-            wrong=wrong,
-        )
+    wrong = round(len(problem.scored) * (1 - problem.baseline))
+    detail = _("{wrong} wrong of {rows}", wrong=wrong, rows=problem.scored_rows)
     return Score(guess_label(problem), percent(problem.baseline), detail)
 
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from gettext import NullTranslations
+from numbers import Integral
 
 ENGLISH = NullTranslations()
 _catalogue: ContextVar[NullTranslations] = ContextVar("catalogue", default=ENGLISH)
@@ -25,13 +26,20 @@ def translating(catalogue: NullTranslations) -> Iterator[None]:
 
 
 def _(message: str, /, **places: object) -> str:
+    """Whole numbers in places get their thousands separated."""
     text = _catalogue.get().gettext(message)
-    return text.format(**places) if places else text
+    return _filled(text, places) if places else text
 
 
 def ngettext(one: str, many: str, count: int, /, **places: object) -> str:
     """The form that suits `count`, which fills the place {count} unless that is given."""
-    return _catalogue.get().ngettext(one, many, count).format(**{"count": f"{count:,}"} | places)
+    return _filled(_catalogue.get().ngettext(one, many, count), {"count": count} | places)
+
+
+def _filled(text: str, places: dict[str, object]) -> str:
+    return text.format_map(
+        {name: f"{each:,}" if isinstance(each, Integral) else each for name, each in places.items()}
+    )
 
 
 def N_(message: str) -> str:

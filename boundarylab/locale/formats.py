@@ -48,7 +48,7 @@ def listed(items: Collection[object], quote: bool = True, most: int = 5) -> str:
     """The first few items, as in "“a”, “b” and 7 more"."""
     words = [quoted(item) if quote else str(item) for item in islice(items, most)]
     if len(items) > most:
-        return _("{items} and {count} more", items=joined(words), count=f"{len(items) - most:,}")
+        return _("{items} and {count} more", items=joined(words), count=len(items) - most)
     if len(words) == 1:
         return words[0]
     return _("{items} and {last}", items=joined(words[:-1]), last=words[-1])

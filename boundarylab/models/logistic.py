@@ -116,8 +116,8 @@ def _check_size(problem: Problem, degree: int) -> None:
                 "Degree {degree} would need {weights} weights, and at most {most} are fitted to "
                 "these rows. Use a lower degree or fewer features.",
                 degree=degree,
-                weights=f"{weights:,}",
-                most=f"{most:,}",
+                weights=weights,
+                most=most,
             )
         )
 

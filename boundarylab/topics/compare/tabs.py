@@ -23,7 +23,7 @@ def scores(standings: Standings) -> Blocks:
     ]
     caption = _(
         "{rows} training rows, each predicted by the one of {folds} folds that held it out",
-        rows=f"{rounds.rows:,}",
+        rows=rounds.rows,
         folds=len(rounds.folds),
     )
     yield TextTable(header, pooled, caption=caption, strong=strong)
@@ -77,7 +77,7 @@ def noise(standings: Standings) -> Blocks:
             "is below {usual} / {pairs} = {level}, because each of the {pairs} pairs gets a chance "
             "to differ by luck (Bonferroni's correction). Within noise does not mean equal: it "
             "means that these rows cannot tell the two apart.",
-            rows=f"{standings.rounds.rows:,}",
+            rows=standings.rounds.rows,
             usual=number(SIGNIFICANCE),
             pairs=standings.pairs,
             level=number(standings.level, 3),
@@ -124,8 +124,8 @@ def inside_folds(standings: Standings) -> Blocks:
             "trees draws at most {drawn} rows.",
             inner=INNER_FOLDS,
             strengths=listed([number(strength) for strength in STRENGTHS], quote=False),
-            many=f"{MANY_ROWS:,}",
-            drawn=f"{ROWS_PER_TREE:,}",
+            many=MANY_ROWS,
+            drawn=ROWS_PER_TREE,
         ),
         "small",
     )

@@ -54,7 +54,7 @@ def _annotated(maps: list[Panel], plane: Plane) -> list[Panel]:
         colour,
         _("{across} across, {up} up", across=shorten(across, 18), up=shorten(up, 16)),
         _("Hollow: held out. Ringed: wrong too."),
-        _("{drawn} of {rows} rows are drawn.", drawn=len(plane.rows), rows=f"{len(dataset.y):,}"),
+        _("{drawn} of {rows} rows are drawn.", drawn=len(plane.rows), rows=len(dataset.y)),
     ]
     maps, charts = list(maps), [k for k, each in enumerate(maps) if isinstance(each, Chart)]
     for k, note in zip(charts, notes, strict=False):
@@ -72,7 +72,7 @@ def _caption(standings: Standings, by_round: dict[str, Floats], fold: int) -> st
         "the {held} held out.",
         len(problem.train),
         fold=fold + 1,
-        held=f"{len(problem.test):,}",
+        held=len(problem.test),
     )
     scores = {name: measure.sign * each[fold] for name, each in by_round.items()}
     best = max(scores.values())

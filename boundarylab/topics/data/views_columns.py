@@ -82,7 +82,7 @@ def _table(data: Data, labelled: Labelled, roles: Roles, ctx: Context) -> Blocks
                 "{first}–{last} of {count}: {name}, …",
                 first=page[0] + 1,
                 last=page[-1] + 1,
-                count=f"{len(columns):,}",
+                count=len(columns),
                 name=columns[page[0]].name,
             )
             for index, page in enumerate(pages)

@@ -40,6 +40,7 @@ export class ChartPanel extends CanvasPanel {
     const first = !this.#plotted;
     this.#plotted = state;
     const { data, layout, config } = JSON.parse(spec.figure, (key, value) => {
+      if (key === "color" && Array.isArray(value)) return value.map(theme.color);
       if (typeof value !== "number") return value;
       if (key.endsWith("color")) return theme.color(value);
       return SCALED.has(key) ? value * theme.scale : value;

@@ -1,0 +1,92 @@
+"""Small charts that several pages share."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from boundarylab.locale.formats import joined
+from engine.arrays import Floats
+
+from . import axes
+from .marks import Line, Mark
+from .palette import ACCENT, INK
+from .scene import Chart, Key, Words
+
+
+class Series(NamedTuple):
+    name: str
+    values: Floats
+    color: int
+
+
+def curves(
+    title: Words,
+    x: axes.Spec,
+    y: axes.Spec,
+    along: ArrayLike,
+    series: Sequence[Series],
+    *,
+    upto: ArrayLike | None = None,
+    ahead: bool = False,
+    under: Sequence[Mark] = (),
+    keys: Sequence[Key] = (),
+    **panel: Any,
+) -> Chart:
+    """Lines that grow as the scene plays: frame f reaches vertex upto[f], by default vertex f.
+
+    With `ahead`, what is still to come shows faintly. `panel` must give `alt`.
+    """
+    along = np.asarray(along)
+    last = (np.arange(len(along)) if upto is None else np.asarray(upto))[:, None]
+    marks = list(under)
+    for each in series:
+        marks += [Line(along, each.values, color=each.color, opacity=0.25, width=1.5)] * ahead
+        marks.append(Line(along, each.values, upto=last, head=True, color=each.color))
+    legend = [*(Key(each.name, each.color) for each in series), *keys]
+    return Chart(title, axes.figure(x, y), marks, **{"legend": legend} | panel)
+
+
+def bars(
+    title: str,
+    names: Sequence[str],
+    values: ArrayLike,
+    texts: Sequence[str],
+    color: int | Sequence[int] = ACCENT,
+    spans: tuple[Floats, Floats] | None = None,
+    **panel: Any,
+) -> Chart:
+    """Named bars that stand still, the first on top. `spans` are each one's lowest and highest."""
+    lengths, places = np.asarray(values, dtype=float), np.arange(len(names))
+    low, high = spans or (lengths, lengths)
+    said = [f"{name}: {text}" for name, text in zip(names, texts, strict=True)]
+    bar = {
+        "type": "bar",
+        "orientation": "h",
+        "x": lengths,
+        "y": places,
+        "marker": {"color": color, "cornerradius": 2},
+        "hovertext": said,
+        "hoverinfo": "text",
+    }
+    if spans:
+        bar["error_x"] = {"array": high - lengths, "arrayminus": lengths - low, "color": INK}
+    labels = {
+        "type": "scatter",
+        "mode": "text",
+        "x": np.maximum(high, 0),
+        "y": places,
+        "text": [f" {text}" for text in texts],
+        "textposition": "middle right",
+        "textfont": {"color": INK},
+        "hoverinfo": "skip",
+    }
+    left = min(low.min(), 0)
+    right = left + 1.4 * ((max(high.max(), 0) - left) or 1)
+    figure = axes.figure(
+        axes.hidden_axis((left, right), fixedrange=True),
+        axes.named_axis("", names, longest=24, range=[len(names) - 0.5, -0.5], fixedrange=True),
+        [bar, labels],
+    )
+    return Chart(title, figure, [], f"{title}. {joined(said)}", **panel)
