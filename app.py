@@ -3,7 +3,7 @@
 import streamlit as st
 
 from boundarylab.paths import SHELL
-from boundarylab.server.assets import ROUTES
+from boundarylab.server import assets, live
 from boundarylab.server.upkeep import lifespan
 
-app = st.App(SHELL, routes=ROUTES, lifespan=lifespan)
+app = st.App(SHELL, routes=[*assets.ROUTES, live.ROUTE], lifespan=lifespan)

@@ -128,8 +128,11 @@ class Lab:
             self.page.mouse.up()
             self.settle()
 
+    def slider(self, label: str) -> Locator:
+        return self.page.get_by_role("slider", name=label, exact=True)
+
     def nudge(self, label: str, key: str = "ArrowRight") -> None:
-        self.page.get_by_role("group", name=label, exact=True).get_by_role("slider").press(key)
+        self.slider(label).press(key)
 
     def choose(self, label: str, option: str) -> None:
         self.page.get_by_role("combobox", name=label).first.click()

@@ -52,7 +52,7 @@ class Visitor:
         )
 
     def set(self, name, value):
-        self.visit.change(self.control(name), value)
+        self.visit.operate(self.control(name), value)
         return self.show()
 
     def press(self, label):

@@ -45,6 +45,7 @@ def curves(
         marks += [Line(along, each.values, color=each.color, opacity=0.25, width=1.5)] * ahead
         marks.append(Line(along, each.values, upto=last, head=True, color=each.color))
     legend = [*(Key(each.name, each.color) for each in series), *keys]
+    panel.setdefault("scrub", along[last[:, 0]])
     panel.setdefault("legend", legend)
     return Chart(title, axes.figure(x, y), marks, **panel)
 

@@ -43,6 +43,8 @@ def _player(scene: Scene, frame: int | None) -> str:
     packed = pack_scene(scene)
     digest = hashlib.sha256(packed).hexdigest()[:16]
     cue = {
+        "picture": "",
+        "serial": 0,
         "digest": digest,
         "story": digest,
         "frame": int(scene.axis.home if frame is None else frame) % len(scene.axis.values),

@@ -90,6 +90,7 @@ def _panel(panel: Panel, arrays: _Arrays) -> dict[str, Any]:
         # As text, so that the browser sees at a glance that it need not replot.
         traces = panel.figure["data"]
         seen = [trace for trace in traces if trace.get("mode") != "none"]
+        spec["scrub"] = plain_figure(panel.scrub)
         spec["figure"] = json.dumps(plain_figure(panel.figure | {"data": seen}), allow_nan=False)
         # Traces that only answer the pointer are not plotted until it comes near.
         spec["hover"] = plain_figure([trace for trace in traces if trace.get("mode") == "none"])

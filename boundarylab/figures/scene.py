@@ -41,6 +41,8 @@ class Chart(Panel):
     figure: Figure
     marks: Sequence[Mark]
     alt: str  # what a screen reader says
+    # Each frame's place along the x-axis. With it, a drag on the chart moves the playhead.
+    scrub: Floats | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True, eq=False)

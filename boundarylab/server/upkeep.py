@@ -4,9 +4,9 @@ import asyncio
 import ctypes
 import gc
 import platform
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from importlib import import_module
 
 import pyarrow
 from streamlit.runtime import Runtime
@@ -15,6 +15,7 @@ from streamlit.runtime.state import SessionState
 from threadpoolctl import threadpool_limits
 
 SWEEP_SECONDS = 5
+SWITCH_SECONDS = 0.0005  # the longest that heavy work keeps the interpreter from light work
 GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 M_ARENA_MAX = -8
 
@@ -24,7 +25,7 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     if GLIBC:
         # Every rerun is a new thread, and a heap for each would keep its own peak of freed memory.
         GLIBC.mallopt(M_ARENA_MAX, 1)
-    import_module("boundarylab.ui.page")  # brings in numpy and pandas before the first visitor
+    sys.setswitchinterval(SWITCH_SECONDS)
     gc.freeze()  # what is loaded by now stays for good, so collections need not look at it
     sweeper = asyncio.create_task(_free_departed_visitors())
     # Each visitor has a thread; BLAS threads on top of those only fight over the same cores.
@@ -47,7 +48,7 @@ async def _free_departed_visitors() -> None:
         for each in listed:
             # A visitor who may yet reconnect keeps the upload, but not what can be computed again.
             if not each.is_active() and "visit" in each.session.session_state:
-                each.session.session_state["visit"].memory.results.clear()
+                each.session.session_state["visit"].forget_results()
         known = present
         if departed:
             _release_memory()

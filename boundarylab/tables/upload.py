@@ -32,6 +32,10 @@ class Upload:
         """The fields of ReadOptions that mean something for this file."""
         return self._outline.overrides
 
+    @property
+    def reading_bytes(self) -> int:
+        return 10 * len(self.data)
+
     def has_read(self, options: ReadOptions, like: Table | None = None) -> bool:
         return self._asked == (options, like)
 
@@ -47,6 +51,10 @@ class Upload:
             if isinstance(self._outcome, str):
                 raise TableError(self._outcome)
             return self._outcome
+
+    def forget_table(self) -> None:
+        with self._lock:
+            self._asked, self._outcome = None, ""
 
     def opening_lines(self, encoding: str | None, count: int) -> list[str]:
         """The start of a text file, as it was saved."""

@@ -9,9 +9,11 @@ from collections.abc import Iterable
 import streamlit as st
 
 from boundarylab.locale import _
+from boundarylab.server.runs import operate
 from boundarylab.views import blocks as b
 from boundarylab.views.markup import html_of
 from boundarylab.views.settings import Choice
+from boundarylab.visit.screen import Screen
 from boundarylab.visit.visit import Visit
 
 from .component import mount
@@ -21,25 +23,25 @@ from .navigation import streamlit_page
 from .player import show_picture
 
 
-def render(block: b.Block, visit: Visit) -> None:
+def render(block: b.Block, screen: Screen, visit: Visit) -> None:
     match block:
         case b.Picture():
-            show_picture(block, visit)
+            show_picture(block, screen, visit)
         case b.Control():
-            show_control(block, visit)
+            show_control(block, screen, visit)
         case b.Formula(latex):
             st.latex(latex, width="content")
         case b.Code(python):
             st.container(key="script").code(python, "python", height=440)
-        case b.Button(label, change):
+        case b.Button(label):
             st.button(
                 label,
                 key=f"button-{block.key or label}",
                 type="tertiary" if block.quiet else "secondary",
                 icon=_icon(block.icon),
                 disabled=block.disabled,
-                on_click=change,
-                args=(visit.work,),
+                on_click=operate,
+                args=(visit, b.key_of(block)),
             )
         case b.PageLink(label, page):
             query = {"lesson": block.lesson} if block.lesson else None
@@ -47,7 +49,7 @@ def render(block: b.Block, visit: Visit) -> None:
                 streamlit_page(page), label=label, icon=_icon(block.icon), query_params=query
             )
         case b.Download():
-            show_download(block)
+            show_download(block, visit)
         case b.FileInput():
             show_file_input(block, visit)
         case b.PasteBox():
@@ -55,17 +57,22 @@ def render(block: b.Block, visit: Visit) -> None:
         case b.DrawingPad():
             _drawing_pad(block, visit)
         case b.Stack() | b.Row() | b.Columns() | b.Toolbar() | b.Expander() | b.Tabs():
-            _lay_out(block, visit)
+            _lay_out(block, screen, visit)
         case _ if html := html_of(block):
-            st.html(html)
+            # The live channel rewrites a text by its place. The serial makes Streamlit do so too.
+            place = screen.place_of(block)
+            marks = (
+                "" if place is None else f'data-lab-text="{place}" data-serial="{screen.serial}"'
+            )
+            st.html(f"<div {marks}>{html}</div>")
 
 
-def _all(blocks: Iterable[b.Block], visit: Visit) -> None:
+def _all(blocks: Iterable[b.Block], screen: Screen, visit: Visit) -> None:
     for block in blocks:
-        render(block, visit)
+        render(block, screen, visit)
 
 
-def _lay_out(block: b.Block, visit: Visit) -> None:
+def _lay_out(block: b.Block, screen: Screen, visit: Visit) -> None:
     """What is folded away costs nothing until it is opened."""
     match block:
         case b.Stack(blocks):
@@ -75,7 +82,7 @@ def _lay_out(block: b.Block, visit: Visit) -> None:
                 width="content" if block.narrow else "stretch",
                 height="stretch" if block.border else "content",
             ):
-                _all(blocks, visit)
+                _all(blocks, screen, visit)
         case b.Row(blocks):
             with st.container(
                 key=block.key,
@@ -83,38 +90,39 @@ def _lay_out(block: b.Block, visit: Visit) -> None:
                 vertical_alignment=block.align,
                 gap="large" if block.spacious else "small",
             ):
-                _all(blocks, visit)
+                _all(blocks, screen, visit)
         case b.Columns(widths, blocks):
             columns = st.columns(widths, vertical_alignment="center" if block.centred else "top")
             for column, inside in zip(columns, blocks, strict=False):
                 with column:
-                    render(inside, visit)
+                    render(inside, screen, visit)
         case b.Toolbar(blocks, more, key):
             with st.container(horizontal=True, vertical_alignment="bottom", key=f"controls-{key}"):
-                _all(blocks, visit)
+                _all(blocks, screen, visit)
                 name = f"more-{visit.page.name}-{key}"
                 if more and (popover := st.popover(_("More"), key=name, on_change="rerun")).open:
                     with popover, st.container(key=f"folded-{key}"):
-                        _all(more, visit)
+                        _all(more, screen, visit)
         case b.Expander(label, key, blocks, expanded):
             fold = st.expander(
                 label, expanded, key=f"fold-{key}", type="compact", on_change="rerun"
             )
             with fold:
-                _all(blocks if fold.open else (), visit)
+                _all(blocks if fold.open else (), screen, visit)
         case b.Tabs(b.Control(Choice() as setting, chosen) as control, blocks):
             codes = {_(label): code for code, label in setting.options.items()}
             key, label = f"{visit.page.name}:view", _(setting.options[chosen])
             if st.session_state.get(key, label) != label:
                 st.session_state[key] = label
+            name = b.key_of(control)
             tabs = st.tabs(
                 list(codes),
                 default=label,
                 key=key,
-                on_change=lambda: visit.change(control, codes[st.session_state[key]]),
+                on_change=lambda: operate(visit, name, codes[st.session_state[key]]),
             )
             with tabs[list(setting.options).index(chosen)]:
-                _all(blocks, visit)
+                _all(blocks, screen, visit)
 
 
 def _icon(name: str) -> str | None:
@@ -122,8 +130,10 @@ def _icon(name: str) -> str | None:
 
 
 def _paste_box(box: b.PasteBox, visit: Visit) -> None:
+    name = b.key_of(box)
+
     def submitted() -> None:
-        box.on_submit(st.session_state["pasted"])(visit.work)
+        operate(visit, name, st.session_state["pasted"])
 
     with st.form("paste", border=False):
         st.text_area(box.label, key="pasted", height=280, placeholder=box.example)
@@ -131,8 +141,10 @@ def _paste_box(box: b.PasteBox, visit: Visit) -> None:
 
 
 def _drawing_pad(pad: b.DrawingPad, visit: Visit) -> None:
+    name = b.key_of(pad)
+
     def drawn() -> None:
         if sent := st.session_state["drawing"].get("points"):
-            pad.on_draw(sent)(visit.work)
+            operate(visit, name, sent)
 
     mount("draw", "drawing", pad.state, on_points_change=drawn)

@@ -7,9 +7,14 @@ from typing import Any
 import streamlit as st
 
 from boundarylab.locale import _
-from boundarylab.views.blocks import Control
-from boundarylab.views.settings import Choice, Entry, Number, Pick, Picks, Slider, Switch
+from boundarylab.server.runs import operate
+from boundarylab.views.blocks import Control, is_slider, key_of
+from boundarylab.views.settings import Choice, Entry, Number, Pick, Picks, Switch
+from boundarylab.views.sliders import slider_spec
+from boundarylab.visit.screen import Screen
 from boundarylab.visit.visit import Visit
+
+from .component import mount
 
 
 def literal(text: str) -> str:
@@ -18,8 +23,11 @@ def literal(text: str) -> str:
     return f"{fence} {' '.join(text.split())} {fence}"
 
 
-def show_control(control: Control, visit: Visit) -> None:
-    setting, value = control.setting, control.value
+def show_control(control: Control, screen: Screen, visit: Visit) -> None:
+    setting, value, name = control.setting, control.value, key_of(control)
+    if is_slider(control):
+        mount("slider", f"slider-{setting.name}", slider_spec(control) | {"serial": screen.serial})
+        return
     options: Mapping[Any, str] = {}
     if isinstance(setting, Choice):
         options = {code: _(label) for code, label in setting.options.items()}
@@ -35,19 +43,12 @@ def show_control(control: Control, visit: Visit) -> None:
         "label_visibility": "collapsed" if control.hide_label else "visible",
         "help": None if control.title else _(setting.help),
         "key": key,
-        "on_change": lambda: visit.change(control, st.session_state[key]),
+        "on_change": lambda: operate(visit, name, st.session_state[key]),
     }
     match setting:
         case Number():
-            widget: Any = st.number_input if setting.typed else st.slider
             limits = {"min_value": setting.low, "max_value": setting.high, "step": setting.step}
-            widget(value=value, format=setting.format, **limits, **common)
-        case Slider():
-            # The widget tells values apart by their wording, so the value replaces a look-alike.
-            values = {setting.wording(each): each for each in (*setting.values, value)}.values()
-            st.select_slider(
-                options=sorted(values), value=value, format_func=setting.wording, **common
-            )
+            st.number_input(value=value, format=setting.format, **limits, **common)
         case Choice() | Pick():
             # A drop-down's options are plain text; radio buttons would read them as Markdown.
             codes = list(options)

@@ -7,17 +7,24 @@ import streamlit as st
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from boundarylab.views.blocks import Download, FileInput
+from boundarylab.server.runs import find
+from boundarylab.views.blocks import Download, FileInput, key_of
 from boundarylab.visit.visit import Visit
 
 
-def show_download(download: Download) -> None:
+def show_download(download: Download, visit: Visit) -> None:
+    name = key_of(download)
+
+    def build() -> bytes | str:
+        current = find(visit, name)
+        return current.build() if isinstance(current, Download) else b""
+
     # Streamlit names a file by its type, its name and samples of its content, so two nearly equal
     # files would share one address and one content. A secret in the type keeps each one apart.
     kind = mimetypes.guess_type(download.file_name)[0]
     st.download_button(
         download.label,
-        download.build,
+        build,
         download.file_name,
         f"{kind}; id={secrets.token_hex(16)}",
         key=f"download-{download.label}",

@@ -8,8 +8,12 @@ from streamlit.delta_generator import DeltaGenerator
 
 from boundarylab.figures.web_files import web_file
 from boundarylab.locale import _
+from boundarylab.server.live import token_of
+from boundarylab.server.runs import Run
+from boundarylab.server.updates import progress_words
 from boundarylab.views.blocks import notes
 from boundarylab.views.data_settings import DATA, PRESENT, UPLOAD
+from boundarylab.visit.screen import Screen
 from boundarylab.visit.visit import Visit
 
 from .blocks import render
@@ -18,7 +22,7 @@ from .lesson_card import show_card
 from .navigation import streamlit_page
 
 ICON = web_file("icon.svg")
-STYLE = "".join(map(web_file, ("text.css", "app.css", "data.css")))
+STYLE = "".join(map(web_file, ("text.css", "controls.css", "app.css", "data.css")))
 PROJECTOR_STYLE = web_file("projector.css")
 PATIENCE = 0.4  # seconds before a progress bar appears
 BETWEEN_UPDATES = 0.1
@@ -35,26 +39,34 @@ def show_page(name: str) -> None:
     style = STYLE + PROJECTOR_STYLE * visit.work.store.get(PRESENT)
     backstage.html(f"<style>{style}</style><i></i>")
 
-    # Reading a file cannot tell how far it is, so it gets a timer.
-    has_file = visit.work.table.waiting or visit.work.store.get(DATA) == UPLOAD
-    timer = st.spinner(_("Reading the file…"), show_time=True) if has_file else nullcontext()
-    with progress.slot, timer:
-        screen = visit.show(progress)
+    with Run(visit, progress) as run:
+        # Reading a file cannot tell how far it is, so it gets a timer.
+        is_reading = visit.work.table.waiting or visit.work.store.get(DATA) == UPLOAD
+        timer = st.spinner(_("Reading the file…"), show_time=True) if is_reading else nullcontext()
+        with progress.slot, timer:
+            screen = visit.show(run)
+        _show_screen(screen, visit, progress)
+    with notices:
+        render(notes(screen.notices, "warning"), screen, visit)
+    with backstage:
+        state = {"token": token_of(visit), "serial": screen.serial, "layout": screen.layout}
+        mount("channel", "channel", state | {"query": screen.query}, on_rerun_change=lambda: None)
+    if screen.unfinished:
+        st.rerun()
+
+
+def _show_screen(screen: Screen, visit: Visit, progress: "_ProgressBar") -> None:
     for block in screen.sidebar:
         with st.sidebar:
-            render(block, visit)
+            render(block, screen, visit)
     card, stage = st.columns([1, 3.2], gap="medium") if visit.lesson else (None, st.container())
     with stage.container(key="lesson-stage") if card else stage:
         for block in screen.blocks:
             progress.hide()
-            render(block, visit)
+            render(block, screen, visit)
     if card and visit.lesson:
         with card:
-            show_card(visit.lesson, screen.lesson_controls, visit)
-    with notices:
-        render(notes(screen.notices, "warning"), visit)
-    with backstage:
-        mount("address", "address", {"page": name, "query": screen.query})
+            show_card(visit.lesson, screen, visit)
 
 
 def _arrive(page: str) -> Visit:
@@ -74,11 +86,10 @@ class _ProgressBar:
     def __init__(self, slot: DeltaGenerator) -> None:
         self.slot, self.due, self.shown = slot, time.monotonic() + PATIENCE, False
 
-    def __call__(self, share: float) -> None:
+    def __call__(self, share: float | None) -> None:
         if time.monotonic() >= self.due:
             # Streamlit stops an outdated run at its next element, so this also interrupts.
-            words = _("Working… move any control to interrupt.")
-            self.slot.progress(min(max(share, 0.0), 1.0), words)
+            self.slot.progress(min(max(share or 0.0, 0.0), 1.0), progress_words(share))
             self.due, self.shown = time.monotonic() + BETWEEN_UPDATES, True
 
     def hide(self) -> None:

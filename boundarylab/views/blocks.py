@@ -8,7 +8,7 @@ from boundarylab.errors import DataError
 from boundarylab.figures.scene import Scene
 
 from .files import FileSlot
-from .settings import Playhead, Setting
+from .settings import Number, Playhead, Setting, Slider
 from .work import Change
 
 Tone = Literal["plain", "small", "info", "warning", "error"]
@@ -217,3 +217,34 @@ class Expander(Block):
 class Tabs(Block):
     control: Control
     blocks: Sequence[Block]  # of the open tab
+
+
+def is_text(block: Block) -> bool:
+    return isinstance(block, Heading | TextTable) or (
+        isinstance(block, Paragraph) and bool(block.text)
+    )
+
+
+def is_slider(control: Control) -> bool:
+    setting = control.setting
+    return isinstance(setting, Slider) or (isinstance(setting, Number) and not setting.typed)
+
+
+def key_of(block: Block) -> str:
+    """Names a block that can be operated, from one screen to the next. Empty for any other."""
+    match block:
+        case Control(setting):
+            name = setting.name
+        case Tabs(control):
+            return key_of(control)
+        case Picture(name):
+            pass
+        case Button(label):
+            name = block.key or label
+        case Download(name) | PasteBox(name):
+            pass
+        case DrawingPad():
+            name = ""
+        case _:
+            return ""
+    return f"{type(block).__name__} {name}"

@@ -7,10 +7,9 @@ from typing import Any, TypeVar
 
 from boundarylab.figures.packing import pack_scene
 from boundarylab.figures.scene import Scene
-from engine.arrays import Progress
 
 from .blocks import Block, Control, Picture, Tabs, Toolbar, guarded
-from .memory import Memory, Name
+from .memory import Memory, Name, Runner
 from .settings import Choice, Playhead, Setting
 from .work import Change, Work
 
@@ -24,12 +23,13 @@ class Context:
 
     work: Work
     memory: Memory = field(default_factory=Memory)
-    progress: Progress = lambda share: None
+    runner: Runner = field(default_factory=Runner)
     # What the view has used.
     address: dict[str, str] = field(default_factory=dict)
     ignored: dict[str, Setting[Any]] = field(default_factory=dict)  # their values do not fit
     stories: dict[str, str] = field(default_factory=dict)  # by playhead
     remembered: set[Name] = field(default_factory=set)
+    unfinished: bool = False
 
     def is_set(self, setting: Setting[Any]) -> bool:
         return self.work.store.text(setting) is not None and setting.name not in self.ignored
@@ -52,11 +52,25 @@ class Context:
 
         Arguments are small values, or objects that compare by identity; never bare arrays. Only
         the latest result is kept for each function and `slot`. If `work` takes `progress`, it is
-        given a callback, which abandons it as soon as a control moves.
+        given a callback, which abandons it as soon as a control moves. If it takes `executor`, it
+        is given one when the job is large.
         """
         name = (work.__module__, work.__qualname__, slot)
         self.remembered.add(name)
-        return self.memory.call(name, work, arguments, self.progress)
+        return self.memory.recall(name, work, arguments, self.runner)
+
+    def remember_soon(self, work: Callable[..., T], *arguments: Any, slot: str = "") -> T | None:
+        """The same, or None if the visitor should first see what is ready. The view is then called
+        again, and gets further."""
+        name = (work.__module__, work.__qualname__, slot)
+        if self.runner.is_overdue and not self.memory.holds(name, arguments):
+            self.unfinished = True
+            return None
+        return self.remember(work, *arguments, slot=slot)
+
+    def need(self, size: float) -> None:
+        """Say how many more bytes the results from here on will take, before computing them."""
+        self.runner.need(int(size))
 
     def control(self, setting: Setting[Any], **options: Any) -> Control:
         return Control(setting, self.get(setting), **options)

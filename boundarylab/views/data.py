@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from boundarylab.choices import build_dataset
 from boundarylab.choices.labelled import Labelled, with_roles
 from boundarylab.columns.values import NO_CODE
+from boundarylab.datasets import sizes
 from boundarylab.datasets.builtin import GENERATED, SAMPLES
 from boundarylab.datasets.dataset import Dataset
 from boundarylab.datasets.drawing import Drawing
@@ -112,6 +113,7 @@ def _generated(code: str, ctx: Context) -> Generator[Block, None, tuple[Dataset,
     yield (rows := ctx.control(settings.ROWS.but(default=usual)))
     yield (noise := ctx.control(settings.NOISE))
     share, seed = yield from _choose_split(rows.value > TINY_TABLE, ctx)
+    ctx.need(sizes.dataset(rows.value, 2))
     arguments = (rows.value, noise.value, seed, *shape)
     return ctx.remember(type(source).dataset, source, *arguments), share, seed
 
@@ -135,6 +137,7 @@ def _drawn(ctx: Context) -> Dataset:
 def _from_table(data: Data, ctx: Context) -> Generator[Block, None, tuple[Dataset, float, int]]:
     is_upload = data.code == settings.UPLOAD
     table = _uploaded_table(ctx) if is_upload else SAMPLES[data.code].table()
+    ctx.need(sizes.table(table.frame.size))
     data.labelled = labelled = yield from choose_target(table, ctx)
     if separate := is_upload and ctx.get(settings.TEST_FILE):
         yield ctx.control(settings.SEED)
@@ -150,6 +153,8 @@ def _from_table(data: Data, ctx: Context) -> Generator[Block, None, tuple[Datase
             offer.append(ctx.control(settings.TEST_FILE))
         yield Expander(_("Test file"), "test", offer, expanded=separate and not slot.in_use)
     data.test = _test_table(table, ctx) if separate else None
+    rows = sum(len(each.frame) for each in (table, data.test) if each)
+    ctx.need(sizes.dataset(rows, len(data.roles.features)))
     choices = with_roles(labelled, data.roles.of)
     return ctx.remember(build_dataset, table, choices, data.test), share, seed
 
@@ -163,7 +168,7 @@ def _uploaded_table(ctx: Context) -> Table:
             )
         )
     try:
-        return TABLE_READING.read(upload, ctx.get)
+        return TABLE_READING.read(upload, ctx.get, ctx.runner)
     except TableError as error:
         message = _("{reason} The Data page sets how the file is read.", reason=error)
         raise DataError(message) from None
@@ -178,6 +183,6 @@ def _test_table(like: Table, ctx: Context) -> Table:
             )
         )
     try:
-        return TEST_READING.read(upload, ctx.get, like)
+        return TEST_READING.read(upload, ctx.get, ctx.runner, like)
     except TableError as error:
         raise DataError(_("The test file was not read. {reason}", reason=error)) from None

@@ -4,12 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
+from boundarylab.errors import DataError
 from boundarylab.locale import _
 from boundarylab.locale.formats import quoted
-from boundarylab.tables import NO_HEADER, ONE_COLUMN, SPACES, ReadOptions, Table, TableError
+from boundarylab.tables import NO_HEADER, ONE_COLUMN, SPACES, ReadOptions, Table
 from boundarylab.tables.upload import Upload
 
 from . import data_settings as settings
+from .memory import Runner
 from .settings import Setting
 from .store import Store
 
@@ -58,10 +60,12 @@ class Overrides:
             {"dmy": True, "mdy": False}.get(get(self._own(settings.DATE_ORDER))),
         )
 
-    def read(self, upload: Upload, get: Get, like: Table | None = None) -> Table:
+    def read(self, upload: Upload, get: Get, runner: Runner, like: Table | None = None) -> Table:
         options = self.options(upload, get)
         if like and like.detected.keep_spellings:
             options = replace(options, keep_spellings=True)
+        if not upload.has_read(options, like):
+            runner.reserve(upload.reading_bytes)
         return upload.read(options, like)
 
     def copy(self, store: Store, source: "Overrides | None") -> None:
@@ -108,12 +112,12 @@ class FileSlot:
         self.discard_waiting()
         self.overrides.copy(store, None)
 
-    def can_admit(self, store: Store, like: Table | None = None) -> bool:
+    def can_admit(self, store: Store, runner: Runner, like: Table | None = None) -> bool:
         if self.waiting is None:
             return False
         try:
-            self.waiting_overrides.read(self.waiting, store.get, like)
-        except TableError as error:
+            self.waiting_overrides.read(self.waiting, store.get, runner, like)
+        except DataError as error:
             self.refusal = _(
                 "{file} was not read. {reason} Nothing else changed.",
                 file=quoted(self.waiting.name),

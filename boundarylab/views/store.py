@@ -6,7 +6,7 @@ So a link, a lesson and a control all change a setting in the same way.
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from .settings import Playhead, Setting
@@ -26,6 +26,10 @@ class Store:
     jumps: Counter[tuple[str, str]] = field(default_factory=Counter)
     links_opened: int = 0
 
+    def copy(self) -> "Store":
+        texts = {scope: dict(each) for scope, each in list(self.texts.items())}
+        return replace(self, texts=texts, stories=dict(self.stories))
+
     def open_link(self, page: str, parameters: Mapping[str, str]) -> None:
         self.page, self.linked = page, set(parameters)
         self.texts |= {page: dict(parameters), EVERY_PAGE: dict(parameters)}
@@ -36,7 +40,7 @@ class Store:
         return self.texts.setdefault(EVERY_PAGE if setting.shared else self.page, {})
 
     def text(self, setting: Setting[Any]) -> str | None:
-        return self.scope(setting).get(setting.name)
+        return self.texts.get(EVERY_PAGE if setting.shared else self.page, {}).get(setting.name)
 
     def get(self, setting: Setting[T]) -> T:
         if (text := self.text(setting)) is not None:

@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from boundarylab.datasets.drawing import Drawing
-from boundarylab.tables import TableError
+from boundarylab.errors import DataError
+from boundarylab.tables.upload import Upload
 
 from .data_settings import BY_COLUMN, DATA, DRAWN, ROWS, TEST_FILE, TEST_SHARE, UPLOAD
 from .files import FileSlot, Overrides
+from .memory import Runner
 from .settings import Setting
 from .store import Store
 
@@ -33,6 +35,19 @@ class Work:
     column_settings: dict[str, dict[str, str]] = field(default_factory=dict)
     shape: str = ""  # the sheet and the number of columns
 
+    @property
+    def uploads(self) -> list[Upload]:
+        slots = (self.table, self.test, self.new_rows)
+        return [each for slot in slots for each in (slot.in_use, slot.waiting) if each]
+
+    @property
+    def has_own_data(self) -> bool:
+        return bool(self.uploads or self.drawing)
+
+    @property
+    def file_bytes(self) -> int:
+        return sum(len(each.data) for each in self.uploads)
+
     def set(self, setting: Setting[T], value: T | None) -> None:
         """None brings back the default."""
         if setting.name == DATA.name:
@@ -43,10 +58,10 @@ class Work:
                 self.store.swap(OF_THE_FILE, self.file_settings)
         self.store.set(setting, value)
 
-    def settle(self, usual_data: str) -> None:
+    def settle(self, usual_data: str, runner: Runner) -> None:
         """Take in files that have arrived. Call it before showing a view."""
         store = self.store
-        if self.table.can_admit(store):
+        if self.table.can_admit(store, runner):
             self._admit_table()
         adjusted = any(store.text(each) for each in (ROWS, TEST_SHARE, *BY_COLUMN))
         if adjusted and store.text(DATA) is None:  # so that the settings stay with their data
@@ -54,15 +69,15 @@ class Work:
         if store.get(DATA) != UPLOAD or self.table.in_use is None:
             return
         try:
-            table = TABLE_READING.read(self.table.in_use, store.get)
-        except TableError:
+            table = TABLE_READING.read(self.table.in_use, store.get, runner)
+        except DataError:
             return
         shape = f"{table.detected.sheet} {table.frame.shape[1]}"
         if self.shape and shape != self.shape:
             restored = self.column_settings.get(shape, {})
             self.column_settings[self.shape] = store.swap(BY_COLUMN, restored)
         self.shape = shape
-        if self.test.can_admit(store, like=table):
+        if self.test.can_admit(store, runner, like=table):
             self.test.admit(store)
             store.set(TEST_FILE, True)
 

@@ -1,48 +1,48 @@
 """A visit: the visitor's work, the page or lesson that they are on, and what it shows."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
-from urllib.parse import parse_qsl, urlencode, urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from boundarylab.lessons import LESSONS, Lesson
 from boundarylab.lessons.focus import focused, offered_controls
 from boundarylab.locale import _
 from boundarylab.locale.formats import quoted, shorten
 from boundarylab.topics import DATA_BOUND, FIRST_PAGE, PAGES
-from boundarylab.views.blocks import Block, Blocks, Button, Control, Picture, Row, Title, guarded
+from boundarylab.views.blocks import (
+    Block,
+    Blocks,
+    Button,
+    Control,
+    DrawingPad,
+    PasteBox,
+    Picture,
+    Row,
+    Tabs,
+    Title,
+    guarded,
+    key_of,
+)
 from boundarylab.views.context import Context
 from boundarylab.views.data import Data, choose_data
 from boundarylab.views.data_settings import DATA, PRESENT
-from boundarylab.views.memory import Memory
+from boundarylab.views.memory import Memory, Runner
 from boundarylab.views.page import Page
 from boundarylab.views.sidebar import sidebar, source_control
 from boundarylab.views.store import Store
 from boundarylab.views.work import Work, assign
-from engine.arrays import Progress
+
+from .screen import Screen
 
 
-@dataclass
-class Screen:
-    """`blocks` are computed as they are asked for; the last three fields are complete after."""
-
-    sidebar: list[Block]
-    blocks: Blocks
-    lesson_controls: list[Control] = field(default_factory=list)
-    notices: list[str] = field(default_factory=list)
-    address: dict[str, str] = field(default_factory=dict)
-
-    @property
-    def query(self) -> str:
-        return urlencode(self.address)
-
-
-@dataclass
+@dataclass(eq=False)
 class Visit:
     work: Work = field(default_factory=lambda: Work(Store(FIRST_PAGE), DATA_BOUND))
     lesson: Lesson | None = None
     memory: Memory = field(default_factory=Memory)
     notices: list[str] = field(default_factory=list)  # for the next screen
+    operable: dict[str, Block] = field(default_factory=dict)  # of the latest screen, by key
     shown: tuple[str, str] = ("", "")  # the page and the dataset that `memory` is for
 
     @property
@@ -86,11 +86,27 @@ class Visit:
     def leave_lesson(self) -> None:
         self.lesson = None
 
-    def change(self, control: Control, value: Any) -> None:
-        if control.on_change:
-            control.on_change(value)(self.work)
-        else:
-            self.work.set(control.setting, value)
+    def operate(self, block: Block, *given: Any) -> None:
+        """Make the change that comes of using a block: with its value, a click's place, or nothing."""
+        match block:
+            case Tabs(control):
+                self.operate(control, *given)
+            case Control(setting, on_change=None):
+                self.work.set(setting, *given)
+            case Button(change=change):
+                change(self.work)
+            case (
+                Control(on_change=action)
+                | Picture(on_pick=action)
+                | PasteBox(on_submit=action)
+                | DrawingPad(on_draw=action)
+            ) if action:
+                action(*given)(self.work)
+
+    def forget_results(self) -> None:
+        self.memory.results, self.operable = {}, {}
+        for upload in self.work.uploads:
+            upload.forget_table()
 
     def rest(self, picture: Picture, frame: int) -> None:
         """The player has come to rest."""
@@ -98,35 +114,47 @@ class Visit:
             value = float(picture.scene.axis.values[frame])
             self.work.store.write(picture.playhead, picture.playhead.spell(value))
 
-    def show(self, progress: Progress = lambda share: None) -> Screen:
-        page, ctx = self.page, Context(self.work, self.memory, progress)
-        projector = ctx.control(PRESENT)
+    def show(self, runner: Runner | None = None) -> Screen:
+        page, screen, runner = self.page, Screen(), runner or Runner()
         data, side = Data(""), []
         if page.dataset:
-            self.work.settle(page.dataset)
+            self.work.settle(page.dataset, runner)
+        # The live channel may change a setting meanwhile, so the view gets a copy.
+        ctx = Context(replace(self.work, store=self.work.store.copy()), self.memory, runner)
+        projector = ctx.control(PRESENT)
+        if page.dataset:
             source = source_control(page.dataset, ctx)
             if source.value != self.shown[1]:
                 self.memory.results.clear()
             data = choose_data(source.value, page.map_columns, ctx)
             side = sidebar(source, data, ctx)
 
+        def add(block: Block) -> Block:
+            self.operable |= {key: each for each in block.walk() if (key := key_of(each))}
+            return screen.add(block)
+
         def blocks() -> Blocks:
             body = guarded(page.view(data, ctx), "error")
             if lesson := self.lesson:
                 everything = [*side, *body]
-                screen.lesson_controls = offered_controls(lesson, everything)
-                yield from focused(lesson, everything[len(side) :])
+                screen.lesson_controls = [*offered_controls(lesson, everything), projector]
+                for control in screen.lesson_controls:
+                    add(control)
+                yield from map(add, focused(lesson, everything[len(side) :]))
             else:
-                yield _header(page, data, projector)
-                yield from body
+                yield add(_header(page, data, projector))
+                yield from map(add, body)
             self._conclude(screen, data, ctx)
 
-        screen = Screen([] if self.lesson else side, blocks())
+        screen.sidebar, screen.blocks = [] if self.lesson else list(map(add, side)), blocks()
         return screen
 
     def _conclude(self, screen: Screen, data: Data, ctx: Context) -> None:
         """Drop the values that the view had no use for, and write the address."""
-        store = self.work.store
+        # A value that was set while the view ran has not been tried, so it must not be dropped.
+        store = self.work.store if self.work.store.texts == ctx.work.store.texts else ctx.work.store
+        self.operable = {key: each for each in screen.shown if (key := key_of(each))}
+        screen.unfinished = ctx.unfinished
         screen.notices, self.notices = self.notices, []
         for setting in ctx.ignored.values():
             if setting.name in store.linked:

@@ -1,45 +1,40 @@
-// Connects a player to Streamlit.
+// Connects a player to Streamlit and to the live channel.
 
-import { targetOf } from "./dom.js";
+import { emit, on } from "./live/events.js";
+import { splitPacket } from "./packet.js";
 import { Player } from "./player/player.js";
 
-const STREAMLIT_SLIDER = '[role="group"][data-orientation]';
-const HOLD_AFTER_RELEASE = 300; // ms
+/** @import { Events } from "./live/events.js" */
 
 /** @type {Map<Element, Player>} */
 const players = new Map();
+/** Streamlit may bring an older scene than the channel has. @type {Map<string, Events["lab-picture"]>} */
+const newest = new Map();
+
+on("lab-picture", ({ cue, packed }) => {
+  newest.set(cue.picture, { cue, packed });
+  for (const player of players.values()) if (player.name === cue.picture) player.show(cue, packed);
+});
+
+// A slider has moved, so the scene is about to go, and the processor is left to the next one.
+on("lab-change", ({ change }) => {
+  if (change && "text" in change) for (const player of players.values()) player.finish();
+});
 
 /** @type {import("./loader.js").Component<Uint8Array>} */
 export default ({ parentElement, data, setStateValue }) => {
   const player = players.get(parentElement) ?? new Player(parentElement);
   players.set(parentElement, player);
-  // The time makes each report differ from the last, or Streamlit would drop a repeated one.
-  player.report = (name, value) => setStateValue(name, { ...value, at: Date.now() });
-  player.receive(new Uint8Array(data));
+  const { head: cue, body: packed } = splitPacket(new Uint8Array(data));
+  // The time makes each click differ from the last, or Streamlit would drop a repeated one.
+  player.onPick = (pick) => setStateValue("pick", { ...pick, at: Date.now() });
+  player.onRest = (rest) =>
+    emit("lab-change", { change: { name: cue.picture, ...rest }, held: false });
+  const live = newest.get(cue.picture);
+  if (live && live.cue.serial > cue.serial) player.show(live.cue, live.packed);
+  else player.show(cue, packed);
   return () => {
     players.delete(parentElement);
     player.remove();
   };
 };
-
-/** @param {number} until */
-function hold(until) {
-  for (const player of players.values()) player.heldUntil = until;
-}
-
-/** A grabbed slider means that a scene is about to go, so the processor is left to the next one.
- * @param {PointerEvent} event */
-function holdWhileGrabbed(event) {
-  if (!targetOf(event).closest(STREAMLIT_SLIDER)) return;
-  hold(Infinity);
-  const grab = new AbortController();
-  const release = () => {
-    grab.abort();
-    hold(performance.now() + HOLD_AFTER_RELEASE);
-  };
-  for (const end of ["pointerup", "pointercancel"]) {
-    addEventListener(end, release, { capture: true, signal: grab.signal });
-  }
-}
-
-document.addEventListener("pointerdown", holdWhileGrabbed, { capture: true });

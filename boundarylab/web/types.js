@@ -39,7 +39,8 @@
  *   span: number, tall: number, legend: LegendEntry[] }} PanelSpec
  * @typedef {PanelSpec & { rows: Words[][], header: boolean }} TableSpec
  * @typedef {PanelSpec & { marks: Mark[], alt: string }} CanvasSpec
- * @typedef {CanvasSpec & { figure: string, hover: object[] }} ChartSpec
+ * @typedef {CanvasSpec & { figure: string, hover: object[],
+ *   scrub: (number | null)[] | null }} ChartSpec
  * @typedef {Record<number, [light: string, dark: string]> & { paper: number }} Palette
  * @typedef {Record<string, string>} Messages From figures/messages.py.
  * @typedef {{ axis: string, labels: string[], seconds: number, caption: Words, panels: PanelSpec[],
@@ -49,6 +50,9 @@
 
 /**
  * @typedef {object} Cue How to show a scene.
+ * @property {string} picture Its name on the page.
+ * @property {number} serial Of two cues, the one with the higher is newer.
+ * @property {boolean} [held] A slider is being dragged.
  * @property {string} digest Differs whenever the scene does.
  * @property {string} story While this stays the same, the player keeps its place.
  * @property {number} frame Where to rest.
@@ -56,6 +60,12 @@
  * @property {number} jump Changes when the player must go to that frame within a story.
  * @property {number} scale Of text and lines.
  * @property {string} name Of saved files.
+ */
+
+/**
+ * @typedef {{ name: string, label: string, help: string, texts: string[], labels: string[],
+ *   at: number, whole: boolean, type_label: string, refusal: string, serial: number }} SliderSpec
+ *   From views/sliders.py.
  */
 
 /** @typedef {(name: string, value: object) => void} Report Tells the server what a visitor did. */

@@ -84,7 +84,7 @@ def _uploaded_rows(
         return
     remove = Button(_("Remove these rows"), discarding(slot), quiet=True)
     yield Row([Paragraph(_("From {file}", file=quoted(file.name)), "small"), remove])
-    table = slot.waiting_overrides.read(file, ctx.get, training)
+    table = slot.waiting_overrides.read(file, ctx.get, ctx.runner, training)
     rows = ctx.remember(new_rows, model.problem.dataset, table, training, added)
     answered = ctx.remember(_answer, model, rows)
 

@@ -77,3 +77,10 @@ export function ticks([low, high]) {
   const length = Math.floor(high / step) - first + 1;
   return Array.from({ length }, (_, i) => Number(((first + i) * step).toPrecision(12)));
 }
+
+/** The index of the value closest to `target`. NaN is never close.
+ * @param {number[]} values @param {number} target */
+export function nearest(values, target) {
+  const gaps = values.map((value) => (Number.isNaN(value) ? Infinity : Math.abs(value - target)));
+  return gaps.indexOf(Math.min(...gaps));
+}

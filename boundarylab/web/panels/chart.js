@@ -1,6 +1,7 @@
 import { add } from "../dom.js";
 import { channels } from "../geometry/channels.js";
-import { onAxes, throughCamera } from "../geometry/projections.js";
+import { nearest, onAxes, throughCamera } from "../geometry/projections.js";
+import { steadyFigure } from "../geometry/steady.js";
 import Plotly from "../plotly.js";
 import { themeKey } from "../theme.js";
 import { CanvasPanel } from "./canvas.js";
@@ -16,6 +17,7 @@ const SCALED = new Set(["size", "l", "b", "standoff"]); // lengths that grow wit
  */
 export class ChartPanel extends CanvasPanel {
   plot = /** @type {Plot} */ (add(this.body, "div", { class: "lab-plot" }));
+  #figure = "";
   #plotted = "";
   /** @type {object[] | undefined} */
   #traces;
@@ -30,22 +32,50 @@ export class ChartPanel extends CanvasPanel {
     /** @param {WheelEvent} event */
     const keepForPage = (event) => event.ctrlKey || event.metaKey || event.stopPropagation();
     this.body.addEventListener("wheel", keepForPage, { capture: true, passive: true });
+    this.body.addEventListener("pointerdown", (event) => this.#scrub(event), { capture: true });
   }
 
-  /** @override */
-  async layOut() {
+  /** Dragging across a chart that has the scene's axis along it moves the playhead.
+   * @param {PointerEvent} down */
+  #scrub(down) {
+    const [places, projection] = [this.spec.scrub, this.projection()];
+    if (!places || !projection || down.button) return;
+    const { left } = this.canvas.getBoundingClientRect();
+    const pixels = places.map((x) => left + projection.place(x ?? Number.NaN, 0)[0]);
+    const drag = new AbortController();
+    /** @param {PointerEvent} event */
+    const move = ({ type, clientX }) => {
+      const done = type === "pointerup" || type === "pointercancel";
+      if (type !== "pointercancel") frame = nearest(pixels, clientX);
+      if (done) drag.abort();
+      this.body.dispatchEvent(
+        new CustomEvent("lab-scrub", { detail: { frame, done }, bubbles: true }),
+      );
+    };
+    let frame = Math.floor(this.time);
+    for (const type of /** @type {const} */ (["pointermove", "pointerup", "pointercancel"])) {
+      addEventListener(type, move, { capture: true, signal: drag.signal });
+    }
+    if (down.pointerType === "mouse") move(down); // a finger may be about to scroll instead
+  }
+
+  /** @override @param {boolean} steady */
+  async layOut(steady) {
     const { theme, size, spec, plot } = this;
-    const state = `${themeKey(theme)} ${size.width} ${size.height} ${spec.figure}`;
+    this.#figure = steady && this.#figure ? steadyFigure(this.#figure, spec.figure) : spec.figure;
+    const state = `${themeKey(theme)} ${size.width} ${size.height} ${this.#figure}`;
     if (state === this.#plotted || !size.width) return;
     const first = !this.#plotted;
     this.#plotted = state;
-    const { data, layout, config } = JSON.parse(spec.figure, (key, value) => {
+    const { data, layout, config } = JSON.parse(this.#figure, (key, value) => {
       if (key === "color" && Array.isArray(value)) return value.map(theme.color);
       if (typeof value !== "number") return value;
       if (key.endsWith("color")) return theme.color(value);
       return SCALED.has(key) ? value * theme.scale : value;
     });
     layout.font.family = theme.font;
+    if (spec.scrub) layout.dragmode = false;
+    this.body.classList.toggle("lab-scrubbable", Boolean(spec.scrub));
     [this.#traces, this.#hoverTraces] = [data, undefined];
     await Plotly.react(plot, data, { ...layout, ...size }, config);
     if (!first) return;

@@ -51,7 +51,8 @@ export class Panel {
 
   measure() {}
 
-  async layOut() {}
+  /** @param {boolean} _steady Keep the axes as they are, where that can be done. */
+  async layOut(_steady) {}
 
   /** @param {number} time @param {number} [_ratio] Device pixels per CSS pixel. */
   paint(time, _ratio) {

@@ -1,5 +1,5 @@
 import { add } from "../dom.js";
-import { splitPacket, unpackScene } from "../packet.js";
+import { unpackScene } from "../packet.js";
 import style from "../style.js";
 import { readTheme, themeKey } from "../theme.js";
 import { PlayBar } from "./bar.js";
@@ -8,7 +8,7 @@ import { listenToKeys } from "./shortcuts.js";
 import { Stage } from "./stage.js";
 
 /** @import { Bytes } from "../packet.js" */
-/** @import { Cue, Report, Scene, Theme } from "../types.js" */
+/** @import { Cue, Scene, Theme } from "../types.js" */
 /** @import { Action } from "./bar.js" */
 /** @typedef {{ cue: Cue, packed: Bytes, scene: Scene, theme: Theme }} Shown */
 
@@ -25,15 +25,17 @@ export class Player {
   shown;
   time = 0;
   playing = false;
-  /** Playing stands still until this `performance.now()`, or until the next packet. */
-  heldUntil = 0;
-  /** Hears of "rest" at a frame and of a "pick" of a mark. @type {Report} */
-  report = () => {};
+  /** The picture's name on its page. */
+  name = "";
+  /** @type {(rest: { story: string, frame: number }) => void} */
+  onRest = () => {};
+  /** @type {(pick: { panel: string, id: number }) => void} */
+  onPick = () => {};
   #reportedFrame = 0;
   #reportTimer = 0;
   #animation = 0;
   #queue = Promise.resolve();
-  /** @type {Bytes | undefined} */
+  /** @type {Cue | undefined} */
   #newest;
   #bar = new PlayBar(this);
   #stopListening;
@@ -44,7 +46,12 @@ export class Player {
     this.stage = new Stage(this.root, () => this.#enqueue(() => this.#layOut()));
     this.stage.caption.before(this.#bar.root);
     this.root.addEventListener("lab-pick", (event) => {
-      this.report("pick", /** @type {CustomEvent} */ (event).detail);
+      this.onPick(/** @type {CustomEvent} */ (event).detail);
+    });
+    this.root.addEventListener("lab-scrub", (event) => {
+      const { frame, done } = /** @type {CustomEvent} */ (event).detail;
+      if (done) this.rest(frame);
+      else this.seek(frame);
     });
     this.#stopListening = listenToKeys(this);
   }
@@ -57,11 +64,11 @@ export class Player {
     return this.shown ? this.shown.scene.labels.length - 1 : 0;
   }
 
-  /** Shows a cue and its scene, unless newer ones come first. @param {Bytes} packet */
-  receive(packet) {
-    this.#newest = packet;
+  /** Shows a scene, unless a newer one comes first. @param {Cue} cue @param {Bytes} packed */
+  show(cue, packed) {
+    [this.#newest, this.name] = [cue, cue.picture];
     this.#enqueue(async () => {
-      if (this.#newest === packet) await this.#show(packet);
+      if (this.#newest === cue) await this.#show(cue, packed);
     });
   }
 
@@ -70,13 +77,11 @@ export class Player {
     this.#queue = this.#queue.then(job).catch(reportError);
   }
 
-  /** @param {Bytes} packet */
-  async #show(packet) {
+  /** @param {Cue} cue @param {Bytes} packed */
+  async #show(cue, packed) {
     if (this.root.getBoundingClientRect().top > innerHeight) {
       await new Promise((resolve) => setTimeout(resolve, BELOW_FOLD_DELAY));
     }
-    /** @type {{ head: Cue, body: Bytes }} */
-    const { head: cue, body: packed } = splitPacket(packet);
     const before = this.shown;
     const scene = cue.digest === before?.cue.digest ? before.scene : await unpackScene(packed);
     if (!this.#newest) return; // removed meanwhile
@@ -95,10 +100,9 @@ export class Player {
     }
     this.time = Math.min(this.time, this.lastFrame);
     this.#write();
-    if (changed) await this.#layOut();
+    if (changed || cue.held !== before.cue.held) await this.#layOut();
     else this.#paint();
     this.root.dataset.scene = cue.digest;
-    this.heldUntil = 0;
     if (autoplay) this.#play(cue.frame);
   }
 
@@ -111,7 +115,7 @@ export class Player {
   }
 
   async #layOut() {
-    await this.stage.layOut(this.time);
+    await this.stage.layOut(this.time, this.shown?.cue.held);
     this.#paint();
   }
 
@@ -143,11 +147,9 @@ export class Player {
     /** @param {number} now @param {number} previous */
     const tick = (now, previous) => {
       const end = Math.min(until, this.lastFrame);
-      if (now > this.heldUntil) {
-        const elapsed = Math.min(now - previous, LONGEST_TICK);
-        this.time = Math.min(end, this.time + elapsed * framesPerMs * this.#bar.speed);
-        this.#paint();
-      }
+      const elapsed = Math.min(now - previous, LONGEST_TICK);
+      this.time = Math.min(end, this.time + elapsed * framesPerMs * this.#bar.speed);
+      this.#paint();
       if (this.time < end) this.#animation = requestAnimationFrame((next) => tick(next, now));
       else this.rest();
     };
@@ -163,14 +165,19 @@ export class Player {
     this.#paint();
   }
 
+  /** Goes at once to where the scene would come to rest. */
+  finish() {
+    if (this.playing && this.shown) this.seek(this.shown.cue.frame);
+  }
+
   /** Stops at a frame, and reports it. */
   rest(target = this.frame) {
     this.seek(target);
-    const [frame, story] = [this.frame, this.shown?.cue.story];
+    const [frame, story] = [this.frame, this.shown?.cue.story ?? ""];
     this.#reportTimer = window.setTimeout(() => {
       if (frame === this.#reportedFrame || story !== this.shown?.cue.story) return;
       this.#reportedFrame = frame;
-      this.report("rest", { story, frame });
+      this.onRest({ story, frame });
     }, REPORT_DELAY);
   }
 

@@ -52,10 +52,10 @@ export class Stage {
   }
 
   /** Titles and notes come first, as they decide the room that is left. @param {number} time */
-  async layOut(time) {
+  async layOut(time, steady = false) {
     for (const panel of this.panels) panel.write(time);
     for (const panel of this.panels) panel.measure();
-    await Promise.all(this.panels.map((panel) => panel.layOut()));
+    await Promise.all(this.panels.map((panel) => panel.layOut(steady)));
   }
 
   /** @param {number} frame */

@@ -1,0 +1,34 @@
+"""Where large forests and folds are fitted, so that they do not hold up other visitors."""
+
+import os
+from concurrent.futures import Executor
+from functools import cache
+
+from loky import cpu_count, get_reusable_executor
+
+from .options import cluster_address
+
+MOST_WORKERS = 2  # the memory budget allows for this many
+IDLE_SECONDS = 120  # after which a worker process ends
+ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS"), "1")
+
+
+def heavy_executor() -> Executor:
+    if address := cluster_address():
+        return _cluster(address)
+    return get_reusable_executor(
+        min(cpu_count(), MOST_WORKERS), timeout=IDLE_SECONDS, initializer=_give_way, env=ONE_THREAD
+    )
+
+
+@cache
+def _cluster(address: str) -> Executor:
+    from distributed import Client  # an optional extra
+
+    # A pure task would be shared with any other visitor's that looks the same.
+    return Client(address, set_as_default=False).get_executor(pure=False)
+
+
+def _give_way() -> None:
+    if hasattr(os, "nice"):
+        os.nice(10)

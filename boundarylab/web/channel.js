@@ -1,0 +1,13 @@
+// Connects the live channel to Streamlit.
+
+import { Channel } from "./live/channel.js";
+import { on } from "./live/events.js";
+
+const channel = new Channel();
+on("lab-change", ({ change, held }) => channel.request(change, held));
+
+/** @type {import("./loader.js").Component<import("./live/channel.js").Page>} */
+export default ({ data, setStateValue }) => {
+  channel.rerun = () => setStateValue("rerun", { at: Date.now() });
+  channel.follow(data);
+};

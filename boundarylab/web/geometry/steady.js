@@ -1,0 +1,32 @@
+// Keeps a chart's axes still while a slider is held.
+
+/** @import { Range } from "../types.js" */
+
+const SMALLEST_SHARE = 0.3; // of the old range; a new one that is narrower takes its place
+
+/** The old range, widened only if the new one leaves it. @param {Range} old @param {Range} next
+ * @returns {Range} */
+export function steadyRange(old, next) {
+  const rising = next[0] < next[1];
+  if (rising !== old[0] < old[1]) return next;
+  const [low, high] = [Math.min(...old, ...next), Math.max(...old, ...next)];
+  if (Math.abs(next[1] - next[0]) < SMALLEST_SHARE * (high - low)) return next;
+  return rising ? [low, high] : [high, low];
+}
+
+/**
+ * `next`, with the ranges of `old` on each axis that still shows the same quantity.
+ * @param {string} old @param {string} next Plotly figures, as JSON.
+ */
+export function steadyFigure(old, next) {
+  const [before, after] = [JSON.parse(old), JSON.parse(next)];
+  for (const name of ["xaxis", "yaxis"]) {
+    const [was, axis] = [before.layout[name], after.layout[name]];
+    const isSame = was.type === axis.type && was.title?.text === axis.title?.text;
+    if (!isSame || axis.visible === false || axis.tickvals) continue;
+    const range = steadyRange(was.range, axis.range);
+    after.layout[name] = `${range}` === `${was.range}` ? was : { ...axis, range };
+  }
+  const steady = JSON.stringify(after);
+  return steady === JSON.stringify(before) ? old : steady;
+}
