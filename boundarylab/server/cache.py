@@ -35,7 +35,7 @@ class SharedResults:
             return result
 
 
-def frozen(value: Any) -> Hashable:
+def frozen(value: Any) -> tuple[Any, ...]:
     """Arguments as a key. The type is a part of it, since 1 == 1.0 == True."""
     if isinstance(value, list | tuple):
         return tuple(map(frozen, value))

@@ -102,9 +102,10 @@ def _apply(change: dict[str, Any], visit: Visit) -> None:
         if isinstance(control, Control) and is_slider(control):
             with suppress(ValueError):
                 visit.operate(control, control.setting.parse(change["text"]))
-    elif isinstance(picture := find(visit, f"Picture {change['name']}"), Picture):
-        if change["story"] == story_of(picture, visit):
-            visit.rest(picture, change["frame"])
+        return
+    picture = find(visit, f"Picture {change['name']}")
+    if isinstance(picture, Picture) and change["story"] == story_of(picture, visit):
+        visit.rest(picture, change["frame"])
 
 
 def _parsed(text: str) -> dict[str, Any]:

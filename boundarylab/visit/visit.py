@@ -87,7 +87,7 @@ class Visit:
         self.lesson = None
 
     def operate(self, block: Block, *given: Any) -> None:
-        """Make the change that comes of using a block: with its value, a click's place, or nothing."""
+        """Use a block. `given` is a control's new value, or the place of a click."""
         match block:
             case Tabs(control):
                 self.operate(control, *given)

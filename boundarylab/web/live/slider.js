@@ -12,6 +12,8 @@ export class Slider {
   /** Until the answer to the newest change has come, older values must not move the thumb. */
   held = false;
   #timer = 0;
+  /** While a pointer is down. @type {AbortController | undefined} */
+  #pointer;
 
   /** @param {Element} parent */
   constructor(parent) {
@@ -26,9 +28,9 @@ export class Slider {
     this.range.onpointerdown = () => {
       const release = () => this.#release();
       this.held = true;
-      this.pointer = new AbortController();
+      this.#pointer = new AbortController();
       for (const end of ["pointerup", "pointercancel"]) {
-        addEventListener(end, release, { capture: true, signal: this.pointer.signal });
+        addEventListener(end, release, { capture: true, signal: this.#pointer.signal });
       }
     };
     this.range.oninput = () => {
@@ -36,7 +38,7 @@ export class Slider {
       this.#report(this.spec?.texts[this.range.valueAsNumber] ?? "");
       this.#write();
       clearTimeout(this.#timer);
-      if (!this.pointer) this.#timer = window.setTimeout(() => this.#release(), KEY_RELEASE);
+      if (!this.#pointer) this.#timer = window.setTimeout(() => this.#release(), KEY_RELEASE);
     };
     this.box.onfocus = () => {
       this.box.value = this.spec?.texts[this.range.valueAsNumber] ?? "";
@@ -84,8 +86,8 @@ export class Slider {
   }
 
   #release() {
-    this.pointer?.abort();
-    this.pointer = undefined;
+    this.#pointer?.abort();
+    this.#pointer = undefined;
     this.held = false;
     emit("lab-change", { held: false });
   }
