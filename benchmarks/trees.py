@@ -43,6 +43,8 @@ def measure(quick: bool) -> Iterator[Result]:
         make_table(rows, 20, classes=3),
         make_table(rows, 20, categories=8),
         make_table(rows, 20, missing=0.05),
+        make_table(rows, 20, categories=8, missing=0.05),
+        make_table(rows // 2, 20, categories=16),
         _digits(),
         _sparse(rows // 2, 100),
     ]
@@ -87,7 +89,7 @@ def _cart(table: Table) -> Iterator[Result]:
     accuracy = _beside(ours, peer.fit(train.X, train.y).score(X_test, y_test))
     seconds = best_time(lambda: grow_tree(table.X, table.y, "cart", categorical))
     peer_seconds = best_time(lambda: peer.fit(table.X, table.y))
-    yield Result("CART", table.name, seconds, "scikit-learn", peer_seconds, 3, accuracy)
+    yield Result("CART", table.name, seconds, "scikit-learn", peer_seconds, 2, accuracy)
 
     arrays = {
         "X": table.X,
@@ -107,9 +109,10 @@ def _cart(table: Table) -> Iterator[Result]:
 def _forest(table: Table) -> Iterator[Result]:
     """The timed forests are scored out of bag, as a second fit would take minutes."""
     categorical, forests = np.flatnonzero(table.categorical), []
-    peer = RandomForestClassifier(100, random_state=0)
+    trees = 100 if len(table.y) <= 10_000 else 10
+    peer = RandomForestClassifier(trees, random_state=0)
     seconds = best_time(
-        lambda: forests.append(grow_forest(table.X, table.y, categorical=categorical))
+        lambda: forests.append(grow_forest(table.X, table.y, trees, categorical=categorical))
     )
     peer_seconds = best_time(lambda: peer.fit(table.X, table.y))
     forest, tally = forests[-1], np.zeros((len(table.y), peer.n_classes_))
@@ -118,7 +121,8 @@ def _forest(table: Table) -> Iterator[Result]:
         tally[out] += tree.predict_proba(table.X[out])
     ours = 1 - out_of_bag_errors(forest, table.X, table.y).forest[-1]
     accuracy = _beside(ours, (tally.argmax(axis=1) == table.y).mean())
-    yield Result("Forest of 100", table.name, seconds, "scikit-learn", peer_seconds, 3, accuracy)
+    job = f"Forest of {trees}"
+    yield Result(job, table.name, seconds, "scikit-learn", peer_seconds, 2, accuracy)
 
     # The two most important numbers, whose map is the most finely divided.
     first, second = np.argsort(-forest.importances * ~table.categorical)[:2].tolist()

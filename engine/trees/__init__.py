@@ -17,7 +17,6 @@ from .maps import Rectangles, node_regions, vote_grids
 from .pessimistic import PessimisticReview, pessimistic_review, prune_pessimistic
 from .playback import (
     accuracy_by_step,
-    growth_accuracy,
     predictions_by_step,
     split_order,
     split_steps,
@@ -30,7 +29,6 @@ from .routes import (
     Route,
     branch_condition,
     conditions,
-    leaf_conditions,
     row_routes,
     rows_at,
 )
@@ -62,10 +60,8 @@ __all__ = [
     "gini",
     "grow_forest",
     "grow_tree",
-    "growth_accuracy",
     "held_out_errors",
     "information_gain",
-    "leaf_conditions",
     "node_regions",
     "out_of_bag_errors",
     "permutation_importances",

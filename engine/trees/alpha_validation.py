@@ -51,7 +51,9 @@ def cross_validate_alpha(
     def error_rates(fold: tuple[ArrayLike, ArrayLike], progress: Progress | None) -> Floats:
         train, held_out = (_checked_side(side, len(table)) for side in fold)
         data = checked_training_set(table[train], labels[train], categorical, tree.classes)
-        grown = grow_weighted(rank_columns(*data), np.ones(len(train)), tree.settings, progress)
+        grown = grow_weighted(
+            rank_columns(*data), np.ones(len(train), int), tree.settings, progress
+        )
         own = pruning_path(grown, path.criterion)
         steps = own.steps_at(typical * grown.size[0] / tree.size[0])
         return 1 - own.accuracy(table[held_out], labels[held_out])[steps]

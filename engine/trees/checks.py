@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from numbers import Integral
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -46,10 +47,16 @@ def checked_labels(y: ArrayLike, rows: int, classes: int | None = None) -> Ints:
     return labels.astype(np.intp)
 
 
+class TrainingSet(NamedTuple):
+    X: Floats
+    y: Ints
+    is_category: Bools
+    classes: int
+
+
 def checked_training_set(
     X: ArrayLike, y: ArrayLike, categorical: Iterable[int], classes: int | None
-) -> tuple[Floats, Ints, Bools, int]:
-    """X, y, which columns are categories, and the number of classes."""
+) -> TrainingSet:
     table = checked_table(X)
     if table.size == 0:
         raise ValueError("X needs at least one row and one column")
@@ -64,7 +71,7 @@ def checked_training_set(
     codes = table[:, is_category]
     if len(bad := is_category.nonzero()[0][~(_is_code(codes) | np.isnan(codes)).all(axis=0)]):
         raise ValueError(f"categorical column {bad[0]} must hold codes 0, 1, 2, ... or NaN")
-    return table, labels, is_category, classes or int(labels.max()) + 1
+    return TrainingSet(table, labels, is_category, classes or int(labels.max()) + 1)
 
 
 def _is_code(values: Floats) -> Bools:

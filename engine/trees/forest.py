@@ -9,26 +9,26 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Bools, Floats, Ints, Progress, stage
-from .checks import checked_rows, checked_training_set, whole_number
+from .checks import TrainingSet, checked_rows, checked_training_set, whole_number
 from .grow import grow_nodes
 from .impurity import most_likely
-from .levelwise import rank_columns
+from .levelwise import Nodes, rank_columns
 from .levelwise.ranks import BLOCK
-from .packing import NodeClasses, Packed, merge, narrow, pack
-from .segments import Numbers, bounds_of, spans, sum_by
+from .packing import PackedNodes, merge, pack
+from .segments import Numbers, sum_by
 from .settings import TreeSettings
 from .splitmix import Keys, bootstrap_counts, tree_keys
-from .splits import Splits, walk
-from .tree import Tree, shares_of
+from .splits import walk
+from .tree import Tree, impurity_decrease, shares_of
+
+SIDE_BY_SIDE = 2**20  # rows × classes of the trees that grow together
 
 
 @dataclass(frozen=True, eq=False)
 class Forest:
     """All trees' nodes in one set of arrays; `tree(i)` gives one as a Tree."""
 
-    splits: Splits
-    node_classes: NodeClasses
-    first_cell: Numbers
+    nodes: PackedNodes
     roots: Ints
     keys: Keys
     tree_importances: Floats  # (tree, column): each column's share of the fall in impurity
@@ -67,11 +67,11 @@ class Forest:
         )
 
     def tree(self, index: int) -> Tree:
-        nodes = (self.node_classes.tree == self._checked(index)).nonzero()[0]
-        place, label, rows = self._cells(nodes)
+        nodes = (self.nodes.tree == self._checked(index)).nonzero()[0]
+        place, label, rows = self.nodes.counts_of(nodes)
         counts = np.zeros((len(nodes), self.classes))
         counts[place, label] = rows
-        splits = self.splits.restricted(nodes, self.splits.feature[nodes] >= 0)
+        splits = self.nodes.restricted(nodes, self.nodes.feature[nodes] >= 0)
         return Tree.of(splits, counts, self.is_category, self.settings, int(self.keys[index]))
 
     def bootstrap(self, index: int) -> Ints:
@@ -108,12 +108,13 @@ class Forest:
     def vote(self, X: Floats, row: Ints, tree: Ints) -> Ints:
         """The class that `tree[i]` gives `row[i]` of X."""
         answer = np.empty(len(row), np.intp)
-        for ends in walk(self.splits, X, row, self.roots.take(tree)):
-            answer[ends.walker] = self.node_classes.label.take(ends.node)
+        for ends in walk(self.nodes, X, row, self.roots.take(tree)):
+            answer[ends.walker] = self.nodes.label.take(ends.node)
+            # A row that missing values divided takes the weighted mean of its leaves' frequencies.
             shared = ends.pick((ends.weight < 1).nonzero()[0])
             if len(shared.node):
-                end, label, rows = self._cells(shared.node)
-                share = (shared.weight / self.splits.size.take(shared.node)).take(end) * rows
+                end, label, rows = self.nodes.counts_of(shared.node)
+                share = (shared.weight / self.nodes.size.take(shared.node)).take(end) * rows
                 first = shared.walker.min()
                 walker = (shared.walker - first).take(end)
                 shares = sum_by(
@@ -131,17 +132,6 @@ class Forest:
             yield np.arange(start, stop)
             if progress:
                 progress(stop / self.trees)
-
-    def _cells(self, nodes: Ints) -> tuple[Ints, Numbers, Numbers]:
-        """The class counts of `nodes` that are not 0: place in `nodes`, class and rows."""
-        present = self.node_classes.cells.take(nodes).astype(np.intp)
-        cells = spans(self.first_cell.take(nodes), present)
-        place = np.arange(len(nodes)).repeat(present)
-        return (
-            place,
-            self.node_classes.cell_label.take(cells),
-            self.node_classes.cell_rows.take(cells),
-        )
 
     def _checked(self, index: int) -> int:
         return whole_number("the tree's number", index, 0, self.trees - 1)
@@ -170,7 +160,7 @@ def grow_forest(
     executor: grows the trees in about √trees tasks, each of which is sent the data once.
     """
     data = checked_training_set(X, y, categorical, classes)
-    count, columns = data[0].shape
+    count, columns = data.X.shape
     keys = tree_keys(whole_number("seed", seed, 0), whole_number("trees", trees, 1))
     rows = count if rows is None else whole_number("rows", rows, 1, 100 * count)
     drawn = isqrt(columns) if features is None else whole_number("features", features, 1, columns)
@@ -194,42 +184,41 @@ def grow_forest(
             for future in futures:
                 future.cancel()
 
-    importances = np.concatenate([part.importances for part in parts])
-    splits, node_classes, roots = merge(parts)
-    first_cell = narrow(bounds_of(node_classes.cells))
+    packed, shares = zip(*parts, strict=True)
+    (nodes, roots), importances = merge(list(packed)), np.concatenate(shares)
     if progress:
         progress(1.0)
     return Forest(
-        splits,
-        node_classes,
-        first_cell,
-        roots,
-        keys,
-        importances,
-        data[2],
-        data[3],
-        settings,
-        count,
-        rows,
+        nodes, roots, keys, importances, data.is_category, data.classes, settings, count, rows
     )
 
 
 def _grow_trees(
-    training_set: tuple[Floats, Ints, Bools, int],
+    training_set: TrainingSet,
     keys: Keys,
     rows: int,
     settings: TreeSettings,
     progress: Progress | None,
-) -> list[Packed]:
+) -> list[tuple[PackedNodes, Floats]]:
+    """Some trees' nodes and importances, in parts."""
     data = rank_columns(*training_set)
     # Trees grow side by side, which spreads the cost of each numpy call over more rows.
-    step = max(1, 2 * BLOCK // max(rows, len(data.y) // 8))
+    per_row = max(data.classes, len(data.is_category) // 16, 2)  # a node shuffles all columns
+    step = max(1, SIDE_BY_SIDE // (max(rows, len(data.y) // 8) * per_row))
     parts = []
     for start in range(0, len(keys), step):
         some = keys[start : start + step]
-        weights = bootstrap_counts(some, len(data.y), rows).astype(float)
+        weights = bootstrap_counts(some, len(data.y), rows)
         nodes = grow_nodes(
             data, weights, some, settings, stage(progress, start // step, ceil(len(keys) / step))
         )
-        parts.append(pack(nodes, len(some), len(data.is_category), settings))
+        parts.append((pack(nodes), _importances(nodes, len(some), len(data.is_category), settings)))
     return parts
+
+
+def _importances(nodes: Nodes, trees: int, columns: int, settings: TreeSettings) -> Floats:
+    """Each column's share of each tree's fall in rows × impurity, shaped (tree, column)."""
+    splits, counts, tree = nodes
+    decrease = impurity_decrease(splits, splits.size * settings.impurity(counts.T))
+    cell = tree * columns + np.maximum(splits.feature, 0)
+    return shares_of(sum_by(cell, decrease, trees * columns).reshape(trees, columns))

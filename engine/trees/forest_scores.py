@@ -123,8 +123,8 @@ def _right_answers_lost(
     """
     tree, row = np.divmod(np.arange(forest.trees * len(X)), len(X))
     asks = np.zeros((forest.columns + 1, len(row)), bool)  # the last row takes the leaves' −1
-    for visits in walk(forest.splits, X, row, forest.roots[tree], passing=True):
-        asks[forest.splits.feature.take(visits.node), visits.walker] = True
+    for visits in walk(forest.nodes, X, row, forest.roots[tree], passing=True):
+        asks[forest.nodes.feature.take(visits.node), visits.walker] = True
 
     def tally(rows: Ints, votes: Ints) -> Ints:
         cells = np.bincount(rows * forest.classes + votes, minlength=len(X) * forest.classes)

@@ -10,14 +10,14 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Ints, Progress
+from ..arrays import Ints, Progress
 from .checks import checked_training_set
-from .levelwise import Batch, Frontier, Nodes, RankedTable, chosen_splits, rank_columns
+from .levelwise import Batch, Frontier, Nodes, Questions, RankedTable, rank_columns
 from .playback import first_leaves
+from .segments import Numbers
 from .selection import best_columns, rank_candidates, score_columns
 from .settings import TreeSettings
 from .splitmix import Keys, column_draws
-from .splits import Splits
 from .tree import Tree
 
 
@@ -47,11 +47,11 @@ def grow_tree(
     criterion = criterion or ("gini" if algorithm == "cart" else "entropy")
     settings = TreeSettings(algorithm, criterion, max_depth, max_leaves, min_leaf, min_gain)
     table = rank_columns(*checked_training_set(X, y, categorical, classes))
-    return grow_weighted(table, np.ones(len(table.y)), settings, progress)
+    return grow_weighted(table, np.ones(len(table.y), int), settings, progress)
 
 
 def grow_weighted(
-    table: RankedTable, weights: Floats, settings: TreeSettings, progress: Progress | None = None
+    table: RankedTable, weights: Numbers, settings: TreeSettings, progress: Progress | None = None
 ) -> Tree:
     """One tree, in which row i counts as `weights[i]` rows."""
     leaves, growing = settings.max_leaves, settings
@@ -64,22 +64,22 @@ def grow_weighted(
 
 def grow_nodes(
     table: RankedTable,
-    weights: Floats,
+    weights: Numbers,
     keys: Keys,
     settings: TreeSettings,
     progress: Progress | None,
 ) -> Nodes:
     """Grow tree t on `weights[t]`, drawing its columns from `keys[t]`, for all t side by side."""
     frontier = Frontier(table, weights, keys, settings, progress)
-    for batch in frontier:
-        draws = column_draws(batch.key, len(table.is_category), settings.features)
-        frontier.divide(batch, best_splits(batch, draws, settings))
+    for task in frontier:
+        draws = column_draws(task.keys, len(table.is_category), settings.features)
+        frontier.divide(task, best_splits(task.batch, draws, settings))
     return frontier.nodes()
 
 
 def best_splits(
     batch: Batch, draws: list[Ints], settings: TreeSettings, redrawn: bool = False
-) -> Splits:
+) -> Questions:
     """Each node's best split among the columns of its first draw. A lone tree draws them all.
 
     In a forest, a node that those cannot split takes the first later column that can.
@@ -89,7 +89,7 @@ def best_splits(
     merit = rank_candidates(scores, batch, settings).merit
     best = merit > -np.inf if redrawn else best_columns(merit)
     winner = np.where(best.any(axis=0), best.argmax(axis=0), -1)
-    splits = chosen_splits(batch, columns, scores.found, winner)
+    splits = scores.questions.chosen(winner)
     if later and len(unsplit := np.flatnonzero(winner < 0)):
         again = best_splits(batch.take(unsplit), [d[:, unsplit] for d in later], settings, True)
         splits = splits.updated([(unsplit, again)])

@@ -18,21 +18,16 @@ SLACK = 1e-6  # the same for row counts, which missing values make fractional
 Impurity = Callable[[Floats], Floats]
 
 
-def sum_of_products(a: Floats, b: Floats) -> Floats:
-    """Σ a·b over the first axis."""
-    return np.einsum("i...,i...->...", a, b)
-
-
 def entropy(counts: Floats) -> Floats:
     """H = −Σ p·log₂ p, in bits, where p = count / rows."""
     p = counts / (counts.sum(axis=0) + TINY)
-    return 0 - sum_of_products(p, np.log2(p + TINY))  # plain −Σ would give −0 for a pure node
+    return 0 - (p * np.log2(p + TINY)).sum(axis=0)  # plain −Σ would give −0 for a pure node
 
 
 def gini(counts: Floats) -> Floats:
     """1 − Σ p², which is 1 − Σ count² / rows²."""
     rows = counts.sum(axis=0)
-    return 1 - sum_of_products(counts, counts) / (rows**2 + TINY)
+    return 1 - (counts**2).sum(axis=0) / (rows**2 + TINY)
 
 
 IMPURITIES: dict[str, Impurity] = {"gini": gini, "entropy": entropy}
@@ -41,7 +36,7 @@ IMPURITIES: dict[str, Impurity] = {"gini": gini, "entropy": entropy}
 def impurity_after(branches: Floats, impurity: Impurity = entropy) -> Floats:
     """Σ p(branch)·impurity(branch). With entropy, this is the conditional entropy."""
     sizes = branches.sum(axis=0)
-    return sum_of_products(sizes, impurity(branches)) / (sizes.sum(axis=0) + TINY)
+    return (sizes * impurity(branches)).sum(axis=0) / (sizes.sum(axis=0) + TINY)
 
 
 def information_gain(branches: Floats, rows: Floats, impurity: Impurity = entropy) -> Floats:

@@ -80,7 +80,7 @@ def vote_grids(
         axes.append(axis)
     roots = forest.roots[: stages[-1]]
     node, boxes, _ = _send_down(
-        forest.splits, roots, forest.is_category, columns, row, strips, False
+        forest.nodes, roots, forest.is_category, columns, row, strips, False
     )
 
     # A rectangle is +1 at two opposite corners of a difference image and −1 at the other two.
@@ -89,8 +89,8 @@ def vote_grids(
     bottom, top = axes[1].searchsorted(boxes[:, 2:].T, side="right")
     height, width = len(axes[1]) + 1, len(axes[0]) + 1
     stage = np.searchsorted(stages, np.arange(forest.trees), side="right")
-    image = stage.take(forest.node_classes.tree.take(node)) * forest.classes
-    image += forest.node_classes.label.take(node)
+    image = stage.take(forest.nodes.tree.take(node)) * forest.classes
+    image += forest.nodes.label.take(node)
     votes = np.zeros((len(stages), forest.classes, height, width), np.int32)
     for y, x, sign in ((bottom, left, 1), (top, right, 1), (bottom, right, -1), (top, left, -1)):
         np.add.at(votes.ravel(), (image * height + y) * width + x, np.int32(sign))

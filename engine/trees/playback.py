@@ -51,11 +51,6 @@ def first_leaves(tree: Tree, leaves: int) -> Tree:
     return replace(small, origin=np.arange(small.nodes))
 
 
-def growth_accuracy(tree: Tree, X: ArrayLike, y: ArrayLike) -> Floats:
-    """Accuracy on these rows after 0, 1, 2, ... splits."""
-    return accuracy_by_step(tree, split_steps(tree), tree.nodes - tree.leaves + 1, X, y)
-
-
 def accuracy_by_step(tree: Tree, step_of: Ints, steps: int, X: ArrayLike, y: ArrayLike) -> Floats:
     """Accuracy at steps 0, 1, ... of a tree whose node i is split from `step_of[i]` on.
 

@@ -74,26 +74,8 @@ def conditions(tree: Tree, node: int) -> list[Condition]:
     """All that holds at a node, one condition a column, in the order first asked."""
     merged: dict[int, Condition] = {}
     for step in tree.path_to(node)[1:]:
-        merged = _narrowed(merged, branch_condition(tree, step))
+        new = branch_condition(tree, step)
+        old = merged.get(new.feature, new)
+        # A later subset of categories always lies within an earlier one.
+        merged[new.feature] = new._replace(low=max(old.low, new.low), high=min(old.high, new.high))
     return list(merged.values())
-
-
-def leaf_conditions(tree: Tree) -> dict[int, list[Condition]]:
-    """The `conditions` of every leaf, from left to right."""
-    found = {}
-    waiting: list[tuple[int, dict[int, Condition]]] = [(0, {})]
-    while waiting:
-        node, merged = waiting.pop()
-        if not tree.branches[node]:
-            found[node] = list(merged.values())
-        for child in reversed(tree.children(node)):
-            waiting.append((child, _narrowed(merged, branch_condition(tree, child))))
-    return found
-
-
-def _narrowed(merged: dict[int, Condition], new: Condition) -> dict[int, Condition]:
-    old = merged.get(new.feature, new)
-    # A later subset of categories always lies within an earlier one.
-    return merged | {
-        new.feature: new._replace(low=max(old.low, new.low), high=min(old.high, new.high))
-    }

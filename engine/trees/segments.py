@@ -19,7 +19,7 @@ def sum_by(group: Ints, values: Numbers | None, groups: int = 0) -> Floats:
 def bounds_of(lengths: Numbers) -> Ints:
     """Where each segment starts, and then where the last one ends."""
     bounds = np.zeros(len(lengths) + 1, np.intp)
-    lengths.cumsum(out=bounds[1:])
+    np.add.accumulate(lengths, out=bounds[1:], dtype=np.intp)
     return bounds
 
 
@@ -31,7 +31,7 @@ def spans(starts: Ints, lengths: Ints) -> Ints:
 
 def runs_up_to(lengths: Ints, most: int) -> list[slice]:
     """Consecutive segments in runs with a total length of about `most`."""
-    ends = lengths.cumsum()
+    ends = np.add.accumulate(lengths)
     if ends[-1] <= most:
         return [slice(0, len(lengths))]
     firsts = starts_of_runs(ends // most).nonzero()[0].tolist()

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints
 from .impurity import TIE, gain_ratio, information_gain, split_information
-from .levelwise import Batch, Candidates, best_of_each_column
+from .levelwise import Batch, CellQuestions, best_of_each_column
 from .settings import TreeSettings
 
 
@@ -16,7 +16,7 @@ class Scores(NamedTuple):
     gain: Floats  # −inf where the column cannot split the node
     split_information: Floats  # only for the gain ratio
     cuts: Ints  # only for C4.5: how many thresholds were allowed
-    found: list[Candidates]
+    questions: CellQuestions
 
 
 class MeanGainRule(NamedTuple):
@@ -36,15 +36,16 @@ class Ranking(NamedTuple):
 def score_columns(batch: Batch, columns: Ints, settings: TreeSettings) -> Scores:
     """Score `columns`, shaped (column, node), or (column, 1) if all nodes look at the same ones."""
     shape = len(columns), len(batch.size)
-    scores = Scores(np.full(shape, -np.inf), np.zeros(shape), np.zeros(shape, np.intp), [])
-    for branches, found in best_of_each_column(batch, columns, settings):
-        rows = batch.size.take(found.cell, mode="wrap")
-        scores.gain.put(found.cell, information_gain(branches, rows, settings.impurity))
+    gain, information, cuts = np.full(shape, -np.inf), np.zeros(shape), np.zeros(shape, np.intp)
+    questions = CellQuestions(columns, len(batch.size))
+    for found in best_of_each_column(batch, columns, settings):
+        rows = batch.size.take(found.cell % len(batch.size))
+        gain.put(found.cell, information_gain(found.branches, rows, settings.impurity))
         if settings.uses_ratio:
-            scores.split_information.put(found.cell, split_information(branches, rows))
-            scores.cuts.put(found.cell, found.cuts)
-        scores.found.append(found)
-    return scores
+            information.put(found.cell, split_information(found.branches, rows))
+            cuts.put(found.cell, found.cuts)
+        questions.add(found)
+    return Scores(gain, information, cuts, questions)
 
 
 def rank_candidates(scores: Scores, batch: Batch, settings: TreeSettings) -> Ranking:

@@ -29,13 +29,6 @@ class Splits:
     category_key: Ints  # node × CODE_LIMIT + code
     category_branch: Ints
 
-    @staticmethod
-    def unsplit(size: Floats) -> "Splits":
-        zeros = np.zeros(len(size), np.intp)
-        return Splits(
-            zeros - 1, np.full(len(size), np.nan), zeros, zeros, size, zeros[:0], zeros[:0]
-        )
-
     def branch_taken(self, node: Ints, values: Floats) -> Ints:
         """The branch that each value takes at its node; −1 for a category that it never saw.
 
@@ -72,23 +65,6 @@ class Splits:
         start = np.ones(len(self.feature), np.intp)
         start[node] += row * width
         return start, table
-
-    def updated(self, parts: list[tuple[Ints, "Splits"]]) -> "Splits":
-        """With the questions of other splits put at these leaves. Children are numbered from 0."""
-        feature, threshold = self.feature.copy(), self.threshold.copy()
-        branches, keys, taken = self.branches.copy(), [self.category_key], [self.category_branch]
-        for nodes, part in parts:
-            feature[nodes], threshold[nodes] = part.feature, part.threshold
-            branches[nodes] = part.branches
-            if len(part.category_key):
-                node, code = np.divmod(part.category_key, CODE_LIMIT)
-                keys.append(nodes.take(node) * CODE_LIMIT + code)
-                taken.append(part.category_branch)
-        key, branch = np.concatenate(keys), np.concatenate(taken)
-        order, first_child = key.argsort(kind="stable"), branches.cumsum() - branches
-        return Splits(
-            feature, threshold, first_child, branches, self.size, key[order], branch[order]
-        )
 
     def restricted(self, nodes: Ints, split: Bools) -> "Splits":
         """Only `nodes` (rising), numbered afresh. Those not marked `split` become leaves."""

@@ -11,14 +11,15 @@ from ..arrays import Bools, Floats, Ints
 from .candidate import Candidate, tabulate
 from .checks import checked_labels, checked_rows, whole_number
 from .impurity import SLACK, entropy, gini, information_gain
-from .levelwise import Batch, chosen_splits, rank_columns
+from .levelwise import Batch, rank_columns
+from .levelwise.ranks import MISSING
 from .levelwise.sorting import SortedRows
 from .levelwise.thresholds import allowed_cuts, sides_of
 from .routes import rows_at
 from .segments import sum_by
 from .selection import Scores, best_columns, rank_candidates, score_columns
 from .settings import TreeSettings
-from .splitmix import column_draws, derive
+from .splitmix import Keys, column_draws, derive
 from .tree import Tree
 
 
@@ -110,14 +111,12 @@ def worksheet(
     for step in tree.path_to(node)[1:]:
         key = derive(key, np.array([step - tree.first_child[tree.parent[step]]]))
     ranked = rank_columns(table, labels, tree.is_category, tree.classes)
-    batch = Batch(
-        ranked, rows, weight, np.array([len(rows)]), tree.size[[node]], key, is_whole=False
-    )
+    batch = Batch.of(ranked, rows, weight, np.array([len(rows)]), tree.size[[node]])
 
     columns = np.arange(tree.columns)[:, None]
     scores = score_columns(batch, columns, settings)
     merit, ruled_out, c45 = rank_candidates(scores, batch, settings)
-    drawn, tied = _drawn_and_best(batch, merit[:, 0], settings)
+    drawn, tied = _drawn_and_best(key, merit[:, 0], settings)
     # A column whose branches are too small still shows its best split, without the limits on size.
     barred = scores.gain[:, 0] == -np.inf
     lenient = TreeSettings("cart" if settings.algorithm == "cart" else "id3", settings.criterion)
@@ -184,10 +183,10 @@ def split_made(tree: Tree, X: ArrayLike, y: ArrayLike, node: int) -> Candidate:
 
 
 def _drawn_and_best(
-    batch: Batch, merit: Floats, settings: TreeSettings
+    key: Keys, merit: Floats, settings: TreeSettings
 ) -> tuple[list[int], list[int]]:
     """The columns that the grower looked at, and the best of them; it took the first."""
-    order = np.concatenate(column_draws(batch.key, len(merit), settings.features))[:, 0]
+    order = np.concatenate(column_draws(key, len(merit), settings.features))[:, 0]
     drawn, usable = order[: settings.features], np.flatnonzero(merit[order] > -np.inf)
     if not len(usable) or usable[0] >= len(drawn):
         drawn = order[: usable[0] + 1] if len(usable) else order
@@ -197,18 +196,24 @@ def _drawn_and_best(
 def _tabulate(
     batch: Batch, feature: int, threshold: float | None, groups: list[tuple[int, ...]] | None
 ) -> Candidate:
-    values, classes = batch.table.values[feature, batch.row], batch.table.classes
+    values, classes = _values(batch, feature), batch.table.classes
     return tabulate(values, batch.label, batch.weight, classes, feature, threshold, groups)
 
 
+def _values(batch: Batch, feature: int) -> Floats:
+    rank = batch.table.ranks[feature].take(batch.row)
+    known, values = rank != MISSING, np.full(len(rank), np.nan)
+    values[known] = batch.table.value(np.array(feature), rank[known])
+    return values
+
+
 def _values_present(batch: Batch, feature: int) -> Floats:
-    values = batch.table.values[feature, batch.row]
+    values = _values(batch, feature)
     return np.unique(values[~np.isnan(values)])
 
 
 def _best_split(batch: Batch, feature: int, scores: Scores) -> Candidate:
-    columns = np.arange(len(scores.gain))[:, None]
-    split = chosen_splits(batch, columns, scores.found, np.array([feature]))
+    split = scores.questions.chosen(np.array([feature])).in_values(batch.table, batch.size, roots=1)
     if not batch.table.is_category[feature]:
         threshold = None if np.isnan(split.threshold[0]) else split.threshold[0]
         return _tabulate(batch, feature, threshold, None)

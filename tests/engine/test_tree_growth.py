@@ -11,7 +11,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from engine.trees import grow_forest, grow_tree, rows_at, splits
 from engine.trees.grow import grow_weighted
-from engine.trees.levelwise import frontier, rank_columns, search
+from engine.trees.levelwise import frontier, rank_columns, search, thresholds
 from engine.trees.settings import TreeSettings
 from tests.engine.recursive_tree import RecursiveGrower
 from tests.engine.tree_samples import ALGORITHMS, messy
@@ -192,8 +192,8 @@ def test_row_order_and_batch_sizes_do_not_matter(algorithm, monkeypatch):
     tree = grow_tree(X, y, algorithm, [2, 3])
     expected = tree.predict_proba(X)
     monkeypatch.setattr(frontier, "MOST_ENTRIES", 50)
-    monkeypatch.setattr(search, "SORT_BLOCK", 70)
-    monkeypatch.setattr(search, "COUNT_BLOCK", 70)
+    monkeypatch.setattr(search, "BLOCK", 140)
+    monkeypatch.setattr(thresholds, "CHUNK", 50)
     monkeypatch.setattr(splits, "MOST_VISITS", 200)
     other = grow_tree(X[::-1], y[::-1], algorithm, [2, 3])
     assert np.array_equal(other.feature, tree.feature)
@@ -287,6 +287,7 @@ def test_ranks_follow_the_values(values, rows):
 def test_counting_and_sorting_give_one_tree(algorithm, gaps, monkeypatch):
     X, y = messy(0, 3000, gaps=gaps)
     X[:, 3] = X[:, 3] * 50 + np.arange(3000) % 3  # codes too large for a look-up table
+    monkeypatch.setattr(search, "FEW_ENTRIES", 0)
     tree = grow_tree(X, y, algorithm, [2, 3])
     monkeypatch.setattr(search, "MOST_VALUES", 0)
     assert np.array_equal(grow_tree(X, y, algorithm, [2, 3]).counts, tree.counts)

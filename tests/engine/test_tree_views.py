@@ -7,14 +7,14 @@ from hypothesis import strategies as st
 
 from engine.trees import (
     Condition,
+    accuracy_by_step,
     conditions,
     grow_tree,
-    growth_accuracy,
-    leaf_conditions,
     node_regions,
     row_routes,
     rows_at,
     split_order,
+    split_steps,
     staged_proba,
     tree_after,
 )
@@ -28,7 +28,7 @@ def test_accuracy_after_each_split_is_that_of_the_smaller_tree(seed, algorithm, 
     stages = [tree_after(tree, splits) for splits in range(len(split_order(tree)) + 1)]
     assert [stage.nodes - stage.leaves for stage in stages] == list(range(len(stages)))
     expected = [(stage.predict(X) == y).mean() for stage in stages]
-    assert growth_accuracy(tree, X, y) == pytest.approx(expected)
+    assert accuracy_by_step(tree, split_steps(tree), len(stages), X, y) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
@@ -67,7 +67,6 @@ def test_a_nodes_conditions_pick_out_its_rows(algorithm):
 def test_conditions_on_one_column_are_merged():
     tree = grow_tree([[0], [1], [2]], [0, 1, 0])
     assert conditions(tree, 3) == [Condition(0, 0.5, 1.5)]
-    assert list(leaf_conditions(tree).items()) == [(n, conditions(tree, n)) for n in (1, 3, 4)]
 
 
 @pytest.mark.parametrize("algorithm", ["id3", "cart"])

@@ -10,23 +10,23 @@ all the nodes of a level, in many trees, form a batch, and each call works on th
     thresholds.py  from those, the best cut of a number
     categories.py  and the best split of categories
     search.py      run these over a batch, in blocks that fit the processor's cache
-    candidates.py  the splits found
+    questions.py   what the splits ask
     frontier.py    hand the rows down to the children, which form the next batch
 """
 
 from .batch import Batch
-from .candidates import Candidates, chosen_splits
 from .frontier import Frontier, Nodes
+from .questions import CellQuestions, Questions
 from .ranks import RankedTable, rank_columns
 from .search import best_of_each_column
 
 __all__ = [
     "Batch",
-    "Candidates",
+    "CellQuestions",
     "Frontier",
     "Nodes",
+    "Questions",
     "RankedTable",
     "best_of_each_column",
-    "chosen_splits",
     "rank_columns",
 ]

@@ -9,8 +9,8 @@ from ...arrays import Bools, Floats, Ints
 from ..impurity import SLACK, TIE, impurity_after
 from ..segments import spans
 from ..settings import TreeSettings
-from .candidates import Candidates, Found
 from .histograms import Histograms
+from .questions import Candidates
 from .ranks import BLOCK
 from .thresholds import allowed_cuts, best_cuts
 
@@ -20,18 +20,19 @@ LEADING_CLASSES = 3  # with more categories, they are ordered by the share of ea
 
 def split_categories(
     histograms: Histograms, wanted: Bools, settings: TreeSettings
-) -> Iterator[Found]:
+) -> Iterator[Candidates]:
     """The best split of each `wanted` histogram. Every category present has one bin."""
     lengths, classes = histograms.lengths, histograms.classes
     if settings.algorithm != "cart":
         for cell in _similar_lengths(lengths, wanted, 4 ** np.arange(1, 16)):
             yield _branch_each(histograms, cell, settings)
         return
-    few = wanted & (lengths > 2) & (lengths <= MOST_FOR_EVERY_SUBSET)
+    few = wanted & (lengths <= MOST_FOR_EVERY_SUBSET)
     if classes <= 2 and settings.min_leaf == 1:
         # Ordering finds the best subset, unless a category of less than a row bars that cut.
-        small = histograms.counts.sum(axis=0) < 1 - SLACK
-        few &= np.diff(small.nonzero()[0].searchsorted(histograms.bounds)) > 0
+        tiny = (histograms.counts.sum(axis=0) < 1 - SLACK).nonzero()[0]
+        tiny_before = tiny.searchsorted(histograms.bounds)
+        few &= (tiny_before[1:] > tiny_before[:-1]) & (lengths > 2)
     if few.any():
         for cell in _similar_lengths(lengths, few, np.array([4, 7])):
             step = max(1, 2 * BLOCK // (classes << lengths.take(cell).max()))
@@ -39,7 +40,8 @@ def split_categories(
                 yield _try_every_subset(histograms, cell[start : start + step], settings)
         wanted = wanted & ~few
     if wanted.any():
-        yield _cut_in_order(histograms, wanted, settings)
+        label = _ordering_class(histograms, wanted, settings)
+        yield _cut_in_order(histograms, wanted, label, settings)
 
 
 def _similar_lengths(lengths: Ints, wanted: Bools, limits: Ints) -> list[Ints]:
@@ -56,13 +58,13 @@ def _contingency_tables(histograms: Histograms, cell: Ints) -> Floats:
     return np.where(category < lengths, counts, 0.0)
 
 
-def _branch_each(histograms: Histograms, cell: Ints, settings: TreeSettings) -> Found:
+def _branch_each(histograms: Histograms, cell: Ints, settings: TreeSettings) -> Candidates:
     branches = _contingency_tables(histograms, cell)
     allowed = settings.allows_branches(branches.sum(axis=0))
     cell = cell[allowed]
     lengths = histograms.lengths.take(cell)
     branch = spans(np.zeros_like(cell), lengths)
-    return branches[:, :, allowed], _candidates(histograms, cell, branch)
+    return _candidates(histograms, cell, branches[:, :, allowed], branch)
 
 
 @cache
@@ -72,7 +74,7 @@ def _subsets(categories: int) -> Floats:
     return np.array([1 - right, right], float)
 
 
-def _try_every_subset(histograms: Histograms, cell: Ints, settings: TreeSettings) -> Found:
+def _try_every_subset(histograms: Histograms, cell: Ints, settings: TreeSettings) -> Candidates:
     tables = _contingency_tables(histograms, cell)
     subsets = _subsets(tables.shape[1])
     sides = subsets @ tables[:, None]  # (class, side, subset, histogram)
@@ -83,46 +85,52 @@ def _try_every_subset(histograms: Histograms, cell: Ints, settings: TreeSettings
     cell = cell.take(cut)
     is_present = np.arange(tables.shape[1]) < histograms.lengths[cell, None]
     branch = subsets[1, best][is_present].astype(np.intp)
-    return sides[:, :, best, cut], _candidates(histograms, cell, branch)
+    return _candidates(histograms, cell, sides[:, :, best, cut], branch)
 
 
-def _cut_in_order(histograms: Histograms, wanted: Bools, settings: TreeSettings) -> Found:
+def _cut_in_order(
+    histograms: Histograms, wanted: Bools, label: Ints | int, settings: TreeSettings
+) -> Candidates:
     """Order the categories by their share of one class, and cut that order like a number.
 
     With two classes the best subset is among these cuts (Breiman).
     """
     bounds, lengths, counts = histograms.bounds, histograms.lengths, histograms.counts
     owner, bins = np.arange(len(lengths)).repeat(lengths), np.arange(counts.shape[1])
-    leading = counts[:1]
-    if len(counts) > 2:
-        totals = np.diff(histograms.counts_before(bounds))
-        largest = np.argsort(-totals, axis=0, kind="stable")[:LEADING_CLASSES]
-        leading = counts[largest.take(owner, axis=1), bins]
+    of_class = counts[label] if isinstance(label, int) else counts[label.take(owner), bins]
+    share = (of_class / counts.sum(axis=0) * 2**40).astype(np.intp)
+    # One sort of integers orders every histogram: by its number, then by the share.
+    order = ((owner << 41) + share).argsort(kind="stable")
+    ordered = Histograms(bounds, bins, counts.take(order, axis=1), histograms.is_whole)
+    allowed = allowed_cuts(ordered, settings)
+    allowed[:-1] &= wanted.take(owner)
+    cell, place, sides = best_cuts(ordered, allowed, settings.impurity)
 
-    lowest, branch = np.full(len(lengths), np.inf), np.zeros_like(bins)
-    best_sides = np.empty((len(counts), 2, len(lengths)))
-    for share in leading / counts.sum(axis=0):
-        order = ((owner << 41) + (share * 2**40).astype(np.intp)).argsort(kind="stable")
-        ordered = Histograms(bounds, bins, counts.take(order, axis=1), histograms.is_whole)
-        allowed = allowed_cuts(ordered, settings)
-        allowed[:-1] &= wanted.take(owner)
-        cell, place, sides = best_cuts(ordered, allowed, settings.impurity)
-        after = impurity_after(sides, settings.impurity)
-        better = after < lowest.take(cell) - TIE
-        cell, first_right = cell[better], np.zeros_like(lengths)
-        lowest[cell], best_sides[:, :, cell] = after[better], sides[:, :, better]
-        first_right[cell] = place[better]
-        moved = first_right.take(owner).nonzero()[0]
-        branch[order.take(moved)] = moved >= first_right.take(owner.take(moved))
-    is_cut = lowest < np.inf
-    branch ^= branch.take(bounds.take(owner))  # the lowest code goes left
-    found = _candidates(histograms, is_cut.nonzero()[0], branch[is_cut.take(owner)])
-    return best_sides[:, :, is_cut], found
+    first_right = np.zeros(len(lengths), np.intp)
+    first_right[cell] = place
+    first_right = first_right.take(owner)
+    is_right = np.empty(len(bins), bool)
+    is_right[order] = bins >= first_right
+    branch = is_right ^ is_right.take(bounds.take(owner))  # the lowest code goes left
+    categories = np.array([owner, histograms.rank, branch]).compress(first_right, axis=1)
+    return Candidates(cell, sides, categories=categories)
 
 
-def _candidates(histograms: Histograms, cell: Ints, branch: Ints) -> Candidates:
+def _ordering_class(histograms: Histograms, wanted: Bools, settings: TreeSettings) -> Ints | int:
+    """Of each histogram's largest classes, the one whose order has the best cut."""
+    if histograms.classes <= 2:
+        return 0
+    totals = np.diff(histograms.counts_before(histograms.bounds))
+    leading = np.argsort(-totals, axis=0, kind="stable")[:LEADING_CLASSES]
+    after = np.full(leading.shape, np.inf)
+    for label, row in zip(leading, after, strict=True):
+        found = _cut_in_order(histograms, wanted, label, settings)
+        row[found.cell] = impurity_after(found.branches, settings.impurity)
+    return leading[(after <= after.min(axis=0) + TIE).argmax(axis=0), np.arange(len(wanted))]
+
+
+def _candidates(histograms: Histograms, cell: Ints, branches: Floats, branch: Ints) -> Candidates:
     """`branch` has an entry for each bin of these histograms."""
     lengths = histograms.lengths.take(cell)
     rank = histograms.rank.take(spans(histograms.bounds.take(cell), lengths))
-    categories = np.array([cell.repeat(lengths), rank, branch])
-    return Candidates(cell, np.zeros((2, len(cell)), np.intp), np.zeros_like(cell), categories)
+    return Candidates(cell, branches, categories=np.array([cell.repeat(lengths), rank, branch]))

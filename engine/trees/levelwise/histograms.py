@@ -1,8 +1,7 @@
 """For many nodes and columns at once, the class counts in order of the column's value.
 
-`columns` is shaped (column, node), or (column, 1) if all nodes look at the same ones. Each of its
-cells, one column in one node, gets a histogram. The histograms lie end to end: number h has the
-bins from bounds[h] up to bounds[h + 1]. Place i is the gap before bin i.
+Each cell, one column in one node, gets a histogram. They lie end to end: number h has the bins from
+bounds[h] up to bounds[h + 1]. Place i is the gap before bin i.
 """
 
 from functools import cached_property
@@ -22,12 +21,12 @@ class Histograms:
         self.bounds, self.lengths, self.rank = bounds, bounds[1:] - bounds[:-1], rank
         self.counts, self.classes = counts, len(counts)  # (class, bin)
         self.is_whole = is_whole  # whether every bin is sure to hold a row or more
-        self.step = 1.0  # the unit of `rows_before`
+        self.step = 1.0  # the rows that one unit of the running counts stands for
 
     @cached_property
     def _running(self) -> Floats:
         running = np.zeros((self.classes, len(self.rank) + 1))
-        self.counts.cumsum(axis=1, out=running[:, 1:])
+        np.add.accumulate(self.counts, axis=1, out=running[:, 1:])
         return running
 
     @property
@@ -40,15 +39,17 @@ class Histograms:
 
 
 def count_values(batch: Batch, columns: Ints) -> Histograms:
-    """Add each row to the bin of its value. Column −1 gives an empty histogram."""
+    """Add each row to the bin of its value. This suits columns with few values."""
     table, nodes = batch.table, len(batch.size)
-    widths = np.where(columns < 0, 1, table.value_counts.take(columns) + 1)
+    widths = table.value_counts.take(columns) + 1
     first_bin = bounds_of(widths.repeat(nodes // columns.shape[1]))
     bins = first_bin[-1]
     place = batch.spread(first_bin[:-1].reshape(-1, nodes))
     place += batch.ranks_in(columns)
     place += batch.label * bins
-    weight = None if batch.heaviest == 1 else batch.weight[None].repeat(len(columns), 0).ravel()
+    weight = None
+    if not batch.is_whole or batch.weight.max() > 1:
+        weight = batch.weight.astype(float)[None].repeat(len(columns), axis=0).ravel()
     counts = sum_by(place.ravel(), weight, table.classes * bins).reshape(-1, bins)
     is_filled = counts.sum(axis=0) > 0
     is_filled[first_bin[:-1] + MISSING] = False

@@ -16,7 +16,6 @@ BLOCK = 2**16  # cells handled together, so that their arrays stay in the proces
 class RankedTable:
     """A training set, with each value's rank among its column's distinct values."""
 
-    values: Floats  # (column, row)
     y: Numbers
     is_category: Bools
     classes: int
@@ -28,6 +27,10 @@ class RankedTable:
     @cached_property
     def most_ranks(self) -> int:
         return int(self.value_counts.max()) + 1
+
+    @cached_property
+    def ranks_by_row(self) -> Numbers:
+        return self.ranks.T.copy()
 
     def value(self, column: Ints, rank: Numbers) -> Floats:
         before = self.value_counts.cumsum() - self.value_counts - 1
@@ -54,7 +57,6 @@ def rank_columns(X: Floats, y: Ints, is_category: Bools, classes: int) -> Ranked
         ranks[some].ravel()[order] = is_new.cumsum(axis=1, dtype=ranks.dtype)
         distinct.append(ordered[is_new])
     return RankedTable(
-        values,
         y.astype(np.min_scalar_type(classes)),
         is_category,
         classes,

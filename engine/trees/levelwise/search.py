@@ -1,9 +1,11 @@
 """Find every column's best split of every node in a batch.
 
-A cell is one column in one node. Cells are numbered along `columns`, shaped (column, node).
+A cell is one column in one node. `columns` is shaped (column, node), or (column, 1) if all nodes
+look at the same ones, and the cells are numbered along (column, node).
 """
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,72 +13,90 @@ from ...arrays import Bools, Ints
 from ..segments import runs_up_to
 from ..settings import TreeSettings
 from .batch import Batch
-from .candidates import Candidates, Found
 from .categories import split_categories
 from .histograms import count_values
+from .questions import Candidates
 from .sorting import SortedRows
 from .thresholds import split_numbers
 
-# Counting beats sorting for a column with very few values, or with few beside a node's rows.
-FEW_VALUES, MOST_VALUES = 12, 256
-COUNT_BLOCK, SORT_BLOCK, SMALL = 2**17, 2**16, 2**13
+BLOCK = 2**18  # counts handled at once: enough to pay for the calls, but little memory
+FEW_VALUES, MOST_VALUES = 12, 256  # between these, a column is counted if its nodes have more rows
+FEW_ENTRIES = 2**15  # counting fewer numbers than this saves less than its calls cost
 
-Block = tuple[Batch, Ints, Ints]  # nodes, the columns to search in each, and their cells
+SORTED_NUMBERS, SORTED_CATEGORIES, COUNTED = range(3)
 
 
-def best_of_each_column(batch: Batch, columns: Ints, settings: TreeSettings) -> Iterator[Found]:
-    """The best split of each cell that has one, some cells at a time."""
+class Cells(NamedTuple):
+    batch: Batch
+    columns: Ints
+    number: Ints  # (column, node): each cell's number in the whole search
+
+    def only(self, wanted: Bools) -> "Cells":
+        if np.count_nonzero(wanted) == wanted.size:
+            return self
+        if self.columns.shape[1] == 1:
+            return Cells(self.batch, self.columns[wanted[:, 0]], self.number[wanted[:, 0]])
+        # The nodes want different columns, so each cell becomes a node with one column.
+        cell = wanted.ravel().nonzero()[0][None]
+        batch = self.batch.take(cell[0] % wanted.shape[1])
+        return Cells(batch, self.columns.take(cell), self.number.take(cell))
+
+    def blocks(self, load: Ints) -> Iterator["Cells"]:
+        """Parts that need about BLOCK counts each, if a cell of node i needs `load[i]`."""
+        batch, columns, number = self
+        if load.sum() * len(columns) <= BLOCK:
+            yield self
+            return
+        for nodes in runs_up_to(load, max(1, BLOCK // len(columns))):
+            part = batch.between(nodes)
+            own = columns if columns.shape[1] == 1 else columns[:, nodes]
+            pieces = max(1, round(load[nodes].sum() * len(columns) / BLOCK))
+            step = -(-len(columns) // pieces)
+            for start in range(0, len(columns), step):
+                yield Cells(part, own[start : start + step], number[start : start + step, nodes])
+
+
+def best_of_each_column(
+    batch: Batch, columns: Ints, settings: TreeSettings
+) -> Iterator[Candidates]:
+    """The best split of each cell that has one, a block of cells at a time."""
     table, nodes = batch.table, len(batch.size)
-    cells = np.arange(len(columns) * nodes).reshape(-1, nodes)
-    is_category = table.is_category.take(columns)
-    few = min(max(len(batch.row) // nodes, FEW_VALUES), MOST_VALUES)
-    counted = (table.value_counts <= few).take(columns)
-    if np.count_nonzero(counted & ~is_category) * len(batch.row) < SMALL * columns.shape[1]:
-        counted &= is_category  # too few numbers to be worth a search of their own
-
-    for part, some, own in _blocks((batch, columns, cells), ~counted & ~is_category, SORT_BLOCK):
-        yield _numbered(split_numbers(SortedRows(part, some), None, settings), own)
-    for part, some, own in _blocks((batch, columns, cells), ~counted & is_category, SORT_BLOCK):
-        histograms = SortedRows(part, some).merged()
-        for found in split_categories(histograms, histograms.lengths > 1, settings):
-            yield _numbered(found, own)
-    if columns.shape[1] > 1 and 2 * np.count_nonzero(counted) > counted.size:
-        # Empty histograms for the other cells cost less than picking these out.
-        columns, counted = np.where(counted, columns, -1), np.ones_like(counted)
-    for part, some, own in _blocks((batch, columns, cells), counted, COUNT_BLOCK):
-        histograms = count_values(part, some)
-        varies = histograms.lengths > 1
-        categories = table.is_category.take(some).repeat(own.size // some.size) & varies
-        if (numbers := varies & ~categories).any():
-            yield _numbered(split_numbers(histograms, numbers, settings), own)
-        for found in split_categories(histograms, categories, settings):
-            yield _numbered(found, own)
+    every = Cells(batch, columns, np.arange(len(columns) * nodes).reshape(-1, nodes))
+    methods = _methods(batch, len(columns)).take(columns)
+    for method in np.bincount(methods.ravel()).nonzero()[0].tolist():
+        cells = every.only(methods == method)
+        load = cells.batch.lengths * table.classes
+        if method == COUNTED:
+            bins = table.value_counts.take(cells.columns).max(axis=0)
+            load = cells.batch.lengths + bins * table.classes
+        for block in cells.blocks(load):
+            for found in _search(block, method, settings):
+                if found.categories.size:
+                    found.categories[0] = block.number.take(found.categories[0])
+                yield Candidates(block.number.take(found.cell), *found[1:])
 
 
-def _numbered(found: Found, cells: Ints) -> Found:
-    """Turn a block's own numbers for its cells into those of the whole batch."""
-    branches, (cell, ranks, cuts, categories) = found
-    if categories is not None:
-        categories[0] = cells.take(categories[0])
-    return branches, Candidates(cells.take(cell), ranks, cuts, categories)
+def _methods(batch: Batch, drawn: int) -> Ints:
+    """The quickest way to each column's histograms, if every node looks at `drawn` columns."""
+    table, entries = batch.table, len(batch.row)
+    counted = table.value_counts <= min(max(entries // len(batch.size), FEW_VALUES), MOST_VALUES)
+    numbers = np.count_nonzero(counted & ~table.is_category)
+    if entries * drawn * numbers / len(counted) < FEW_ENTRIES:
+        counted &= table.is_category
+    return np.where(counted, COUNTED, table.is_category * SORTED_CATEGORIES)
 
 
-def _blocks(whole: Block, wanted: Bools, most: int) -> Iterator[Block]:
-    """The `wanted` cells, in blocks of about `most` entries."""
-    batch, columns, cells = whole
-    if not (count := np.count_nonzero(wanted)):
+def _search(cells: Cells, method: int, settings: TreeSettings) -> Iterator[Candidates]:
+    batch, columns, number = cells
+    if method == SORTED_NUMBERS:
+        yield split_numbers(SortedRows(batch, columns), None, settings)
         return
-    if columns.shape[1] == 1:
-        columns, cells = columns[wanted[:, 0]], cells[wanted[:, 0]]
-    elif count < wanted.size:  # the nodes differ, so each cell becomes a node with one column
-        batch = batch.take(wanted.nonzero()[1])
-        columns, cells = columns[wanted][None], cells[wanted][None]
-    if len(batch.row) * len(columns) <= most:
-        yield batch, columns, cells
-        return
-    for nodes in runs_up_to(batch.lengths, max(1, most // len(columns))):
-        part, own = batch.between(nodes), columns if columns.shape[1] == 1 else columns[:, nodes]
-        pieces = max(1, round(len(part.row) * len(columns) / most))
-        step = -(-len(columns) // pieces)
-        for start in range(0, len(columns), step):
-            yield part, own[start : start + step], cells[start : start + step, nodes]
+    histograms = (
+        count_values(batch, columns) if method == COUNTED else SortedRows(batch, columns).merged()
+    )
+    varies = histograms.lengths > 1
+    is_category = batch.table.is_category.take(columns).repeat(number.size // columns.size)
+    if np.count_nonzero(numbers := varies & ~is_category):
+        yield split_numbers(histograms, numbers, settings)
+    if np.count_nonzero(categories := varies & is_category):
+        yield from split_categories(histograms, categories, settings)

@@ -6,10 +6,12 @@ from ...arrays import Bools, Floats, Ints
 from ..impurity import SLACK, TIE, Impurity, impurity_after
 from ..segments import spans
 from ..settings import TreeSettings
-from .candidates import Candidates, Found
 from .histograms import Histograms
-from .ranks import BLOCK
+from .questions import Candidates
 from .sorting import SortedRows
+
+CHUNK = 2**16  # counts scored at once, so that the arrays of the formula stay in cache
+BELOW_AND_ABOVE = np.array([[1], [0]])
 
 
 def allowed_cuts(bins: Histograms | SortedRows, settings: TreeSettings) -> Bools:
@@ -19,6 +21,7 @@ def allowed_cuts(bins: Histograms | SortedRows, settings: TreeSettings) -> Bools
     allowed[bins.bounds] = False
     if bins.is_whole and settings.least_branch == 1:
         return allowed
+    # In each histogram, the places from `first` up to `last` leave enough rows on both sides.
     before, start, stop = bins.rows_before, bins.bounds[:-1], bins.bounds[1:]
     edges = before.take(bins.bounds)
     least = settings.least_side((edges[1:] - edges[:-1]) * bins.step, bins.classes)
@@ -59,12 +62,13 @@ def best_cuts(
     before, edges = counts[:, : len(place)], counts[:, len(place) :]
     start, stop = edges[:, :-1], edges[:, 1:]
 
-    after, step = np.empty(len(place)), max(1, BLOCK // 2 // bins.classes)
+    # The lower the impurity after a cut, the higher its gain.
+    after, step = np.empty(len(place)), CHUNK // bins.classes + 1
     for at in range(0, len(place), step):
-        inside = np.minimum(np.maximum(first, at), at + step)
+        inside = first if len(place) <= step else first.clip(at, at + step)
         cuts, some = inside[1:] - inside[:-1], slice(at, at + step)
         sides = sides_of(before[:, some], start.repeat(cuts, axis=1), stop.repeat(cuts, axis=1))
-        after[some] = impurity_after(sides, impurity)  # the lower this is, the higher the gain
+        after[some] = impurity_after(sides, impurity)
 
     cuts = first[1:] - first[:-1]
     cell = cuts.nonzero()[0]
@@ -72,21 +76,19 @@ def best_cuts(
     lowest = np.minimum.reduceat(after, first)
     best = (after <= (lowest + TIE).repeat(cuts.take(cell))).nonzero()[0]
     best = best.take(best.searchsorted(first))
-    at_best = (
-        counts.take(each, axis=1) for each in (best, cell + len(place), cell + len(place) + 1)
-    )
-    return cell, place.take(best), sides_of(*at_best)
+    sides = sides_of(counts.take(best, axis=1), start.take(cell, axis=1), stop.take(cell, axis=1))
+    return cell, place.take(best), sides * bins.step
 
 
 def split_numbers(
     bins: Histograms | SortedRows, wanted: Bools | None, settings: TreeSettings
-) -> Found:
+) -> Candidates:
     """The best threshold of each `wanted` histogram, or with None of all."""
     allowed = allowed_cuts(bins, settings)
     if wanted is not None:
         allowed[:-1] &= wanted.repeat(bins.lengths)
     cell, place, sides = best_cuts(bins, allowed, settings.impurity)
-    cuts = np.zeros(len(cell), np.intp)
+    found = Candidates(cell, sides, bins.rank.take(place - BELOW_AND_ABOVE))
     if settings.algorithm == "c45":
-        cuts = np.add.reduceat(allowed, bins.bounds.take(cell), dtype=np.intp)
-    return sides, Candidates(cell, bins.rank.take(np.array([place - 1, place])), cuts)
+        return found._replace(cuts=np.add.reduceat(allowed, bins.bounds.take(cell), dtype=np.intp))
+    return found

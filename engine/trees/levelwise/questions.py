@@ -1,0 +1,109 @@
+"""What splits ask, in ranks: while they are candidates, once chosen, and as a finished tree."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Floats, Ints
+from ..checks import CODE_LIMIT
+from ..segments import Numbers, bounds_of
+from ..splits import Splits
+from .batch import Batch
+from .ranks import RankedTable
+
+NO_CATEGORIES = np.empty((3, 0), np.intp)
+
+
+class Candidates(NamedTuple):
+    """The best splits of some cells. A cell is one column in one node."""
+
+    cell: Ints
+    branches: Floats  # (class, branch, candidate): the rows whose value is known
+    around: Numbers | int = 0  # (2, candidate): the ranks below and above a number's cut
+    cuts: Ints | int = 0  # only for C4.5: how many thresholds were allowed
+    categories: Ints = NO_CATEGORIES  # for each category present: its cell, rank and branch
+
+
+class Questions(NamedTuple):
+    """One for each node."""
+
+    feature: Ints  # −1 at a leaf
+    around: Ints  # (2, node): the ranks below and above a number's cut; otherwise 0
+    categories: Ints  # for each category that a split on categories saw: its node, rank and branch
+
+    @staticmethod
+    def none(nodes: int) -> "Questions":
+        return Questions(np.full(nodes, -1), np.zeros((2, nodes), np.intp), NO_CATEGORIES)
+
+    def branches(self) -> Ints:
+        """How many each node has."""
+        branches = 2 * (self.feature >= 0)
+        if self.categories.size:
+            np.maximum.at(branches, self.categories[0], self.categories[2] + 1)
+        return branches
+
+    def updated(self, parts: list[tuple[Ints, "Questions"]]) -> "Questions":
+        """With other questions put at the given leaves."""
+        feature, around, categories = self.feature.copy(), self.around.copy(), [self.categories]
+        for nodes, part in parts:
+            feature[nodes], around[:, nodes] = part.feature, part.around
+            node, *rest = part.categories
+            categories.append(np.array([nodes.take(node), *rest]))
+        return Questions(feature, around, np.concatenate(categories, axis=1))
+
+    def branch_taken(self, batch: Batch, rank: Numbers) -> Numbers:
+        """The branch that each entry takes, given its rank in the column asked about."""
+        below, (node, category, branch) = self.around[0], self.categories
+        goes_right = rank > batch.spread(
+            np.where(below, below, len(batch.table.y)).astype(rank.dtype)
+        )
+        if not len(node):
+            return goes_right
+        # A look-up table: zeros for the nodes that cut a number, then a part for each other one.
+        table = batch.table
+        width = np.where(below, 0, table.value_counts.take(self.feature) + 1) * (self.feature >= 0)
+        bounds = table.most_ranks + bounds_of(width)
+        start = np.where(width, bounds[:-1], 0)
+        branch_of = np.zeros(bounds[-1], np.min_scalar_type(branch.max()))
+        branch_of[start.take(node) + category] = branch
+        return branch_of.take(batch.spread(start) + rank) + goes_right
+
+    def in_values(self, table: RankedTable, size: Floats, roots: int) -> Splits:
+        """For whole trees stored level by level: thresholds and codes in place of ranks."""
+        threshold, cut = np.full(len(size), np.nan), self.around[0].nonzero()[0]
+        threshold[cut] = table.midway(self.feature.take(cut), self.around.take(cut, axis=1))
+        node, rank, branch = self.categories
+        key = node * CODE_LIMIT + table.value(self.feature.take(node), rank).astype(np.intp)
+        order, branches = key.argsort(kind="stable"), self.branches()
+        first_child = roots + bounds_of(branches)[:-1]
+        return Splits(
+            self.feature, threshold, first_child, branches, size, key[order], branch[order]
+        )
+
+
+class CellQuestions:
+    """The question of every cell's best split. Cells are numbered along (column, node)."""
+
+    def __init__(self, columns: Ints, nodes: int) -> None:
+        self.columns, self.nodes = columns, nodes
+        self.around = np.zeros((2, len(columns) * nodes), np.intp)
+        self.categories = [NO_CATEGORIES]
+
+    def add(self, candidates: Candidates) -> None:
+        self.around[:, candidates.cell] = candidates.around
+        if candidates.categories.size:
+            self.categories.append(candidates.categories)
+
+    def chosen(self, winner: Ints) -> Questions:
+        """Each node's question about `columns[winner]`. A winner of −1 makes it a leaf."""
+        is_split, cell = winner >= 0, winner * self.nodes + np.arange(self.nodes)
+        feature = self.columns.take(cell if self.columns.shape[1] > 1 else winner)
+        categories = NO_CATEGORIES
+        if len(self.categories) > 1:
+            is_chosen = np.zeros(self.around.shape[1], bool)
+            is_chosen[cell] = is_split
+            parts = [each.compress(is_chosen.take(each[0]), axis=1) for each in self.categories]
+            categories = np.concatenate(parts, axis=1)
+            categories[0] %= self.nodes
+        around = self.around.take(cell, axis=1) * is_split
+        return Questions(np.where(is_split, feature, -1), around, categories)
