@@ -1,4 +1,4 @@
-"""Reading a clean CSV, beside pandas.read_csv. The goal is at most twice its time."""
+"""Reading a clean CSV, beside pandas.read_csv. The goal is at most 0.3 s."""
 
 import csv
 import io
@@ -11,7 +11,7 @@ from benchmarks.harness import Result, best_time
 from boundarylab.tables import read_table
 
 COLUMNS = 20
-GOAL = 0.5
+GOAL_SECONDS = 0.3
 
 
 def measure(quick: bool) -> Iterator[Result]:
@@ -34,12 +34,13 @@ def _compare(kind: str, frame: pd.DataFrame, quote_text: bool = False) -> Result
     ).encode()
     ours = read_table(data, "clean.csv").frame
     same = (ours.astype(object) == frame.astype(object)) | (ours.isna() & frame.isna())
+    peer_seconds = best_time(lambda: pd.read_csv(io.BytesIO(data)))
     return Result(
         job="Read a CSV",
         case=f"{len(frame):,} x {COLUMNS}, {kind}",
         seconds=best_time(lambda: read_table(data, "clean.csv")),
         peer="pandas.read_csv",
-        peer_seconds=best_time(lambda: pd.read_csv(io.BytesIO(data))),
-        goal=GOAL,
+        peer_seconds=peer_seconds,
+        goal=round(peer_seconds / GOAL_SECONDS, 2),
         accuracy=f"{same.size - same.to_numpy().sum()} cells differ",
     )

@@ -53,7 +53,7 @@ def _profile(frame: pd.DataFrame, position: int) -> Column:
     distinct = present.nunique()
     kind: Kind = "number" if holds_numbers(column) else "date" if holds_dates(column) else "text"
     reason: Reason | None
-    if name in frame.attrs.get("ignored", ()):
+    if frame.attrs.get("roles", {}).get(name) == "ignored":
         reason = "declared"
     elif distinct == 1 and is_tick_box(column):
         return Column(name, "category", None, 0.0, 2, kind, is_tick_box=True)
@@ -73,8 +73,9 @@ def _profile(frame: pd.DataFrame, position: int) -> Column:
 
 def guess_target(frame: pd.DataFrame, columns: tuple[Column, ...]) -> str:
     """The one that the file declares; or else one with few values, by its name and its place."""
-    if frame.attrs.get("target") in frame.columns:
-        return str(frame.attrs["target"])
+    for column in columns:
+        if frame.attrs.get("roles", {}).get(column.name) == "target":
+            return column.name
     usable = [column for column in columns if column.role != "ignored"] or list(columns)
     leads = usable[0].distinct == 2 and usable[-1].distinct > 3
 

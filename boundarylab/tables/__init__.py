@@ -1,6 +1,6 @@
 """Files in and out: bytes become a typed table, with notes on what was skipped or assumed."""
 
-from .formats.dialect import ONE_COLUMN, SEPARATORS, SPACES
+from .formats.delimited import ONE_COLUMN, SEPARATORS, SPACES
 from .reader import read_table
 from .table import NO_HEADER, ReadOptions, Table, TableError
 from .typed import TypedValue, read_typed, spell_value

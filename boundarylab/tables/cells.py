@@ -81,6 +81,8 @@ class ColumnReader:
         if pa.types.is_dictionary(cells.type):
             codes = cells.indices.fill_null(len(cells.dictionary)).to_numpy()
             return as_categorical([*cells.dictionary.to_pylist(), None], codes), TEXT
+        if pa.types.is_integer(cells.type) and (pc.max(cells).as_py() or 0) > 2**53:
+            cells = cells.cast(pa.string()).fill_null("")  # an ID, which would lose digits
         if cells.type != pa.string():
             values = cells.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
             return _compact(values), Notation("number")
@@ -88,7 +90,8 @@ class ColumnReader:
         if known and known.kind == "number":
             usual = known if self.writes_alike else replace(usual, unit=known.unit)
         is_text = known.kind == "text" if known else _is_code(name, cells)
-        if not is_text and (usual.decimal == "." or not matches(cells, r"\.").any()):
+        points_are_decimal = usual.decimal == "." and (known or self.shown_decimal)
+        if not is_text and (points_are_decimal or not pc.match_substring(cells, ".").true_count):
             values = numbers.parse_plain(without(cells, ~is_filled(cells)))
             if values is not None:
                 self._report_damage(name, cells, np.arange(len(cells)), np.isinf(values))
@@ -138,24 +141,19 @@ class ColumnReader:
     ) -> Parsed | None:
         """Numbers in any spelling, if all but a few cells are such."""
         cells, written = without(distinct, ~present), distinct.filter(present)
-        firm = self.options.decimal is not None
-        commas = "," in (self.options.decimal, self.shown_decimal)
-        if not is_known and numbers.lists_options(written, commas):
+        shown = self.options.decimal or self.shown_decimal
+        if not is_known and numbers.lists_options(written, shown):
             self._remark(OPTIONS, name)
             return None
         usual = replace(usual, unit=usual.unit or numbers.find_unit(written[:SAMPLE_CELLS]))
-        notation, guessed = numbers.find_notation(cells, usual)
-        if firm or (is_known and notation.decimal == usual.decimal):
+        notation, guessed = numbers.find_notation(cells, usual, is_known or bool(shown))
+        if self.options.decimal or (is_known and notation.decimal == usual.decimal):
             notation, guessed = usual, guessed & False
-        elif (
-            notation == usual and self.shown_decimal and not matches(cells, r"\d[.,]\d\d?\b").any()
-        ):
-            guessed &= False  # the other columns settled it
         values = numbers.parse_numbers(cells, notation)
 
         bounds = matches(cells, f"^[{numbers.BOUNDS}]") & ~np.isnan(values)
         exact = values[~bounds & ~np.isnan(values)]
-        if not is_known and len(exact) <= FEW_VALUES and not np.any(exact % 1):
+        if not is_known and len(exact) <= FEW_VALUES and np.all(np.diff(np.sort(exact)) == 1):
             values[bounds], bounds = np.nan, bounds & False  # levels, as in 0, 1, 2 and >2
         damaged, counts = np.isnan(values) & present, np.bincount(codes)
         sound = counts[~np.isnan(values)]
@@ -229,7 +227,7 @@ def _shown_decimal(samples: list[pa.StringArray]) -> str | None:
         cells = cells.filter(~numbers.has_no_value(cells))
         points, commas, _either = numbers.count_marks(cells)
         enough = abs(points - commas) >= max(min(2, len(cells)), len(cells) / 10)
-        if enough and not numbers.lists_options(cells, commas_are_decimal=False):
+        if enough and not numbers.lists_options(cells, "."):
             votes += 1 if points > commas else -1
     return None if not votes else "." if votes > 0 else ","
 

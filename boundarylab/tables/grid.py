@@ -22,65 +22,63 @@ Row = list[str]
 # Until the table is found, its limits leave room for titles, footnotes and margins.
 SPARE_ROWS = 1_000
 SPARE_COLUMNS = 10
-BATCH_ROWS = 200
-
-
-@dataclass(frozen=True)
-class Grid:
-    """Every cell of a text file or a sheet. Position i is row i + 1, and an empty cell is ""."""
-
-    written: list[pa.StringArray]
-    columns: list[pa.StringArray]  # the same, trimmed
-    widths: Positions  # how many cells the file gave each row, empty ones included
-
-    @staticmethod
-    def of(rows: Iterable[Sequence[str]]) -> "Grid":
-        rows, batches, height = iter(rows), [], 0
-        while batch := list(islice(rows, BATCH_ROWS)):
-            height += len(batch)
-            check_size(height, max(map(len, batch)), with_margins=True)
-            batches.append(pa.array(batch, pa.list_(pa.string())))
-        lists = pa.chunked_array(batches, pa.list_(pa.string())).combine_chunks()
-        batches.clear()
-        starts = lists.offsets.to_numpy()
-        widths = np.diff(starts).astype(np.intp)
-        check_size(height, widths.max(initial=0), with_margins=True)
-        written = [
-            lists.values.take(pa.array(starts[:-1] + j, mask=widths <= j)).fill_null("")
-            for j in range(widths.max(initial=0))
-        ]
-        return Grid(written, list(map(pc.utf8_trim_whitespace, written)), widths)
-
-    def rows(self, positions: Positions) -> list[Row]:
-        cells = (column.take(positions).to_pylist() for column in self.columns)
-        return [list(row) for row in zip(*cells, strict=True)]
-
-    def cut(self, names: Row, rows: Positions, detected: ReadOptions) -> "RawTable":
-        def part(columns: list[pa.StringArray]) -> list[pa.StringArray]:
-            together = len(rows) and rows[-1] - rows[0] + 1 == len(rows)  # then nothing is copied
-            return [c[rows[0] : rows[-1] + 1] if together else c.take(rows) for c in columns]
-
-        return RawTable(names, part(self.columns), detected, [], part(self.written), rows + 1)
-
-    def count_filled(self) -> Positions:
-        return reduce(np.add, map(is_filled, self.columns), np.zeros(len(self.widths), np.intp))
+CELL_END = "\0"
+DECLARED = ReadOptions(decimal=".")  # as formats other than plain text have it
 
 
 @dataclass
 class RawTable:
     """Just the table. A column is text, unless the file declares numbers or categories."""
 
-    names: list[str]
+    names: Row
     columns: list[pa.Array]  # declared categories are dictionary arrays
-    detected: ReadOptions
-    notes: list[str] = field(default_factory=list)
-    written: list[pa.Array] = field(
-        default_factory=list
-    )  # the cells as in the file, if `columns` are tidied
+    detected: ReadOptions = DECLARED
+    written: list[pa.Array] = field(default_factory=list)  # as in the file, if that differs
     row_numbers: Positions | None = None  # in the file, if not 1, 2, 3, ...
+    notes: list[str] = field(default_factory=list)
     sheets: tuple[str, ...] = ()
-    target: int | None = None
-    ignored: list[int] = field(default_factory=list)
+    roles: dict[int, str] = field(default_factory=dict)  # "target" or "ignored", where declared
+
+
+class Grid:
+    """Every cell of a text file or a sheet. Position i is row i + 1, and an empty cell is ""."""
+
+    def __init__(self, written: list[pa.StringArray], widths: Positions) -> None:
+        check_size(len(widths), len(written), with_margins=True)
+        self.written, self.widths = written, widths  # a row's width counts its empty cells too
+        self.columns = list(map(pc.utf8_trim_whitespace, written))
+        self.filled = reduce(np.add, map(is_filled, self.columns), np.zeros_like(widths))
+
+    @staticmethod
+    def of(rows: Iterable[str]) -> "Grid":
+        """Each row is one string, with CELL_END between its cells."""
+        lines = pa.array(list(islice(rows, MAX_ROWS + SPARE_ROWS + 1)), pa.string())
+        widths = pc.count_substring(lines, CELL_END).to_numpy() + 1
+        check_size(len(lines), width := widths.max(initial=0), with_margins=True)
+        cells = pc.split_pattern(lines, CELL_END)
+        starts = cells.offsets.to_numpy()[:-1]
+        places = (pa.array(starts + j, mask=widths <= j) for j in range(width))
+        return Grid([cells.values.take(each).fill_null("") for each in places], widths)
+
+    def rows(self, positions: Positions) -> list[Row]:
+        cells = (column.take(positions).to_pylist() for column in self.columns)
+        return [list(row) for row in zip(*cells, strict=True)]
+
+    def cut(self, names: Row, rows: Positions, detected: ReadOptions) -> RawTable:
+        """These rows, of the columns that have a name or a cell."""
+        kept = [
+            j for j, c in enumerate(self.columns) if names[j].strip() or is_filled(c)[rows].any()
+        ]
+        together = len(rows) and rows[-1] - rows[0] + 1 == len(rows)  # then nothing is copied
+        columns, written = (
+            [part[j][rows[0] : rows[-1] + 1] if together else part[j].take(rows) for j in kept]
+            for part in (self.columns, self.written)
+        )
+        return RawTable([names[j] for j in kept], columns, detected, written, rows + 1)
+
+
+def packed(row: Iterable[str]) -> str:
+    return CELL_END.join(cell.replace(CELL_END, "") for cell in row)
 
 
 def mask(flags: pa.BooleanArray) -> Mask:

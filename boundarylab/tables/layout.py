@@ -8,10 +8,9 @@ import pyarrow as pa
 from boundarylab.locale import _, ngettext
 from boundarylab.locale.formats import listed, quoted, sentences
 
-from .clutter import Clutter
+from . import clutter
 from .grid import Grid, Mask, Positions, RawTable, Row, is_filled, matches
-from .header import find_header, read_header
-from .shape import Shape
+from .header import Shape, find_header, is_word, read_header
 from .table import NO_HEADER, ReadOptions, TableError
 
 SAMPLE_ROWS = 60
@@ -19,75 +18,67 @@ FEW_LABELS = 30
 
 
 def find_table(grid: Grid, options: ReadOptions) -> RawTable:
-    filled, given = grid.count_filled(), options.header_row
-    keep, notes = filled > 0, []
-    if not keep.any():
+    keep, given = grid.filled > 0, options.header_row
+    used, notes = np.flatnonzero(keep), []
+    if not len(used):
         raise TableError(_("The file holds no cells. Choose one with a table in it."))
-    if given and not keep[given - 1 : given].any():
+    if given and given - 1 not in used:
         raise TableError(_("Row {row} is empty, so it cannot be the header.", row=given))
 
     def skip(rows: Positions) -> None:
         if len(rows):
-            notes.append(
-                ngettext(
-                    "Skipped row {rows}, which is not data: {text}.",
-                    "Skipped rows {rows}, which are not data. The first is {text}.",
-                    len(rows),
-                    rows=listed(rows + 1, quote=False),
-                    text=quoted(" ".join(grid.rows(rows[:1])[0])),
-                )
+            note = ngettext(
+                "Skipped row {rows}, which is not data: {text}.",
+                "Skipped rows {rows}, which are not data. The first is {text}.",
+                len(rows),
+                rows=listed(rows + 1, quote=False),
+                text=quoted(" ".join(grid.rows(rows[:1])[0])),
             )
+            notes.append(note)
             keep[rows] = False
 
-    used = np.flatnonzero(keep)
     top = used[used >= (given or 1) - 1][:SAMPLE_ROWS]
     sample = grid.rows(top)
-    shape = Shape.of(sample)
-    first, has_header = find_header(sample, top, shape) if given is None else (0, given > 0)
-    names, count = read_header(sample[first:], shape) if has_header else ([""] * len(sample[0]), 0)
-    header = top[first : first + count]
-    skip(used[used < top[first]])
-    keep[header] = False
-    if not has_header:
+    shape = Shape(sample)
+    first = find_header(sample, top, shape) if given is None else 0 if given else None
+    if first is None:
+        names, header = [""] * len(grid.columns), top[:0]
         notes.append(_("The first row is read as data, so the columns are numbered."))
-    elif count > 1:
-        notes.append(_("Read rows {rows} as the header.", rows=listed(header + 1, quote=False)))
+        is_title = [not shape.is_wide(row) and is_word(next(filter(None, row))) for row in sample]
+        skip(top[: np.argmin(is_title) if given is None else 0])
+    else:
+        names, count = read_header(sample[first:], shape)
+        header = top[first : first + count]
+        keep[header] = False
+        skip(used[used < header[0]])
+        skip(clutter.repeated_headers(grid, keep, sample[first : first + count]))
+        if count > 1:
+            notes.append(_("Read rows {rows} as the header.", rows=listed(header + 1, quote=False)))
+        else:
+            names = [cells[header[0]].as_py() for cells in grid.written]
+    for find in (clutter.totals, clutter.footers, clutter.remarks, clutter.second_table):
+        skip(find(grid, keep, shape))
+    if keep.any():
+        if empty := int((grid.filled[np.argmax(keep) : used[-1]] == 0).sum()):
+            notes.append(
+                ngettext("Skipped {count} empty row.", "Skipped {count} empty rows.", empty)
+            )
+        width = int(np.bincount(grid.widths[keep]).argmax())
+        named = int(grid.widths[header].max()) if len(header) else width
+        if any(is_filled(cells)[keep].mean() > 0.5 for cells in grid.columns[named:width]):
+            names = _place_names(grid, keep, names, named, width, options)
+        notes += _check_widths(grid, keep, names, max(named, width))
 
-    clutter = Clutter(grid, shape, keep, filled)
-    skip(clutter.repeated_headers(sample[first : first + count]))
-    for find in (clutter.comments, clutter.rules, clutter.totals, clutter.footers):
-        skip(find())
-    skip(clutter.section_titles())
-    skip(clutter.second_table())
-    if not keep.any():
-        raise TableError(_("The file has no rows of data. Choose one with a table in it."))
-    if empty := int((filled[np.argmax(keep) : used[-1]] == 0).sum()):
-        notes.append(ngettext("Skipped {count} empty row.", "Skipped {count} empty rows.", empty))
-
-    if count == 1:
-        names = [cells[header[0]].as_py() for cells in grid.written]
-    width = int(np.bincount(grid.widths[keep]).argmax())
-    named = int(grid.widths[header].max(initial=0))
-    if has_header and any(
-        is_filled(cells)[keep].mean() > 0.5 for cells in grid.columns[named:width]
-    ):
-        names = _place_names(grid, keep, names, named, width, options)
-    _check_widths(grid, keep, names, width, max(named, width), notes)
-
-    detected = replace(options, header_row=int(header[0]) + 1 if has_header else NO_HEADER)
-    raw = grid.cut(names, np.flatnonzero(keep), detected)
-    kept = [j for j, name in enumerate(names) if name.strip() or is_filled(raw.columns[j]).any()]
-    names, columns, written = (
-        [part[j] for j in kept] for part in (names, raw.columns, raw.written)
-    )
-    return replace(raw, names=names, columns=columns, written=written, notes=notes)
+    detected = replace(options, header_row=int(header[0]) + 1 if len(header) else NO_HEADER)
+    return replace(grid.cut(names, np.flatnonzero(keep), detected), notes=notes)
 
 
 def holds_row_names(cells: pa.StringArray) -> bool:
     """Whether a first column without a name is one that R or pandas put there."""
     distinct = cells.unique()
-    varied = len(distinct) == len(cells) or len(distinct) > max(FEW_LABELS, len(cells) / 20)
-    return varied and matches(distinct, r"^-?[0-9]*[.,][0-9]+$").mean() < 0.5
+    counts = matches(distinct, r"^\d+$").all() and len(distinct) > min(FEW_LABELS, len(cells) / 3)
+    varied = bool(counts) or len(distinct) == len(cells)  # tables joined by pandas repeat theirs
+    return varied and 2 * matches(distinct, "^-?[0-9]*[.,]0*[1-9][0-9]*$").sum() < len(distinct)
 
 
 def _place_names(
@@ -95,61 +86,53 @@ def _place_names(
 ) -> Row:
     """Where the header is shorter than the rows, it may lack the row names' or the class's name."""
     columns = [cells.filter(keep) for cells in grid.columns[:width]]
-    if named == width - 1:
-        if len(columns[0].unique()) == len(columns[0]) and holds_row_names(columns[0]):
-            return ["", *names[:-1]]
-        first, last = _likeness_to_classes(columns[0]), _likeness_to_classes(columns[-1])
-        # Decimal commas would also make more cells, all of them whole numbers.
-        points = any(matches(cells, r"^-?[0-9]*\.[0-9]").any() for cells in columns)
-        if options.header_row or (first != last and (points or options.separator != ",")):
-            return ["", *names[:-1]] if first > last else names
-    if options.header_row:
-        return names
-    raise TableError(
-        ngettext(
-            "The header has {count} name, but most rows have {width} cells. Name every column and "
-            "quote cells that hold the separator, or set the header row to read the file as it is.",
-            "The header has {count} names, but most rows have {width} cells. Name every column and "
-            "quote cells that hold the separator, or set the header row to read the file as it is.",
-            named,
-            width=width,
+    first, last = _likeness_to_classes(columns[0]), _likeness_to_classes(columns[-1])
+    has_row_names = len(columns[0].unique()) == len(columns[0]) and holds_row_names(columns[0])
+    # Decimal commas would also make more cells, and then none would have a decimal point.
+    whole = options.separator != "," or any(matches(c, r"^-?\d*\.\d").any() for c in columns)
+    if options.header_row or (named == width - 1 and (has_row_names or (first != last and whole))):
+        return (
+            ["", *names[:-1]] if named == width - 1 and (has_row_names or first > last) else names
         )
+    cause = ngettext(
+        "The header has {count} name, but most rows have {width} cells.",
+        "The header has {count} names, but most rows have {width} cells.",
+        named,
+        width=width,
     )
+    fix = _("Name every column, or set the header row to read the file as it is.")
+    raise TableError(sentences(cause, _("Quote cells that hold the separator."), fix))
 
 
 def _likeness_to_classes(cells: pa.StringArray) -> int:
-    """2 for a few words, 1 for a few numbers, and otherwise 0."""
+    """2 for a few words, 1 for a few whole numbers, and otherwise 0."""
     labels = cells.unique()
     few = len(labels) <= min(FEW_LABELS, len(cells) / 2)
     return few * (2 if matches(labels, r"^\pL").all() else int(not matches(labels, r"\.").any()))
 
 
-def _check_widths(
-    grid: Grid, keep: Mask, names: Row, usual: int, width: int, notes: list[str]
-) -> None:
+def _check_widths(grid: Grid, keep: Mask, names: Row, width: int) -> list[str]:
     """Drop the rows with a cell too many, since any of their cells may be in the wrong column."""
-    spills = sum(map(is_filled, grid.columns[width:]), np.zeros(len(keep), bool))
-    long = np.flatnonzero(keep & spills)
-    if len(long):
-        rows = listed(long + 1, quote=False)
+    notes, spills = [], [is_filled(cells) for cells in grid.columns[width:]]
+    if len(long := np.flatnonzero(keep & np.any(spills, axis=0))):
         cause = ngettext(
             "Row {rows} has more cells than the table has columns.",
             "Rows {rows} have more cells than the table has columns.",
             len(long),
-            rows=rows,
+            rows=listed(long + 1, quote=False),
         )
         if len(long) > max(1, keep.sum() // 20) or len(long) == keep.sum():
-            fix = _("Put quotes around cells that hold the separator, or choose another separator.")
+            fix = _("Quote cells that hold the separator, or choose another separator.")
             raise TableError(sentences(cause, fix))
         notes.append(sentences(cause, ngettext("It is skipped.", "They are skipped.", len(long))))
         keep[long] = False
-    named = max((j + 1 for j, name in enumerate(names) if name.strip()), default=usual)
+    named = max((j + 1 for j, name in enumerate(names) if name.strip()), default=width)
     if len(short := np.flatnonzero(keep & (grid.widths < named))):
-        notes.append(
-            ngettext(
-                "Too few cells in row {rows}: the last columns are left missing.",
-                "Too few cells in rows {rows}: the last columns are left missing.",
-                len(short),
-                rows=listed(short + 1, quote=False),
-            )
+        note = ngettext(
+            "Too few cells in row {rows}: the last columns are left missing.",
+            "Too few cells in rows {rows}: the last columns are left missing.",
+            len(short),
+            rows=listed(short + 1, quote=False),
         )
+        notes.append(note)
+    return notes

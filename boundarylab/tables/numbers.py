@@ -97,20 +97,28 @@ def count_marks(cells: pa.StringArray) -> tuple[int, int, Mask]:
     return int((point & ~comma).sum()), int((comma & ~point).sum()), either
 
 
-def find_notation(cells: pa.StringArray, usual: Notation) -> tuple[Notation, Mask]:
-    """How these distinct cells are written, and those of them whose reading is a guess."""
+def find_notation(cells: pa.StringArray, usual: Notation, firm: bool) -> tuple[Notation, Mask]:
+    """How distinct cells are written, and which are guessed. `firm` if other columns show it."""
     points, commas, either = count_marks(_bare(cells, usual.unit))
     decimal = usual.decimal if points == commas else "." if points > commas else ","
-    notation = replace(usual, decimal=decimal)
-    large = either & mask(pc.match_substring(cells, OTHER_MARK[decimal]))
-    if not large.any() or matches(cells, "[.,][0-9]+[.,][0-9]").any():
-        return notation, either & (points == commas)
-    # Among 18.2 and 19.5, the comma in 20,125 is a slip: as thousands it is far out of range.
+    notation, doubtful = replace(usual, decimal=decimal), points == commas and not firm
+    if not either.any() or matches(cells, "[.,][0-9]+[.,][0-9]").any():
+        return notation, either & doubtful
     sizes = np.abs(parse_numbers(cells, notation))
-    others, least = sizes[~large & (sizes > 0)], sizes[large].min()
-    if np.any(others % 1) and least / others.max() > 10 * max(others.min() / least * 1000, 1):
-        return replace(notation, grouped=False), large
-    return notation, large if np.any(others % 1) else either
+    grouped = either & mask(pc.match_substring(cells, OTHER_MARK[decimal]))
+    others = sizes[~(grouped if grouped.any() else either) & (sizes > 0)]
+    if not grouped.any():  # Beside 135 and 747, a number such as 1.787 is in the thousands.
+        if (
+            doubtful
+            and len(others) > 2
+            and np.median(sizes[either]) * 10 < np.median(others) < 1000
+        ):
+            notation = replace(usual, decimal=OTHER_MARK[decimal])
+    elif np.any(others % 1):  # Beside 18.2 and 19.5, a number such as 20,125 is not.
+        least = sizes[grouped].min()
+        is_slip = least / others.max() > 10 * max(others.min() / least * 1000, 1)
+        return replace(notation, grouped=not is_slip), grouped
+    return notation, either & doubtful
 
 
 def find_unit(cells: pa.StringArray) -> str:
@@ -119,8 +127,8 @@ def find_unit(cells: pa.StringArray) -> str:
     return units[0] or "" if len(units) == 1 and len(cells) > 2 else ""
 
 
-def lists_options(cells: pa.StringArray, commas_are_decimal: bool) -> bool:
-    """Whether distinct cells such as 1,2 and 2,3 are ticked options and not decimals."""
+def lists_options(cells: pa.StringArray, decimal: str | None) -> bool:
+    """Whether distinct cells such as 1,2 are ticked options, given other columns' decimal mark."""
     if not matches(cells, "^[1-9][0-9]?(, ?[1-9][0-9]?)*$").all():
         return False
     lists = [list(map(int, cell.split(","))) for cell in cells.to_pylist()]
@@ -128,10 +136,14 @@ def lists_options(cells: pa.StringArray, commas_are_decimal: bool) -> bool:
         return False
     if any(len(each) > 2 for each in lists):
         return True
-    seconds, options = {each[1] for each in lists if each[1:]}, set().union(*lists)
-    in_order = all(each == sorted(each) for each in lists) and max(options) <= len(options) + 1
-    recur = len(seconds) > 1 and seconds - {each[0] for each in lists} <= {max(options)}
-    return in_order and recur and not commas_are_decimal
+    pairs, options = [each for each in lists if each[1:]], set().union(*lists)
+    seconds = {second for _first, second in pairs}
+    if decimal == "," or not pairs or any(first > second for first, second in pairs):
+        return False
+    if decimal == ".":
+        return len(seconds) > 1 or pairs == [sorted(options)]
+    recur = seconds - {each[0] for each in lists} <= {max(options)}
+    return len(seconds) > 1 and recur and max(options) <= len(options) + 1
 
 
 def _bare(cells: pa.StringArray, unit: str) -> pa.StringArray:

@@ -1,6 +1,7 @@
 """The steps from bytes to a table: the raw cells, then the columns' names, then their types."""
 
 import re
+import unicodedata
 from collections import Counter
 from dataclasses import replace
 
@@ -44,9 +45,7 @@ def read_table(
     for name, cells, notation in zip(names, raw.columns, known, strict=True):
         columns[name], notations[name] = reader.read(name, cells, notation)
     frame = pd.DataFrame(columns, copy=False)
-    frame.attrs["decimal"] = reader.decimal
-    frame.attrs["target"] = None if raw.target is None else names[raw.target]
-    frame.attrs["ignored"] = tuple(names[j] for j in raw.ignored)
+    frame.attrs = {"decimal": reader.decimal, "roles": {names[j]: r for j, r in raw.roles.items()}}
 
     if reader.decimal == "," and not options.decimal:
         raw.notes.append(_("Commas in numbers are read as decimal marks."))
@@ -64,7 +63,7 @@ def read_table(
 
 def name_key(name: object) -> str:
     """Equal for two files' names of one column."""
-    return " ".join(str(name).casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", str(name)).casefold().split())
 
 
 def _known_notations(names: list[str], raw: RawTable, like: Table) -> list[Notation | None]:

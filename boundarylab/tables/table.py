@@ -43,7 +43,7 @@ class Notation:
 class Table:
     """Each column of `frame` holds finite numbers or text, with dates spelt as 2024-12-25.
 
-    `frame.attrs` has the "decimal" mark, and any "target" and "ignored" that the file declares.
+    `frame.attrs` has the "decimal" mark, and the "roles" that the file gives its columns.
     """
 
     frame: pd.DataFrame

@@ -4,7 +4,7 @@ import pandas as pd
 import pyarrow as pa
 
 from .formats import read_raw
-from .formats.dialect import ONE_COLUMN, SPACES
+from .formats.delimited import ONE_COLUMN, SPACES
 from .table import Table
 
 # What a spreadsheet would run, even after blanks. A signed amount, or signs alone, are harmless.

@@ -55,6 +55,10 @@ SAME_TABLE = {
     "zipped workbook": zipped({"pets.xlsx": saved(PETS.to_excel, index=False)}),
     "Parquet": PETS.to_parquet(),
     "Parquet of float32": PETS.astype({"mass": "float32", "kind": "category"}).to_parquet(),
+    "Parquet of differences": PETS.to_parquet(
+        use_dictionary=False, column_encoding={"kind": "DELTA_BYTE_ARRAY"}
+    ),
+    "JSON in a code fence": f"Here:\n```json\n{PETS.to_json(orient='records')}\n```\nMore?",
     "old Stata": saved(PETS.astype({"mass": "float32"}).to_stata, write_index=False),
     "Stata with long text": saved(
         PETS.to_stata, write_index=False, version=118, convert_strl=["kind"]
@@ -86,6 +90,7 @@ def test_half_a_file_is_called_damaged(name):
 def test_any_file_in_a_zip_can_be_chosen():
     data = zipped({"test.csv": "a,b\n1,2\n", "train.csv": CSV})
     assert read(data).detected.sheet == "train.csv"
+    assert Upload("both.zip", data).sheets == ("test.csv", "train.csv")
     assert cells(read(data, sheet="test.csv")) == [[1, 2]]
 
 
@@ -93,7 +98,7 @@ def test_any_file_in_a_zip_can_be_chosen():
     ("name", "applies", "useless"),
     [
         ("gzip", {"separator", "encoding"}, {"sheet"}),
-        ("zip with a readme", {"sheet", "separator"}, set()),
+        ("zip with a readme", {"separator"}, {"sheet"}),
         ("zipped workbook", {"sheet", "header_row"}, {"separator", "encoding"}),
         ("ARFF", {"encoding"}, {"separator", "header_row"}),
         ("Parquet", set(), set(vars(ReadOptions()))),

@@ -65,6 +65,7 @@ def yes(n):
             lambda n: f"s{n},{n}.5,{n},{yes(n)}",
             ["shop", "Sales: 2023", "Sales: 2024", "ok"],
         ),
+        (["name,ill", "Your name,Were you ill?"], lambda n: f"N{n},{yes(n)}", ["name", "ill"]),
         (["a,b,c,ok", "cm,-,-,"], lambda n: f"{n},{['1,', ',2'][n % 2]},{yes(n)}", [*"abc", "ok"]),
     ],
 )
@@ -97,12 +98,17 @@ def test_shuffled_row_names_are_not_a_feature(corner):
         (["1.234", "2.345", "3,456"], [1.234, 2.345, 3.456]),
         (["1,234", "2,345", "3.456"], [1.234, 2.345, 3.456]),
         (["12.5", "950.25", "1,200"], [12.5, 950.25, 1200]),
+        (["135", "747", "-88", "1.787", "4.789"], [135, 747, -88, 1787, 4789]),
+        (["1", "2", "4", "1.787", "4.789"], [1, 2, 4, 1.787, 4.789]),
+        (["4,5", "12", "3,9", "20", "7"], [4.5, 12, 3.9, 20, 7]),
         (["5", "40", "1,200"], [5, 40, 1200]),
         (["1", "1,2", "2,3", "3"], ["1", "1,2", "2,3", "3"]),
         (["4,1", "2, 3, 1", "2"], ["4,1", "2, 3, 1", "2"]),
         (["1,5", "2,5", "3", "4,5"], [1.5, 2.5, 3, 4.5]),
         (["1,3", "1,7", "2", "2,3"], [1.3, 1.7, 2, 2.3]),
         (["<0.5", "0.7", "1.2", "> 200", "≤0.1"], [0.5, 0.7, 1.2, 200, 0.1]),
+        (["<5", "7", "<5", "12", "<5", "30", "<5"], [5, 7, 5, 12, 5, 30, 5]),
+        (["0", "1", "2", ">2"] * 3, ["0", "1", "2", ">2"] * 3),
         (["<=50K", ">50K", "<=50K"], ["<=50K", ">50K", "<=50K"]),
         (["<5", ">5", "<5", ">5"], ["<5", ">5", "<5", ">5"]),
         (["1", "#NULL!", "#DIV/0!", "0"], [1, None, None, 0]),
@@ -122,7 +128,17 @@ BODY = "kind,x,ok\nplain,3,no\nlot,1,yes\nplain,2,yes\nlot,6,no\n"
 
 
 @pytest.mark.parametrize(
-    "row", ["# 1 seed,0,yes", "#2,0,", "mean,3,no", "mean,9,", "Total,12,yes", "all,12,", "Bo,,"]
+    "row",
+    [
+        "# 1 seed,0,yes",
+        "#2,0,",
+        "mean,3,no",
+        "mean,9,",
+        "Total,12,yes",
+        "all,12,",
+        "Bo,,",
+        ",,maybe",
+    ],
 )
 def test_a_row_that_could_be_data_is_kept(row):
     for text in (BODY + row, BODY.replace("\n", f"\n{row}\n", 1)):
@@ -137,6 +153,7 @@ def test_a_row_that_could_be_data_is_kept(row):
         ("", "```"),
         ("", "End of report"),
         ("", "\nN = 4,"),
+        ("", "Thank you,"),
         ("", "Collected by the class in spring,"),
         ("", "(4 rows affected)"),
     ],
@@ -153,6 +170,22 @@ def test_footers_are_not_data(body, before, after):
 def test_lone_quotation_marks_swallow_no_rows(names, separator):
     text = table_of(["name,x"], lambda n: f"{names[n]},{n}", 4).replace(",", separator)
     assert cells(read(text)) == [[name, n] for n, name in enumerate(names)]
+
+
+@pytest.mark.parametrize("separator", ",\t")
+def test_ditto_marks_side_by_side(separator):
+    text = table_of(["a,b,x"], lambda n: f'",",{n}' if n % 4 == 3 else f"p,q,{n}")
+    assert cells(read(text.replace(",", separator)))[3] == ['"', '"', 3]
+
+
+@pytest.mark.parametrize("picks", [["1", "2", "1,2"], ["1,4", "2,5", "3"]])
+def test_beside_decimal_points_commas_separate_options(picks):
+    text = table_of(["picks,x"], lambda n: f'"{picks[n % 3]}",{n}.5')
+    assert read(text).frame["picks"].tolist() == picks * 4
+
+
+def test_letters_that_orange_uses_may_be_data():
+    assert len(read(table_of(["a,b,c", "c,d,s", "c,,i"], lambda n: "c,d,s")).frame) == 14
 
 
 def test_a_quoted_cell_may_have_as_many_commas_as_a_row():

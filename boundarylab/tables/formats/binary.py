@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 import pyreadstat
 from pyarrow import parquet, types
 
-from boundarylab.limits import MAX_ROWS
+from boundarylab.limits import MAX_BYTES, MAX_ROWS
 from boundarylab.locale import _
 from boundarylab.locale.formats import listed
 
@@ -25,30 +25,39 @@ STATA = re.compile(rb"<stata_dta>|[f-s][\x01\x02]\x01")
 
 def read_parquet(data: bytes, options: ReadOptions) -> RawTable:
     file = parquet.ParquetFile(io.BytesIO(data))
-    rows, fields = file.metadata.num_rows, list(file.schema_arrow)
-    check_size(rows, len(fields))
-    groups = map(file.metadata.row_group, range(file.num_row_groups))
-    check_unpacked(sum(group.total_byte_size for group in groups))
-    flat = [
-        field.name for field in fields if not re.search("list|struct|map|binary", str(field.type))
-    ]
-    size = sum(rows * f.type.bit_width / 8 for f in fields if types.is_primitive(f.type))
-    # As a dictionary, text that repeats takes its room once, and can be measured first.
-    file = parquet.ParquetFile(io.BytesIO(data), read_dictionary=flat)
+    about, schema = file.metadata, file.schema_arrow
+    check_size(about.num_rows, len(schema))
+    groups = map(about.row_group, range(about.num_row_groups))
+    chunks = [group.column(j) for group in groups for j in range(about.num_columns)]
+    check_unpacked(sum(chunk.total_uncompressed_size for chunk in chunks))
+    flat = [f.name for f in schema if not re.search("list|struct|map|binary", str(f.type))]
+    size = about.num_rows * sum(f.type.bit_width / 8 for f in schema if types.is_primitive(f.type))
     check_unpacked(size)
-    table = file.read(flat, use_threads=False)
-    for chunk in (chunk for column in table.columns for chunk in column.chunks):
-        if types.is_dictionary(chunk.type):
-            lengths = pc.binary_length(chunk.dictionary.cast(pa.string())).take(chunk.indices)
-            size += pc.sum(lengths, min_count=0).as_py()
-    check_unpacked(size)
-    raw = RawTable(table.column_names, list(map(_column, table.columns)), ReadOptions(decimal="."))
-    categories = (file.schema_arrow.pandas_metadata or {}).get("columns", [])
-    for j in (flat.index(c["field_name"]) for c in categories if c["pandas_type"] == "categorical"):
-        raw.columns[j] = raw.columns[j].cast(pa.string()).dictionary_encode()
-    if nested := [field.name for field in fields if field.name not in flat]:
-        raw.notes.append(_("Left out {columns}: lists and the like.", columns=listed(nested)))
+    # Text that repeats is read as a dictionary, to measure it before it is spelt out. Text that
+    # is stored as differences cannot be, so it is read in batches that cannot pass the limit.
+    deltas = [chunk for chunk in chunks if re.search("DELTA_\\w*BYTE", str(chunk.encodings))]
+    coded = set(flat) - {chunk.path_in_schema for chunk in deltas}
+    rows = MAX_BYTES // max([1, *(chunk.total_uncompressed_size for chunk in deltas)])
+    file, batches = parquet.ParquetFile(io.BytesIO(data), read_dictionary=coded), []
+    for batch in file.iter_batches(min(rows, MAX_ROWS), columns=flat, use_threads=False):
+        check_unpacked(size := size + sum(map(_text_size, batch.columns)))
+        batches.append(batch)
+    columns = pa.Table.from_batches(batches).columns if batches else []
+    raw = RawTable(flat, list(map(_column, columns)))
+    for column in (schema.pandas_metadata or {}).get("columns", []):
+        if column["pandas_type"] == "categorical" and batches:
+            j = flat.index(column["field_name"])
+            raw.columns[j] = raw.columns[j].cast(pa.string()).dictionary_encode()
+    if nested := [name for name in schema.names if name not in flat]:
+        raw.notes.append(_("Lists and raw bytes are left out: {names}.", names=listed(nested)))
     return raw
+
+
+def _text_size(cells: pa.Array) -> int:
+    if not types.is_dictionary(cells.type):
+        return 0 if types.is_primitive(cells.type) else cells.nbytes
+    lengths = pc.binary_length(cells.dictionary.cast(pa.string())).take(cells.indices)
+    return pc.sum(lengths, min_count=0).as_py()
 
 
 def read_spss(data: bytes, options: ReadOptions) -> RawTable:
@@ -69,7 +78,7 @@ def _read_labelled(data: bytes, read: Callable[..., Any]) -> RawTable:
     check_size(rows, about.number_columns)
     check_unpacked(rows * sum(about.variable_storage_width.values()))
     frame = read(io.BytesIO(data), row_limit=rows + 1)[0]
-    raw = RawTable(list(frame), [], ReadOptions(decimal="."))
+    raw = RawTable(list(frame), [])
     for name, values in frame.items():
         labels = about.variable_value_labels.get(name, {})
         used = set(values.dropna()) - {""} if labels else set()

@@ -2,24 +2,42 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import numpy as np
+import pyarrow as pa
+from pyarrow import csv as arrow_csv
 
-from boundarylab.limits import MAX_BYTES
-from boundarylab.locale import _, ngettext
-from boundarylab.locale.formats import listed, quoted
+from boundarylab.limits import MAX_BYTES, MAX_ROWS
+from boundarylab.locale import N_, _
+from boundarylab.locale.formats import quoted
 
-from ..grid import Grid, RawTable, Row, check_size
+from ..grid import CELL_END, Grid, RawTable, Row, check_size, packed
 from ..layout import find_table
 from ..numbers import is_number
 from ..table import ReadOptions, TableError
-from . import dialect
-from .dialect import ONE_COLUMN, SPACES, split_line
 from .orange import read_orange
 
+SPACES = " "
+ONE_COLUMN = "\x1f"  # a control character, which no cell holds
+# Where two fit equally well, the earlier wins: commas and spaces also occur inside cells.
+SEPARATORS = {
+    "\t": N_("tab"),
+    ";": N_("semicolon"),
+    "|": N_("vertical bar"),
+    ",": N_("comma"),
+    SPACES: N_("spaces"),
+    ONE_COLUMN: N_("none (one column)"),
+}
+UNSPLIT = re.compile(r'[\t;|]|."|".|,(?! )|,$|\d +[-\d]|  ')
+QUOTED_CELL = re.compile(r'(?<![^,;|\s])"(?![,;|\t\n])[^"]*+(?:""[^"]*+)*+"(?![^,;|\s])')
+SAMPLE_ROWS = 60
+LONGEST_SAMPLE_LINE = 50_000
+LEAST_FIT = 0.3
+CELLS_JUDGED = 30
 COMMENT = re.compile(r"\s*(#+|%+|//)\s*")
 SEPARATOR_HINT = re.compile(r'(?i)"?sep=([ -~\t])"?[,;\t]*')
 WRAPPED = re.compile(r'"[^,;\t]*[,;\t].*"')  # by a spreadsheet that opened it as one column
@@ -29,14 +47,14 @@ csv.field_size_limit(MAX_BYTES)
 
 
 def read_delimited(text: str, options: ReadOptions) -> RawTable:
-    lines, separator = dialect.split_lines(text), options.separator
+    lines, separator = text.split("\n"), options.separator
     if hint := SEPARATOR_HINT.fullmatch(lines[0]):
         lines[0], separator = "", separator or hint[1]
-    sample = dialect.sample_rows(
-        line for line in lines if line.strip() and not COMMENT.match(line)
-    ) or dialect.sample_rows(filter(str.strip, lines))
-    quote = dialect.find_quote(sample)
-    separator = separator or dialect.find_separator(sample, quote)
+    uncommented = (line for line in lines if line.strip() and not COMMENT.match(line))
+    sample = _sample(uncommented) or _sample(filter(str.strip, lines))
+    singles = re.findall(r"(?m)(?:^|[,;\t]) ?'[^'\n]*'(?=[,;\t]|$)", "\n".join(sample))
+    quote = "'" if len(singles) > "".join(sample).count('"') else '"'
+    separator = separator or _find_separator(sample, quote)
     if len(separator) != 1 or separator in "\0\r\n\"'":
         raise TableError(_("{mark} cannot be a separator. Choose another.", mark=quoted(separator)))
     wrapped = sample and all(map(WRAPPED.fullmatch, sample))
@@ -45,31 +63,36 @@ def read_delimited(text: str, options: ReadOptions) -> RawTable:
         raw.notes.append(_("Each row was wrapped in quotes as one cell, and is read without them."))
         return raw
 
-    sampled = [split_line(line, separator, quote) for line in sample]
-    width, stray_quotes = dialect.usual_width(sampled), list[int]()
-    check_size(1, width, with_margins=True)
+    sampled = [_split_line(line, separator, quote) for line in sample]
+    width = _usual_width(sampled)
     uneven = separator == SPACES and any(len(row) != width for row in sampled)
-    rows = (uneven and _cut_at_gutters(lines)) or _split(
-        lines, separator, quote, width, stray_quotes
-    )
-    grid, detected = Grid.of(rows), replace(options, sheet=None, separator=separator, decimal=None)
-    raw = read_orange(grid, detected) or find_table(grid, detected)
-    if stray_quotes:
-        raw.notes.append(
-            ngettext(
-                "A quotation mark on line {lines} encloses no cell, so it is read as text.",
-                "Quotation marks on lines {lines} enclose no cell, so they are read as text.",
-                len(stray_quotes),
-                lines=listed(stray_quotes, quote=False),
-            )
+    rows = (uneven and _cut_at_gutters(lines)) or _split(lines, separator, quote, width)
+    odd_quotes = quote != '"' or (quote in text and any(odd in text for odd in ('" ', ' "', '\\"')))
+    is_tidy = separator in ",;\t|" and not odd_quotes
+    grid = (is_tidy and _split_tidy(text, separator, len(lines), width)) or Grid.of(rows)
+    detected = replace(options, sheet=None, separator=separator, decimal=None)
+    return read_orange(grid, detected) or find_table(grid, detected)
+
+
+def _split_tidy(text: str, separator: str, lines: int, width: int) -> Grid | None:
+    """The quick way, where every line is one row of the usual width."""
+    check_size(min(lines, MAX_ROWS), width, with_margins=True)
+    names = list(map(str, range(width)))
+    try:
+        table = arrow_csv.read_csv(
+            pa.BufferReader(text.encode()),
+            arrow_csv.ReadOptions(column_names=names, use_threads=False),
+            arrow_csv.ParseOptions(delimiter=separator, newlines_in_values=True),
+            arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
         )
-    return raw
+    except pa.ArrowInvalid:
+        return None
+    columns = [column.combine_chunks() for column in table.columns]
+    return Grid(columns, np.full(lines, width)) if len(table) == lines else None
 
 
-def _split(
-    lines: list[str], separator: str, quote: str, width: int, stray_quotes: list[int]
-) -> Iterator[Row]:
-    """The rows. Adds to `stray_quotes` the lines whose quotation marks are only text."""
+def _split(lines: list[str], separator: str, quote: str, width: int) -> Iterator[str]:
+    """The rows, packed. A quotation mark that encloses no cell joins no lines."""
     if separator == SPACES:
         lines = [line.replace("\t", " ").strip() for line in lines]
     padded = separator == SPACES or any(f"{separator} {quote}" in line for line in lines[:1000])
@@ -77,11 +100,10 @@ def _split(
     while at < len(lines):
         line, used = lines[at], 1
         if marker := separator == SPACES and COMMENT.match(line):
-            names = split_line(line[marker.end() :], separator, quote)
-            row, reader = [marker[1] + names[0], *names[1:]], None
-            row = row if len(row) == width else [line]
+            names = _split_line(marker[1] + line[marker.end() :], separator, quote)
+            row, reader = packed(names) if len(names) == width else line, None
         elif quote not in line and not padded:
-            row, reader = line.split(separator), None
+            row, reader = line.replace(separator, CELL_END), None
         else:
             reader = reader or csv.reader(
                 (lines[each] + "\n" for each in range(at, len(lines))),
@@ -92,21 +114,26 @@ def _split(
             )
             try:
                 before = reader.line_num
-                row, used = next(reader), reader.line_num - before
-                if used > 1 and _are_rows(lines[at : at + used], separator, quote, width):
-                    raise csv.Error
+                row, used = CELL_END.join(next(reader)), reader.line_num - before
+                is_sound = used == 1 or not _are_rows(
+                    lines[at : at + used], separator, quote, width
+                )
             except csv.Error:
-                row, used, reader = split_line(line, separator, quote), 1, None
-                stray_quotes += [at + 1] * any(cell.startswith(quote) for cell in row)
-        if separator == "\t" and len(row) - row.count("") == width < len(row):
-            row = list(filter(None, row))  # tabs were doubled to line the columns up
+                is_sound = False
+            if line.count(separator) == width - 1 and line.split(separator).count(quote) > 1:
+                row, used, reader = line.replace(separator, CELL_END), 1, None  # ditto marks
+            elif not is_sound:
+                row, used, reader = packed(_split_line(line, separator, quote)), 1, None
+        if separator == "\t" and row.count(CELL_END) >= width:  # tabs doubled to line columns up
+            cells = list(filter(None, row.split(CELL_END)))
+            row = packed(cells) if len(cells) == width else row
         at += used
         yield row
 
 
 def _are_rows(lines: list[str], separator: str, quote: str, width: int) -> bool:
     """Whether lines that two quotation marks seem to join are whole rows, as with ditto marks."""
-    rows = [split_line(line, separator, quote) for line in lines if line]
+    rows = [_split_line(line, separator, quote) for line in lines if line]
     if any(len(row) != width for row in rows):
         return False
     numbers = {tuple(is_number(cell.strip()) for cell in row) for row in rows}
@@ -114,7 +141,7 @@ def _are_rows(lines: list[str], separator: str, quote: str, width: int) -> bool:
     return dittos or len(rows) > 3 or (len(numbers) == 1 and any(numbers.pop()))
 
 
-def _cut_at_gutters(lines: list[str]) -> list[Row] | None:
+def _cut_at_gutters(lines: list[str]) -> list[str] | None:
     """Aligned cells may be empty or hold spaces, if blank gutters run down the whole table."""
     lines = [line.expandtabs() for line in lines]
     longest = max(map(len, lines))
@@ -133,4 +160,57 @@ def _cut_at_gutters(lines: list[str]) -> list[Row] | None:
         else [line[start:end].strip() for start, end in pairwise([0, *cuts, longest])]
         for line in lines
     ]
-    return None if not cuts or any("  " in cell.strip() for row in rows for cell in row) else rows
+    fits = cuts and not any("  " in cell.strip() for row in rows for cell in row)
+    return list(map(packed, rows)) if fits else None
+
+
+def _sample(lines: Iterator[str]) -> list[str]:
+    """The first rows, each on one line even where a quoted cell runs over several."""
+    text = "\n".join(line[:LONGEST_SAMPLE_LINE] for line in islice(lines, 3 * SAMPLE_ROWS))
+    joined = QUOTED_CELL.sub(lambda cell: cell[0].replace("\n", " "), text)
+    return joined.split("\n")[:SAMPLE_ROWS] if text else []
+
+
+def _split_line(line: str, separator: str, quote: str = '"') -> Row:
+    """A line's cells. A quotation mark that does not enclose a whole cell is part of the text."""
+    if separator == SPACES:
+        line = " ".join(line.split())
+    if quote not in line:
+        return line.split(separator)
+    end = re.escape(separator)
+    cell = rf' *"(?!\t)((?:\\"|""|[^"])*)" *?(?={end}|$)'.replace('"', quote)
+    cells = re.findall(f"{end}(?:{cell}|([^{end}]*))", separator + line)
+    return [re.sub(rf"[\\{quote}]{quote}", quote, inside) or bare for inside, bare in cells]
+
+
+def _usual_width(rows: list[Row]) -> int:
+    """The commonest number of cells. Titles and notes have one, so those rows do not vote."""
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    return max(widths, key=lambda width: (widths[width], width), default=1)
+
+
+def _find_separator(lines: list[str], quote: str) -> str:
+    if lines[1:] and not re.search(r"[\t;|,]", lines[0]):
+        values = [line.strip() for line in lines[1:]]
+        if all(is_number(value) and " " not in value for value in values):
+            return ONE_COLUMN  # any commas are decimal ones
+    text = "".join(lines).replace("\t", "\t ")
+    fits = {mark: _fit(lines, mark, quote) for mark in SEPARATORS if mark in text}
+    best = max(fits, key=fits.__getitem__, default=ONE_COLUMN)
+    return best if fits.get(best, 0) >= LEAST_FIT else ONE_COLUMN
+
+
+def _fit(lines: list[str], separator: str, quote: str) -> float:
+    """From 0 to 1: how evenly the lines split, and into cells that need no more splitting."""
+    rows = [_split_line(line, separator, quote) for line in lines]
+    width = _usual_width(rows)
+    if width == 1:
+        return 0.0
+    evenness = sum(1 if len(row) == width else 0.5 * (len(row) > 1) for row in rows) / len(rows)
+    cells = [cell.strip() for row in rows[-10:] for cell in row[:CELLS_JUDGED]]
+    tidiness = sum(not UNSPLIT.search(cell) or is_number(cell) for cell in cells) / len(cells)
+    if separator != SPACES:
+        return evenness * (1 + tidiness) / 2
+    if evenness < 1 and width < 4 and not any(map(is_number, cells)):
+        return 0.0  # phrases
+    return 0.9 * evenness * tidiness

@@ -20,22 +20,24 @@ def read_orange(grid: Grid, detected: ReadOptions) -> RawTable | None:
     prefixes = [PREFIX.match(name) for name in names]
     # A type may also be the list of a column's categories.
     typed = all(TYPE.fullmatch(cell) or " " in cell or not cell for cell in types)
-    spelt_out = re.search("class|meta|ignore", "".join(roles)) or not all(roles)
-    if typed and spelt_out and any(map(TYPE.fullmatch, types)) and all(map(ROLE.fullmatch, roles)):
+    spelt_out = re.search("class|meta|ignore", "".join(roles))
+    # Rows of single letters may well be data, above all where tabs do not separate them.
+    has_blanks = not all(roles) if detected.separator == "\t" else not any(roles)
+    by_letter = any(map(TYPE.fullmatch, types)) and has_blanks
+    if typed and (spelt_out or by_letter) and all(map(ROLE.fullmatch, roles)):
         start, types = 3, ["d" if " " in cell else cell for cell in types]
     elif sum(len(prefix[0]) - 1 for prefix in prefixes if prefix) > 1:
         start, names = 1, [PREFIX.sub("", name, count=1) for name in names]
         roles, types = ([p[part].lower() if p else "" for p in prefixes] for part in (1, 2))
     else:
         return None
-    rows = start + np.flatnonzero(grid.count_filled()[start:])
+    rows = start + np.flatnonzero(grid.filled[start:])
+    names = [name or f"column {j + 1}" for j, name in enumerate(names)]
     raw = grid.cut(names, rows, ReadOptions(detected.sheet, 1, detected.separator, "."))
     for j, (kind, role) in enumerate(zip(types, roles, strict=True)):
         if kind in ("d", "discrete", "s", "string", "text"):
             raw.columns[j] = as_declared(raw.columns[j], ("", "?", "~", "nan"))
         flags = {word[0] for word in role.split() if "=" not in word}
-        if "c" in flags:
-            raw.target = j
-        elif flags:
-            raw.ignored.append(j)
+        if flags:
+            raw.roles[j] = "target" if "c" in flags else "ignored"
     return raw

@@ -8,42 +8,40 @@ from typing import Any
 import pyarrow as pa
 
 from boundarylab.locale import _
+from boundarylab.locale.formats import quoted
 
-from ..grid import Grid, RawTable, check_size
+from ..grid import Grid, RawTable, check_size, packed
 from ..layout import find_table
 from ..table import ReadOptions, TableError
 
 SIGNATURE = re.compile(r'\s*(\[\s*)?\{\s*["}]|\s*\[\s*\[')
 BRACKETS_A_ROW = 5
 DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str)  # keeps 2.50
-BLANKS = re.compile(r"\s*")
 
 
 def read_json(text: str) -> RawTable:
     check_size((text.count("{") + text.count("[")) // BRACKETS_A_ROW, 1)
     try:
-        values = list(_values(text))
-        rows = _rows(values[0]) if len(values) == 1 else values
+        first, end = DECODER.raw_decode(text, len(text) - len(text.lstrip()))
+        more = [DECODER.decode(line) for line in text[end:].split("\n") if line.strip()]
+        rows = [first, *more] if more else _rows(first)
         records = [dict(_cells(row)) for row in rows if isinstance(row, dict)]
     except (json.JSONDecodeError, RecursionError) as error:
-        message = _("The JSON is broken at line {line}. Mend it, or save the table as CSV.")
-        raise TableError(message.format(line=getattr(error, "lineno", 1))) from None
+        near = (
+            error.doc[max(error.pos - 30, 0) : error.pos + 10]
+            if isinstance(error, json.JSONDecodeError)
+            else text[:40]
+        )
+        raise TableError(_("The JSON is broken near {text}. Mend it.", text=quoted(near))) from None
     if all(isinstance(row, list) for row in rows):
-        grid = Grid.of([_text(cell) for cell in row] for row in rows)
+        grid = Grid.of(packed(map(_text, row)) for row in rows)
         return find_table(grid, ReadOptions(decimal="."))
     if len(records) < len(rows):
         raise TableError(_("The JSON is not a list of records. Save the table as CSV."))
     names = list(dict.fromkeys(name for record in records for name in record))
     check_size(len(records), len(names))
     columns = [pa.array([record.get(name, "") for record in records]) for name in names]
-    return RawTable(names, columns, ReadOptions(decimal="."))
-
-
-def _values(text: str) -> Iterator[Any]:
-    end = 0
-    while (start := BLANKS.match(text, end).end()) < len(text):  # type: ignore[union-attr]
-        value, end = DECODER.raw_decode(text, start)
-        yield value
+    return RawTable(names, columns)
 
 
 def _rows(value: Any) -> list[Any]:

@@ -5,20 +5,19 @@ from collections.abc import Iterable, Iterator
 
 from boundarylab.locale import _
 
-from ..grid import Grid, RawTable, Row, as_declared, check_size, check_unpacked
-from ..table import ReadOptions, TableError
-from .dialect import split_lines
+from ..grid import Grid, RawTable, Row, as_declared, check_size, check_unpacked, packed
+from ..table import TableError
 
 ARFF = re.compile(r"(?i)(?:\s|%.*)*+@(?:relation|attribute)\s")
 QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 ATTRIBUTE = re.compile(rf"(?i)@attribute\s+({QUOTED}|[^\s{{]+)\s*(.*)")
 ITEM = re.compile(rf"(?:^|,)\s*({QUOTED}|[^,]*)")
 WORD = re.compile(rf"{QUOTED}|[^,\s]+")
-WEIGHT = re.compile(r",\s*\{[\d.]+\}$")
+WEIGHT_OR_COMMENT = re.compile(r""",\s*\{[\d.]+\}$|\s%\s[^'",]*$""")
 # A label, then pairs such as 3:0.5, of which one at least cannot be a time of day.
 LIBSVM = re.compile(
-    r"(?:\s|#.*)*+(?:[-+]?[\d.]+[ \t]*\n){0,9}[-+]?[\d.]+(?:[ \t]+(?:qid|\d+):\S+)*?"
-    r"[ \t]+(?!\d\d?:\d\d\b(?!\.))\d+:[-+.\deE]+(?:[ \t]+\d+:[-+.\deE]+)*[ \t]*(?:#|\n|$)"
+    r"(?:\s|#.*)*+(?:[-+]?[\d.]+[ \t]*\n)*+[-+]?[\d.]+(?:[ \t]+(?:qid:\d+|\d\d?:\d\d)(?!\S))*+"
+    r"(?:[ \t]+\d+:[-+.\deE]+)++[ \t]*(?:#|\n|\d*$)"
 )
 
 
@@ -36,12 +35,12 @@ def read_arff(text: str) -> RawTable:
     rows = list(lines)
     check_size(len(rows), len(names))
     check_unpacked(len(rows) * sum(map(len, zeros)))
-    written = Grid.of(_arff_row(number, line, zeros) for number, line in rows).written
+    written = Grid.of(packed(_arff_row(number, line, zeros)) for number, line in rows).written
     columns = [
         as_declared(cells) if kind.lower().startswith(("{", "string")) else cells
         for cells, kind in zip(written, kinds, strict=False)
     ]
-    return RawTable(names, columns, ReadOptions(decimal="."), written=written)
+    return RawTable(names, columns, written=written)
 
 
 def read_libsvm(text: str) -> RawTable:
@@ -56,17 +55,17 @@ def read_libsvm(text: str) -> RawTable:
         cells = (pair.partition(":")[::2] for pair in pairs if not pair.startswith("qid:"))
         return [label, *_dense(number, cells, ["0"] * (last + 1))[first:]]
 
-    columns = Grid.of(dense(*row) for row in rows).written
-    return RawTable(names, columns, ReadOptions(decimal="."), target=0)
+    columns = Grid.of(packed(dense(*row)) for row in rows).written
+    return RawTable(names, columns, roles={0: "target"})
 
 
 def _numbered(text: str, comment: str) -> Iterator[tuple[int, str]]:
-    lines = enumerate(map(str.strip, split_lines(text)), 1)
+    lines = enumerate(map(str.strip, text.split("\n")), 1)
     return ((number, line) for number, line in lines if line and not line.startswith(comment))
 
 
 def _arff_row(number: int, line: str, zeros: Row) -> Row:
-    line = WEIGHT.sub("", line)
+    line = WEIGHT_OR_COMMENT.sub("", line)
     words = list(map(_unquoted, WORD.findall(line.strip("{}"))))
     if line.startswith("{") and len(words) % 2 == 0:
         return _dense(number, zip(words[::2], words[1::2], strict=True), zeros)

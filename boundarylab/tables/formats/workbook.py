@@ -3,22 +3,31 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterator
+from collections import defaultdict
 from dataclasses import replace
+from xml.etree import ElementTree
 
 import numpy as np
 import pyarrow.compute as pc
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from ..grid import Grid, RawTable, check_size, check_unpacked, matches
+from boundarylab.limits import MAX_SPARSE_SHEET_CELLS
+from boundarylab.locale import _
+from boundarylab.locale.formats import listed, quoted
+
+from ..grid import Grid, RawTable, check_size, check_unpacked, matches, packed
 from ..layout import find_table
 from ..table import ReadOptions, TableError
-from .archive import require_sheet
-from .extent import Merged, check_ods, check_xlsx_sheet
 from .orange import read_orange
 
 SIGNATURE = re.compile(rb"PK\x03\x04|\xd0\xcf\x11\xe0")
 ROWS_JUDGED = 100
+FILLED_CELL = re.compile(rb"""r=["']([A-Za-z]+)(\d+)["'][^>/]*>""")
+SHARED_TEXT = re.compile(rb"""t=["']s["'][^>]*>\s*<(?:\w+:)?v>(\d+)""")
+ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+CELLS_PER_FILLED = 20
+
+Merged = tuple[tuple[int, int], tuple[int, int]]  # the first and last (row, column)
 
 
 class Workbook:
@@ -28,7 +37,7 @@ class Workbook:
         if self.archive:
             check_unpacked(sum(part.file_size for part in self.archive.infolist()))
             if "content.xml" in self.archive.namelist():
-                self.ods_merges = check_ods(self.archive)
+                self.ods_merges = _check_ods(self.archive)
         self.book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [each for each in self.book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
         self.names = tuple(sheet.name for sheet in sheets)
@@ -38,7 +47,7 @@ class Workbook:
         if self.ods_merges is not None:
             return self.book.get_sheet_by_name(name, load_merged_cells=False), self.ods_merges[name]
         if self.archive:
-            check_xlsx_sheet(self.archive, name)
+            _check_xlsx_sheet(self.archive, name)
         sheet = self.book.get_sheet_by_name(name, load_merged_cells=True)
         return sheet, sheet.merged_cell_ranges
 
@@ -66,9 +75,12 @@ def read_workbook(data: bytes, options: ReadOptions) -> RawTable:
     sheet, merges = book.sheet(require_sheet(name, book.names))
     check_size(sheet.total_height, sheet.total_width, with_margins=True)
     cells = np.array(sheet.to_python(skip_empty_area=False), object, ndmin=2)
-    for (top, left), (bottom, right) in _among_other_cells(cells, merges):
-        cells[top : bottom + 1, left : right + 1] = cells[top, left]
-    grid = Grid.of(list(map(_as_text, row)) for row in cells)
+    filled = (cells != "").sum(axis=1)
+    for (top, left), (bottom, right) in merges:
+        # A merged cell stands for all that it covers, unless it is alone in its row, as a title is.
+        if top < len(cells) and left < cells.shape[1] and (filled[top] > 1 or right == left):
+            cells[top : bottom + 1, left : right + 1] = cells[top, left]
+    grid = Grid.of(packed(map(_as_text, row)) for row in cells if len(row))
     for j, column in enumerate(grid.columns):
         # A fourth decimal keeps a stored 1.234 from being taken for a thousand and more.
         stored = matches(column, r"\.\d{3}$") & [isinstance(cell, float) for cell in cells[:, j]]
@@ -77,12 +89,82 @@ def read_workbook(data: bytes, options: ReadOptions) -> RawTable:
     return replace(read_orange(grid, detected) or find_table(grid, detected), sheets=book.names)
 
 
-def _among_other_cells(cells: np.ndarray, merges: list[Merged]) -> Iterator[Merged]:
-    """A merged cell stands for all the cells it covers, unless it is alone, as a title is."""
-    filled = (cells != "").sum(axis=1)
-    for (top, left), end in merges:
-        if top < len(cells) and left < cells.shape[1] and (filled[top] > 1 or end[1] == left):
-            yield (top, left), end
+def require_sheet(wanted: str, names: tuple[str, ...]) -> str:
+    if wanted not in names:
+        message = _("There is no sheet {name}. Choose from {names}.")
+        raise TableError(message.format(name=quoted(wanted), names=listed(names)))
+    return wanted
+
+
+def _check_xlsx_sheet(archive: zipfile.ZipFile, name: str) -> None:
+    """Loading a sheet lays out every cell up to the furthest, so it is measured first."""
+
+    def part(ending: str) -> bytes:  # writers differ in their folders, slashes and letter case
+        ending = "/" + ending.lower().lstrip("./")
+        paths = (
+            p for p in archive.namelist() if f"/{p}".replace("\\", "/").lower().endswith(ending)
+        )
+        return next(map(archive.read, paths), b"")
+
+    sheets = ElementTree.fromstring(part("workbook.xml")).findall(".//{*}sheet")
+    sheet = next(sheet for sheet in sheets if sheet.get("name") == name)
+    link = next(value for key, value in sheet.items() if key.endswith("}id"))
+    links = ElementTree.fromstring(part("workbook.xml.rels"))
+    xml = part(next(each.attrib["Target"] for each in links if each.get("Id") == link))
+
+    height, filled, columns = 0, 0, {b""}
+    for cell in FILLED_CELL.finditer(xml):
+        height, filled = max(height, int(cell[2])), filled + 1
+        columns.add(cell[1].upper())
+    width = max(sum((c - 64) * 26**k for k, c in enumerate(letters[::-1])) for letters in columns)
+    _check_extent(name, height, width, filled)
+    lengths = list(map(len, re.split(rb"<(?:\w+:)?si\b", part("sharedStrings.xml"))[1:]))
+    check_unpacked(sum(lengths[int(cell[1])] for cell in SHARED_TEXT.finditer(xml)))
+
+
+def _check_ods(archive: zipfile.ZipFile) -> dict[str, list[Merged]]:
+    """Also gives each sheet's merged cells. One element may stand for many rows or columns."""
+    merges: dict[str, list[Merged]] = defaultdict(list)
+    name, row, height, width, filled, size = "", 0, 0, 0, 0, 0
+
+    def count(element: ElementTree.Element, attribute: str) -> int:
+        return abs(int(element.get(f"{ODS}number-{attribute}", 1)))
+
+    for event, element in ElementTree.iterparse(archive.open("content.xml"), ("start", "end")):
+        if event == "start" and element.tag == f"{ODS}table":
+            name, row, height, width, filled = element.get(f"{ODS}name", ""), 0, 0, 0, 0
+        elif event == "end" and element.tag == f"{ODS}table":
+            _check_extent(name, height, width, filled)
+            check_unpacked(size)
+        elif event == "end" and element.tag == f"{ODS}table-row":
+            rows, column = count(element, "rows-repeated"), 0
+            for cell in element:
+                columns = count(cell, "columns-repeated")
+                if len(cell) or any("value" in key for key in cell.attrib):
+                    height, width = row + rows, max(width, column + columns)
+                    filled += rows * columns
+                    size += rows * columns * (32 + sum(map(len, cell.itertext())))
+                down, across = count(cell, "rows-spanned"), count(cell, "columns-spanned")
+                if down * across > 1:
+                    merges[name].append(((row, column), (row + down - 1, column + across - 1)))
+                column += columns
+            row += rows
+            element.clear()
+    return merges
+
+
+def _check_extent(name: str, height: int, width: int, filled: int) -> None:
+    if height * width > max(MAX_SPARSE_SHEET_CELLS, CELLS_PER_FILLED * filled):
+        message = _(
+            "The sheet {name} reaches row {row:,} and column {column:,} but is almost empty; the "
+            "limit for such a sheet is {limit:,} cells. Delete the stray cells far from the table."
+        )
+        raise TableError(
+            message.format(
+                name=quoted(name), row=height, column=width, limit=MAX_SPARSE_SHEET_CELLS
+            )
+        )
+    check_size(height, width, with_margins=True)
 
 
 def _as_text(value: object) -> str:
