@@ -19,7 +19,7 @@ def test_a_vote_opens_its_tree_and_a_small_map_opens_another(lab):
 def test_the_tabs_follow_the_trees_that_have_joined(lab):
     lab.open("/forest?view=takeaway")
     lab.drag_axis(0)
-    assert "the forest of 1 tree." in lab.text()
+    assert "a forest of 1 tree." in lab.text()
 
 
 def test_a_large_forest_shows_progress_and_gives_way(visitor):

@@ -17,7 +17,7 @@ def test_markup_is_plain_text_everywhere(lab):
     ]
     lab.open()
     lab.upload("odd.csv", "\n".join([f"{BOLD},{MATHS},{IMAGE},label", *rows]).encode())
-    for title in (title for page, title in PAGES.items() if page != "lessons"):
+    for title in (page.menu for page in PAGES.values() if page.dataset):
         lab.page.get_by_role("link", name=title, exact=True).click()
         lab.settle()
         seen = ""
