@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Callable, Iterable
 
-from . import browser, classroom, linear, reading, trees
+from . import browser, classroom, linear, reading, scaling, trees
 from .harness import markdown_table
 
 PARTS: dict[str, Callable[[bool], Iterable[str]]] = {
@@ -11,7 +11,10 @@ PARTS: dict[str, Callable[[bool], Iterable[str]]] = {
     "trees": lambda quick: [markdown_table(trees.measure(quick))],
     "reading": lambda quick: [markdown_table(reading.measure(quick))],
     "browser": browser.report,
+    "uploads": browser.report_uploads,
+    "scaling": scaling.report,
     "classroom": classroom.report,
+    "memory": classroom.report_memory,
 }
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)

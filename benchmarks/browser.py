@@ -1,127 +1,121 @@
-"""Times the pages in Chromium, beside an empty Streamlit page served with the same options."""
+"""Times the pages in Chromium."""
 
 import statistics
 import time
 from collections.abc import Iterator
-from pathlib import Path
 
-from playwright.sync_api import Browser, Locator
+from playwright.sync_api import Browser
 
-from .driving import APP, STREAMLIT, Lab, open_browser, serve
+from .driving import Lab, open_browser, serve
 from .uploads import messy_csv
 
-ANIMATED = ("", "threshold", "normalization", "regularization", "tree", "forest")
-EMPTY_PAGE = Path(__file__).with_name("empty_page.py")
-MOVES = 12
+# Each page, and a slider of its own.
+SLIDERS = {
+    "": "Learning rate",
+    "threshold": "Cost of a miss",
+    "normalization": "Steps",
+    "regularization": "Polynomial degree",
+    "tree": "Maximum depth",
+    "forest": "Maximum depth",
+}
+ANIMATED = tuple(SLIDERS)
 
-# Milliseconds from the release of the mouse until a frame with a new scene has been painted.
-TIME_NEXT_SCENE = """() => {
-  const scene = () => document.querySelector("[data-scene]")?.dataset.scene;
-  window.answered = new Promise((resolve) => addEventListener("pointerup", () => {
+# Holds a slider and moves it to each notch in turn. Gives the milliseconds from each input until
+# a frame with a new scene has been painted.
+TIME_SCENES = """async (slider, notches) => {
+  const scene = () => document.querySelector("[data-scene]").dataset.scene;
+  const frame = () => new Promise(requestAnimationFrame);
+  const times = [];
+  slider.dispatchEvent(new PointerEvent("pointerdown"));
+  for (const notch of notches.filter((each) => each <= slider.max && each != slider.value)) {
     const [start, old] = [performance.now(), scene()];
-    const look = () => {
-      if (performance.now() - start > 20000) resolve(null);
-      else if ((scene() ?? old) === old) requestAnimationFrame(look);
-      else setTimeout(() => resolve(performance.now() - start));
-    };
-    requestAnimationFrame(look);
-  }, { once: true, capture: true }));
+    slider.value = notch;
+    slider.dispatchEvent(new Event("input"));
+    while (scene() === old && performance.now() - start < 5000) await frame();
+    await new Promise((painted) => setTimeout(painted));
+    if (scene() !== old) times.push(performance.now() - start);
+    await new Promise((rested) => setTimeout(rested, 80));
+  }
+  slider.dispatchEvent(new PointerEvent("pointerup", { bubbles: true }));
+  return times;
 }"""
-COUNT_FRAMES = """(seconds) => { window.counted = new Promise((resolve) => {
-  let [frames, start] = [0, null];
-  const tick = (now) => {
-    start ??= now;
-    if (now - start < 1000 * seconds) { frames++; requestAnimationFrame(tick); }
-    else resolve(1000 * frames / (now - start));
-  };
-  requestAnimationFrame(tick);
-}); }"""
+# Holds a slider and gives it a value not seen before in every frame. Gives new scenes a second.
+COUNT_SCENES = """async (slider) => {
+  let scenes = 0;
+  const watcher = new MutationObserver((changes) => {
+    scenes += changes.some((each) => each.oldValue !== each.target.dataset.scene);
+  });
+  const options = { attributeFilter: ["data-scene"], attributeOldValue: true };
+  watcher.observe(document.querySelector("[data-scene]"), options);
+  const start = performance.now();
+  for (let move = 1; performance.now() - start < 2000; move++) {
+    const change = { name: "noise", text: `${0.3 + move / 997}` };
+    document.dispatchEvent(new CustomEvent("lab-change", { detail: { change, held: true } }));
+    await new Promise(requestAnimationFrame);
+  }
+  const rate = (1000 * scenes) / (performance.now() - start);
+  document.dispatchEvent(new CustomEvent("lab-change", { detail: { held: false } }));
+  return rate;
+}"""
+COUNT_FRAMES = """async (seconds) => {
+  const start = await new Promise(requestAnimationFrame);
+  for (let frames = 1; ; frames++) {
+    const now = await new Promise(requestAnimationFrame);
+    if (now - start >= 1000 * seconds) return (1000 * frames) / (now - start);
+  }
+}"""
 
 
 def report(quick: bool) -> Iterator[str]:
-    with open_browser() as browser:
-        with serve((*STREAMLIT, str(EMPTY_PAGE)), cwd=APP.parent) as server:
-            lab = Lab(browser, server.address)
-            lab.open()
-            empty = statistics.median(_answers(lab, _slider(lab, "Noise"), MOVES))
-            lab.close()
-        yield f"An empty page answers its slider in {empty:.0f} ms.\n"
-        with serve() as server:
-            yield from _default_data(browser, server.address, empty)
-            for rows in (10_000,) if quick else (10_000, 100_000):
-                yield from _uploaded_data(browser, server.address, rows)
+    with open_browser() as browser, serve() as server:
+        yield from _default_data(browser, server.address)
 
 
-def _default_data(browser: Browser, address: str, empty: float) -> Iterator[str]:
-    yield "| Page | Slider to new scene | Against empty (goal 2.5x) | Playing | Dragging |"
+def report_uploads(quick: bool) -> Iterator[str]:
+    tables = {"10,000 x 20": messy_csv(10_000), "100 classes": messy_csv(10_000, classes=100)}
+    if not quick:
+        tables["100,000 x 20"] = messy_csv(100_000)
+    yield f"| First picture | {' | '.join(tables)} |"
+    yield "|---|" + "--:|" * len(tables)
+    with open_browser() as browser, serve() as server:
+        for page in (*ANIMATED, "compare"):
+            cells = (
+                _first_picture(browser, server.address, page, data) for data in tables.values()
+            )
+            yield f"| `/{page}` | {' | '.join(cells)} |"
+
+
+def _default_data(browser: Browser, address: str) -> Iterator[str]:
+    yield "| Page | Its own slider | Noise | Scenes a second, Noise held | Playing |"
     yield "|---|--:|--:|--:|--:|"
-    for page in ANIMATED:
+    for seed, (page, label) in enumerate(SLIDERS.items(), start=1):
         lab = Lab(browser, address, moving=True)
-        lab.open(f"/{page}")
-        took = statistics.median(_answers(lab, _slider(lab, "Noise"), MOVES))
+        lab.open(f"/{page}?seed={seed}")
+        times = []
+        for slider, notches in ((label, range(9)), ("Noise", range(1, 14))):
+            times.append(statistics.median(lab.slider(slider).evaluate(TIME_SCENES, list(notches))))
+            lab.settle()
+        scenes = lab.slider("Noise").evaluate(COUNT_SCENES)
+        lab.settle()
         lab.player().get_by_label("Restart").click()
-        lab.page.evaluate(COUNT_FRAMES, 2)
-        playing = lab.page.evaluate("window.counted")
-        rates = f"{playing:.0f} fps | {_dragging_rate(lab):.0f} fps"
-        yield f"| `/{page}` | {took:.0f} ms | {took / empty:.1f}x | {rates} |"
+        frames = lab.page.evaluate(COUNT_FRAMES, 2)
+        yield f"| `/{page}` | {times[0]:.0f} ms | {times[1]:.0f} ms | {scenes:.0f} | {frames:.0f} fps |"
         lab.close()
 
 
-def _uploaded_data(browser: Browser, address: str, rows: int) -> Iterator[str]:
-    yield f"\n| Page, {rows:,} x 20 | First sign of life | First picture | Slider to new scene |"
-    yield "|---|--:|--:|--:|"
-    data = messy_csv(rows)
-    for page in (*ANIMATED, "compare"):
-        lab = Lab(browser, address)
-        lab.open(f"/{page}?data=upload")
-        file = {"name": "table.csv", "mimeType": "text/csv", "buffer": data}
-        with lab.page.expect_request(lambda request: "upload_file" in request.url):
-            lab.page.locator("input[type=file]").first.set_input_files(file)  # type: ignore[arg-type]
-        start = time.perf_counter()
-        _wait_for(lab, "[data-scene], [data-testid=stProgress], [data-testid=stSpinner]")
-        sign = time.perf_counter() - start
-        _wait_for(lab, "[data-scene]")
-        picture = time.perf_counter() - start
-        lab.settle()
-        answers = _answers(lab, _slider(lab, "Test rows"), 3) if rows <= 10_000 else []
-        took = f"{statistics.median(answers) / 1000:.2f} s" if answers else ""
-        yield f"| `/{page}` | {sign:.2f} s | {picture:.2f} s | {took} |"
-        lab.close()
-
-
-def _wait_for(lab: Lab, selector: str) -> None:
-    """Looks in every frame; `wait_for_selector` would back off to twice a second."""
-    lab.page.wait_for_function("(each) => !!document.querySelector(each)", arg=selector)
-
-
-def _slider(lab: Lab, label: str) -> Locator:
-    return lab.page.get_by_role("group", name=label, exact=True)
-
-
-def _answers(lab: Lab, slider: Locator, moves: int) -> list[float]:
-    """Each move goes to a value not seen before, and the first is not counted."""
-    slider.scroll_into_view_if_needed()
-    times = []
-    for move in range(moves + 1):
-        box = slider.bounding_box()
-        assert box
-        lab.page.evaluate(TIME_NEXT_SCENE)
-        share = 0.1 + 0.85 * ((0.618 * move + 0.7) % 1)
-        lab.page.mouse.move(box["x"] + share * box["width"], box["y"] + box["height"] / 2)
-        lab.page.mouse.down()
-        lab.page.wait_for_timeout(80)
-        lab.page.mouse.up()
-        times.append(lab.page.evaluate("window.answered"))
-        lab.settle()
-    return [each for each in times[1:] if each is not None]
-
-
-def _dragging_rate(lab: Lab) -> float:
-    lab.drag_axis(0.05, release=False)
-    box = lab.player().locator("input[type=range]").bounding_box()
-    assert box
-    lab.page.evaluate(COUNT_FRAMES, 1.5)
-    for share in (0.95, 0.05):
-        lab.page.mouse.move(box["x"] + share * box["width"], box["y"] + box["height"] / 2, steps=50)
-    lab.page.mouse.up()
-    return lab.page.evaluate("window.counted")
+def _first_picture(browser: Browser, address: str, page: str, data: bytes) -> str:
+    """From the start of the upload. Compare shows each model as it is ready, and then the last."""
+    lab = Lab(browser, address)
+    lab.open(f"/{page}?data=upload")
+    file = {"name": "table.csv", "mimeType": "text/csv", "buffer": data}
+    with lab.page.expect_request(lambda request: "upload_file" in request.url):
+        lab.page.locator("input[type=file]").first.set_input_files(file)  # type: ignore[arg-type]
+    start, times = time.perf_counter(), []
+    # This looks in every frame; `wait_for_selector` would back off to twice a second.
+    lab.page.wait_for_function("() => !!document.querySelector('[data-scene]')")
+    times.append(time.perf_counter() - start)
+    if page == "compare":
+        lab.page.wait_for_function("() => !document.body.textContent.includes('Being fitted')")
+        times.append(time.perf_counter() - start)
+    lab.close()
+    return ", ".join(f"{each:.1f} s" for each in times)

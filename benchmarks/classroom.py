@@ -1,11 +1,10 @@
-"""Thirty visitors on one server, each moving a control every three seconds."""
+"""Many visitors on one server, each moving a slider about every three seconds."""
 
 import asyncio
 import time
-from collections.abc import Coroutine, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 import psutil
@@ -15,77 +14,103 @@ from .driving import Server, serve
 from .uploads import messy_csv
 from .visitor import Visitor
 
-SEATS = 30
 PAUSE = 3.0
 STAY = 60.0  # seconds until a visitor leaves and another takes the seat, where they do
+ARRIVALS_A_SECOND = 12
+LARGE_LINK = "data=moons&rows=500000&junk=150&degree=6"
 
 
 @dataclass
-class Tally:
-    answers: list[float] = field(default_factory=list)
+class Class:
+    name: str
+    seats: int
+    seconds: float  # timed once everyone has arrived
+    lesson: str = ""
+    table: bytes = b""  # one visitor in six uploads it, and nobody stays long
+    answers: list[float] = field(default_factory=list)  # of visitors without a table
     megabytes: list[float] = field(default_factory=list)
     errors: int = 0
+    seated: int = 0
 
 
 def report(quick: bool) -> Iterator[str]:
-    yield "| Scenario | Reruns | Median | p95 | Errors | Server memory, peak of each fifth (MB) |"
+    yield "| Class | Moves | Median | p95 | Errors | Server memory, peak of each fifth (MB) |"
     yield "|---|--:|--:|--:|--:|---|"
-    short, long = (30, 0) if quick else (60, 600)
-    for name, seconds, options in (
-        ("30 visitors", short, {}),
-        ("The same, while one grows forests on 100,000 rows", short, {"forester": True}),
-        ("Each leaves after a minute; one in six uploads 10,000 x 20", long, {"churn": True}),
+    short, long = (20, 90) if quick else (60, 600)
+    for each in (
+        Class("300 visitors in one lesson", 300, short, lesson="rate"),
+        Class("100 visitors with seeds of their own, over six pages", 100, short),
+        Class(
+            "30 who come and go; one in six uploads 10,000 x 20", 30, long, table=messy_csv(10_000)
+        ),
     ):
-        if seconds:
-            with serve() as server:
-                tally = asyncio.run(_hold_class(server, seconds, **options))
-            median, p95 = 1000 * np.quantile(tally.answers, [0.5, 0.95])
-            memory = ", ".join(f"{max(part):.0f}" for part in np.array_split(tally.megabytes, 5))
-            figures = f"{len(tally.answers):,} | {median:.0f} ms | {p95:.0f} ms | {tally.errors}"
-            yield f"| {name} ({seconds} s) | {figures} | {memory} |"
+        with serve() as server:
+            asyncio.run(_hold(server, each))
+        median, p95 = 1000 * np.quantile(each.answers, [0.5, 0.95])
+        memory = ", ".join(f"{max(part):.0f}" for part in np.array_split(each.megabytes, 5))
+        figures = f"{len(each.answers):,} | {median:.0f} ms | {p95:.0f} ms | {each.errors}"
+        yield f"| {each.name} ({each.seconds} s) | {figures} | {memory} |"
 
 
-async def _hold_class(
-    server: Server, seconds: float, forester: bool = False, churn: bool = False
-) -> Tally:
-    for page in ANIMATED:  # the first visit to a page imports it
+def report_memory(quick: bool) -> Iterator[str]:
+    """Six visitors at once ask for the largest generated problem."""
+
+    async def visit(server: Server, seed: int) -> None:
+        async with Visitor(server.address, "regularization", 0, f"{LARGE_LINK}&seed={seed}"):
+            pass
+
+    async def crowd(server: Server) -> None:
+        watcher = asyncio.create_task(_watch_memory(server, megabytes, 0.1))
+        visits = asyncio.gather(*(visit(server, seed) for seed in range(6)))
+        with suppress(TimeoutError):
+            await asyncio.wait_for(visits, 60 if quick else 300)
+        watcher.cancel()
+
+    megabytes: list[float] = []
+    with serve() as server:
+        asyncio.run(crowd(server))
+    yield f"Six visitors on `/regularization?{LARGE_LINK}`: a peak of {max(megabytes):,.0f} MB."
+
+
+async def _hold(server: Server, group: Class) -> None:
+    for page in ANIMATED:  # the first visit to a page warms it up
         async with Visitor(server.address, page, 0):
             pass
-    tally, table = Tally(), messy_csv(10_000)
-    jobs: list[Coroutine[Any, Any, None]] = [_watch_memory(server, tally)]
-    if forester:
-        jobs.append(_grow_forests(server, messy_csv(100_000), tally))
-    jobs += [_sit(server, seat, tally, table if churn else None) for seat in range(SEATS)]
+    tasks = [asyncio.create_task(_sit(server, seat, group)) for seat in range(group.seats)]
+    async with asyncio.timeout(300):
+        while group.seated < group.seats:
+            await asyncio.sleep(0.5)
+    group.answers.clear()
+    tasks.append(asyncio.create_task(_watch_memory(server, group.megabytes, 1)))
     with suppress(TimeoutError):
-        await asyncio.wait_for(asyncio.gather(*jobs), seconds)
-    return tally
+        await asyncio.wait_for(asyncio.gather(*tasks), group.seconds)
 
 
-async def _sit(server: Server, seat: int, tally: Tally, table: bytes | None) -> None:
-    await asyncio.sleep(PAUSE * seat / SEATS)
+async def _sit(server: Server, seat: int, group: Class) -> None:
+    await asyncio.sleep(seat / ARRIVALS_A_SECOND)
+    uploads = bool(group.table) and seat % 6 == seat // 6
     for turn in range(1000):
-        page = ANIMATED[(seat + turn) % len(ANIMATED)]
-        # The first stays are cut short, so that visitors do not all leave at once.
-        leaves = time.monotonic() + (STAY * (1 if turn else (seat + 1) / SEATS) if table else 1e9)
-        async with Visitor(server.address, page, SEATS * turn + seat) as visitor:
-            if table and turn and seat % 6 == seat // 6:
-                await visitor.upload(table)
+        seed = group.seats * turn + seat + 1
+        page = "" if group.lesson else ANIMATED[(seat + turn) % len(ANIMATED)]
+        query = f"lesson={group.lesson}" if group.lesson else f"seed={seed}"
+        # The first stays differ in length, so that visitors do not all leave at once.
+        stay = STAY * (1 if turn else (seat + 1) / group.seats) if group.table else 1e9
+        leaves = time.monotonic() + stay
+        async with Visitor(server.address, page, seed, query) as visitor:
+            if uploads:
+                await visitor.upload(group.table)
+            group.seated += not turn
             while time.monotonic() < leaves:
                 await asyncio.sleep(PAUSE * visitor.random.uniform(0.7, 1.3))
-                tally.answers.append(await visitor.move_a_slider())
-                tally.errors, visitor.errors = tally.errors + visitor.errors, 0
+                took = await visitor.move_a_slider(reach=99 if group.lesson else 2)
+                group.answers += [took] * (not uploads)
+                group.errors, visitor.errors = group.errors + visitor.errors, 0
 
 
-async def _grow_forests(server: Server, table: bytes, tally: Tally) -> None:
-    async with Visitor(server.address, "forest", SEATS) as visitor:
-        await visitor.upload(table)
-        for _ in range(1000):
-            await visitor.move_a_slider()
-            tally.errors, visitor.errors = tally.errors + visitor.errors, 0
-
-
-async def _watch_memory(server: Server, tally: Tally) -> None:
+async def _watch_memory(server: Server, megabytes: list[float], seconds: float) -> None:
     process = psutil.Process(server.pid)
     while True:
-        tally.megabytes.append(process.memory_info().rss / 2**20)
-        await asyncio.sleep(1)
+        with suppress(psutil.NoSuchProcess):  # a worker has just ended
+            family = [process, *process.children(recursive=True)]
+            megabytes.append(sum(each.memory_info().rss for each in family) / 2**20)
+        await asyncio.sleep(seconds)

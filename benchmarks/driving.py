@@ -88,7 +88,8 @@ class Lab:
     def settle(self) -> None:
         """Wait until the script has run and every player has painted."""
         for _ in range(2):
-            self.page.wait_for_timeout(250)
+            self.page.wait_for_timeout(200)
+            self.page.wait_for_selector("body:not(.lab-waiting)", state="attached")
             self.page.wait_for_selector(IDLE)
         self.page.wait_for_function(
             """() => [...document.querySelectorAll('[class*="st-key-player-"]')]

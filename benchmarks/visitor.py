@@ -1,50 +1,65 @@
-"""A visitor without a browser, who speaks Streamlit's protocol to a server on loopback."""
+"""A visitor without a browser, who speaks to a server on loopback as its page would."""
 
 import asyncio
+import json
 import random
+import struct
 import time
-from typing import Self
+from typing import Any, Self
 
 import requests
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from streamlit.proto.Slider_pb2 import Slider
 from streamlit.proto.WidgetStates_pb2 import WidgetState
-from websockets import Subprotocol
-from websockets.asyncio.client import connect
+from websockets import Origin, Subprotocol
+from websockets.asyncio.client import ClientConnection, connect
 
 
 class Visitor:
-    def __init__(self, address: str, page: str, seed: int) -> None:
-        self.address, self.page, self.random = address, page, random.Random(seed)
-        self.sliders: dict[str, Slider] = {}  # by label, as first seen
+    def __init__(self, address: str, page: str, seed: int, query: str = "") -> None:
+        self.address, self.page, self.query = address, page, query
+        self.random = random.Random(seed)
+        self.sliders: dict[str, dict[str, Any]] = {}  # by name, as first seen
+        self.channel: dict[str, Any] = {}  # what the page tells its live channel
+        self.digests: list[str] = []
         self.uploader = self.session = self.page_hash = ""
-        self.errors = 0
+        self.errors = self.reruns = 0
 
     async def __aenter__(self) -> Self:
-        stream = f"ws{self.address.removeprefix('http')}/_stcore/stream"
-        self.socket = await connect(
-            stream, subprotocols=[Subprotocol("streamlit")], max_size=None, proxy=None
-        )
+        self.socket = await self.connect("_stcore/stream", subprotocols=[Subprotocol("streamlit")])
         await self.rerun()
+        self.live = await self.connect("lab-live", origin=Origin(self.address))
         return self
 
     async def __aexit__(self, *error: object) -> None:
-        await self.socket.close()
+        await asyncio.gather(self.socket.close(), self.live.close())
 
-    async def move_a_slider(self) -> float:
-        """Any slider but the number of rows, to within two notches of where it began."""
-        slider = self.random.choice([s for label, s in self.sliders.items() if label != "Rows"])
-        value = slider.default[0] + slider.step * self.random.choice([-2, -1, 1, 2])
-        value = round(min(max(value, slider.min), slider.max), 6)
-        state = WidgetState(id=slider.id)
-        if slider.options:
-            state.string_array_value.data.append(slider.options[int(value)])
-        else:
-            state.double_array_value.data.append(value)
-        return await self.rerun(state)
+    async def connect(self, path: str, **options: Any) -> ClientConnection:
+        address = f"ws{self.address.removeprefix('http')}/{path}"
+        return await connect(address, max_size=None, proxy=None, open_timeout=60, **options)
 
-    async def upload(self, data: bytes) -> float:
+    async def move_a_slider(self, reach: int = 2) -> float:
+        """Seconds until the new scene. Any slider but Rows goes up to `reach` notches from its start."""
+        slider = self.random.choice([each for name, each in self.sliders.items() if name != "rows"])
+        notches = slider["texts"][max(slider["at"] - reach, 0) : slider["at"] + reach + 1]
+        start = time.perf_counter()
+        answer = await self.request({"name": slider["name"], "text": self.random.choice(notches)})
+        took = time.perf_counter() - start
+        if answer["layout"] != self.channel["layout"]:
+            await self.rerun()
+        return took
+
+    async def request(self, *changes: dict[str, Any]) -> dict[str, Any]:
+        request = {"token": self.channel["token"], "id": 1, "digests": self.digests}
+        await self.live.send(json.dumps(request | {"changes": changes}))
+        while isinstance(packet := await self.live.recv(), str):
+            pass  # progress
+        answer = json.loads(packet[8 : 8 + struct.unpack_from("<Q", packet)[0]])
+        self.digests = [each["cue"]["digest"] for each in answer["pictures"]]
+        self.errors += not self.digests
+        return answer
+
+    async def upload(self, data: bytes) -> None:
         request = BackMsg()
         request.file_urls_request.session_id = self.session
         request.file_urls_request.file_names.append("table.csv")
@@ -56,19 +71,18 @@ class Visitor:
             name="table.csv", size=len(data), file_id=urls.file_id, file_urls=urls
         )
         self.sliders.clear()
-        return await self.rerun(state)
+        await self.rerun(state)
 
-    async def rerun(self, *changed: WidgetState) -> float:
-        """Seconds until the whole page has arrived."""
+    async def rerun(self, *changed: WidgetState) -> None:
         message = BackMsg()
         message.rerun_script.page_name = self.page
+        message.rerun_script.query_string = self.query
         message.rerun_script.page_script_hash = self.page_hash
         message.rerun_script.widget_states.widgets.extend(changed)
-        start = time.perf_counter()
         await self.socket.send(message.SerializeToString())
         while (await self._until("script_finished")).script_finished:
             pass  # a run that ended early is followed by another
-        return time.perf_counter() - start
+        self.reruns += 1
 
     def _put(self, path: str, data: bytes) -> None:
         with requests.Session() as web:
@@ -82,12 +96,16 @@ class Visitor:
     async def _until(self, kind: str) -> ForwardMsg:
         while True:
             message = ForwardMsg.FromString(await self.socket.recv(decode=False))
-            element = message.delta.new_element
+            element, component = message.delta.new_element, message.delta.new_element.bidi_component
             self.session = message.new_session.initialize.session_id or self.session
             self.page_hash = message.navigation.page_script_hash or self.page_hash
             self.uploader = self.uploader or element.file_uploader.id
             self.errors += element.HasField("exception")
-            if element.HasField("slider"):
-                self.sliders.setdefault(element.slider.label, element.slider)
+            if component.component_name in ("slider", "channel"):
+                data = json.loads(component.json or component.mixed.json)
+                if component.component_name == "slider":
+                    self.sliders.setdefault(data["name"], data)
+                else:
+                    self.channel = data
             if message.HasField(kind):
                 return message

@@ -29,6 +29,7 @@ class Context:
     ignored: dict[str, Setting[Any]] = field(default_factory=dict)  # their values do not fit
     stories: dict[str, str] = field(default_factory=dict)  # by playhead
     remembered: set[Name] = field(default_factory=set)
+    has_advanced: bool = False  # by a result of `remember_soon`
     unfinished: bool = False
 
     def is_set(self, setting: Setting[Any]) -> bool:
@@ -63,9 +64,11 @@ class Context:
         """The same, or None if the visitor should first see what is ready. The view is then called
         again, and gets further."""
         name = (work.__module__, work.__qualname__, slot)
-        if self.runner.is_overdue and not self.memory.holds(name, arguments):
-            self.unfinished = True
-            return None
+        if not self.memory.holds(name, arguments):
+            self.unfinished = self.has_advanced and self.runner.is_overdue
+            if self.unfinished:
+                return None
+            self.has_advanced = True
         return self.remember(work, *arguments, slot=slot)
 
     def need(self, size: float) -> None:

@@ -18,8 +18,7 @@ DOT = 5  # pixels
 def model_map(result: Result, plane: Plane) -> Panel:
     name, models = _(result.name), result.models
     if not models:
-        words = _("Left out. {reason}", reason=result.refusal)
-        return Table(name, [[words]], header=False, span=3, tall=1)
+        return Table(name, [[result.refusal]], header=False, span=3, tall=1)
     held_out = np.array([np.isin(plane.rows, each.problem.test, kind="table") for each in models])
     fitted_on = ~held_out & ~plane.is_test
     predicted = np.array([model.predict(plane.X) for model in models])

@@ -1,8 +1,9 @@
 """Nested cross-validation: every model meets the same folds of the training rows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -56,7 +57,7 @@ def make_rounds(problem: Problem, folds: int) -> Rounds:
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    """One model's rounds. If it cannot be fitted there are none, and `refusal` says why."""
+    """One model's rounds. Until it is fitted there are none, and `refusal` says why."""
 
     name: str
     complexity: int
@@ -97,28 +98,35 @@ def _value(scores: RowScores | None) -> float:
 
 
 def evaluate(
-    learner: Learner, values: tuple[Any, ...], rounds: Rounds, progress: Progress | None = None
+    learner: Learner,
+    values: tuple[Any, ...],
+    rounds: Rounds,
+    progress: Progress | None = None,
+    executor: Executor | None = None,
 ) -> Result:
-    def fit_and_predict(problem: Problem, report: Progress | None) -> tuple[Predictions, Model]:
-        # A problem keeps the tables that it hands out, so a copy does that and is dropped.
-        model = learner.fit(replace(problem), *values, progress=stage(report, 0, 2))
-        model, dataset = replace(model, problem=problem), problem.dataset
-        proba = model.predict_proba(dataset.X[problem.test], stage(report, 1, 2))
-        # One more row or vote, shared out as the classes are, keeps a count from being certain.
-        shares = np.bincount(dataset.y[problem.train], minlength=problem.classes) / len(
-            problem.train
-        )
-        smoothed = proba + (shares - proba) / (model.evidence + 1)
-        return Predictions(dataset.y[problem.test], model.decide(proba), proba, smoothed), model
-
     result = Result(learner.name, learner.complexity, rounds)
+    work = partial(_fit_and_predict, learner.fit, values)
     try:
-        predictions, models = zip(
-            *cross_validate(fit_and_predict, rounds.problems, progress), strict=True
-        )
+        done = cross_validate(work, rounds.problems, progress, executor)
     except DataError as error:
-        return replace(result, refusal=str(error))
-    return replace(result, predictions=predictions, models=models)
+        return replace(result, refusal=_("Left out. {reason}", reason=error))
+    pairs = zip(done, rounds.problems, strict=True)
+    models = [replace(model, problem=problem) for (_rows, model), problem in pairs]
+    return replace(result, predictions=[rows for rows, _model in done], models=models)
+
+
+def _fit_and_predict(
+    fit: Callable[..., Model], values: tuple[Any, ...], problem: Problem, progress: Progress | None
+) -> tuple[Predictions, Model]:
+    """The model comes back without its problem, which the caller has, and which may be large."""
+    # A problem keeps the tables that it hands out, so a copy does that and is dropped.
+    model, dataset = fit(replace(problem), *values, progress=stage(progress, 0, 2)), problem.dataset
+    proba = model.predict_proba(dataset.X[problem.test], stage(progress, 1, 2))
+    # One more row or vote, shared out as the classes are, keeps a count from being certain.
+    shares = np.bincount(dataset.y[problem.train], minlength=problem.classes) / len(problem.train)
+    smoothed = proba + (shares - proba) / (model.evidence + 1)
+    rows = Predictions(dataset.y[problem.test], model.decide(proba), proba, smoothed)
+    return rows, replace(model, problem=None)  # type: ignore[arg-type]
 
 
 def baseline(rounds: Rounds) -> Result:

@@ -37,6 +37,7 @@ def timeline(standings: Standings, maps: list[Panel], plane: Plane) -> Scene:
         ),
         [*captions, verdict(standings)],
         _headline(standings),
+        story="compare",
     )
 
 

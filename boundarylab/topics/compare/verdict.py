@@ -22,6 +22,7 @@ class Standings:
     results: tuple[Result, ...]
     baseline: Result
     by: str
+    unfinished: bool = False  # some models are still being fitted
 
     @property
     def rounds(self) -> Rounds:
@@ -70,6 +71,8 @@ class Standings:
 
 
 def verdict(standings: Standings) -> str:
+    if standings.unfinished:
+        return _("The verdict comes once every model is fitted.")
     leader, baseline, measure = standings.leader, standings.baseline, standings.measure
     places = {
         "measure": _(measure.name),

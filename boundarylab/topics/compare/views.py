@@ -3,7 +3,7 @@
 import numpy as np
 
 from boundarylab.errors import DataError
-from boundarylab.locale import N_
+from boundarylab.locale import N_, _
 from boundarylab.models import LEARNERS
 from boundarylab.views.blocks import Blocks
 from boundarylab.views.context import Context
@@ -13,7 +13,7 @@ from boundarylab.views.page import Page, declared_in
 
 from . import settings, tabs
 from .maps import model_map
-from .results import baseline, evaluate, make_rounds
+from .results import Result, baseline, evaluate, make_rounds
 from .timeline import timeline
 from .verdict import Standings
 
@@ -33,10 +33,11 @@ def view(data: Data, ctx: Context) -> Blocks:
 
     rounds = ctx.remember(make_rounds, problem, ctx.get(settings.FOLDS))
     results = tuple(
-        ctx.remember(evaluate, each, tuple(map(ctx.get, own[each])), rounds, slot=each.code)
+        ctx.remember_soon(evaluate, each, tuple(map(ctx.get, own[each])), rounds, slot=each.code)
+        or Result(each.name, each.complexity, rounds, refusal=_("Being fitted…"))
         for each in learners
     )
-    standings = Standings(results, ctx.remember(baseline, rounds), ctx.get(measure))
+    standings = Standings(results, ctx.remember(baseline, rounds), ctx.get(measure), ctx.unfinished)
     if not standings.fitted:
         raise DataError(results[0].refusal)
     maps = [ctx.remember(model_map, each, plane, slot=each.name) for each in results]

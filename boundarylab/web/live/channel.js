@@ -47,6 +47,7 @@ export class Channel {
   request(change, held) {
     if (change) this.#changes.unsent.set(`${"text" in change} ${change.name}`, change);
     [this.#wanted, this.#held] = [true, held];
+    document.body.classList.add("lab-waiting");
     this.#send();
   }
 
@@ -136,7 +137,9 @@ export class Channel {
     this.#serial = head.serial;
     if (head.layout === this.#page?.layout) writeTexts(head.texts);
     else if (isSettled) this.rerun();
-    if (isSettled) this.#arrive(head);
+    if (!isSettled) return;
+    this.#arrive(head);
+    document.body.classList.remove("lab-waiting");
   }
 
   /** Streamlit's own way to write the address would add a history entry each time.

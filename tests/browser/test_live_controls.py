@@ -1,0 +1,129 @@
+"""Sliders redraw their picture while they are held."""
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.driving import APP, STREAMLIT, Lab, serve
+
+X_RANGE = "(plot) => plot._fullLayout.xaxis.range"
+
+
+def grab(lab, label):
+    """Presses the slider's thumb, and gives a function that drags it to a share of its length."""
+    slider = lab.slider(label)
+    box, at = slider.bounding_box(), slider.evaluate("(each) => each.value / each.max")
+
+    def drag(share):
+        lab.page.mouse.move(
+            box["x"] + 8 + share * (box["width"] - 16), box["y"] + box["height"] / 2
+        )
+
+    drag(at)
+    lab.page.mouse.down()
+    return drag
+
+
+def test_a_held_slider_shows_resting_scenes_and_everything_agrees_after_release(visitor):
+    lab = visitor(moving=True)
+    lab.open("/?view=takeaway&steps=200")
+    drag = grab(lab, "Steps")
+    for share, steps in ((0.25, 10), (0.42, 50)):
+        with lab.new_scene():
+            drag(share)
+        expect(lab.player().locator(".lab-where")).to_have_text(f"step {steps} of {steps}")
+        assert lab.player().get_attribute("data-playing") == "false"
+    lab.page.mouse.up()
+    lab.settle()
+    assert "steps=50&" in lab.page.url and "at step 50" in lab.text()
+    with lab.page.expect_download() as started:
+        lab.page.get_by_role("button", name="Script (Python)").click()
+    shown = lab.player().locator(".lab-score b").first.inner_text()
+    assert f"the page has {shown}" in started.value.path().read_text()
+
+
+def test_tables_follow_without_a_rerun_and_survive_the_next_one(lab):
+    lab.open("/?steps=200")
+    first = lab.page.locator("[data-lab-text]").first.get_attribute("data-serial")
+    lab.nudge("Steps", "Home")
+    expect(lab.page.get_by_text("at step 1", exact=False).last).to_be_visible()
+    lab.settle()
+    assert lab.page.locator("[data-lab-text]").first.get_attribute("data-serial") == first
+    lab.tab("Derivation")
+    lab.tab("Results")
+    assert "at step 200" not in lab.text() and lab.slider("Steps").input_value() == "0"
+
+
+def test_the_axes_stay_still_while_a_sidebar_slider_is_held(lab):
+    lab.open("/tree?noise=1")
+    plot = lab.player().locator(".lab-plot").first
+    before, drag = plot.evaluate(X_RANGE), grab(lab, "Noise")
+    with lab.new_scene():
+        drag(0.3)
+    assert plot.evaluate(X_RANGE) == before
+    lab.page.mouse.up()
+    lab.settle()
+    assert plot.evaluate(X_RANGE)[1] < before[1]
+
+
+def test_any_number_in_range_can_be_typed(lab):
+    lab.open("/threshold")
+    box = lab.page.get_by_label("Type a value for: Cost of a miss")
+    for typed, value in (("350", "350"), ("7,5", "7.5"), ("2,500", "2500")):
+        box.fill(typed)
+        box.press("Enter")
+        lab.page.wait_for_url(f"**miss={value}&*")
+    box.fill("0.2")
+    box.press("Enter")
+    expect(lab.page.get_by_text("Type a number from 1 to 10000.")).to_be_visible()
+    assert "miss=2500&" in lab.page.url
+
+
+def test_a_finger_moves_a_lessons_slider(browser, server):
+    lab = Lab(browser, server.address)
+    lab.open("/?lesson=rate")
+    box, touch = (
+        lab.slider("Learning rate").bounding_box(),
+        lab.page.context.new_cdp_session(lab.page),
+    )
+    touch.send("Emulation.setTouchEmulationEnabled", {"enabled": True})
+    with lab.new_scene():
+        for kind, share in (("touchStart", 0.23), ("touchMove", 0.5), ("touchMove", 0.7)):
+            point = {"x": box["x"] + share * box["width"], "y": box["y"] + box["height"] / 2}
+            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+    lab.close()
+
+
+@pytest.mark.parametrize(
+    ("lesson", "title", "name"),
+    [
+        ("threshold", "Cost", "threshold"),
+        ("lasso", "L1", "lambda"),
+        ("pruning", "Accuracy", "alpha"),
+    ],
+)
+def test_dragging_the_line_on_a_chart_moves_the_playhead(lab, lesson, title, name):
+    lab.open(f"/?lesson={lesson}")
+    chart = lab.page.locator(".lab-panel", has_text=title).locator(".lab-scrubbable").first
+    box, frames = chart.bounding_box(), []
+    before = chart.locator(".lab-plot").evaluate(X_RANGE), lab.page.url
+    lab.page.mouse.move(box["x"] + 0.4 * box["width"], box["y"] + box["height"] / 2)
+    lab.page.mouse.down()
+    for share in (0.45, 0.8):
+        lab.page.mouse.move(
+            box["x"] + share * box["width"], box["y"] + 0.3 * box["height"], steps=3
+        )
+        frames.append(lab.frame())
+    lab.page.mouse.up()
+    lab.settle()
+    assert frames[0] < frames[1] and chart.locator(".lab-plot").evaluate(X_RANGE) == before[0]
+    assert f"{name}=" in lab.page.url and lab.page.url != before[1]
+
+
+def test_sliders_are_live_under_a_base_path(browser):
+    with serve((*STREAMLIT, str(APP), "--server.baseUrlPath=course/lab")) as server:
+        lab = Lab(browser, server.address)
+        lab.open("/course/lab/tree")
+        with lab.new_scene():
+            grab(lab, "Maximum depth")(0.1)
+        assert lab.faults() == []
+        lab.close()

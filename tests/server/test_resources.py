@@ -1,0 +1,108 @@
+"""The shared results, the memory budget and the executors."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from distributed import LocalCluster
+
+from benchmarks.uploads import messy_csv
+from boundarylab.errors import DataError
+from boundarylab.server import executors, options, runs
+from boundarylab.server.budget import GB, Budget, Claim
+from boundarylab.server.cache import SharedResults
+from boundarylab.views.blocks import Paragraph, Picture
+from boundarylab.visit.visit import Visit
+
+
+@pytest.fixture(autouse=True)
+def fresh_server(monkeypatch):
+    monkeypatch.setattr(runs, "BUDGET", Budget(3))
+    monkeypatch.setattr(runs, "SHARED", SharedResults(20 * runs.MB))
+
+
+def shown(link, table=None, visit=None):
+    if visit is None:
+        visit = Visit()
+        visit.open(link)
+    if table:
+        visit.work.table.receive(visit.work.store, "mine.csv", table)
+    while True:
+        with runs.Run(visit) as run:
+            screen = visit.show(run).finish()
+        if not screen.unfinished:
+            return visit, screen
+
+
+def picture(screen):
+    return next(each for each in screen.shown if isinstance(each, Picture))
+
+
+def test_built_in_scenes_are_computed_once_for_everyone_within_a_bound():
+    assert picture(shown("/?lesson=rate")[1]).scene is picture(shown("/?lesson=rate")[1]).scene
+    for seed in range(25):
+        shown(f"/tree?seed={seed}")
+    assert runs.SHARED.limit / 2 < runs.SHARED.size <= runs.SHARED.limit
+
+
+def test_nothing_is_shared_by_a_visitor_who_has_a_file():
+    visit, _ = shown("/tree", messy_csv(100))
+    visit.open("/?data=moons")
+    shown("", visit=visit)
+    assert runs.SHARED.size == 0
+
+
+def test_what_can_never_fit_is_refused_naming_the_limit(monkeypatch):
+    monkeypatch.setattr(runs, "BUDGET", Budget(1))
+    _, screen = shown("/regularization?data=moons&rows=500000&junk=150&degree=6")
+    errors = [
+        each.text for each in screen.shown if isinstance(each, Paragraph) and each.tone == "error"
+    ]
+    assert "the server's limit is 1 GB" in errors[0]
+
+
+def test_an_idle_visitors_results_are_dropped_and_computed_again():
+    idle, before = shown("/tree", messy_csv(300))
+    claim = Claim(Visit())
+    runs.BUDGET.grow(claim, int(runs.BUDGET.room) - idle.work.file_bytes, pytest.fail)
+    assert idle.memory.results == {} and idle.operable == {}
+    runs.BUDGET.release(claim, 0)
+    assert runs.find(idle, "Picture step").digest == picture(before).digest
+
+
+def test_large_jobs_take_turns_and_say_so_while_small_ones_go_ahead():
+    budget, (first, second, small) = Budget(3), (Claim(Visit()) for _ in range(3))
+    budget.grow(first, GB, pytest.fail)
+    waited = threading.Event()
+    with ThreadPoolExecutor(1) as thread:
+        turn = thread.submit(budget.grow, second, GB, waited.set)
+        assert waited.wait(10) and not turn.done()
+        budget.grow(small, 2**20, pytest.fail)
+        budget.release(first, 0)
+        turn.result(10)
+    assert second.size == GB
+
+
+def test_a_server_full_of_files_refuses_instead_of_waiting_for_ever(monkeypatch):
+    owner, _ = shown("/data", messy_csv(300))
+    with pytest.raises(DataError, match="other visitors' files"):
+        runs.BUDGET.grow(Claim(Visit()), int(runs.BUDGET.room), pytest.fail)
+    assert owner.work.uploads
+
+
+@pytest.mark.parametrize("where", ["processes", "cluster"])
+def test_forests_and_folds_are_the_same_wherever_they_are_fitted(monkeypatch, where):
+    links = ("/forest?data=penguins&trees=10", "/compare?data=penguins&trees=10&folds=3")
+    expected = [picture(shown(link)[1]).digest for link in links]
+    monkeypatch.setattr(runs, "SHARED", SharedResults(0))
+    monkeypatch.setattr(runs, "EXECUTOR_BYTES", 0)
+    if where == "processes":
+        assert [picture(shown(link)[1]).digest for link in links] == expected
+        executors.heavy_executor().shutdown()
+        return
+    settings = {"n_workers": 1, "processes": False, "dashboard_address": None}
+    with LocalCluster(host="127.0.0.1", protocol="tcp://", **settings) as cluster:
+        monkeypatch.setenv(options.CLUSTER, cluster.scheduler_address)
+        assert [picture(shown(link)[1]).digest for link in links] == expected
+        assert cluster.scheduler.n_tasks >= 3 + 4 * 4
+        executors.heavy_executor()._client.close()

@@ -1,0 +1,22 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { nearest } from "../../boundarylab/web/geometry/projections.js";
+import { steadyRange } from "../../boundarylab/web/geometry/steady.js";
+import { typedNumber } from "../../boundarylab/web/live/slider.js";
+
+test("a held axis keeps its range, grows to fit, and gives way to a far smaller one", () => {
+  assert.deepEqual(steadyRange([0, 10], [1, 8]), [0, 10]);
+  assert.deepEqual(steadyRange([0, 10], [2, 12]), [0, 12]);
+  assert.deepEqual(steadyRange([10, 0], [12, 2]), [12, 0]);
+  assert.deepEqual(steadyRange([0, 10], [0, 1]), [0, 1]);
+});
+
+test("a frame without a place is never the nearest", () => {
+  assert.equal(nearest([Number.NaN, 5, 9], -100), 1);
+});
+
+test("numbers are read as people type them", () => {
+  const typed = ["7.5", "7,5", "0,125", "2,500", "10 000", "25%", "1e-3", "−2"];
+  assert.deepEqual(typed.map(typedNumber), [7.5, 7.5, 0.125, 2500, 10000, 25, 0.001, -2]);
+  assert.ok(["", "lots", "1,2,3"].map(typedNumber).every(Number.isNaN));
+});
