@@ -46,7 +46,8 @@ class Grid:
     def __init__(self, written: list[pa.StringArray], widths: Positions) -> None:
         check_size(len(widths), len(written), with_margins=True)
         self.written, self.widths = written, widths  # a row's width counts its empty cells too
-        self.columns = list(map(pc.utf8_trim_whitespace, written))
+        trimmed = ((cells, pc.utf8_trim_whitespace(cells)) for cells in written)
+        self.columns = [old if old.equals(new) else new for old, new in trimmed]  # seldom a copy
         self.filled = reduce(np.add, map(is_filled, self.columns), np.zeros_like(widths))
 
     @staticmethod

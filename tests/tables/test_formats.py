@@ -87,6 +87,20 @@ def test_half_a_file_is_called_damaged(name):
         read(SAME_TABLE[name][: len(SAME_TABLE[name]) // 2])
 
 
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("name", ["Parquet", "old Stata", "Stata with long text"])
+def test_damaged_bytes_give_a_table_or_a_message(name):
+    rng, refused = np.random.default_rng(0), 0
+    for _ in range(40):
+        data = np.frombuffer(SAME_TABLE[name], np.uint8).copy()
+        data[rng.integers(len(data), size=3)] = rng.integers(256, size=3)
+        try:
+            assert read(data.tobytes()).frame.size
+        except TableError:
+            refused += 1
+    assert 0 < refused < 40
+
+
 def test_any_file_in_a_zip_can_be_chosen():
     data = zipped({"test.csv": "a,b\n1,2\n", "train.csv": CSV})
     assert read(data).detected.sheet == "train.csv"
@@ -200,6 +214,12 @@ def repeated_text(rows):
         (lambda: zipped({"a.csv": bytes((MAX_MEGABYTES + 1) * 2**20)}), "200 MB"),
         (lambda: as_parquet(np.zeros(MAX_ROWS + 1, np.int8)), "1,000,000 rows"),
         (lambda: as_parquet(repeated_text(100_000), store_schema=False), "200 MB"),
+        (
+            lambda: saved(
+                pd.DataFrame({"a": ["x" * 2**17] * 2000}, dtype=object).to_stata, version=118
+            ),
+            "200 MB",
+        ),
         (lambda: b"1 1:1 5000000:1\n0 2:1\n", "1,000 columns"),
         (lambda: json.dumps([{f"k{n}": 1} for n in range(5000)]).encode(), "1,000 columns"),
     ],

@@ -3,9 +3,8 @@
 import io
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyreadstat
@@ -27,21 +26,25 @@ def read_parquet(data: bytes, options: ReadOptions) -> RawTable:
     file = parquet.ParquetFile(io.BytesIO(data))
     about, schema = file.metadata, file.schema_arrow
     check_size(about.num_rows, len(schema))
-    groups = map(about.row_group, range(about.num_row_groups))
-    chunks = [group.column(j) for group in groups for j in range(about.num_columns)]
-    check_unpacked(sum(chunk.total_uncompressed_size for chunk in chunks))
+    # Only whole row groups are asked their size: asking a damaged column aborts the process.
+    groups = [about.row_group(index).total_byte_size for index in range(about.num_row_groups)]
+    check_unpacked(sum(groups))
     flat = [f.name for f in schema if not re.search("list|struct|map|binary", str(f.type))]
     size = about.num_rows * sum(f.type.bit_width / 8 for f in schema if types.is_primitive(f.type))
     check_unpacked(size)
-    # Text that repeats is read as a dictionary, to measure it before it is spelt out. Text that
-    # is stored as differences cannot be, so it is read in batches that cannot pass the limit.
-    deltas = [chunk for chunk in chunks if re.search("DELTA_\\w*BYTE", str(chunk.encodings))]
-    coded = set(flat) - {chunk.path_in_schema for chunk in deltas}
-    rows = MAX_BYTES // max([1, *(chunk.total_uncompressed_size for chunk in deltas)])
-    file, batches = parquet.ParquetFile(io.BytesIO(data), read_dictionary=coded), []
-    for batch in file.iter_batches(min(rows, MAX_ROWS), columns=flat, use_threads=False):
-        check_unpacked(size := size + sum(map(_text_size, batch.columns)))
-        batches.append(batch)
+
+    def read(as_dictionaries: list[str], rows: int) -> list[pa.RecordBatch]:
+        file = parquet.ParquetFile(io.BytesIO(data), read_dictionary=as_dictionaries)
+        batches, total = [], size
+        for batch in file.iter_batches(rows, columns=flat, use_threads=False):
+            check_unpacked(total := total + sum(map(_text_size, batch.columns)))
+            batches.append(batch)
+        return batches
+
+    try:  # As a dictionary, text that repeats can be measured before it is spelt out.
+        batches = read(flat, MAX_ROWS)
+    except OSError:  # Text stored as differences cannot, so no batch may be able to pass the limit.
+        batches = read([], MAX_BYTES // max(groups))
     columns = pa.Table.from_batches(batches).columns if batches else []
     raw = RawTable(flat, list(map(_column, columns)))
     for column in (schema.pandas_metadata or {}).get("columns", []):
@@ -65,20 +68,23 @@ def read_spss(data: bytes, options: ReadOptions) -> RawTable:
 
 
 def read_stata(data: bytes, options: ReadOptions) -> RawTable:
-    if b"<strls>GSO" in data:  # long texts are stored once, and pandas does not copy them
-        texts = pd.read_stata(io.BytesIO(data), convert_categoricals=False).select_dtypes(object)
-        check_unpacked(sum(len(str(text)) for text in texts.to_numpy().flat))
-    return _read_labelled(data, pyreadstat.read_dta)
+    # A long text is stored once, after its length, and any number of rows may refer to it.
+    record = rb"(?s)GSO.{%d}[\x81\x82](.{4})" % (8 if b">117<" in data[:50] else 12)
+    order: Literal["big", "little"] = "big" if b">MSF<" in data[:70] else "little"
+    lengths = (int.from_bytes(length, order) for length in re.findall(record, data))
+    return _read_labelled(data, pyreadstat.read_dta, max(lengths, default=0))
 
 
-def _read_labelled(data: bytes, read: Callable[..., Any]) -> RawTable:
+def _read_labelled(data: bytes, read: Callable[..., Any], longest_text: int = 0) -> RawTable:
     """A column whose values all have labels is read as those labels."""
     about = read(io.BytesIO(data), metadataonly=True)[1]
     rows = about.number_rows or MAX_ROWS  # not every writer states it
     check_size(rows, about.number_columns)
-    check_unpacked(rows * sum(about.variable_storage_width.values()))
+    check_unpacked(
+        rows * sum(width or longest_text for width in about.variable_storage_width.values())
+    )
     frame = read(io.BytesIO(data), row_limit=rows + 1)[0]
-    raw = RawTable(list(frame), [])
+    raw = RawTable(list(map(str, frame)), [])
     for name, values in frame.items():
         labels = about.variable_value_labels.get(name, {})
         used = set(values.dropna()) - {""} if labels else set()
