@@ -267,7 +267,7 @@ def _as_text(distinct: pa.StringArray, codes: Positions) -> Any:
 
 
 def _compact(values: Values) -> Any:
-    """Whole numbers go in the smallest type that holds them."""
-    values = np.where(np.isinf(values), np.nan, values)
-    whole = np.array_equal(values, np.trunc(values)) and np.abs(values).max() < 2**53
-    return pd.to_numeric(values.astype(np.int64), downcast="integer") if whole else values
+    """Whole numbers go in the smallest type that holds them, and infinity is missing."""
+    if np.array_equal(values, np.trunc(values)) and np.abs(values).max() < 2**53:
+        return pd.to_numeric(values.astype(np.int64), downcast="integer")
+    return np.where(np.isinf(values), np.nan, values)

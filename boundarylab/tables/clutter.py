@@ -22,7 +22,7 @@ def repeated_headers(grid: Grid, keep: Mask, header: list[Row]) -> Positions:
     for column, name in zip(grid.columns, header[0], strict=True):
         cells = pc.utf8_ltrim(column.take(same), "\ufeff")  # from files joined end to end
         same = same[mask(pc.equal(pc.utf8_lower(cells), name.lower()))]
-    under = np.intersect1d(same[:, None] + np.arange(1, len(header)), np.flatnonzero(keep))
+    under = (same[:, None] + np.arange(1, len(header))).ravel().clip(max=len(keep) - 1)
     return np.union1d(same, under[[row in header for row in grid.rows(under)]]).astype(np.intp)
 
 

@@ -92,6 +92,7 @@ def find_header(rows: list[Row], positions: Positions, shape: Shape) -> int | No
 def read_header(rows: list[Row], shape: Shape) -> tuple[Row, int]:
     """The columns' names, and how many of the rows, from the first, make up the header."""
     names, count = rows[0], 1
+    rows = rows[: rows.index(names, 1)] if names in rows[1:] else rows  # files joined end to end
     most = min(MOST_HEADER_ROWS, len(rows) - 1)
     while count < most and _continues_header(names, rows[count:], shape):
         options, count = rows[count], count + 1

@@ -128,6 +128,7 @@ def test_without_a_header(separator, above):
         ("a,a,,a (2)\n1,2,3,4\n", ["a", "a (3)", "column 3", "a (2)"], 1),
         (",x,y\n0,1.5,a\n1,2.5,b\n", ["row name", "x", "y"], 2),
         ('"x" "y"\n"1" 1.5 "a b"\n"2" 2.5 "c"\n', ["row name", "x", "y"], 2),
+        ("sep=;\nx;y\na;b\nc;d\n", ["x", "y"], 2),
         ("x,empty\n1,\n2,\n", ["x", "empty"], 2),
         ("x,y\n1,a", ["x", "y"], 1),
         ("city\nNew York\nSan Juan\nLos Angeles\n", ["city"], 3),

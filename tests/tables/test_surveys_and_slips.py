@@ -184,6 +184,13 @@ def test_beside_decimal_points_commas_separate_options(picks):
     assert read(text).frame["picks"].tolist() == picks * 4
 
 
+def test_two_exports_joined_end_to_end():
+    text = table_of(
+        ["id,Pets?,,ok", ",Cat,Dog,Response"], lambda n: f"{n},{'Cat' * (n % 2)},,{yes(n)}"
+    )
+    assert cells(read(f"{text}\n{text}")) == cells(read(text)) * 2
+
+
 def test_letters_that_orange_uses_may_be_data():
     assert len(read(table_of(["a,b,c", "c,d,s", "c,,i"], lambda n: "c,d,s")).frame) == 14
 

@@ -67,8 +67,8 @@ def read_delimited(text: str, options: ReadOptions) -> RawTable:
     width = _usual_width(sampled)
     uneven = separator == SPACES and any(len(row) != width for row in sampled)
     rows = (uneven and _cut_at_gutters(lines)) or _split(lines, separator, quote, width)
-    odd_quotes = quote != '"' or (quote in text and any(odd in text for odd in ('" ', ' "', '\\"')))
-    is_tidy = separator in ",;\t|" and not odd_quotes
+    odd_quotes = quote != '"' or re.search(r'" | "|\\"', text[:LONGEST_SAMPLE_LINE])
+    is_tidy = separator in ",;\t|" and not odd_quotes and not hint
     grid = (is_tidy and _split_tidy(text, separator, len(lines), width)) or Grid.of(rows)
     detected = replace(options, sheet=None, separator=separator, decimal=None)
     return read_orange(grid, detected) or find_table(grid, detected)
@@ -83,7 +83,9 @@ def _split_tidy(text: str, separator: str, lines: int, width: int) -> Grid | Non
             pa.BufferReader(text.encode()),
             arrow_csv.ReadOptions(column_names=names, use_threads=False),
             arrow_csv.ParseOptions(delimiter=separator, newlines_in_values=True),
-            arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+            arrow_csv.ConvertOptions(
+                check_utf8=False, column_types=dict.fromkeys(names, pa.string())
+            ),
         )
     except pa.ArrowInvalid:
         return None
