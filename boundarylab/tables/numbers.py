@@ -31,7 +31,7 @@ MISSING += ("#N/A", "#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!")
 # In lower case, and missing only among numbers or dates.
 NO_VALUE = frozenset(
     {word.lower() for word in MISSING}
-    | {"na", "n.a.", "n/d", "nd", "none", "nil", "missing", "unknown"}
+    | {"na", "n.a.", "n/d", "nd", "none", "nil", "missing", "unknown", "(blank)"}
     | {"-", "--", "---", "–", "—", ".", "..", "...", "…", "*"}
 )
 

@@ -189,6 +189,7 @@ def test_times_of_day_are_not_libsvm():
     "header",
     [
         "ripe\tsize\tplot\tmass\nno yes\tdiscrete\tc\tcontinuous\nclass\t\tmeta\t",
+        "Our fruit\n\nripe\tsize\tplot\tmass\t\n\nd\td\tc\tc\t\nc\t\ti\t\t",
         "cD#ripe\tD#size\tmC#plot\tC#mass",
     ],
 )

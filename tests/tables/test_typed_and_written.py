@@ -39,6 +39,7 @@ TABLE = read_table("\n".join(["Fees", *LINES, "", "Source: us"]).encode(), "fees
         ("rate", "8.500", 8.5, "8.5"),
         ("mass", "1.200 kg", 1200, "1200"),
         ("age", "unknown", None, ""),
+        ("age", "(blank)", None, ""),
         ("Paid", " YES", "Yes", "Yes"),
         ("Paid", "soon", "soon", "soon"),
         ("Paid", "", None, ""),
