@@ -53,7 +53,7 @@ def grow_tree(
 def grow_weighted(
     table: RankedTable, weights: Numbers, settings: TreeSettings, progress: Progress | None = None
 ) -> Tree:
-    """One tree, in which row i counts as `weights[i]` rows."""
+    """One tree, in which row i counts as `weights[i]` rows. The limits on size are in rows too."""
     leaves, growing = settings.max_leaves, settings
     if leaves and (settings.max_depth is None or settings.max_depth >= leaves):
         growing = replace(settings, max_depth=leaves - 1)  # no deeper node could be kept

@@ -18,16 +18,21 @@ SLACK = 1e-6  # the same for row counts, which missing values make fractional
 Impurity = Callable[[Floats], Floats]
 
 
+def total(values: Floats) -> Floats:
+    """Σ over the first axis. numpy's own sum is slower on as few as two rows."""
+    return values[0] + values[1] if len(values) == 2 else values.sum(axis=0)
+
+
 def entropy(counts: Floats) -> Floats:
     """H = −Σ p·log₂ p, in bits, where p = count / rows."""
-    p = counts / (counts.sum(axis=0) + TINY)
-    return 0 - (p * np.log2(p + TINY)).sum(axis=0)  # plain −Σ would give −0 for a pure node
+    p = counts / (total(counts) + TINY)
+    return 0 - total(p * np.log2(p + TINY))  # plain −Σ would give −0 for a pure node
 
 
 def gini(counts: Floats) -> Floats:
     """1 − Σ p², which is 1 − Σ count² / rows²."""
-    rows = counts.sum(axis=0)
-    return 1 - (counts**2).sum(axis=0) / (rows**2 + TINY)
+    rows = total(counts)
+    return 1 - total(counts**2) / (rows**2 + TINY)
 
 
 IMPURITIES: dict[str, Impurity] = {"gini": gini, "entropy": entropy}
@@ -35,8 +40,8 @@ IMPURITIES: dict[str, Impurity] = {"gini": gini, "entropy": entropy}
 
 def impurity_after(branches: Floats, impurity: Impurity = entropy) -> Floats:
     """Σ p(branch)·impurity(branch). With entropy, this is the conditional entropy."""
-    sizes = branches.sum(axis=0)
-    return (sizes * impurity(branches)).sum(axis=0) / (sizes.sum(axis=0) + TINY)
+    sizes = total(branches)
+    return total(sizes * impurity(branches)) / (total(sizes) + TINY)
 
 
 def information_gain(branches: Floats, rows: Floats, impurity: Impurity = entropy) -> Floats:
@@ -45,13 +50,13 @@ def information_gain(branches: Floats, rows: Floats, impurity: Impurity = entrop
     Only those rows are in `branches`. With `gini`, this is the Gini gain.
     """
     known = branches.sum(axis=1)
-    return known.sum(axis=0) / rows * (impurity(known) - impurity_after(branches, impurity))
+    return total(known) / rows * (impurity(known) - impurity_after(branches, impurity))
 
 
 def split_information(branches: Floats, rows: Floats) -> Floats:
     """The entropy of the branch sizes, with the rows that lack a value as one more branch."""
-    sizes = branches.sum(axis=0)
-    missing = np.maximum(rows - sizes.sum(axis=0), 0)
+    sizes = total(branches)
+    missing = np.maximum(rows - total(sizes), 0)
     return entropy(np.concatenate([sizes, [missing]]))
 
 

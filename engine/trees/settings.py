@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats
 from .checks import whole_number
-from .impurity import IMPURITIES, SLACK, Impurity
+from .impurity import IMPURITIES, SLACK, Impurity, total
 
 ALGORITHMS = ("id3", "c45", "cart", "gain_ratio")
 
@@ -64,7 +64,7 @@ class TreeSettings:
 
     def stops(self, counts: Floats, depth: int) -> dict[str, Bools | bool]:
         """Each reason to leave nodes unsplit without a search, and the nodes that it holds for."""
-        size = counts.sum(axis=0)
+        size = total(counts)
         # Small fractions of rows with missing values reach nearly every node. ID3 and CART, which
         # have no rule against tiny branches, would chase them until every leaf held a single row.
         negligible = SLACK if self.algorithm == "c45" else 0.5 - SLACK

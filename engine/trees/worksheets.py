@@ -14,7 +14,7 @@ from .impurity import SLACK, entropy, gini, information_gain
 from .levelwise import Batch, rank_columns
 from .levelwise.ranks import MISSING
 from .levelwise.sorting import SortedRows
-from .levelwise.thresholds import allowed_cuts, sides_of
+from .levelwise.thresholds import allowed_cuts
 from .routes import rows_at
 from .segments import sum_by
 from .selection import Scores, best_columns, rank_candidates, score_columns
@@ -57,8 +57,8 @@ class Worksheet:
             raise ValueError(f"column {feature} holds categories, which have no thresholds")
         histogram = SortedRows(batch, column[:, None]).merged()
         place = np.arange(1, len(histogram.rank))
-        total = histogram.counts.sum(axis=1, keepdims=True)
-        sides = sides_of(histogram.counts_before(place), 0 * total, total)
+        left = histogram.counts_before(place)
+        sides = np.stack([left, histogram.counts.sum(axis=1, keepdims=True) - left], axis=1)
         gain, gini_gain = (
             information_gain(sides, batch.size, by).clip(0) for by in (entropy, gini)
         )

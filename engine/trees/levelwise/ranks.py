@@ -44,18 +44,18 @@ class RankedTable:
 
 
 def rank_columns(X: Floats, y: Ints, is_category: Bools, classes: int) -> RankedTable:
-    values, (rows, columns) = np.ascontiguousarray(X.T), X.shape
+    rows, columns = X.shape
     ranks = np.zeros((columns + 1, rows), np.min_scalar_type(rows))
-    missing, distinct, step = np.isnan(values), [], max(1, BLOCK // rows)
+    distinct, step = [], max(1, BLOCK // rows)
     for start in range(0, columns, step):
         some = slice(start, min(start + step, columns))
-        block = np.where(missing[some], -np.inf, values[some])
+        block = np.fmax(X.T[some], -np.inf, order="C")  # a missing value sorts first
         order = block.argsort(axis=1) + np.arange(0, block.size, rows)[:, None]
         ordered = block.take(order)
         is_new = ordered > -np.inf
         is_new[:, 1:] &= ordered[:, 1:] != ordered[:, :-1]
         ranks[some].ravel()[order] = is_new.cumsum(axis=1, dtype=ranks.dtype)
-        distinct.append(ordered[is_new])
+        distinct.append(ordered.compress(is_new.ravel()))
     return RankedTable(
         y.astype(np.min_scalar_type(classes)),
         is_category,
@@ -63,5 +63,5 @@ def rank_columns(X: Floats, y: Ints, is_category: Bools, classes: int) -> Ranked
         ranks,
         np.concatenate(distinct),
         ranks[:-1].max(axis=1).astype(np.intp),
-        bool(missing.any()),
+        not ranks[:-1].all(),
     )

@@ -97,16 +97,17 @@ def _sort(
     if tag is not None:
         rest += tag.astype(kind) << label_bits
 
-    keys: Numbers = np.left_shift(batch.ranks_in(columns), shift, dtype=kind, order="C")
+    keys: Numbers = batch.ranks_in(columns).astype(kind, copy=False)
+    keys <<= shift
     keys += rest
     keys.sort(axis=1)
     keys -= node
-    rank, label = (keys >> shift).ravel(), (keys & (2**label_bits - 1)).ravel()
-    if tag is None:
-        return rank, label, None
-    keys &= (1 << shift) - 1
-    keys >>= label_bits
-    return rank, label, keys.ravel()
+    label = keys.ravel() & (2**label_bits - 1)
+    if tag is not None:
+        tag = (keys & ((1 << shift) - 1)).ravel()
+        tag >>= label_bits
+    keys >>= shift
+    return keys.ravel(), label, tag
 
 
 def _running_total(values: Numbers) -> Numbers:

@@ -10,7 +10,7 @@ from .histograms import Histograms
 from .questions import Candidates
 from .sorting import SortedRows
 
-CHUNK = 2**16  # counts scored at once, so that the arrays of the formula stay in cache
+CHUNK = 2**15  # counts scored at once, so that the arrays of the formula stay in cache
 BELOW_AND_ABOVE = np.array([[1], [0]])
 
 
@@ -44,12 +44,14 @@ def boundary_cuts(rows: SortedRows, allowed: Bools) -> Bools:
     return kept
 
 
-def sides_of(before: Floats, start: Floats, stop: Floats) -> Floats:
-    """The counts left and right of each cut, shaped (class, side, cut), from running counts."""
-    sides = np.empty((len(before), 2, before.shape[1]))
-    np.subtract(before, start, out=sides[:, 0])
-    np.subtract(stop, before, out=sides[:, 1])
-    return sides
+def sides_of(before: Floats, ends: Floats) -> Floats:
+    """The counts left and right of each cut, shaped (class, side, cut), written over `ends`.
+
+    Given are the running counts at each cut, and at the two ends of its histogram.
+    """
+    np.subtract(before, ends[:, 0], out=ends[:, 0])
+    np.subtract(ends[:, 1], before, out=ends[:, 1])
+    return ends
 
 
 def best_cuts(
@@ -58,25 +60,23 @@ def best_cuts(
     """The histograms that can be cut, each one's first best place, and the counts either side."""
     place = (boundary_cuts(bins, allowed) if isinstance(bins, SortedRows) else allowed).nonzero()[0]
     first = place.searchsorted(bins.bounds)
-    counts = bins.counts_before(np.concatenate([place, bins.bounds]))
-    before, edges = counts[:, : len(place)], counts[:, len(place) :]
-    start, stop = edges[:, :-1], edges[:, 1:]
+    counts = bins.counts_before(np.concatenate([place, bins.bounds[:-1], bins.bounds[1:]]))
+    before, ends = counts[:, : len(place)], counts[:, len(place) :].reshape(bins.classes, 2, -1)
 
     # The lower the impurity after a cut, the higher its gain.
+    cuts = first[1:] - first[:-1]
     after, step = np.empty(len(place)), CHUNK // bins.classes + 1
     for at in range(0, len(place), step):
-        inside = first if len(place) <= step else first.clip(at, at + step)
-        cuts, some = inside[1:] - inside[:-1], slice(at, at + step)
-        sides = sides_of(before[:, some], start.repeat(cuts, axis=1), stop.repeat(cuts, axis=1))
-        after[some] = impurity_after(sides, impurity)
+        inside = cuts if len(place) <= step else np.diff(first.clip(at, at + step))
+        sides = sides_of(before[:, at : at + step], ends.repeat(inside, axis=2))
+        after[at : at + step] = impurity_after(sides, impurity)
 
-    cuts = first[1:] - first[:-1]
     cell = cuts.nonzero()[0]
     first = first.take(cell)
     lowest = np.minimum.reduceat(after, first)
     best = (after <= (lowest + TIE).repeat(cuts.take(cell))).nonzero()[0]
     best = best.take(best.searchsorted(first))
-    sides = sides_of(counts.take(best, axis=1), start.take(cell, axis=1), stop.take(cell, axis=1))
+    sides = sides_of(counts.take(best, axis=1), ends.take(cell, axis=2))
     return cell, place.take(best), sides * bins.step
 
 
