@@ -13,3 +13,7 @@ FEWEST_ROWS = 3
 MAX_LIFTED_COLUMNS = 6000  # polynomial features
 MAX_COMPARED_WEIGHTS = 2000  # of a polynomial model that is tuned in every fold
 MAX_COMPARED_CELLS = 50_000_000  # its rows × weights
+MAX_TREE_COUNTS = 10_000_000  # leaves × classes that a single tree could reach
+MAX_FOREST_DRAWS = 10_000_000  # trees × rows per tree, which bounds the nodes
+MAX_FOREST_VOTES = 100_000_000  # trees × rows
+MAX_FOREST_COUNTS = 20_000_000  # rows × classes of one of its trees

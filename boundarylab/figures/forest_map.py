@@ -17,10 +17,7 @@ TINTS = tuple(np.linspace(0.03, 0.42, 64).round(3).tolist())
 
 
 def vote_map(forest: Forest, plane: Plane, after: Sequence[int] | None = None) -> Regions:
-    """A mark to go under the rows, as in `plane.chart(title, [vote_map(forest, plane)])`.
-
-    `after` gives the number of trees in each frame. The wider the lead, the stronger the tint.
-    """
+    """The wider the lead, the stronger the tint. `after` is the number of trees in each frame."""
     trees = np.array([forest.trees] if after is None else after)
     layers = 1 if forest.classes == 2 else forest.classes
     side = int(np.clip((MAP_VALUES / (len(trees) * layers)) ** 0.5, COARSEST, FINEST))

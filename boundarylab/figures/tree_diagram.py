@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 
 from boundarylab.datasets.dataset import Dataset
+from boundarylab.locale import N_, _, quantities
+from boundarylab.locale.formats import sentences
 from engine.arrays import Bools, Floats, Ints
 from engine.trees import Tree
 
@@ -18,16 +20,16 @@ from .marks import Boxes, Camera, Mark, Segments, Text
 from .palette import ACCENT, FAINT, INK, MUTED
 from .plane import class_keys
 from .scene import Chart, Words
-from .tree_diagram_words import LABEL, SMALL, TITLE, NodeTexts, TreeWords, leaf_count, node_texts
 from .tree_layout import arrange, unfolded
 from .tree_timing import Timing
+from .tree_words import LABEL, SMALL, TITLE, NodeTexts, TreeWords, node_texts
 
 WHOLE_UP_TO, MOST_NODES = 63, 27  # a larger tree starts folded to fewer nodes, to be readable
 MOST_IN_BAR = 5  # classes; the rest of the bar stays grey
 # Lengths are in the diagram's units. A node hangs from its top edge, which is its y.
 HEIGHT, LINE, BRANCH, PAD = 42, 16, 34, 4
 SMALLEST_VIEW = 400, 260
-HOW_TO_ZOOM = "Ctrl + scroll zooms, a drag pans, a double click resets."
+HOW_TO_ZOOM = N_("Ctrl + scroll zooms, a drag pans, a double click resets.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,13 +108,15 @@ class Diagram:
         opens_anyway = node in self.tree.parent[self._unfolded(others, node)]
         return sorted(others | {node} if opens_anyway == is_open else others)
 
-    def _life(self, which: Any = slice(None)) -> dict[str, Any]:
+    def _visibility(self, which: Any = slice(None)) -> dict[str, Any]:
         start, end = self._timing.present(self.nodes[which])
         return {"start": start, "end": end, "fade": True}
 
     def _box(self, which: Any, **style: Any) -> Boxes:
         x, y, half = self.x[..., which], self.y[which], self.half[which]
-        return Boxes(x - half, y, x + half, y - self.height, radius=4, **self._life(which) | style)
+        return Boxes(
+            x - half, y, x + half, y - self.height, radius=4, **self._visibility(which) | style
+        )
 
     def _edges(self, which: Ints, **style: Any) -> Segments:
         above = self._parent[which]
@@ -123,7 +127,7 @@ class Diagram:
             self.x[..., which],
             self.y[which] + 16,
         )
-        return Segments(*ends, width=width, **self._life(which) | style)
+        return Segments(*ends, width=width, **self._visibility(which) | style)
 
     def _bars(self) -> Boxes:
         shares = self.tree.frequencies[self.nodes]
@@ -136,24 +140,24 @@ class Diagram:
             for share in (stop - shares[at, code], stop)
         )
         y = self.y[at] - self.height
-        return Boxes(left, y + 4, right, y + 10, color=code, **self._life(at))
+        return Boxes(left, y + 4, right, y + 10, color=code, **self._visibility(at))
 
     def _text(self, texts: list[str], down: float | Floats, **style: Any) -> Text:
-        usual: dict[str, Any] = {"halo": False, "room": 2 * self.half - PAD, **self._life()}
+        usual: dict[str, Any] = {"halo": False, "room": 2 * self.half - PAD, **self._visibility()}
         return Text(self.x, self.y - down, texts, zooms=True, **usual | style)
 
-    def _titles(self, titles: list[list[str]], **life: Any) -> list[Mark]:
+    def _titles(self, titles: list[list[str]], **when: Any) -> list[Mark]:
         """A mark for each line, centred in the room above the small print."""
         lines = np.array([len(title) for title in titles])
         first = 12 + (self.height - HEIGHT - LINE * lines) / 2
-        style: dict[str, Any] = {"size": TITLE, "bold": True, "fade": False, **life}
+        style: dict[str, Any] = {"size": TITLE, "bold": True, "fade": False, **when}
         return [
             self._text(list(texts), first + LINE * line, **style)
             for line, texts in enumerate(zip_longest(*titles, fillvalue=""))
         ]
 
     def _handles(self, clickable: bool) -> list[Mark]:
-        """Under a node: what is folded away there or, where clicks are heard, a way to fold it."""
+        """Under a node: what is folded away there or, if it is clickable, a way to fold it."""
         at = np.flatnonzero(self.tree.branches[self.nodes] if clickable else self.hidden_branches)
         nodes, hidden = self.nodes[at], self.hidden_branches[at]
         labels = [
@@ -162,12 +166,12 @@ class Diagram:
         ]
         half = np.array([4 * len(label) + 4 for label in labels]) + 6 * (hidden > 0)
         x, y = self.x[..., at], self.y[at] - self.height
-        life: dict[str, Any] = {"start": self._timing.start[nodes], "end": self._timing.end[nodes]}
+        when: dict[str, Any] = {"start": self._timing.start[nodes], "end": self._timing.end[nodes]}
         colors = np.where(hidden, INK, FAINT), np.where(hidden, FAINT, INK)
         ids = -1 - nodes if clickable else None
         return [
-            Boxes(x - half, y + 1, x + half, y - 13, color=colors[0], radius=7, ids=ids, **life),
-            Text(x, y, labels, color=colors[1], size=14, dy=6, zooms=True, halo=False, **life),
+            Boxes(x - half, y + 1, x + half, y - 13, color=colors[0], radius=7, ids=ids, **when),
+            Text(x, y, labels, color=colors[1], size=14, dy=6, zooms=True, halo=False, **when),
         ]
 
     def marks(self, clickable: bool = False, lit: Sequence[int] = ()) -> list[Mark]:
@@ -185,7 +189,7 @@ class Diagram:
             self._box(everyone, color=tree.label[nodes], fill=0.22, width=1.2, **as_leaf),
             self._bars(),
             *self._titles([each.question for each in self.texts], **as_split),
-            *self._titles([each.verdict for each in self.texts], **as_leaf),
+            *self._titles([each.prediction for each in self.texts], **as_leaf),
             self._text([each.rows for each in self.texts], self.height - 31, size=SMALL),
             self._text([each.impurity for each in self.texts], self.height - 18, size=SMALL),
             self._text([each.answer for each in self.texts], -8, size=LABEL, halo=True),
@@ -215,12 +219,14 @@ class Diagram:
         figure = axes.figure(
             unit, unit, wheel_zoom=True, dragmode="pan", uirevision=self.tree.nodes
         )
-        alt = f"A decision tree with {leaf_count(self.tree.leaves)}."
+        alt = _("A decision tree with {leaves}.", leaves=quantities.leaves(self.tree.leaves))
         if self.tree.nodes > 1:
-            alt += f" Its first question is {TreeWords(self.tree, self.dataset).question(0)}"
-        note = HOW_TO_ZOOM
-        if self.hidden_branches.any():
-            note = f"Branches are folded away at each +. {note}"
+            question = TreeWords(self.tree, self.dataset).question(0)
+            alt = sentences(alt, _("Its first question: {question}", question=question))
+        note = _("Branches are folded away at each +.") if self.hidden_branches.any() else ""
+        if clickable:
+            note = _("Click a node to select it; + opens, − folds.")
+        note = sentences(note, _(HOW_TO_ZOOM))
         usual: dict[str, Any] = {"legend": class_keys(self.dataset.classes), "note": note}
         marks = [camera, *self.marks(clickable, lit), *over]
         return Chart(title, figure, marks, alt, **usual | panel)

@@ -1,4 +1,4 @@
-"""Where the nodes of a tree diagram go: as close as their outlines allow, and never overlapping."""
+"""Where the nodes of a tree diagram go: as close as their contours allow, and never overlapping."""
 
 import heapq
 import unicodedata
@@ -48,7 +48,7 @@ def wrapped(text: str, size: float, room: float) -> list[str]:
 
 
 def unfolded(timing: Timing, most: int, flipped: Collection[int] = (), reveal: int = 0) -> Ints:
-    """The nodes to draw, rising: about `most`, opening the longest-lived and most useful first.
+    """The nodes to draw, rising: about `most`. It opens the last to be pruned and most useful first.
 
     A node in `flipped` is folded if it would be open, and the other way round. The way to `reveal`
     is always open. Of very many branches, only the largest are drawn.
@@ -80,7 +80,7 @@ def unfolded(timing: Timing, most: int, flipped: Collection[int] = (), reveal: i
     return np.sort(drawn)
 
 
-class _Outline(NamedTuple):
+class _Contour(NamedTuple):
     """A subtree's edges at each level and its children's places, measured from its top node."""
 
     left: list[float]
@@ -96,7 +96,7 @@ def arrange(parent: Sequence[int], widths: Sequence[float], is_split: Bools) -> 
     children: list[list[int]] = [[] for _ in parent]
     for node in range(1, len(parent)):
         children[parent[node]].append(node)
-    outlines = [_joined(width, []) for width in widths]
+    contours = [_joined(width, []) for width in widths]
     offset = np.zeros(len(parent))
     x = np.zeros(is_split.shape)
     before = np.zeros(len(parent), bool)
@@ -109,8 +109,8 @@ def arrange(parent: Sequence[int], widths: Sequence[float], is_split: Bools) -> 
                 node = parent[node]
         for node in sorted(stale, reverse=True):
             below = children[node] if split[node] else []
-            outlines[node] = _joined(widths[node], [outlines[child] for child in below])
-            offset[below] = outlines[node].offsets
+            contours[node] = _joined(widths[node], [contours[child] for child in below])
+            offset[below] = contours[node].offsets
         x[frame], before = offset, split
     x[:, 1:][~is_split[:, parent[1:]]] = np.nan
     for node in range(1, len(parent)):
@@ -118,7 +118,7 @@ def arrange(parent: Sequence[int], widths: Sequence[float], is_split: Bools) -> 
     return x
 
 
-def _joined(width: float, subtrees: list[_Outline]) -> _Outline:
+def _joined(width: float, subtrees: list[_Contour]) -> _Contour:
     left: list[float] = []
     right: list[float] = []
     places = []
@@ -128,7 +128,7 @@ def _joined(width: float, subtrees: list[_Outline]) -> _Outline:
         right[: len(subtree.right)] = [edge + place for edge in subtree.right]
         places.append(place)
     middle = places[-1] // 2 if places else 0
-    return _Outline(
+    return _Contour(
         [-width / 2, *(edge - middle for edge in left)],
         [width / 2, *(edge - middle for edge in right)],
         [place - middle for place in places],

@@ -4,10 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.trees import Rectangles, Tree, node_regions
+from boundarylab.locale import _
+from boundarylab.locale.formats import sentences
+from engine.arrays import Bools, Floats, Ints
+from engine.trees import Rectangles, Tree, node_regions, rows_at
 
-from .marks import Boxes, Mark
+from . import maps
+from .marks import Boxes, Mark, Segments
 from .palette import ACCENT, INK
 from .plane import Plane
 from .tree_timing import Timing
@@ -15,13 +18,21 @@ from .tree_timing import Timing
 MOST_BOXES = 3000
 
 
+def tree_map(tree: Tree, plane: Plane, predicted: Ints, timing: Timing | None = None) -> list[Mark]:
+    """Marks to go under the rows. `predicted` is as in `maps.regions`."""
+    regions = maps.regions(plane, predicted, lambda: tree_regions(tree, plane, timing))
+    return [*regions, *split_lines(tree, plane, timing)]
+
+
+def map_note(plane: Plane) -> str:
+    lines = _("Straight lines: the splits that depend on these axes alone.")
+    return sentences(plane.note, lines if plane.shows_neighbours else "")
+
+
 def tree_regions(
     tree: Tree, plane: Plane, timing: Timing | None = None, most_boxes: int = MOST_BOXES
 ) -> list[Mark]:
-    """Marks to go under the rows, as in `plane.chart(title, tree_regions(tree, plane))`.
-
-    The purer a leaf, the stronger its tint.
-    """
+    """The tree itself on the plane. The purer a leaf, the stronger its tint."""
     node, boxes, final = _largest(tree, _regions(tree, plane), most_boxes)
     timing = timing or Timing.still(tree)
     start, end = np.where(final, timing.present(node), timing.as_leaf(node))
@@ -41,10 +52,43 @@ def tree_regions(
     ]
 
 
+def split_lines(tree: Tree, plane: Plane, timing: Timing | None = None) -> list[Mark]:
+    """Over the predictions for nearby rows, the splits that hold whatever the other columns are."""
+    if not plane.shows_neighbours or tree.feature[0] not in plane.columns:
+        return []
+    node, boxes, _final = _regions(tree, plane)
+    drawn = (_on_axes_alone(tree, plane) & np.isin(tree.feature, plane.columns))[node]
+    node, boxes = node[drawn][:MOST_BOXES], boxes[drawn][:MOST_BOXES]
+    at, edge = np.arange(len(node)), np.where(tree.feature[node] == plane.columns[0], 0, 2)
+    # Each category has a box. Its upper edge is a split if the next category goes another way.
+    high, is_category = boxes[at, edge + 1], tree.is_category[tree.feature[node]]
+    own, following = (tree.branch_taken(node, (high + half) * is_category) for half in (-0.5, 0.5))
+    boxes[at, edge] = boxes[at, edge + 1] = np.where(is_category, high, tree.threshold[node])
+    cuts, timing = ~is_category | (own != following), timing or Timing.still(tree)
+    start, end = timing.start[node[cuts]], timing.end[node[cuts]]
+    return [Segments(*_corners(boxes[cuts]), color=INK, width=1.0, start=start, end=end)]
+
+
+def _on_axes_alone(tree: Tree, plane: Plane) -> Bools:
+    """The nodes whose path from the root asks only about the map's columns."""
+    alone = np.append(True, np.isin(tree.feature[tree.parent[1:]], plane.columns))
+    for level in tree.levels[1:]:
+        alone[level] &= alone[tree.parent[level]]
+    return alone
+
+
+def node_opacity(tree: Tree, plane: Plane, node: int) -> Floats:
+    """For the drawn rows: those that do not reach the node are faint."""
+    opacity = np.full(len(plane.rows), 0.18)
+    opacity[rows_at(tree, plane.X, node)[0]] = 1
+    return opacity
+
+
 def region_outline(tree: Tree, plane: Plane, node: int, timing: Timing | None = None) -> Boxes:
-    """A frame around one node's region. It is empty unless the map shows that region."""
+    """A frame around one node's region. It is empty for the root, or if the map has no such region."""
     regions = _regions(tree, plane)
-    is_its = (regions.node == node) & (not plane.shows_neighbours)
+    is_exact = not plane.shows_neighbours or _on_axes_alone(tree, plane)[node]
+    is_its = (regions.node == node) & is_exact & (node > 0)
     start, end = (timing or Timing.still(tree)).present(np.array([node]))
     corners = _corners(regions.boxes[is_its])
     return Boxes(*corners, color=ACCENT, fill=0.0, width=4.0, start=start, end=end)

@@ -8,30 +8,15 @@ from .forest_scores import (
     held_out_errors,
     out_of_bag_errors,
     permutation_importances,
-    staged_votes,
     tally_votes,
 )
 from .grow import grow_tree
 from .impurity import entropy, gain_ratio, gini, information_gain
 from .maps import Rectangles, node_regions, vote_grids
 from .pessimistic import PessimisticReview, pessimistic_review, prune_pessimistic
-from .playback import (
-    accuracy_by_step,
-    predictions_by_step,
-    split_order,
-    split_steps,
-    staged_proba,
-    tree_after,
-)
+from .playback import accuracy_by_step, predictions_by_step, split_order, split_steps, tree_after
 from .pruning import Cut, PruningPath, pruning_path
-from .routes import (
-    Condition,
-    Route,
-    branch_condition,
-    conditions,
-    row_routes,
-    rows_at,
-)
+from .routes import Condition, Route, branch_condition, conditions, row_routes, rows_at
 from .settings import TreeSettings
 from .tree import Tree
 from .worksheets import ThresholdCurve, Worksheet, split_made, worksheet
@@ -74,8 +59,6 @@ __all__ = [
     "split_made",
     "split_order",
     "split_steps",
-    "staged_proba",
-    "staged_votes",
     "tally_votes",
     "tree_after",
     "vote_grids",

@@ -16,7 +16,6 @@ class Candidate:
     `ruled_out` is None, or one of:
       "one_value"          the node's rows have fewer than two different values here
       "too_few_rows"       the branches would be too small; shown is the best split regardless
-      "not_drawn"          in a forest, the column was not among those drawn for this node
       "min_gain"           the gain is below the minimum asked for
       "threshold_penalty"  C4.5: nothing is left of the gain after `penalty`
       "no_gain"            C4.5: the gain is 0
@@ -46,16 +45,8 @@ class Candidate:
         return self.counts.sum() + self.missing.sum()
 
     @property
-    def known_share(self) -> float:
-        return float(self.counts.sum() / self.rows)
-
-    @property
     def entropy(self) -> float:
         return float(entropy(self.counts.sum(axis=0)))
-
-    @property
-    def branch_entropies(self) -> Floats:
-        return entropy(self.counts.T)
 
     @property
     def conditional_entropy(self) -> float:
@@ -78,14 +69,6 @@ class Candidate:
     @property
     def gain_ratio(self) -> float:
         return float(gain_ratio(np.array(self.penalised_gain), np.array(self.split_information)))
-
-    @property
-    def gini_before(self) -> float:
-        return float(gini(self.counts.sum(axis=0))) if self.counts.any() else 0.0
-
-    @property
-    def branch_ginis(self) -> Floats:
-        return np.where(self.sizes > 0, gini(self.counts.T), 0.0)
 
     @property
     def gini(self) -> float:

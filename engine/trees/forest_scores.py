@@ -33,7 +33,7 @@ def held_out_errors(
 def out_of_bag_errors(
     forest: Forest, X: ArrayLike, y: ArrayLike, progress: Progress | None = None
 ) -> ErrorCurve:
-    """Errors on the training rows, each judged only by the trees that did not draw it.
+    """Errors on the training rows, each voted on only by the trees that did not draw it.
 
     Rows that have not yet been out of bag are left out.
     """
@@ -46,11 +46,6 @@ def out_of_bag_errors(
         tree, row = (bootstrap_counts(forest.keys[trees], len(table), forest.rows) == 0).nonzero()
         votes[trees[tree], row] = forest.vote(table, row, trees[tree])
     return _error_curve(votes, labels, forest.classes)
-
-
-def staged_votes(forest: Forest, X: ArrayLike, after: Sequence[int] | Ints) -> Ints:
-    """Each class's votes after each rising number of trees, shaped (after, rows, classes)."""
-    return tally_votes(forest.first(after[-1]).votes(X), forest.classes, list(after))
 
 
 def tally_votes(votes: np.ndarray, classes: int, after: Sequence[int]) -> Ints:

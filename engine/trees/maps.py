@@ -42,8 +42,6 @@ def node_regions(
     row = _checked_slice(tree.is_category, columns, reference)
     strips = []
     for column, (low, high) in zip(columns, (x_range, y_range), strict=True):
-        if not -np.inf < low <= high < np.inf:
-            raise ValueError(f"a range must be finite and rising, not {(low, high)}")
         codes = np.arange(np.ceil(low), np.floor(high) + 1) if tree.is_category[column] else None
         strips.append(np.array([[low, high]], float) if codes is None else _strips(codes))
     return _send_down(tree, np.zeros(1, np.intp), tree.is_category, columns, row, strips, True)
@@ -64,14 +62,9 @@ def vote_grids(
     """
     row = _checked_slice(forest.is_category, columns, reference)
     stages = [forest.trees] if after is None else list(after)
-    stages = [whole_number("a number of trees", stage, 1, forest.trees) for stage in stages]
-    if not stages or (np.diff(stages) < 0).any():
-        raise ValueError("the numbers of trees must rise, and there must be at least one")
     axes, strips = [], []
     for column, points in zip(columns, (xs, ys), strict=True):
         axis = np.asarray(points, float)
-        if axis.ndim != 1 or not len(axis) or not np.isfinite(axis).all() or any(np.diff(axis) < 0):
-            raise ValueError("a grid's coordinates must be a rising list of finite numbers")
         if forest.is_category[column]:
             axis = axis.round()
             strips.append(_strips(np.unique(axis)))

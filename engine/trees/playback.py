@@ -74,34 +74,15 @@ def accuracy_by_step(tree: Tree, step_of: Ints, steps: int, X: ArrayLike, y: Arr
 
 def predictions_by_step(tree: Tree, step_of: Ints, steps: int, X: ArrayLike) -> Ints:
     """Each row's class at each step, shaped (steps, rows); see `accuracy_by_step`."""
-    return most_likely(staged_proba(tree, X, step_of, np.full(tree.nodes, steps), steps))
-
-
-def staged_proba(tree: Tree, X: ArrayLike, start: Ints, end: Ints, frames: int) -> Floats:
-    """Class probabilities in every frame of an animation, shaped (frames, rows, classes).
-
-    Node i is split in the frames start[i] ≤ f < end[i], provided that its parent is. Each row goes
-    down the whole tree once. While a node is in the tree, the rows that reach it have its
-    frequencies in place of its parent's, so only those differences need adding up.
-    """
     table = checked_rows(X, tree.is_category)
-    appears, vanishes = np.zeros(tree.nodes, np.intp), np.full(tree.nodes, frames)
-    for level in tree.levels[1:]:
-        parent = tree.parent[level]
-        appears[level] = np.clip(start[parent], appears[parent], vanishes[parent])
-        vanishes[level] = np.clip(end[parent], appears[level], vanishes[parent])
+    appears = np.concatenate([[0], step_of[tree.parent[1:]]]).clip(max=steps)
     difference = tree.frequencies.copy()
     difference[1:] -= tree.frequencies[tree.parent[1:]]
     rows = np.arange(len(table))
-    change = np.zeros((frames + 1, len(table), tree.classes))
+    change = np.zeros((steps + 1, len(table), tree.classes))
     for row, node, weight in walk(tree, table, rows, np.zeros_like(rows), passing=True):
-        for label in range(tree.classes):
-            cell, amount = row * tree.classes + label, weight * difference[:, label].take(node)
-            np.add.at(change.ravel(), appears.take(node) * change[0].size + cell, amount)
-            np.add.at(change.ravel(), vanishes.take(node) * change[0].size + cell, -amount)
-    for frame in range(1, frames):  # several times quicker than cumsum along the first axis
-        change[frame] += change[frame - 1]
-    return change[:-1].clip(0, 1, out=change[:-1])
+        np.add.at(change, (appears[node], row), weight[:, None] * difference[node])
+    return most_likely(change[:-1].cumsum(axis=0))
 
 
 def _changes_on_one_route(

@@ -17,9 +17,8 @@ from .levelwise.sorting import SortedRows
 from .levelwise.thresholds import allowed_cuts
 from .routes import rows_at
 from .segments import sum_by
-from .selection import Scores, best_columns, rank_candidates, score_columns
+from .selection import Scores, rank_candidates, score_columns
 from .settings import TreeSettings
-from .splitmix import Keys, column_draws, derive
 from .tree import Tree
 
 
@@ -97,19 +96,15 @@ class Worksheet:
         return whole_number("feature", feature, 0, len(self.candidates) - 1)
 
 
-def worksheet(
-    tree: Tree, X: ArrayLike, y: ArrayLike, node: int = 0, weights: ArrayLike | None = None
-) -> Worksheet:
-    """Redo the search at a node. X, y and a forest's bootstrap `weights` are what it grew on."""
+def worksheet(tree: Tree, X: ArrayLike, y: ArrayLike, node: int = 0) -> Worksheet:
+    """Redo the search at a node of a tree from `grow_tree`. X and y are what it grew on."""
     table, settings = checked_rows(X, tree.is_category), tree.settings
     labels = checked_labels(y, len(table), tree.classes)
-    rows, weight = rows_at(tree, table, node, weights)
+    rows, weight = rows_at(tree, table, node)
     counts = tree.counts[node]
     if not np.allclose(sum_by(labels[rows], weight, tree.classes), counts, atol=1e-3):
-        raise ValueError("these are not the rows and weights that the tree was grown on")
+        raise ValueError("these are not the rows that the tree was grown on")
     key = np.array([tree.key], np.uint64)
-    for step in tree.path_to(node)[1:]:
-        key = derive(key, np.array([step - tree.first_child[tree.parent[step]]]))
     ranked = rank_columns(table, labels, tree.is_category, tree.classes)
     batch = Batch.of(ranked, rows, weight, np.array([len(rows)]), tree.size[[node]])
 
@@ -125,7 +120,6 @@ def worksheet(
     candidates = []
     for feature in range(tree.columns):
         reasons = {
-            "not_drawn": feature not in drawn,
             "one_value": barred[feature] and len(_values_present(batch, feature)) < 2,
             "too_few_rows": barred[feature],
         } | {reason: out[feature, 0] for reason, out in ruled_out.items()}
@@ -180,17 +174,6 @@ def split_made(tree: Tree, X: ArrayLike, y: ArrayLike, node: int) -> Candidate:
         groups = [tuple(tree.branch_categories(child).tolist()) for child in tree.children(node)]
     values, cut = table[rows, feature], None if groups else threshold
     return tabulate(values, labels[rows], weight, tree.classes, feature, cut, groups)
-
-
-def _drawn_and_best(
-    key: Keys, merit: Floats, settings: TreeSettings
-) -> tuple[list[int], list[int]]:
-    """The columns that the grower looked at, and the best of them; it took the first."""
-    order = np.concatenate(column_draws(key, len(merit), settings.features))[:, 0]
-    drawn, usable = order[: settings.features], np.flatnonzero(merit[order] > -np.inf)
-    if not len(usable) or usable[0] >= len(drawn):
-        drawn = order[: usable[0] + 1] if len(usable) else order
-    return drawn.tolist(), drawn[best_columns(merit[drawn])].tolist()
 
 
 def _tabulate(

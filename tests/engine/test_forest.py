@@ -15,7 +15,6 @@ from engine.trees import (
     held_out_errors,
     out_of_bag_errors,
     permutation_importances,
-    staged_votes,
     tally_votes,
     vote_grids,
 )
@@ -241,9 +240,3 @@ def test_votes_are_tallied_after_each_number_of_trees():
         [[1, 0, 0], [0, 0, 1]],
         [[1, 2, 0], [1, 0, 2]],
     ]
-
-
-def test_staged_votes_are_those_of_the_smaller_forests():
-    forest, X = grow_forest(*messy(0), 9, categorical=[2, 3]), messy(1)[0]
-    expected = [trees * forest.first(trees).predict_proba(X) for trees in (1, 2, 7)]
-    assert np.allclose(staged_votes(forest, X, np.array([1, 2, 7])), expected)

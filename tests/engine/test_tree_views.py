@@ -15,7 +15,6 @@ from engine.trees import (
     rows_at,
     split_order,
     split_steps,
-    staged_proba,
     tree_after,
 )
 from tests.engine.tree_samples import ALGORITHMS, messy
@@ -94,12 +93,3 @@ def test_a_map_needs_two_columns_and_values_for_the_rest():
         node_regions(tree, (0, 0), np.zeros(4), (0, 1), (0, 1))
     with pytest.raises(ValueError, match="needs a value in column 0"):
         node_regions(tree, (1, 3), [np.nan, 0, 0, 0], (0, 8), (0, 5))
-
-
-@given(st.integers(0, 10**6), st.sampled_from(ALGORITHMS), st.sampled_from([0, 0.2]))
-def test_each_frames_probabilities_are_those_of_its_own_tree(seed, algorithm, gaps):
-    tree = grow_tree(*messy(seed, gaps=gaps), algorithm, [2, 3])
-    X, random = messy(seed + 1, gaps=gaps)[0], np.random.default_rng(seed)
-    start, end = random.integers(0, 4, tree.nodes), random.integers(2, 14, tree.nodes)
-    expected = [tree.keeping((start <= f) & (f < end)).predict_proba(X) for f in range(8)]
-    assert np.allclose(staged_proba(tree, X, start, end, 8), expected)

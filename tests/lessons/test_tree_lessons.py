@@ -30,7 +30,9 @@ def test_idtrap_fools_gain_and_gain_ratio_but_not_c45():
     assert (candidates(app)["ID"], candidates(app)["outlook"]) == (["0.247", "wins"], ["0.156", ""])
     app = app.set("algorithm", "c45")
     assert candidates(app)["ID"][1] == "ruled out" and "ID?" not in diagram_words(app)
-    assert panel(app, "Candidates")["note"] == "ID: two branches must hold 2 rows each."
+    assert (
+        panel(app, "Candidates")["note"] == "“ID” is ruled out. Two branches must hold 2 rows each."
+    )
 
 
 def test_pruning_helps_until_it_goes_too_far():

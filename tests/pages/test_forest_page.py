@@ -13,12 +13,12 @@ from boundarylab.figures.forest_map import FULL, vote_map
 from boundarylab.figures.plane import Plane
 from boundarylab.topics.forest import settings
 from boundarylab.topics.forest.flipping import run_trials
-from boundarylab.topics.forest.importances import measure
-from boundarylab.topics.forest.training import Plan, grow, usual_trees
+from boundarylab.topics.forest.importances import accuracy_lost
+from boundarylab.topics.forest.training import ForestOptions, grow, usual_trees
 from engine import grow_forest
 from tests.driver import address, at_rest, headline, open_page, scenes, words
 
-USUAL = Plan(100, 150, 1, None, 1)
+USUAL = ForestOptions(100, 150, 1, None, 1)
 
 
 def problem_of(code="overlap", seed=0):
@@ -107,23 +107,23 @@ def noisy(rows, columns):
 
 def test_importances_agree_with_scikit_learn_and_find_the_noise():
     problem = noisy(800, 4)
-    found = measure(grow(problem, Plan(100, 600, 2, None, 1)).forest, problem)
+    forest = grow(problem, ForestOptions(100, 600, 2, None, 1)).forest
     theirs = RandomForestClassifier(random_state=0).fit(problem.X_train, problem.y_train)
-    assert found.impurity == pytest.approx(theirs.feature_importances_, abs=0.03)
-    first, second, *noise = found.lost.mean(axis=0)
+    assert forest.importances == pytest.approx(theirs.feature_importances_, abs=0.03)
+    first, second, *noise = accuracy_lost(forest, problem).mean(axis=0)
     assert first > second > 0.1 and np.abs(noise).max() < 0.02
 
 
 def test_large_tables_start_smaller_and_refuse_what_would_not_fit():
     assert [usual_trees(noisy(rows, 20)) for rows in (200, 10_000, 100_000)] == [100, 20, 10]
     large = noisy(400_000, 2)
-    with pytest.raises(DataError, match=r"limit is 33 trees.*fewer rows a tree"):
-        grow(large, Plan(50, 300_000, 1, None, 1))
+    with pytest.raises(DataError, match=r"limit is 33 trees.*fewer rows per tree"):
+        grow(large, ForestOptions(50, 300_000, 1, None, 1))
 
 
 def test_growth_reports_progress_and_can_be_abandoned():
     shares = []
-    grow(noisy(4000, 4), Plan(50, 3000, 2, None, 1), shares.append)
+    grow(noisy(4000, 4), ForestOptions(50, 3000, 2, None, 1), shares.append)
     assert len(shares) > 20 and shares == sorted(shares) and shares[-1] == 1
 
     def interrupt(share):

@@ -55,7 +55,7 @@ def test_limits_give_scikit_learns_rules_and_importances(link, settings):
     sizes = theirs.tree_.n_node_samples[theirs.tree_.feature < 0]
     assert numbers(tables(app)[0]["rows"]) == sorted(sizes, reverse=True)
     for name, share in zip(("x₁", "x₂"), theirs.feature_importances_, strict=True):
-        assert f"{name} {share:.1%}" in panel(app, "Importance", 1)["alt"]
+        assert f"{name}: {share:.1%}" in panel(app, "Importance", 1)["alt"]
 
 
 def test_weather_worksheet_has_quinlans_numbers():
@@ -71,7 +71,7 @@ def test_weather_worksheet_has_quinlans_numbers():
     app = app.set("node", 3)
     assert "where outlook is sunny" in words(app) and address(app)["node"] == "4"
     assert numbers(tables(app)[0]["gain"]) == [0, 0.571, 0.971, 0.020]
-    assert tables(app)[0]["verdict"][0] == "out: only one value here"
+    assert tables(app)[0]["verdict"][0] == "Ruled out. It has only one value here."
 
 
 def test_accidents_worksheet():
@@ -139,7 +139,7 @@ def test_the_pruning_tab_leads_to_the_nine_row_example():
 def test_pessimistic_pruning_keeps_the_weather_tree_and_cuts_an_overfitted_one():
     app = open_page("tree", "data=weather&algorithm=c45&prune=pessimistic&view=pruning")
     table = tables(app)[0]
-    assert table["verdict"] == ["kept"] * 3
+    assert table["verdict"] == ["It is kept."] * 3
     pure_leaves = sum(n * (1 - 0.25 ** (1 / n)) for n in (2, 3))
     assert numbers(table["expected of its branches"])[0] == pytest.approx(pure_leaves, abs=5e-4)
     app = open_page("tree", "prune=pessimistic&view=rules")
@@ -174,7 +174,7 @@ def test_a_typed_row_with_a_gap_divides_and_an_unseen_category_stops():
 @pytest.mark.parametrize(
     ("link", "said", "argument"),
     [
-        ("step=3", "after 3 splits, with 4 leaves", "max_leaf_nodes=4"),
+        ("step=3", "after split 3, with 4 leaves", "max_leaf_nodes=4"),
         ("prune=alpha&alpha=1.1", "at α = 1, with 10 leaves", "ccp_alpha=1 / train.sum()"),
     ],
 )
@@ -200,7 +200,7 @@ def test_a_node_that_the_tree_lacks_falls_back_to_the_root():
 
 
 def test_a_tree_too_large_to_hold_is_refused_with_a_way_out(monkeypatch):
-    monkeypatch.setattr(training, "MOST_COUNTS", 200)
+    monkeypatch.setattr(training, "MAX_TREE_COUNTS", 200)
     app = open_page("tree")
     assert "could reach 150 leaves of 2 classes" in words(app)
     assert "test accuracy" in headline(app.set("depth", 6))

@@ -10,14 +10,14 @@ from boundarylab.datasets.problem import split
 from boundarylab.figures import tree_map
 from boundarylab.figures.plane import Plane
 from boundarylab.figures.tree_diagram import Diagram
-from boundarylab.figures.tree_diagram_words import TreeWords
+from boundarylab.figures.tree_words import TreeWords
 from boundarylab.topics.tree.stages import alpha_pruning, growth, pessimistic_pruning
 from boundarylab.topics.tree.svg import tree_svg
-from boundarylab.topics.tree.training import Plan, grow, with_ids
+from boundarylab.topics.tree.training import GrowthOptions, grow, with_ids
 from engine.trees import grow_tree, prune_pessimistic
 
 LONG = "a very long column name that goes on and on " * 3
-FILMS = {
+STAGES = {
     "growth": growth,
     "alpha": lambda grown: alpha_pruning(grown, "gini"),
     "pessimistic": pessimistic_pruning,
@@ -33,47 +33,47 @@ def grown_on(seed, rows=120, algorithm="id3", gaps=0.1):
     features = Feature(LONG), Feature("含糖率"), Feature("</text><script>", categories)
     dataset = Dataset(X, y, features, ("是", "<no>", LONG), "a & b")
     criterion = "gini" if algorithm == "cart" else "entropy"
-    return grow(split(dataset, 0.25, 0), Plan(algorithm, criterion, None, None, 1, 0.0))
+    return grow(split(dataset, 0.25, 0), GrowthOptions(algorithm, criterion, None, None, 1, 0.0))
 
 
 @settings(max_examples=15, deadline=None)
-@given(st.integers(0, 999), st.sampled_from(list(FILMS)), st.sampled_from(["id3", "cart"]))
-def test_no_two_nodes_overlap_in_any_frame(seed, film, algorithm):
-    stages = FILMS[film](grown_on(seed, algorithm=algorithm))
-    tree = stages.grown.tree
-    diagram = Diagram(tree, stages.grown.problem.dataset, stages.timing, most_nodes=999)
+@given(st.integers(0, 999), st.sampled_from(list(STAGES)), st.sampled_from(["id3", "cart"]))
+def test_no_two_nodes_overlap_in_any_frame(seed, kind, algorithm):
+    stages = STAGES[kind](grown_on(seed, algorithm=algorithm))
+    tree = stages.tree
+    diagram = Diagram(tree, stages.problem.dataset, stages.timing, most_nodes=999)
     for frame, x in enumerate(np.atleast_2d(diagram.x)):
-        assert diagram.nodes[~np.isnan(x)].tolist() == stages.tree_at(frame).origin.tolist()
+        assert diagram.nodes[~np.isnan(x)].tolist() == stages.timing.tree_at(frame).origin.tolist()
         for level in np.unique(diagram.y):
             at = ~np.isnan(x) & (diagram.y == level)
             assert ((x + diagram.half)[at][:-1] < (x - diagram.half)[at][1:]).all()
 
 
-@pytest.mark.parametrize("film", FILMS)
+@pytest.mark.parametrize("kind", STAGES)
 @pytest.mark.parametrize("rows", [120, 1500])
-def test_every_frame_agrees_with_its_own_tree(film, rows):
-    stages = FILMS[film](grown_on(1, rows, "cart"))
-    problem = stages.grown.problem
+def test_every_frame_agrees_with_its_own_tree(kind, rows):
+    stages = STAGES[kind](grown_on(1, rows, "cart"))
+    problem = stages.problem
     predicted = stages.predictions(problem.X_scored)
     assert len(stages.steps) <= 65
     for frame in range(len(stages.steps)):
-        tree = stages.tree_at(frame)
+        tree = stages.timing.tree_at(frame)
         answers = tree.predict(problem.X_scored)
         assert (predicted[frame] == answers).all()
         assert stages.scored_errors[frame] == (answers != problem.y_scored).sum()
         assert stages.leaves[frame] == tree.leaves
-        if film == "alpha":
+        if kind == "alpha":
             assert tree.leaves == stages.path.tree_at(stages.alphas[frame]).leaves
-    if film == "pessimistic":
-        assert tree.origin.tolist() == prune_pessimistic(stages.grown.tree).origin.tolist()
+    if kind == "pessimistic":
+        assert tree.origin.tolist() == prune_pessimistic(stages.tree).origin.tolist()
 
 
-@pytest.mark.parametrize("film", FILMS)
+@pytest.mark.parametrize("kind", STAGES)
 @pytest.mark.parametrize("columns", [(0, 1), (2, 0), (1,)])
-def test_the_rectangles_tile_the_map_in_the_predicted_colours(film, columns):
-    stages = FILMS[film](grown_on(2))
-    plane = Plane(stages.grown.problem, columns)
-    (boxes,) = tree_map.tree_regions(stages.grown.tree, plane, stages.timing)
+def test_the_rectangles_tile_the_map_in_the_predicted_colours(kind, columns):
+    stages = STAGES[kind](grown_on(2))
+    plane = Plane(stages.problem, columns)
+    (boxes,) = tree_map.tree_regions(stages.tree, plane, stages.timing)
     left, right, bottom, top = plane.extent
     for frame in range(len(stages.steps)):
         shown = (boxes.start <= frame) & (frame < boxes.end)
@@ -82,14 +82,14 @@ def test_the_rectangles_tile_the_map_in_the_predicted_colours(film, columns):
         rows = np.tile(plane.reference, (shown.sum(), 1))
         centres = np.column_stack([boxes.x + boxes.x1, boxes.y + boxes.y1])[shown] / 2
         rows[:, list(columns)] = centres[:, : len(columns)]
-        assert (stages.tree_at(frame).predict(rows) == boxes.color[shown]).all()
+        assert (stages.timing.tree_at(frame).predict(rows) == boxes.color[shown]).all()
 
 
 def test_a_mostly_missing_category_is_held_at_its_commonest_known_value():
     X = np.column_stack([np.zeros((12, 2)), [0, 1, 1, 1, *[np.nan] * 8]])
     features = Feature("u"), Feature("v"), Feature("boat", ("a", "b"))
     dataset = Dataset(X, np.array([0, 1, 1, 1] + [0, 1] * 4), features, ("no", "yes"), "y")
-    grown = grow(split(dataset, 0, 0), Plan("id3", "entropy", None, None, 1, 0.0))
+    grown = grow(split(dataset, 0, 0), GrowthOptions("id3", "entropy", None, None, 1, 0.0))
     (boxes,) = tree_map.tree_regions(grown.tree, Plane(grown.problem, (0, 1)))
     assert grown.tree.feature[0] == 2 and boxes.color.tolist() == [1]
 
@@ -105,7 +105,7 @@ def test_a_huge_tree_tiles_the_map_with_few_rectangles():
 
 def test_a_tree_of_ids_paints_the_whole_map_with_the_roots_answer():
     plane = with_ids(Plane(grown_on(4).problem, (0, 1)))
-    tree = grow(plane.problem, Plan("id3", "entropy", None, None, 1, 0.0)).tree
+    tree = grow(plane.problem, GrowthOptions("id3", "entropy", None, None, 1, 0.0)).tree
     (boxes,) = tree_map.tree_regions(tree, plane)
     assert tree.leaves == 90 and boxes.color.tolist() == [plane.problem.majority]
     diagram = Diagram(tree, plane.problem.dataset, reveal=90)

@@ -1,7 +1,6 @@
 """Single trees of a forest on the map, each with the rows that it drew."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -10,10 +9,10 @@ from boundarylab.figures.marks import Mark, Points
 from boundarylab.figures.palette import CIRCLE, CROSS, INK, MUTED, class_shape
 from boundarylab.figures.plane import Plane
 from boundarylab.figures.scene import Chart, Key, Words
-from boundarylab.figures.tree_map import tree_regions
+from boundarylab.figures.tree_map import map_note, split_lines, tree_regions
 from boundarylab.locale import _
 from boundarylab.locale.formats import sentences
-from engine.arrays import Ints
+from engine.arrays import Floats, Ints
 from engine.trees import Tree
 
 MOST_BOXES = 600  # of each tree, where a picture holds many trees
@@ -22,13 +21,12 @@ MOST_BOXES = 600  # of each tree, where a picture holds many trees
 def tree_maps(trees: Sequence[Tree], plane: Plane) -> list[Mark]:
     """Each tree in a frame of its own."""
     predicted = np.array([tree.predict(plane.X) for tree in trees])
-    return maps.regions(
-        plane,
-        predicted,
-        lambda: maps.one_a_frame(
-            [tree_regions(each, plane, most_boxes=MOST_BOXES) for each in trees]
-        ),
-    )
+
+    def exact() -> list[Mark]:
+        return maps.one_a_frame([tree_regions(each, plane, None, MOST_BOXES) for each in trees])
+
+    lines = maps.one_a_frame([split_lines(each, plane) for each in trees])
+    return [*maps.regions(plane, predicted, exact), *lines]
 
 
 def on_drawn_rows(plane: Plane, values: Ints) -> Ints:
@@ -39,7 +37,7 @@ def on_drawn_rows(plane: Plane, values: Ints) -> Ints:
 
 
 def sample_chart(
-    plane: Plane, title: Words, under: Sequence[Mark], draws: Ints, **panel: Any
+    plane: Plane, title: Words, under: Sequence[Mark], draws: Ints, opacity: Floats | float = 1.0
 ) -> Chart:
     """`draws` is how often each of the map's rows was drawn: (rows,), or (frames, rows)."""
     training = ~plane.is_test
@@ -49,7 +47,8 @@ def sample_chart(
         color=np.where(times, y, MUTED),
         shape=np.where(times, class_shape(y), CROSS),
         size=np.array([usual - 2, usual - 1, usual + 2, usual + 5])[np.minimum(times, 3)],
+        opacity=np.broadcast_to(opacity, training.shape)[training],
     )
-    legend = [Key("drawn", INK, CIRCLE), Key("out of bag", MUTED, CROSS)]
-    note = sentences(_("Larger marks were drawn more than once."), plane.meaning)
-    return plane.chart(title, under, dots=dots, legend=legend, note=note, **panel)
+    legend = [Key(_("in the sample"), INK, CIRCLE), Key(_("out of bag"), MUTED, CROSS)]
+    note = sentences(_("Larger marks were drawn more than once."), map_note(plane))
+    return plane.chart(title, under, dots=dots, legend=legend, note=note, span=4)

@@ -5,21 +5,13 @@ from math import isqrt
 from typing import Any
 
 from boundarylab.datasets.problem import Problem
-from boundarylab.locale import N_
+from boundarylab.locale import N_, _
 from boundarylab.views import model_settings
 from boundarylab.views.blocks import Block
 from boundarylab.views.context import Context
-from boundarylab.views.settings import (
-    Number,
-    Pick,
-    Picks,
-    Playhead,
-    Setting,
-    Slider,
-    tabs_setting,
-)
+from boundarylab.views.settings import Number, Pick, Picks, Playhead, Setting, Slider, tabs_setting
 
-from .training import Plan, usual_trees
+from .training import ForestOptions, usual_trees
 
 NODE = Pick(
     "node", N_("Node"), N_("The open tree's node, counted level by level from the root."), 0
@@ -38,10 +30,10 @@ TREES = Slider(
 )
 SAMPLE = Slider(
     "sample",
-    N_("Rows a tree"),
+    N_("Rows per tree"),
     N_(
-        "How many rows each tree draws, as a percentage of the training rows. It draws with "
-        "replacement, so even at 100% about a third are left out."
+        "The size of each tree's bootstrap sample, as a percentage of the training rows. It is "
+        "drawn with replacement, so even at 100% about a third are left out."
     ),
     100,
     (1, 2, 5, 10, 20, 30, 50, 75, 100),
@@ -50,11 +42,10 @@ SAMPLE = Slider(
 )
 DRAWN = Slider(
     "per_split",
-    N_("Features a split"),
+    N_("Features per split"),
     N_(
         "Each split chooses among this many features, drawn afresh. Fewer make the trees less "
-        "alike. "
-        "It starts at the square root of the number of features, rounded down."
+        "alike; all of them is plain bagging. It starts at the square root of their number."
     ),
     1,
     (*range(1, 11), 12, 15, 20, 30, 50, 100, 200, 500, 1000),
@@ -106,17 +97,17 @@ VIEW = tabs_setting(
 )
 
 
-def choose_plan(problem: Problem, ctx: Context) -> Generator[Block, None, Plan]:
+def choose_options(problem: Problem, ctx: Context) -> Generator[Block, None, ForestOptions]:
     columns = len(problem.dataset.features)
     trees = TREES.but(default=usual_trees(problem))
     drawn = DRAWN.but(
         default=isqrt(columns),
         values=sorted({isqrt(columns), columns, *(n for n in DRAWN.values if n < columns)}),
-        wording=lambda count: f"{count} of {columns}",
+        wording=lambda count: _("{count} of {total}", count=count, total=columns),
     )
     shown: list[Setting[Any]] = [trees, SAMPLE, *[drawn] * (columns > 1), DEPTH]
     yield ctx.toolbar(*shown, more=[MIN_LEAF])
-    return Plan(
+    return ForestOptions(
         ctx.get(trees),
         max(1, round(len(problem.train) * ctx.get(SAMPLE) / 100)),
         ctx.get(drawn),

@@ -3,24 +3,26 @@
 import numpy as np
 
 from boundarylab.figures import axes
+from boundarylab.figures.charts import Series, curves
 from boundarylab.figures.forest_map import vote_map
 from boundarylab.figures.maps import regions
-from boundarylab.figures.marks import Line, Mark, Points, Segments
+from boundarylab.figures.marks import Points, Segments
 from boundarylab.figures.palette import CIRCLE, INK, MUTED, TEAL, TEST
 from boundarylab.figures.plane import Plane
 from boundarylab.figures.scene import Axis, Chart, Key, Scene, Score
 from boundarylab.figures.scores import baseline_score
-from boundarylab.locale.formats import counted, percent
-from engine.arrays import Floats, Ints, Progress
+from boundarylab.locale import _, quantities
+from boundarylab.locale.formats import percent, sentences
+from engine.arrays import Ints, Progress
 from engine.trees import ErrorCurve, tally_votes
 
 from . import maps
-from .training import Grown
+from .training import ScoredForest
 
 SECONDS_A_FRAME = 0.45
 
 
-def timeline(grown: Grown, plane: Plane, progress: Progress | None = None) -> Scene:
+def timeline(grown: ScoredForest, plane: Plane, progress: Progress | None = None) -> Scene:
     forest, sizes = grown.forest, grown.sizes.tolist()
     draws, distinct = [], []
     for frame, size in enumerate(sizes):
@@ -31,22 +33,20 @@ def timeline(grown: Grown, plane: Plane, progress: Progress | None = None) -> Sc
         distinct.append(int(np.count_nonzero(sample)))
     newest = maps.tree_maps([forest.tree(size - 1) for size in sizes], plane)
     predicted = tally_votes(forest.votes(plane.X), forest.classes, sizes).argmax(axis=-1)
+    counts = [quantities.trees(size) for size in sizes]
+    titles = [_("Vote of {trees}", trees=count) for count in counts]
+    votes = regions(plane, predicted, lambda: [vote_map(forest, plane, sizes)])
+    dots, note = plane.dots(ids=plane.rows), plane.note
+    if not plane.shows_neighbours:
+        note = sentences(_("The fainter the tint, the closer the vote."), note)
+    alone = [_("Tree {number} alone", number=size) for size in sizes]
     panels = [
-        plane.chart(
-            [f"Vote of {counted(size, 'tree')}" for size in sizes],
-            regions(plane, predicted, lambda: [vote_map(forest, plane, sizes)]),
-            predicted,
-            dots=plane.dots(ids=plane.rows),
-            span=5,
-            note=plane.note or "The fainter the tint, the closer the vote.",
-        ),
-        maps.sample_chart(
-            plane, [f"Tree {size} alone" for size in sizes], newest, np.array(draws), span=4
-        ),
+        plane.chart(titles, votes, predicted, dots=dots, span=5, note=note),
+        maps.sample_chart(plane, alone, newest, np.array(draws)),
         _errors(grown),
     ]
-    labels = [f"{size} of {counted(forest.trees, 'tree')}" for size in sizes]
-    axis = Axis("Trees", grown.sizes.astype(float), labels, seconds=SECONDS_A_FRAME * len(sizes))
+    labels = [_("{count} of {trees}", count=size, trees=counts[-1]) for size in sizes]
+    axis = Axis(_("Trees"), grown.sizes.astype(float), labels, seconds=SECONDS_A_FRAME * len(sizes))
     captions = [_caption(grown, *each) for each in zip(sizes, distinct, strict=True)]
     return Scene(panels, axis, captions, _scores(grown))
 
@@ -60,66 +60,79 @@ def _average_tree(curve: ErrorCurve, trees: int) -> float:
 def _accuracy(name: str, curve: ErrorCurve, sizes: Ints) -> Score:
     errors, rows = curve.forest[sizes - 1].tolist(), curve.scored[sizes - 1].tolist()
     details = [
-        f"{round(error * count):,} wrong of {count:,}" if count else "no row yet"
+        _("{wrong} wrong of {rows}", wrong=round(error * count), rows=count)
+        if count
+        else _("no row yet")
         for error, count in zip(errors, rows, strict=True)
     ]
-    return Score(f"{name} accuracy", [percent(1 - error) for error in errors], details)
+    return Score(name, [percent(1 - error) for error in errors], details)
 
 
-def _scores(grown: Grown) -> list[Score]:
+def _scores(grown: ScoredForest) -> list[Score]:
     problem, sizes = grown.problem, grown.sizes
     alone = [percent(1 - _average_tree(grown.unseen, size)) for size in sizes.tolist()]
     return [
-        _accuracy(problem.judged_on, grown.judged, sizes),
+        _accuracy(problem.accuracy_label, grown.scored, sizes),
         baseline_score(problem),
-        _accuracy("out-of-bag", grown.out_of_bag, sizes),
-        Score("one tree alone", alone, f"mean {grown.unseen_name} accuracy"),
+        _accuracy(_("out-of-bag accuracy"), grown.out_of_bag, sizes),
+        Score(_("one tree alone"), alone, _("mean accuracy on {unseen}", unseen=grown.unseen_rows)),
     ]
 
 
-def _caption(grown: Grown, size: int, distinct: int) -> str:
+def _caption(grown: ScoredForest, size: int, distinct: int) -> str:
     forest, curve = grown.forest, grown.unseen
-    drew = (
-        f"Tree {size} drew {counted(forest.rows, 'row')}, {distinct:,} of them different, and left "
-        f"{forest.training_rows - distinct:,} out of bag."
+    drew = _(
+        "Tree {number} drew a bootstrap sample of {rows}, {distinct} of them different, and left "
+        "{left} out of bag.",
+        number=size,
+        rows=quantities.rows(forest.rows),
+        distinct=distinct,
+        left=forest.training_rows - distinct,
     )
-    together, alone = float(curve.forest[size - 1]), _average_tree(curve, size)
+    together, alone = float(curve.forest[size - 1]), percent(_average_tree(curve, size))
     if np.isnan(together):
         return drew
-    rows = f"the {grown.unseen_name} rows"
-    if size == 1:
-        return f"{drew} It gets {percent(alone)} of {rows} wrong."
-    ties = " A tied vote goes to the first class." * (size == 2)
-    return (
-        f"{drew} On average a tree gets {percent(alone)} of {rows} wrong; "
-        f"the vote of {size} gets {percent(together)} wrong.{ties}"
+    errors = _(
+        "On average a tree gets {alone} of {unseen} wrong; the vote of {count} gets {vote} wrong."
     )
+    if size == 1:
+        errors = _("It gets {alone} of {unseen} wrong.")
+    errors = errors.format(
+        alone=alone, unseen=grown.unseen_rows, count=size, vote=percent(together)
+    )
+    return sentences(drew, errors, _("A tied vote goes to the first class.") if size == 2 else "")
 
 
-def _errors(grown: Grown) -> Chart:
-    trees, shown = np.arange(1, grown.forest.trees + 1), grown.sizes[:, None]
-    curves: dict[str, tuple[Floats, int]] = {"out of bag": (grown.out_of_bag.forest, TEAL)}
+def _errors(grown: ScoredForest) -> Chart:
+    trees = np.arange(1, grown.forest.trees + 1)
+    series = [Series(_("out of bag"), grown.out_of_bag.forest, TEAL)]
     if len(grown.problem.test):
-        curves["test"] = grown.judged.forest, TEST
+        series.append(Series(_("test"), grown.scored.forest, TEST))
     single = grown.unseen.single
     average = np.array([[_average_tree(grown.unseen, size)] for size in grown.sizes.tolist()])
     ends = 0.85, 1.25 * max(len(trees), 3)
     joined = grown.sizes.searchsorted(trees)
-    marks: list[Mark] = [
+    under = [
         Points(trees, single, color=MUTED, size=4, opacity=0.6, start=joined),
         Segments(ends[0], average, ends[1], average, color=INK, dashed=True),
     ]
-    for errors, color in curves.values():
-        marks.append(Line(trees, errors, color=color, opacity=0.2, width=1.5))
-        marks.append(Line(trees, errors, upto=shown - 1, head=True, color=color))
-    worst = np.nan_to_num([single, *(errors for errors, _ in curves.values())]).max()
+    worst = np.nan_to_num([single, *(each.values for each in series)]).max()
     top = min(axes.round_up(max(1.05 * worst, 0.05)), 1.03)
-    ticks = [1, 3, 10, 30, 100, 300]
-    along = axes.axis("trees", ends, log=True, tickvals=ticks)
-    figure = axes.figure(along, axes.axis("", (-0.02 * top, top), tickformat=".1~%"))
-    figure["layout"]["margin"]["l"] = 38
-    legend = [Key(name, color) for name, (_, color) in curves.items()]
-    legend += [Key("each tree", MUTED, CIRCLE), Key("their mean", INK, dashed=True)]
-    alt = f"The vote's error, {' and '.join(curves)}, as trees join, beside each tree's own."
-    note = "Out of bag: each training row is judged only by the trees that did not draw it."
-    return Chart("Error", figure, marks, alt, span=3, legend=legend, note=note)
+    x = axes.axis(_("trees"), ends, log=True, tickvals=[1, 3, 10, 30, 100, 300])
+    y = axes.axis("", (-0.02 * top, top), tickformat=".1~%")
+    chart = curves(
+        _("Error"),
+        x,
+        y,
+        trees,
+        series,
+        upto=grown.sizes - 1,
+        ahead=True,
+        under=under,
+        keys=[Key(_("each tree"), MUTED, CIRCLE), Key(_("their mean"), INK, dashed=True)],
+        alt=_("The vote's error as trees join, beside each tree's own."),
+        note=_("Out of bag: only the trees that did not draw a training row vote on it."),
+        span=3,
+    )
+    chart.figure["layout"]["margin"]["l"] = 38
+    return chart

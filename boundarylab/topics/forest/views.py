@@ -6,11 +6,8 @@ from boundarylab.locale import N_, _
 from boundarylab.models.forest import RandomForest
 from boundarylab.topics.takeaway import settings as takeaway_settings
 from boundarylab.topics.takeaway.views import takeaway
-from boundarylab.views.blocks import (
-    Blocks,
-    Button,
-    Paragraph,
-)
+from boundarylab.topics.tree.selection import clicked, folded_and_selected
+from boundarylab.views.blocks import Blocks, Button, Paragraph
 from boundarylab.views.context import Context
 from boundarylab.views.data import Data
 from boundarylab.views.page import Page, declared_in
@@ -20,16 +17,16 @@ from engine.trees import Forest
 from . import settings
 from .flipping import flip_scene, run_trials
 from .gallery import LEGIBLE_NODES, SIDE_BY_SIDE, gallery, opened
-from .importances import importance_scene, measure
+from .importances import importance_scene
 from .timeline import timeline
-from .training import Grown, forest_at, grow
+from .training import ScoredForest, forest_at, grow
 from .vote import closest_vote, vote_scene
 
 
 def view(data: Data, ctx: Context) -> Blocks:
     plane = data.plane
-    plan = yield from settings.choose_plan(plane.problem, ctx)
-    grown = ctx.remember(grow, plane.problem, plan)
+    options = yield from settings.choose_options(plane.problem, ctx)
+    grown = ctx.remember(grow, plane.problem, options)
     yield (picture := ctx.play(ctx.remember(timeline, grown, plane), settings.JOINED, _pick))
     forest = ctx.remember(forest_at, grown, picture.frame)
     yield ctx.tabs(
@@ -48,14 +45,14 @@ def _pick(panel: str, mark: int) -> Change:
     return assign((setting, mark + 1), (settings.VIEW, tab))
 
 
-def _vote(grown: Grown, forest: Forest, plane: Plane, ctx: Context) -> Blocks:
+def _vote(grown: ScoredForest, forest: Forest, plane: Plane, ctx: Context) -> Blocks:
     closest = ctx.remember(closest_vote, grown.forest, plane) + 1
     row = settings.ROW.but(default=closest, high=len(plane.problem.dataset.y))
     yield ctx.toolbar(row, key="row")
     yield ctx.show(ctx.remember(vote_scene, forest, plane, ctx.get(row) - 1), "vote", _pick)
 
 
-def _gallery(grown: Grown, forest: Forest, plane: Plane, ctx: Context) -> Blocks:
+def _gallery(grown: ScoredForest, forest: Forest, plane: Plane, ctx: Context) -> Blocks:
     chosen = settings.TREE.but(high=forest.trees)
     index = ctx.get(chosen) - 1
     first = index - index % SIDE_BY_SIDE
@@ -69,25 +66,16 @@ def _gallery(grown: Grown, forest: Forest, plane: Plane, ctx: Context) -> Blocks
     yield ctx.show(scene, "gallery", lambda panel, mark: assign((chosen, mark + 1)))
 
     tree = ctx.remember(Forest.tree, grown.forest, index)
-    nodes = dict.fromkeys(range(tree.nodes), "")
-    selected = ctx.get(settings.NODE.but(names=nodes))
-    folded = ctx.get(settings.FOLDED.but(names=nodes))
-    diagram = ctx.remember(
-        Diagram, tree, plane.problem.dataset, None, folded, selected, LEGIBLE_NODES
-    )
+    nodes = folded_and_selected(tree, settings.NODE, settings.FOLDED, ctx)
+    diagram = ctx.remember(Diagram, tree, plane.problem.dataset, None, *nodes, LEGIBLE_NODES)
 
     def picked(panel: str, mark: int) -> Change:
-        if mark >= 0:
-            return assign((settings.NODE, 0 if mark == selected else mark))
-        node = -1 - mark
-        # The way to the selected node never folds.
-        moves = [(settings.NODE, node)] * (node in tree.path_to(selected)[:-1])
-        return assign(*moves, (settings.FOLDED, diagram.after_toggling(node)))
+        return assign(*clicked(diagram, mark, settings.NODE, settings.FOLDED))
 
     yield ctx.show(ctx.remember(opened, grown, plane, index, diagram), "opened", picked)
 
 
-def _flips(grown: Grown, forest: Forest, plane: Plane, ctx: Context) -> Blocks:
+def _flips(grown: ScoredForest, forest: Forest, plane: Plane, ctx: Context) -> Blocks:
     yield ctx.toolbar(settings.FLIPPED, key="flip")
     trials = ctx.remember(run_trials, grown, forest, plane, ctx.get(settings.FLIPPED))
     yield ctx.play(ctx.remember(flip_scene, trials, plane, forest.trees), settings.TRIAL)
@@ -102,8 +90,7 @@ def _flips(grown: Grown, forest: Forest, plane: Plane, ctx: Context) -> Blocks:
 
 
 def _importances(forest: Forest, plane: Plane, ctx: Context) -> Blocks:
-    found = ctx.remember(measure, forest, plane.problem)
-    yield ctx.show(ctx.remember(importance_scene, found), "importances")
+    yield ctx.show(ctx.remember(importance_scene, forest, plane.problem), "importances")
 
 
 PAGE = Page(

@@ -11,7 +11,8 @@ from boundarylab.figures.marks import RING, Line, Mark, Points, Text
 from boundarylab.figures.palette import ACCENT, CIRCLE, MUTED, class_shape
 from boundarylab.figures.plane import Plane
 from boundarylab.figures.scene import Chart, Key, Scene
-from boundarylab.locale.formats import counted, listed, quoted, shorten
+from boundarylab.locale import _, quantities
+from boundarylab.locale.formats import joined, listed, quoted, sentences, shorten
 from engine.arrays import Bools, Ints
 from engine.trees import Forest, tally_votes
 
@@ -34,16 +35,11 @@ def vote_scene(forest: Forest, plane: Plane, row: int) -> Scene:
     (place,) = np.nonzero(problem.train == row)
     drew = forest.drew(int(place[0])) if len(place) else None
     ring = Points(*plane.place(np.array([row])), color=ACCENT, hollow=RING, size=24)
-    where = plane.chart(
-        "Click a row",
-        regions(plane, forest.predict(plane.X), lambda: [vote_map(forest, plane)]),
-        over=[ring],
-        dots=plane.dots(ids=plane.rows),
-        span=4,
-        name="rows",
-    )
+    under = regions(plane, forest.predict(plane.X), lambda: [vote_map(forest, plane)])
+    dots = plane.dots(ids=plane.rows)
+    where = plane.chart(_("Click a row"), under, over=[ring], dots=dots, span=4, name="rows")
     classes = problem.dataset.classes
-    panels = [where, _ballots(votes, drew, classes), _running_shares(votes, classes)]
+    panels = [where, _vote_chart(votes, drew, classes), _running_shares(votes, classes)]
     return Scene(panels, caption=_caption(plane, row, votes, drew))
 
 
@@ -53,24 +49,15 @@ def _leaders(votes: Ints) -> list[int]:
     return [code for code in np.argsort(-counts, kind="stable").tolist() if counts[code]]
 
 
-def _ballots(votes: Ints, drew: Bools | None, classes: tuple[str, ...]) -> Chart:
+def _vote_chart(votes: Ints, drew: Bools | None, classes: tuple[str, ...]) -> Chart:
     trees = np.arange(len(votes))
     across = 5 * ceil(len(votes) ** 0.5 / 5)
     down, along = np.divmod(trees, across)
     size = min(200 // across, 30)
     opacity = 1.0 if drew is None else np.where(drew, 0.3, 1.0)
-    marks = [
-        Points(
-            along,
-            -down,
-            color=votes,
-            shape=class_shape(votes),
-            size=size,
-            opacity=opacity,
-            ids=trees,
-        )
-    ]
-    texts = [f"Tree {tree + 1}: {classes[vote]}" for tree, vote in enumerate(votes.tolist())]
+    shape = class_shape(votes)
+    marks = [Points(along, -down, color=votes, shape=shape, size=size, opacity=opacity, ids=trees)]
+    texts = [_("Tree {number}: {name}", number=i + 1, name=classes[votes[i]]) for i in trees]
     figure = axes.figure(
         axes.hidden_axis((-0.7, across - 0.3), fixedrange=True),
         axes.hidden_axis((0.3 - max(across, down[-1] + 1), 0.7), fixedrange=True),
@@ -81,11 +68,11 @@ def _ballots(votes: Ints, drew: Bools | None, classes: tuple[str, ...]) -> Chart
         Key(f"{shorten(classes[code], 16)}: {counts[code]}", code, int(class_shape(code)))
         for code in _leaders(votes)[:MOST_LINES]
     ]
-    alt = "Votes: " + ", ".join(key.label for key in legend)
+    alt = _("Votes: {votes}.", votes=joined(key.label for key in legend))
     if drew is not None:
-        legend.append(Key("faint: drew this row", MUTED, CIRCLE))
-    note = "One mark a tree. Click one to open its tree."
-    return Chart("Votes", figure, marks, alt, span=4, legend=legend, note=note, name="trees")
+        legend.append(Key(_("faint: drew this row"), MUTED, CIRCLE))
+    note = _("One mark per tree. Click one to open its tree.")
+    return Chart(_("Votes"), figure, marks, alt, span=4, legend=legend, note=note, name="trees")
 
 
 def _running_shares(votes: Ints, classes: tuple[str, ...]) -> Chart:
@@ -99,12 +86,12 @@ def _running_shares(votes: Ints, classes: tuple[str, ...]) -> Chart:
             dy = 14 if rank else -14
             marks.append(Text(len(votes), end, name, color=code, align="right", dy=dy, bold=True))
     figure = axes.figure(
-        axes.axis("trees", axes.padded([0, max(len(votes), 5)], 0.03)),
+        axes.axis(_("trees"), axes.padded([0, max(len(votes), 5)], 0.03)),
         axes.axis("", (-0.08, 1.08), tickformat=".0%", dtick=0.25),
     )
     figure["layout"]["margin"]["l"] = 38
-    alt = "Each class's share of the votes on this row, as trees join."
-    return Chart("Share of the votes so far", figure, marks, alt, span=4)
+    alt = _("Each class's share of the votes on this row, as trees join.")
+    return Chart(_("Share of the votes so far"), figure, marks, alt, span=4)
 
 
 def _caption(plane: Plane, row: int, votes: Ints, drew: Bools | None) -> str:
@@ -112,20 +99,30 @@ def _caption(plane: Plane, row: int, votes: Ints, drew: Bools | None) -> str:
 
     def count(some: Ints) -> str:
         counts, leaders = np.bincount(some), _leaders(some)
-        parts = [f"{counts[code]} for {quoted(classes[code])}" for code in leaders]
+        parts = [
+            _("{count} for {name}", count=counts[code], name=quoted(classes[code]))
+            for code in leaders
+        ]
         return listed(parts, quote=False, most=3)
 
     counts = np.bincount(votes)
     winner = int(counts.argmax())
-    tied = "A tie goes to the first class, so the" if (counts == counts.max()).sum() > 1 else "The"
-    caption = (
-        f"Row {row + 1:,} is a {'test' if drew is None else 'training'} row of class "
-        f"{quoted(classes[truth])}. Votes: {count(votes)}. {tied} forest answers "
-        f"{quoted(classes[winner])}, which is {'right' if winner == truth else 'wrong'}."
-    )
+    about = _("Row {row} is a training row of class {name}.")
     if drew is None:
-        return caption
+        about = _("Row {row} is a test row of class {name}.")
+    answer = _("The forest answers {name}, which is wrong.")
+    if winner == truth:
+        answer = _("The forest answers {name}, which is right.")
+    parts = [
+        about.format(row=f"{row + 1:,}", name=quoted(classes[truth])),
+        _("Votes: {votes}.", votes=count(votes)),
+        _("A tied vote goes to the first class.") if (counts == counts.max()).sum() > 1 else "",
+        answer.format(name=quoted(classes[winner])),
+    ]
+    if drew is None:
+        return sentences(*parts)
     if drew.all():
-        return f"{caption} Every tree drew this row, so it has no out-of-bag vote."
-    strangers = counted(int((~drew).sum()), "tree")
-    return f"{caption} Out of bag, among the {strangers} that never drew it: {count(votes[~drew])}."
+        return sentences(*parts, _("Every tree drew this row, so it has no out-of-bag vote."))
+    trees, cast = quantities.trees((~drew).sum()), count(votes[~drew])
+    out = _("Out of bag, among the {trees} that never drew it: {votes}.", trees=trees, votes=cast)
+    return sentences(*parts, out)

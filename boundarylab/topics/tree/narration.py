@@ -1,76 +1,113 @@
-"""What each frame's caption says."""
+"""What each frame's label and caption say."""
 
 from fractions import Fraction
+from typing import NamedTuple
 
-import numpy as np
-
-from boundarylab.figures.tree_diagram_words import amount, leaf_count, row_count
-from boundarylab.locale.formats import counted, fixed, number, percent, quoted
-from engine.trees import Cut, Tree
+from boundarylab.figures.scene import Axis
+from boundarylab.figures.tree_words import MEASURES, amount, row_count
+from boundarylab.locale import _, ngettext, quantities
+from boundarylab.locale.formats import fixed, number, percent, quoted, sentences
+from engine.trees import Cut, Tree, split_made
+from engine.trees.checks import CODE_LIMIT
 from engine.trees.pessimistic import MARGIN
 
 from .stages import AlphaPruning, Growth, PessimisticPruning, Stages
+from .worksheet import SCORE_NAMES, score_text
 
 MOST_TERMS = 4
+MOST_OUTLINED = 12  # of the nodes that one step cuts
+SECONDS_A_FRAME = 0.45
 
 
-def growth_captions(stages: Growth) -> list[str]:
-    grown, tree = stages.grown, stages.grown.tree
-    captions = [
-        f"Before any split, all {row_count(tree.size[0])} share one leaf, with "
-        f"{grown.words.measure} {fixed(tree.impurity[0])}. It answers "
-        f"{quoted(grown.words.verdict(0))}."
-    ]
-    for step in stages.steps[1:].tolist():
-        node = int(stages.order[step - 1])
-        before = tree.impurity[node]
-        after = before - tree.decrease[node] / tree.size[node]
-        captions.append(
-            f"Split {step:,} asks {quoted(grown.words.question(node))} of "
-            f"{row_count(tree.size[node])}, and takes their {grown.words.measure} from "
-            f"{fixed(before)} to {fixed(max(after, 0))}."
+class Narration(NamedTuple):
+    axis: Axis
+    captions: list[str]
+    nodes: list[list[int]]  # in each frame, those that the caption speaks of
+
+
+def narrate(stages: Stages) -> Narration:
+    steps, seconds = stages.steps.tolist(), min(SECONDS_A_FRAME * len(stages.steps), 9.0)
+    if isinstance(stages, AlphaPruning):
+        cuts = [stages.path.cuts(step + 1) for step in steps[:-1]] + [[]]
+        labels = [
+            _("α = {alpha}, {leaves}", alpha=number(alpha), leaves=quantities.leaves(leaves))
+            for alpha, leaves in zip(stages.alphas, stages.leaves, strict=True)
+        ]
+        return Narration(
+            Axis("α", stages.alphas, labels, stages.best_frame, seconds, rounds_down=True),
+            [_alpha_caption(stages, *each) for each in zip(steps, cuts, strict=True)],
+            [[cut.node for cut in some[:MOST_OUTLINED]] for some in cuts],
         )
-    captions[-1] += " " + _outcome(stages)
-    return captions
+    assert isinstance(stages, Growth | PessimisticPruning)
+    nodes = stages.order[stages.steps[1:] - 1].tolist()
+    if isinstance(stages, Growth):
+        name, label = _("Splits"), _("split {step} of {last}")
+        captions = _growth_captions(stages, nodes)
+    else:
+        name, label = _("Splits reviewed"), _("review {step} of {last}")
+        captions = _pessimistic_captions(stages, nodes)
+    labels = [label.format(step=f"{step:,}", last=f"{steps[-1]:,}") for step in steps]
+    axis = Axis(name, stages.steps.astype(float), labels, seconds=seconds)
+    return Narration(axis, captions, [[], *([node] for node in nodes)])
+
+
+def _growth_captions(stages: Growth, nodes: list[int]) -> list[str]:
+    problem, tree, words = stages.problem, stages.tree, stages.words
+    score = "gini_gain" if tree.settings.criterion == "gini" else "gain"
+    captions = [
+        _(
+            "Before any split, one leaf holds {rows}, with {measure} {value}. It answers {name}.",
+            rows=row_count(tree.size[0]),
+            measure=words.measure,
+            value=fixed(tree.impurity[0]),
+            name=quoted(words.prediction(0)),
+        )
+    ]
+    for step, node in zip(stages.steps[1:], nodes, strict=True):
+        gain = getattr(split_made(tree, problem.X_train, problem.y_train, node), score)
+        captions.append(
+            _(
+                "Split {step} asks {question} of {rows}, for a {score} of {value}.",
+                step=step,
+                question=quoted(words.question(node)),
+                rows=row_count(tree.size[node]),
+                score=_(SCORE_NAMES[score]),
+                value=score_text(gain),
+            )
+        )
+    return [*captions[:-1], sentences(captions[-1], _outcome(stages))]
 
 
 def _outcome(stages: Growth) -> str:
-    problem, tree = stages.grown.problem, stages.grown.tree
+    problem, tree, errors = stages.problem, stages.tree, stages.scored_errors
     if tree.nodes == 1:
-        return "No split is allowed here; the worksheet says why."
-    if _asks_for_a_name(tree):
-        return (
+        return _("No split is allowed here; the worksheet says why.")
+    if _splits_on_an_id(tree):
+        return _(
             "It has learnt nothing: no two rows share a value, so a new row matches no branch and "
-            f"gets the root's answer, {quoted(stages.grown.words.verdict(0))}."
+            "gets the root's answer, {name}.",
+            name=quoted(stages.words.prediction(0)),
         )
+    best, leaves = errors.argmin(), quantities.leaves(tree.leaves)
     if not len(problem.test):
-        return (
-            f"The finished tree has {leaf_count(tree.leaves)}. There are no test rows to judge it."
+        return _(
+            "The finished tree has {leaves}. There are no test rows to score it on.", leaves=leaves
         )
-    best = int(stages.scored_errors.argmin())
-    test, training = (
-        1 - errors / len(rows)
-        for errors, rows in (
-            (stages.scored_errors, problem.test),
-            (stages.training_errors, problem.train),
-        )
-    )
-    if test[best] == test[-1]:
-        return f"With {leaf_count(tree.leaves)}, test accuracy is as high as at any earlier step."
-    gained = f", while training accuracy has risen to {percent(training[-1])}"
-    return (
-        f"Test accuracy peaked at {percent(test[best])} with {leaf_count(stages.leaves[best])}. "
-        f"It has since fallen to {percent(test[-1])}{gained * bool(training[-1] > training[best])}."
+    if errors[best] == errors[-1]:
+        return _("With {leaves}, test accuracy is as high as at any earlier step.", leaves=leaves)
+    return _(
+        "Test accuracy peaked at {peak} with {leaves}. It ends at {test}, against {training} on "
+        "the training rows.",
+        peak=percent(1 - errors[best] / len(problem.test)),
+        leaves=quantities.leaves(stages.leaves[best]),
+        test=percent(1 - errors[-1] / len(problem.test)),
+        training=percent(1 - stages.training_errors[-1] / len(problem.train)),
     )
 
 
-def _asks_for_a_name(tree: Tree) -> bool:
+def _splits_on_an_id(tree: Tree) -> bool:
     """Whether the root's column has another category for every training row."""
-    children = tree.children(0)
-    seen = (
-        len(children) if len(children) > 2 else sum(map(len, map(tree.branch_categories, children)))
-    )
-    return 2 < seen == round(tree.size[0])
+    return 2 < (tree.category_key < CODE_LIMIT).sum() == round(tree.size[0])
 
 
 def alpha_text(alpha: float) -> str:
@@ -81,9 +118,9 @@ def alpha_text(alpha: float) -> str:
     return number(alpha)
 
 
-def comparison(stages: AlphaPruning, cut: Cut, step: int) -> str:
-    """The node's cost as a leaf against that of its branch, as it stands just before `step`."""
-    tree, path = stages.grown.tree, stages.path
+def costs(stages: AlphaPruning, cut: Cut, step: int) -> tuple[str, str]:
+    """The node's cost as a leaf, and that of its subtree as it stands just before `step`."""
+    tree, path = stages.tree, stages.path
 
     def term(node: int) -> str:
         return f"{fixed(path.node_costs[node] / tree.size[node], 4)}·{amount(tree.size[node])}"
@@ -95,69 +132,69 @@ def comparison(stages: AlphaPruning, cut: Cut, step: int) -> str:
             leaves.remove(split[0])
             leaves += tree.children(split[0])
         kept = " + ".join(term(node) for node in leaves if path.node_costs[node] > 1e-9)
-    return f"{term(cut.node)} + α as one leaf, against {kept} + {cut.leaves:,}α"
+    return f"{term(cut.node)} + α", f"{kept} + {cut.leaves:,}α"
 
 
-def next_cuts(stages: AlphaPruning) -> list[list[Cut]]:
-    """For each frame, the cuts of the next step."""
-    last = len(stages.path.alphas) - 1
-    return [stages.path.cuts(step + 1) if step < last else [] for step in stages.steps.tolist()]
-
-
-def alpha_captions(stages: AlphaPruning, upcoming: list[list[Cut]]) -> list[str]:
-    captions, words = [], stages.grown.words
-    for step, cuts in zip(stages.steps.tolist(), upcoming, strict=True):
-        caption = "Only the root is left, so there is nothing more to cut."
-        if cuts:
-            caption = (
-                f"Next to go is {quoted(words.question(cuts[0].node))}. "
-                f"In {stages.measure} · rows it costs {comparison(stages, cuts[0], step + 1)} with "
-                f"its {leaf_count(cuts[0].leaves)}: even at α = {alpha_text(cuts[0].alpha)}."
-            )
-        if len(cuts) > 1:
-            caption += f" {len(cuts) - 1:,} more {'goes' if len(cuts) == 2 else 'go'} with it."
-        if stages.validation and step == stages.validation.best:
-            caption = f"This α does best in cross-validation. {caption}"
-        captions.append(caption)
-    return captions
+def _alpha_caption(stages: AlphaPruning, step: int, cuts: list[Cut]) -> str:
+    is_best = stages.validation and step == stages.validation.best
+    best = _("This α does best in cross-validation.") if is_best else ""
+    if not cuts:
+        return sentences(best, _("Only the root is left, so there is nothing more to cut."))
+    leaf, subtree = costs(stages, cuts[0], step + 1)
+    caption = _(
+        "Next to go is {split}. Each leaf costs its {measure} × its rows + α. That makes {leaf} as "
+        "one leaf, against {subtree} if it stays: equal at α = {alpha}.",
+        split=stages.words.split(cuts[0].node),
+        measure=_(MEASURES[stages.path.criterion]),
+        leaf=leaf,
+        subtree=subtree,
+        alpha=alpha_text(cuts[0].alpha),
+    )
+    others = ngettext("{count} more goes with it.", "{count} more go with it.", len(cuts) - 1)
+    return sentences(best, caption, others if len(cuts) > 1 else "")
 
 
 def pessimistic_verdict(stages: PessimisticPruning, node: int) -> str:
     if stages.review.collapsed[node]:
-        return "cut, as it corrects no training row"
-    return "cut" if stages.review.cut[node] else "kept"
+        return _("It is cut, as it corrects no training row.")
+    return _("It is cut.") if stages.review.cut[node] else _("It is kept.")
 
 
-def pessimistic_captions(stages: PessimisticPruning) -> list[str]:
-    tree, review = stages.grown.tree, stages.review
+def _pessimistic_captions(stages: PessimisticPruning, nodes: list[int]) -> list[str]:
+    tree, review = stages.tree, stages.review
     captions = [
-        "C4.5 reviews each split from the bottom up. It expects more errors on new rows than it "
-        f"saw, most of all in small leaves, and keeps a split only if that saves over {MARGIN}."
-    ]
-    for node in stages.order[stages.steps[1:] - 1].tolist():
-        captions.append(
-            f"{quoted(stages.grown.words.question(node))} is {pessimistic_verdict(stages, node)}. "
-            f"As one leaf, with {amount(review.errors[node])} of {row_count(tree.size[node])} "
-            f"wrong, it expects {fixed(review.as_leaf[node], 2)} errors; its branches expect "
-            f"{fixed(review.as_subtree[node], 2)}."
+        _(
+            "C4.5 reviews each split from the bottom up. It expects more errors on new rows than "
+            "it "
+            "saw, most of all in small leaves, and keeps a split only if that saves over {margin} "
+            "errors.",
+            margin=MARGIN,
         )
-    captions[-1] += f" That leaves {stages.leaves[-1]:,} of {leaf_count(tree.leaves)}."
-    return captions
+    ]
+    for node in nodes:
+        expected = _(
+            "{split}: as one leaf, with {wrong} of {rows} wrong, it expects {leaf} errors; its "
+            "branches expect {subtree}.",
+            split=stages.words.split(node),
+            wrong=amount(review.errors[node]),
+            rows=row_count(tree.size[node]),
+            leaf=fixed(review.as_leaf[node]),
+            subtree=fixed(review.as_subtree[node]),
+        )
+        captions.append(sentences(expected, pessimistic_verdict(stages, node)))
+    left = _(
+        "That leaves {left} of {leaves}.",
+        left=stages.leaves[-1],
+        leaves=quantities.leaves(tree.leaves),
+    )
+    return [*captions[:-1], sentences(captions[-1], left)]
 
 
-def as_shown(stages: Stages, frame: int) -> str:
-    """Names the tree in a frame."""
-    size, step = leaf_count(stages.leaves[frame]), int(stages.steps[frame])
+def tree_name(stages: Stages, frame: int) -> str:
+    leaves, step = quantities.leaves(stages.leaves[frame]), int(stages.steps[frame])
     if isinstance(stages, AlphaPruning):
-        return f"the tree pruned at α = {number(stages.alphas[frame])}, with {size}"
+        alpha = number(stages.alphas[frame])
+        return _("the tree pruned at α = {alpha}, with {leaves}", alpha=alpha, leaves=leaves)
     if isinstance(stages, PessimisticPruning):
-        return f"the tree after reviewing {counted(step, 'split')}, with {size}"
-    return f"the tree after {counted(step, 'split')}, with {size}"
-
-
-def labels(stages: Stages) -> list[str]:
-    if isinstance(stages, AlphaPruning):
-        pairs = zip(stages.alphas.tolist(), stages.leaves.tolist(), strict=True)
-        return [f"α = {number(alpha)}, {leaf_count(leaves)}" for alpha, leaves in pairs]
-    verb = "split" if isinstance(stages, Growth) else "review"
-    return [f"{verb} {step:,} of {np.max(stages.steps):,}" for step in stages.steps.tolist()]
+        return _("the tree after review {step}, with {leaves}", step=step, leaves=leaves)
+    return _("the tree after split {step}, with {leaves}", step=step, leaves=leaves)

@@ -23,7 +23,7 @@ from boundarylab.views.settings import (
 )
 from engine.trees import Tree
 
-from .training import Plan
+from .training import GrowthOptions
 
 ANY_LEAVES = 100_000  # sets no limit
 # A full tree of a large table is slow to grow and too big to read, so it starts with a depth limit.
@@ -85,7 +85,10 @@ ALGORITHM = Choice(
 PRUNING = Choice(
     "prune",
     N_("Pruning"),
-    N_("Cut the grown tree back: by a price α on each leaf, or by C4.5's estimate of the errors."),
+    N_(
+        "Cut the grown tree back: by a penalty α for each leaf, or by C4.5's estimate of the "
+        "errors."
+    ),
     "none",
     {
         "none": N_("None: watch it grow"),
@@ -111,7 +114,7 @@ CRITERION = Choice(
 )
 LEAVES = Slider(
     "leaves",
-    N_("Most leaves"),
+    N_("Maximum leaves"),
     N_("The most useful splits are made first. 100000 in a link sets no limit."),
     ANY_LEAVES,
     (2, 3, 4, 5, 6, 8, 10, 12, 16, 24, 32, 50, 100, 200, 500, ANY_LEAVES),
@@ -121,7 +124,7 @@ LEAVES = Slider(
 MIN_LEAF = model_settings.MIN_LEAF.but(resets=OF_ONE_TREE)
 MIN_GAIN = Slider(
     "min_gain",
-    N_("Least gain"),
+    N_("Minimum gain"),
     N_("A split must lower its node's impurity by this much."),
     0.0,
     (0.0, 0.001, 0.003, 0.01, 0.02, 0.03, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 1.0),
@@ -132,9 +135,9 @@ COST = Choice(
     N_("Cost of a leaf"),
     N_("What α is weighed against. It starts as the impurity that the tree grew by."),
     "gini",
-    {"gini": N_("Rows × Gini"), "entropy": N_("Rows × entropy")},
+    {"gini": N_("Gini × rows"), "entropy": N_("Entropy × rows")},
 )
-TYPED_CELLS = Cells("route", "The row to follow", "What was typed for each feature.", {})
+TYPED_CELLS = Cells("route", N_("The row to follow"), N_("What was typed for each feature."), {})
 ROW = Number(
     "row",
     N_("Row"),
@@ -149,7 +152,7 @@ ROW = Number(
 )
 TYPED = Switch("typed", N_("Type your own values"), N_("They start as the chosen row's."), False)
 STEP = Playhead("step", N_("Splits"), N_("How many splits have been made."))
-ALPHA = Playhead("alpha", N_("α"), N_("The price of a leaf, in rows × impurity."))
+ALPHA = Playhead("alpha", N_("α"), N_("The penalty for each leaf, in pruning."))
 REVIEWED = Playhead("reviewed", N_("Splits reviewed"), N_("How far pessimistic pruning has come."))
 VIEW = tabs_setting(
     {
@@ -163,7 +166,7 @@ VIEW = tabs_setting(
 )
 
 
-def choose_plan(problem: Problem, ctx: Context) -> Generator[Block, None, Plan]:
+def choose_options(problem: Problem, ctx: Context) -> Generator[Block, None, GrowthOptions]:
     is_cart = ctx.get(ALGORITHM) == "cart"
     depth = DEPTH.but(default=DEPTH_IF_LARGE) if len(problem.train) > LARGE_TABLE else DEPTH
     criterion = ctx.get(CRITERION) if is_cart else "entropy"
@@ -171,7 +174,7 @@ def choose_plan(problem: Problem, ctx: Context) -> Generator[Block, None, Plan]:
     if ctx.get(PRUNING) == "alpha":
         more.append(COST.but(default=criterion))
     yield ctx.toolbar(ALGORITHM, PRUNING, depth, WITH_ID, more=more)
-    return Plan(
+    return GrowthOptions(
         ctx.get(ALGORITHM),
         criterion,
         None if ctx.get(depth) == ANY_DEPTH else ctx.get(depth),
@@ -183,15 +186,3 @@ def choose_plan(problem: Problem, ctx: Context) -> Generator[Block, None, Plan]:
 
 def cost_of(tree: Tree, ctx: Context) -> str:
     return ctx.get(COST.but(default=tree.settings.criterion))
-
-
-def selected_node(tree: Tree, ctx: Context) -> int:
-    return ctx.get(NODE.but(names=_any_node(tree)))
-
-
-def folded_nodes(tree: Tree, ctx: Context) -> list[int]:
-    return ctx.get(FOLDED.but(names=_any_node(tree))) if ctx.is_set(FOLDED) else []
-
-
-def _any_node(tree: Tree) -> dict[int, str]:
-    return dict.fromkeys(range(tree.nodes), "")

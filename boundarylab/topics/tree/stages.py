@@ -1,4 +1,4 @@
-"""The three films of a tree: growing, pruned along α, and reviewed by C4.5's pessimistic rule."""
+"""The stages of a tree: growing, pruned along α, and reviewed by C4.5's pessimistic rule."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,38 +7,45 @@ from typing import Any
 
 import numpy as np
 
-from boundarylab.datasets.problem import FOLDS
-from boundarylab.figures.tree_diagram_words import MEASURES
+from boundarylab.datasets.problem import Problem
 from boundarylab.figures.tree_timing import NEVER, Timing
+from boundarylab.figures.tree_words import TreeWords
+from boundarylab.models.tree import DecisionTree, validate_pruning
 from engine.arrays import Floats, Ints, Progress
-from engine.prepare import stratified_folds
+from engine.frames import kept_steps
 from engine.trees import (
     AlphaValidation,
     PessimisticReview,
     PruningPath,
     Tree,
     accuracy_by_step,
-    cross_validate_alpha,
     pessimistic_review,
     predictions_by_step,
     pruning_path,
     split_steps,
 )
 
-from .training import Grown
-
 MOST_FRAMES = 64
 
 
 @dataclass(frozen=True, eq=False)
 class Stages:
-    grown: Grown
+    problem: Problem
     timing: Timing
-    steps: Ints  # the step that each frame shows; a long film skips some
+    steps: Ints  # the step that each frame shows; a long run skips some
+
+    @property
+    def tree(self) -> Tree:
+        """Fully grown."""
+        return self.timing.tree
+
+    @cached_property
+    def words(self) -> TreeWords:
+        return TreeWords(self.tree, self.problem.dataset)
 
     @cached_property
     def leaves(self) -> Ints:
-        timing, added = self.timing, np.maximum(self.grown.tree.branches - 1, 0)
+        timing, added = self.timing, np.maximum(self.tree.branches - 1, 0)
         gained, lost = (
             np.bincount(np.minimum(frame, timing.frames), added, timing.frames + 1)[:-1]
             for frame in (timing.start, timing.end)
@@ -47,21 +54,15 @@ class Stages:
 
     @cached_property
     def training_errors(self) -> Ints:
-        return self._errors(self.grown.problem.X_train, self.grown.problem.y_train)
+        return self._errors(self.problem.X_train, self.problem.y_train)
 
     @cached_property
     def scored_errors(self) -> Ints:
-        problem = self.grown.problem
-        if not len(problem.test):
-            return self.training_errors
-        return self._errors(problem.X_scored, problem.y_scored)
+        return self._errors(self.problem.X_scored, self.problem.y_scored)
 
     def predictions(self, X: Floats) -> Ints:
         """(frames, rows)."""
         return self._by_frame(predictions_by_step, X)
-
-    def tree_at(self, frame: int) -> Tree:
-        return self.timing.tree_at(frame)
 
     def _errors(self, X: Floats, y: Ints) -> Ints:
         return np.asarray(np.rint(len(y) * (1 - self._by_frame(accuracy_by_step, X, y))), np.intp)
@@ -79,7 +80,7 @@ class Growth(Stages):
     order: Ints  # the nodes, in the order in which they split
 
     def _by_frame(self, work: Callable[..., Any], *rows: Floats | Ints) -> Any:
-        return work(self.timing.tree, self.timing.start, self.timing.frames, *rows)
+        return work(self.tree, self.timing.start, self.timing.frames, *rows)
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,10 +95,6 @@ class AlphaPruning(Stages):
         return self.path.alphas[self.steps]
 
     @property
-    def measure(self) -> str:
-        return MEASURES[self.path.criterion]
-
-    @property
     def best_frame(self) -> int:
         return int(self.steps.searchsorted(self.validation.best)) if self.validation else 0
 
@@ -110,43 +107,37 @@ class PessimisticPruning(Stages):
     order: Ints  # the nodes that split, from the bottom up
 
 
-def growth(grown: Grown) -> Growth:
-    tree, step_of = grown.tree, split_steps(grown.tree)
+def growth(grown: DecisionTree) -> Growth:
+    problem, tree, step_of = grown.problem, grown.tree, split_steps(grown.tree)
     order = step_of.argsort()[: tree.nodes - tree.leaves]
-    steps = _thinned(len(order))
-    return Growth(
-        grown, Timing.growing(tree, steps.searchsorted(step_of), len(steps)), steps, order
-    )
+    accuracy = accuracy_by_step(tree, step_of, len(order) + 1, problem.X_scored, problem.y_scored)
+    steps = np.union1d(kept_steps(len(order), MOST_FRAMES), [accuracy.argmax()])
+    timing = Timing.growing(tree, steps.searchsorted(step_of), len(steps))
+    return Growth(problem, timing, steps, order)
 
 
-def alpha_pruning(grown: Grown, criterion: str, progress: Progress | None = None) -> AlphaPruning:
-    problem, path = grown.problem, pruning_path(grown.tree, criterion)
-    last = len(path.alphas) - 1
-    steps, validation = last - _thinned(last)[::-1], None
-    if len(problem.train) >= FOLDS:
-        folds = stratified_folds(problem.y_train, FOLDS, problem.seed)
-        validation = cross_validate_alpha(path, problem.X_train, problem.y_train, folds, progress)
+def alpha_pruning(grown: DecisionTree, cost: str, progress: Progress | None = None) -> AlphaPruning:
+    problem, path = grown.problem, pruning_path(grown.tree, cost)
+    steps, validation = _kept_from_the_end(len(path.alphas) - 1), None
+    if folds := problem.folds():
+        validation = validate_pruning(path, problem, folds, progress)
         steps = np.union1d(steps, [validation.best])
     timing = Timing.shrinking(grown.tree, steps.searchsorted(path.collapse_step), len(steps))
-    return AlphaPruning(grown, timing, steps, path, validation)
+    return AlphaPruning(problem, timing, steps, path, validation)
 
 
-def pessimistic_pruning(grown: Grown) -> PessimisticPruning:
+def pessimistic_pruning(grown: DecisionTree) -> PessimisticPruning:
     tree, review = grown.tree, pessimistic_review(grown.tree)
     order = np.flatnonzero(~tree.is_leaf)[::-1]
-    steps = len(order) - _thinned(len(order))[::-1]
+    steps = _kept_from_the_end(len(order))
     end = np.full(tree.nodes, NEVER)
     end[order] = np.where(review.cut[order], steps.searchsorted(1 + np.arange(len(order))), NEVER)
     for level in tree.levels[1:]:
         end[level] = np.minimum(end[level], end[tree.parent[level]])
     timing = Timing.shrinking(tree, end, len(steps))
-    return PessimisticPruning(grown, timing, steps, review, order)
+    return PessimisticPruning(grown.problem, timing, steps, review, order)
 
 
-def _thinned(last: int) -> Ints:
-    """0 to `last`; if that is too many, every early one and ever fewer of the rest."""
-    if last < MOST_FRAMES:
-        return np.arange(last + 1)
-    every = MOST_FRAMES // 2
-    later = np.geomspace(every, last, MOST_FRAMES - every).round().astype(np.intp)
-    return np.union1d(np.arange(every), later)
+def _kept_from_the_end(last: int) -> Ints:
+    """Pruning changes most at its end, when the tree is small."""
+    return last - kept_steps(last, MOST_FRAMES)[::-1]

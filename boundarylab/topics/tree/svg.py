@@ -11,8 +11,9 @@ from boundarylab.datasets.dataset import Dataset
 from boundarylab.figures.marks import Boxes, Segments, Text
 from boundarylab.figures.palette import CLASS_SHADES, PAPER, SHADES
 from boundarylab.figures.tree_diagram import Diagram
-from boundarylab.figures.tree_diagram_words import LABEL, WIDEST
 from boundarylab.figures.tree_layout import fitted, text_width
+from boundarylab.figures.tree_words import LABEL, WIDEST
+from boundarylab.locale import _
 from engine.trees import Tree
 
 MOST_NODES = 2001
@@ -32,6 +33,7 @@ def tree_svg(tree: Tree, dataset: Dataset) -> str:
     ]
     width = right - left + 4.5 * MARGIN + max(text_width(name, LABEL) for name in names)
     height = max(top - bottom, KEY_LINE * len(names)) + 2 * MARGIN
+    title = _("A decision tree for {target}", target=dataset.target)
     x0, y0 = left - MARGIN, -top - MARGIN
     shapes = [
         _shape(mark, item)
@@ -44,7 +46,7 @@ def tree_svg(tree: Tree, dataset: Dataset) -> str:
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height:.0f}" '
             f'viewBox="{x0:g} {y0:g} {width:.0f} {height:.0f}" stroke-linecap="round" '
             'stroke-linejoin="round" font-family="Source Sans Pro, Calibri, Arial, sans-serif">',
-            f"<title>A decision tree for {_plain(dataset.target)}</title>",
+            f"<title>{_plain(title)}</title>",
             f'<rect x="{x0:g}" y="{y0:g}" width="100%" height="100%" fill="{_shade(PAPER)}"/>',
             *shapes,
             "</svg>\n",

@@ -7,13 +7,14 @@ from boundarylab.datasets.dataset import Feature
 from boundarylab.datasets.problem import Problem
 from boundarylab.errors import DataError
 from boundarylab.figures.plane import Plane
-from boundarylab.figures.tree_diagram_words import TreeWords
+from boundarylab.limits import MAX_TREE_COUNTS
+from boundarylab.locale import _
+from boundarylab.models.tree import DecisionTree
 from engine.arrays import Floats, Progress
 from engine.prepare import add_id_column
 from engine.slicing import telling_columns, thinned_rows
-from engine.trees import Tree, grow_tree
+from engine.trees import grow_tree
 
-MOST_COUNTS = 10_000_000  # leaves × classes
 ROWS_FOR_AXES = 10_000
 
 
@@ -30,7 +31,7 @@ def first_questions(problem: Problem) -> list[int]:
 
 
 @dataclass(frozen=True)
-class Plan:
+class GrowthOptions:
     algorithm: str
     criterion: str
     max_depth: int | None
@@ -39,41 +40,36 @@ class Plan:
     min_gain: float
 
 
-@dataclass(frozen=True, eq=False)
-class Grown:
-    problem: Problem
-    tree: Tree
-
-    @cached_property
-    def words(self) -> TreeWords:
-        return TreeWords(self.tree, self.problem.dataset)
-
-
-def grow(problem: Problem, plan: Plan, progress: Progress | None = None) -> Grown:
-    _check_size(problem, plan)
+def grow(
+    problem: Problem, options: GrowthOptions, progress: Progress | None = None
+) -> DecisionTree:
+    _check_size(problem, options)
     tree = grow_tree(
         problem.X_train,
         problem.y_train,
         categorical=problem.dataset.categorical,
         classes=problem.classes,
         progress=progress,
-        **vars(plan),
+        **vars(options),
     )
-    return Grown(problem, tree)
+    return DecisionTree(problem, tree)
 
 
-def _check_size(problem: Problem, plan: Plan) -> None:
+def _check_size(problem: Problem, options: GrowthOptions) -> None:
     """Every node keeps a count for every class."""
-    fans = [len(each.categories or ()) for each in problem.dataset.features]
-    branches = 2 if plan.algorithm == "cart" else max(2, *fans)
-    leaves = len(problem.train) // plan.min_leaf
-    if plan.max_depth is not None:
-        leaves = min(leaves, branches**plan.max_depth)
-    if leaves * problem.classes > MOST_COUNTS:
-        raise DataError(
-            f"This tree could reach {leaves:,} leaves of {problem.classes} classes, which is too "
-            "many to hold. Lower the greatest depth, or ask for more rows a leaf."
+    categories = [len(each.categories or ()) for each in problem.dataset.features]
+    branches = 2 if options.algorithm == "cart" else max(2, *categories)
+    leaves = len(problem.train) // options.min_leaf
+    if options.max_depth is not None:
+        leaves = min(leaves, branches**options.max_depth)
+    if leaves * problem.classes > MAX_TREE_COUNTS:
+        message = _(
+            "This tree could reach {leaves} leaves of {classes} classes, which is too many to "
+            "hold. Lower the maximum depth, or raise the minimum rows per leaf.",
+            leaves=leaves,
+            classes=problem.classes,
         )
+        raise DataError(message)
 
 
 class _PlaneOfNewRows(Plane):

@@ -3,72 +3,66 @@
 import numpy as np
 
 from boundarylab.figures.tree_diagram import Diagram
-from boundarylab.locale.formats import quoted
-from boundarylab.views.blocks import (
-    Blocks,
-    Columns,
-    Paragraph,
-    TextTable,
-)
+from boundarylab.figures.tree_words import row_count
+from boundarylab.locale import _
+from boundarylab.views.blocks import Blocks, Columns, Paragraph
 from boundarylab.views.context import Context
 from boundarylab.views.settings import Pick
 
-from . import settings, trial, worksheet
+from . import own_split, settings, worksheet
 from .stages import Stages
-from .training import Grown
-from .worksheet import Sheet
+from .worksheet import NodeWorksheet
 
 MOST_OFFERED = 200  # entries in a drop-down
 
 
-def _node_names(grown: Grown, diagram: Diagram) -> dict[int, str]:
+def _node_name(stages: Stages, node: int) -> str:
+    return f"{node + 1:,}. {stages.words.place(node)} ({row_count(stages.tree.size[node])})"
+
+
+def _node_names(stages: Stages, diagram: Diagram) -> dict[int, str]:
     """The nodes on the diagram and the selected one's children, so the keyboard can reach any."""
-    nodes = {*diagram.nodes.tolist(), *grown.tree.children(diagram.reveal)[:MOST_OFFERED]}
-    return {node: worksheet.node_name(grown, node) for node in sorted(nodes)}
+    nodes = {*diagram.nodes.tolist(), *stages.tree.children(diagram.reveal)[:MOST_OFFERED]}
+    return {node: _node_name(stages, node) for node in sorted(nodes)}
 
 
-def _chosen_sheet(grown: Grown, diagram: Diagram, ctx: Context) -> tuple[Pick, Sheet]:
-    node = settings.NODE.but(names=ctx.remember(_node_names, grown, diagram))
-    return node, ctx.remember(worksheet.sheet_at, grown, diagram.reveal)
+def _chosen_sheet(stages: Stages, diagram: Diagram, ctx: Context) -> tuple[Pick, NodeWorksheet]:
+    node = settings.NODE.but(names=ctx.remember(_node_names, stages, diagram))
+    return node, ctx.remember(worksheet.worksheet_at, stages, diagram.reveal)
 
 
 def worksheet_tab(stages: Stages, frame: int, diagram: Diagram, ctx: Context) -> Blocks:
-    grown = stages.grown
-    node, sheet = _chosen_sheet(grown, diagram, ctx)
-    foldable = {each: name for each, name in node.names.items() if grown.tree.branches[each]}
-    folded = {each: worksheet.node_name(grown, each) for each in diagram.flipped}
+    node, sheet = _chosen_sheet(stages, diagram, ctx)
+    foldable = {each: name for each, name in node.names.items() if stages.tree.branches[each]}
+    folded = {each: _node_name(stages, each) for each in diagram.flipped}
     more = [settings.FOLDED.but(names=foldable | folded)]
     yield ctx.toolbar(node, more=more, key="node")
     yield Paragraph(worksheet.introduction(sheet))
     if not sheet.work.stop and not stages.timing.is_split(np.array([diagram.reveal]))[frame, 0]:
         yield Paragraph(
-            "This is the fully grown tree's split. At the step shown it is not there.", "small"
+            _("This is the fully grown tree's split. At the step shown it is not there."), "small"
         )
     if sheet.work.stop == "pure":
         return
-    header, rows, won = ctx.remember(worksheet.candidate_table, sheet)
-    caption = f"Each column's best split. The highest {sheet.score_name} wins."
-    if len(rows) < len(sheet.work.candidates):
-        caption += f" These are the best {len(rows)} of {len(sheet.work.candidates):,} columns."
-    yield TextTable(header, rows, caption=caption, text_columns=(0, 1, len(header) - 1), strong=won)
+    yield ctx.remember(worksheet.candidate_table, sheet)
+    yield Paragraph(worksheet.mean_gain_note(sheet), "small")
     if (best := sheet.best) is None:
         return
-    heading = [quoted(sheet.name(best)), "worked out"]
-    sums = TextTable(heading, worksheet.working(sheet, best), text_columns=(0, 1))
+    sums = worksheet.working_table(sheet, best)
     if best.threshold is None:
         yield sums
     else:
-        curve = ctx.show(ctx.remember(trial.gain_scene, sheet, best.feature), "gains")
+        curve = ctx.show(ctx.remember(own_split.gain_scene, sheet, best.feature), "gains")
         yield Columns([1, 1], [sums, curve])
 
 
-def split_tab(grown: Grown, diagram: Diagram, ctx: Context) -> Blocks:
-    node, sheet = _chosen_sheet(grown, diagram, ctx)
-    features = grown.problem.dataset.features
+def split_tab(stages: Stages, diagram: Diagram, ctx: Context) -> Blocks:
+    node, sheet = _chosen_sheet(stages, diagram, ctx)
+    features = stages.problem.dataset.features
     usable = [each for each in sheet.work.candidates if len(each.counts) > 1]
     if sheet.work.stop == "pure" or not usable:
         yield ctx.toolbar(node, key="split")
-        yield Paragraph("Nothing is left to split in this node. Pick one higher up.", "info")
+        yield Paragraph(_("Nothing is left to split in this node. Pick one higher up."), "info")
         return
     names = {each.feature: features[each.feature].name for each in usable}
     column = settings.TRIED.but(names=names, default=(sheet.best or usable[0]).feature)
@@ -77,7 +71,8 @@ def split_tab(grown: Grown, diagram: Diagram, ctx: Context) -> Blocks:
         typed = settings.THRESHOLD.but(default=offered.threshold)
         yield ctx.toolbar(node, column, typed, key="split")
         yield ctx.play(
-            ctx.remember(trial.sweep_scene, sheet, offered.feature, ctx.get(typed)), settings.CUT
+            ctx.remember(own_split.sweep_scene, sheet, offered.feature, ctx.get(typed)),
+            settings.CUT,
         )
         return
     categories = features[offered.feature].categories or ()
@@ -85,7 +80,6 @@ def split_tab(grown: Grown, diagram: Diagram, ctx: Context) -> Blocks:
     left = settings.LEFT.but(names={code: categories[code] for code in codes})
     yield ctx.toolbar(node, column, left, key="split")
     tried = sheet.work.try_split(offered.feature, left=ctx.get(left) or None)
-    yield Paragraph(trial.judgement(sheet, tried))
+    yield Paragraph(own_split.comparison(sheet, tried))
     if tried.sizes.all():
-        heading = [quoted(sheet.name(tried)), "worked out"]
-        yield TextTable(heading, worksheet.working(sheet, tried), text_columns=(0, 1))
+        yield worksheet.working_table(sheet, tried)

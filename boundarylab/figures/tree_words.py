@@ -3,20 +3,20 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
 from boundarylab.datasets.dataset import Dataset
-from boundarylab.locale.formats import fixed, number
+from boundarylab.locale import N_, _, ngettext
+from boundarylab.locale.formats import fixed, number, quoted, shorten
 from engine.arrays import Floats
-from engine.trees import Condition, Tree, branch_condition
+from engine.trees import Condition, Tree, branch_condition, conditions
 
 from .tree_layout import fitted, text_width, wrapped
 
-MEASURES = {"gini": "Gini", "entropy": "entropy"}
-ROWS_TO_ROUND_BY = 20_000
-MOST_NAMED = 12
+MEASURES = {"gini": N_("Gini"), "entropy": N_("entropy")}
 # In the diagram's units.
 TITLE, SMALL, LABEL = 15, 11.5, 13
 WIDEST = 124
@@ -31,11 +31,14 @@ def amount(rows: float) -> str:
 
 
 def row_count(rows: float) -> str:
-    return f"{amount(rows)} row{'' if amount(rows) == '1' else 's'}"
+    text = amount(rows)
+    return ngettext(
+        "{rows} row", "{rows} rows", 1 if text == "1" else max(round(rows), 2), rows=text
+    )
 
 
-def leaf_count(leaves: int) -> str:
-    return "1 leaf" if leaves == 1 else f"{leaves:,} leaves"
+def as_read(printed: str) -> float:
+    return float(printed.replace("−", "-").replace(",", ""))
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,29 +49,26 @@ class TreeWords:
 
     @property
     def measure(self) -> str:
-        return MEASURES[self.tree.settings.criterion]
+        return _(MEASURES[self.tree.settings.criterion])
 
     def threshold(self, feature: int, value: float) -> str:
         """In full if that is short, or else rounded only so far that it meets no row."""
         if math.isclose(float(f"{value:.5g}"), value, rel_tol=1e-14):
             return number(value, 5)
         if feature not in self._sorted:
-            column = self.dataset.X[:, feature]
-            self._sorted[feature] = np.sort(column[:: 1 + len(column) // ROWS_TO_ROUND_BY])
+            self._sorted[feature] = np.sort(self.dataset.X[:, feature])
         values = self._sorted[feature]
         below = values.searchsorted(value, side="right")
         for digits in range(3, 18):
             text = number(value, digits)
-            printed = float(text.replace("−", "-").replace(",", ""))
+            printed = as_read(text)
             if values.searchsorted(printed) == values.searchsorted(printed, side="right") == below:
                 break
         return text
 
     def categories(self, feature: int, codes: Iterable[int]) -> str:
         names = self.dataset.features[feature].categories or ()
-        chosen = [names[code] for code in codes]
-        more = f" and {len(chosen) - MOST_NAMED:,} more" if len(chosen) > MOST_NAMED else ""
-        return ", ".join(chosen[:MOST_NAMED]) + more
+        return ", ".join(names[code] for code in codes)
 
     def question_parts(self, node: int) -> tuple[str, str]:
         """The column's name, and what follows it."""
@@ -87,31 +87,54 @@ class TreeWords:
         feature = self.tree.feature[parent]
         if self.tree.is_category[feature]:
             return self.categories(feature, self.tree.branch_categories(node).tolist())
-        return "yes" if node == self.tree.first_child[parent] else "no"
+        return _("yes") if node == self.tree.first_child[parent] else _("no")
 
     def condition(self, condition: Condition) -> str:
         feature, low, high, codes = condition
         name = self.dataset.features[feature].name
         if codes is not None:
-            verb = "is" if len(codes) == 1 else "is one of"
-            return f"{name} {verb} {self.categories(feature, codes)}"
+            values = self.categories(feature, codes)
+            return ngettext(
+                "{name} is {values}",
+                "{name} is one of {values}",
+                len(codes),
+                name=name,
+                values=values,
+            )
         if high == np.inf:
             return f"{name} > {self.threshold(feature, low)}"
         lower = "" if low == -np.inf else f"{self.threshold(feature, low)} < "
         return f"{lower}{name} ≤ {self.threshold(feature, high)}"
 
-    def branch(self, node: int) -> str:
-        return self.condition(branch_condition(self.tree, node))
+    def rule(self, node: int) -> str:
+        """All that holds at a node."""
+        parts = [self.condition(each) for each in conditions(self.tree, node)] or [_("always")]
+        return reduce(lambda items, last: _("{items} and {last}", items=items, last=last), parts)
 
-    def verdict(self, node: int) -> str:
+    def place(self, node: int) -> str:
+        """The branch that leads to a node, in brief."""
+        return (
+            shorten(self.condition(branch_condition(self.tree, node)), 44)
+            if node
+            else _("the root")
+        )
+
+    def split(self, node: int) -> str:
+        """Tells a split from others on the same column."""
+        question, place = quoted(self.question(node)), self.place(node)
+        return _(
+            "{question} at node {node} ({place})", question=question, node=node + 1, place=place
+        )
+
+    def prediction(self, node: int) -> str:
         return self.dataset.classes[self.tree.label[node]]
 
 
 class NodeTexts(NamedTuple):
-    """What is written on one node. Its title is the question, or the verdict while it is a leaf."""
+    """What is written on one node. Its title is the question, or the prediction while it is a leaf."""
 
     question: list[str]
-    verdict: list[str]
+    prediction: list[str]
     rows: str
     impurity: str
     answer: str
@@ -119,7 +142,7 @@ class NodeTexts(NamedTuple):
     @property
     def width(self) -> float:
         return max(
-            *(text_width(line, TITLE) for line in self.question + self.verdict),
+            *(text_width(line, TITLE) for line in self.question + self.prediction),
             *(text_width(line, SMALL) for line in (self.rows, self.impurity)),
             text_width(self.answer, LABEL),
         )
@@ -140,7 +163,7 @@ def node_texts(words: TreeWords, node: int, drawn: int) -> NodeTexts:
         rows += f" ({mix})" if len(mix) <= 8 else ""
     return NodeTexts(
         question,
-        wrapped(words.verdict(node), TITLE, WIDEST),
+        wrapped(words.prediction(node), TITLE, WIDEST),
         rows,
         f"{words.measure} {0 if is_pure else fixed(tree.impurity[node])}",
         fitted(words.answer(node), LABEL, WIDEST) if node else "",

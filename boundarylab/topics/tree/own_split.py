@@ -1,0 +1,127 @@
+"""A number's gain at every threshold, and a split of the student's own."""
+
+import numpy as np
+
+from boundarylab.figures import axes
+from boundarylab.figures.marks import Boxes, Channel, Line, Mark, Points, Segments, Text
+from boundarylab.figures.palette import ACCENT, INK, MUTED
+from boundarylab.figures.plane import class_keys
+from boundarylab.figures.scene import Axis, Chart, Key, Scene, Score, Table
+from boundarylab.locale import _
+from boundarylab.locale.formats import quoted, sentences
+from engine.frames import kept_steps
+from engine.trees import Candidate
+
+from .worksheet import NodeWorksheet, mix, score_text, working
+
+BINS = 32
+MOST_VERTICES = 1500
+MOST_FRAMES, ROWS_TO_SCORE = 100, 5_000_000  # a sweep scores the node's rows once a frame
+
+
+def _gain_chart(sheet: NodeWorksheet, feature: int, cut: Channel, span: int, tall: int) -> Chart:
+    """The gain at each threshold, over the classes' histograms, with a line at `cut`."""
+    problem, work, curve = sheet.stages.problem, sheet.work, sheet.work.curve(feature)
+    values, name = problem.X_train[work.rows, feature], problem.dataset.names[feature]
+    by_gini = work.score == "gini_gain"
+    score, every = (_("Gini gain"), curve.gini_gain) if by_gini else (_("gain"), curve.gain)
+    known = ~np.isnan(values)
+    limits, top = axes.padded(values, 0.02), axes.round_up(1.08 * every.max())
+    edges = np.linspace(*limits, BINS + 1)
+    counts = np.zeros((problem.classes, BINS))
+    place = (edges.searchsorted(values[known]) - 1).clip(0, BINS - 1)
+    np.add.at(counts, (problem.y_train[work.rows[known]], place), work.weights[known])
+    heights = counts * 0.6 * top / counts.sum(axis=0).max()
+    code, at = counts.nonzero()
+    upper, gap = heights.cumsum(axis=0)[code, at], (edges[1] - edges[0]) / 16
+    peak = int(curve.thresholds.searchsorted(work.candidates[feature].threshold or 0.0))
+    drawn = np.union1d(kept_steps(len(every) - 1, MOST_VERTICES, even=True), [peak])
+    x, gains = curve.thresholds[drawn], every[drawn]
+    bars = edges[at] + gap, upper - heights[code, at], edges[at + 1] - gap, upper
+    marks: list[Mark] = [
+        Boxes(*bars, color=code, fill=0.5),
+        Line(x, gains, color=MUTED, width=1, dashed=True),
+        Line(x, np.where(curve.allowed[drawn], gains, np.nan), color=INK),
+        Points(x, gains, color=MUTED, size=5, opacity=float(len(x) < 40)),
+        Segments(cut, -np.inf, cut, np.inf, color=ACCENT, width=2.5),
+        Points(curve.thresholds[peak], every[peak], color=ACCENT, shape=5, size=13),
+    ]
+    legend = [*class_keys(problem.dataset.classes), Key(score, INK), Key(_("best"), ACCENT, 5)]
+    if not curve.allowed.all():
+        legend.append(Key(_("a side too small"), MUTED, dashed=True))
+    figure = axes.figure(axes.axis(name, limits, grid=False), axes.axis(score, (0, top)))
+    alt = _("The gain at each threshold of {name}, over a histogram of the classes.", name=name)
+    title = _("Every threshold, over the rows")
+    return Chart(title, figure, marks, alt, legend=legend, span=span, tall=tall)
+
+
+def gain_scene(sheet: NodeWorksheet, feature: int) -> Scene:
+    best = sheet.work.candidates[feature].threshold or 0.0
+    return Scene([_gain_chart(sheet, feature, best, span=12, tall=1)])
+
+
+def sweep_scene(sheet: NodeWorksheet, feature: int, typed: float) -> Scene:
+    """The threshold moves across the column, and comes to rest at the typed one."""
+    every, best = sheet.work.curve(feature).thresholds, sheet.work.candidates[feature].threshold
+    frames = int(np.clip(ROWS_TO_SCORE // len(sheet.work.rows), 12, MOST_FRAMES))
+    cuts = np.union1d(every[kept_steps(len(every) - 1, frames, even=True)], [best or 0.0, typed])
+    tried = [sheet.work.try_split(feature, cut) for cut in cuts.tolist()]
+    lines = [working(sheet, each) for each in tried]
+    rows = [[[" ".join(line[i]) for line in lines]] for i in range(len(lines[0]))]
+    labels = [sheet.branch_names(each)[0] for each in tried]
+    values = [score_text(sheet.score(each)) for each in tried]
+    scores = [Score(_("your {score}", score=sheet.score_name), values, labels)]
+    if sheet.best:
+        split = "" if sheet.best.threshold is None else sheet.branch_names(sheet.best)[0]
+        detail = f"{sheet.name(sheet.best)[:40]} {split}".strip()
+        scores.append(Score(_("the best here"), score_text(sheet.score(sheet.best)), detail))
+    panels = [
+        _gain_chart(sheet, feature, cuts[:, None], span=7, tall=2),
+        _sides(sheet, tried),
+        Table(_("The arithmetic"), rows, header=False, span=5, tall=1),
+    ]
+    places = np.arange(1.0, len(cuts) + 1)
+    axis = Axis(_("Threshold"), places, labels, int(cuts.searchsorted(typed)), 5.0)
+    return Scene(panels, axis, [comparison(sheet, each) for each in tried], scores)
+
+
+def _sides(sheet: NodeWorksheet, tried: list[Candidate]) -> Chart:
+    """The mix of classes on each side, as bars that move with the threshold."""
+    counts = np.array([each.counts for each in tried])  # (frame, side, class)
+    side, code = np.indices(counts.shape[1:]).reshape(2, -1)
+    stop = counts.cumsum(axis=2).reshape(len(tried), -1)
+    start = stop - counts.reshape(stop.shape)
+    labels = [[mix(part) for part in each.counts] for each in tried]
+    marks = [
+        Boxes(start, side - 0.3, stop, side + 0.3, color=code, fill=0.8),
+        Text(counts.sum(axis=2), [0, 1], labels, align="left", dx=6, size=14),
+    ]
+    figure = axes.figure(
+        axes.axis(_("rows"), (0, 1.25 * sheet.work.counts.sum())),
+        axes.named_axis("", [_("left side"), _("right side")], range=[1.5, -0.5]),
+    )
+    alt = _("The rows of each class on the left and on the right of the threshold.")
+    return Chart(_("The two sides"), figure, marks, alt, span=5, tall=1)
+
+
+def comparison(sheet: NodeWorksheet, tried: Candidate) -> str:
+    """A split of the student's own against the tree's."""
+    if not tried.sizes.all() or len(tried.sizes) < 2:
+        return _("All the rows go one way, so this is no split.")
+    own = sheet.score(tried)
+    said = _("Your split has a {score} of {value}.", score=sheet.score_name, value=score_text(own))
+    if tried.ruled_out:
+        return sentences(said, _("It is not allowed."), sheet.objection(tried))
+    if sheet.best is None:
+        return sentences(said, _("The tree's rules allow no split here."))
+    best = sheet.score(sheet.best)
+    if abs(own - best) < 1e-9:
+        verdict = _("That is as good as the best that the tree finds.")
+    elif own < best:
+        verdict = _("The tree does better: {value}, on {name}.")
+    else:
+        verdict = _(
+            "That beats the tree's {value}, on {name}, but its rules do not offer this split."
+        )
+    name = quoted(sheet.name(sheet.best))
+    return sentences(said, verdict.format(value=score_text(best), name=name))
