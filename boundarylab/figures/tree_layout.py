@@ -48,7 +48,7 @@ def wrapped(text: str, size: float, room: float) -> list[str]:
 
 
 def unfolded(timing: Timing, most: int, flipped: Collection[int] = (), reveal: int = 0) -> Ints:
-    """The nodes to draw, rising: about `most`. It opens the last to be pruned and most useful first.
+    """The nodes to draw, rising: about `most`, opening the last pruned and most useful first.
 
     A node in `flipped` is folded if it would be open, and the other way round. The way to `reveal`
     is always open. Of very many branches, only the largest are drawn.

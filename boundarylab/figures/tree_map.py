@@ -85,7 +85,7 @@ def node_opacity(tree: Tree, plane: Plane, node: int) -> Floats:
 
 
 def region_outline(tree: Tree, plane: Plane, node: int, timing: Timing | None = None) -> Boxes:
-    """A frame around one node's region. It is empty for the root, or if the map has no such region."""
+    """A frame around one node's region. It is empty for the root, or if it would be inexact."""
     regions = _regions(tree, plane)
     is_exact = not plane.shows_neighbours or _on_axes_alone(tree, plane)[node]
     is_its = (regions.node == node) & is_exact & (node > 0)

@@ -131,7 +131,7 @@ class TreeWords:
 
 
 class NodeTexts(NamedTuple):
-    """What is written on one node. Its title is the question, or the prediction while it is a leaf."""
+    """What is written on one node. Its title is the question or, as a leaf, the prediction."""
 
     question: list[str]
     prediction: list[str]

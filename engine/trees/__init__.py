@@ -19,7 +19,7 @@ from .pruning import Cut, PruningPath, pruning_path
 from .routes import Condition, Route, branch_condition, conditions, row_routes, rows_at
 from .settings import TreeSettings
 from .tree import Tree
-from .worksheets import ThresholdCurve, Worksheet, split_made, worksheet
+from .worksheets import ThresholdCurve, Worksheet, split_gains, worksheet
 
 __all__ = [
     "AlphaValidation",
@@ -56,7 +56,7 @@ __all__ = [
     "pruning_path",
     "row_routes",
     "rows_at",
-    "split_made",
+    "split_gains",
     "split_order",
     "split_steps",
     "tally_votes",

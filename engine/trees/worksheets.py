@@ -17,8 +17,9 @@ from .levelwise.sorting import SortedRows
 from .levelwise.thresholds import allowed_cuts
 from .routes import rows_at
 from .segments import sum_by
-from .selection import Scores, rank_candidates, score_columns
+from .selection import Scores, best_columns, rank_candidates, score_columns
 from .settings import TreeSettings
+from .splits import walk
 from .tree import Tree
 
 
@@ -104,14 +105,13 @@ def worksheet(tree: Tree, X: ArrayLike, y: ArrayLike, node: int = 0) -> Workshee
     counts = tree.counts[node]
     if not np.allclose(sum_by(labels[rows], weight, tree.classes), counts, atol=1e-3):
         raise ValueError("these are not the rows that the tree was grown on")
-    key = np.array([tree.key], np.uint64)
     ranked = rank_columns(table, labels, tree.is_category, tree.classes)
     batch = Batch.of(ranked, rows, weight, np.array([len(rows)]), tree.size[[node]])
 
     columns = np.arange(tree.columns)[:, None]
     scores = score_columns(batch, columns, settings)
     merit, ruled_out, c45 = rank_candidates(scores, batch, settings)
-    drawn, tied = _drawn_and_best(key, merit[:, 0], settings)
+    tied = np.flatnonzero(best_columns(merit[:, 0])).tolist()
     # A column whose branches are too small still shows its best split, without the limits on size.
     barred = scores.gain[:, 0] == -np.inf
     lenient = TreeSettings("cart" if settings.algorithm == "cart" else "id3", settings.criterion)
@@ -158,22 +158,23 @@ def worksheet(tree: Tree, X: ArrayLike, y: ArrayLike, node: int = 0) -> Workshee
     )
 
 
-def split_made(tree: Tree, X: ArrayLike, y: ArrayLike, node: int) -> Candidate:
-    """The split that a node makes, as its worksheet counts it, without redoing the search.
+def split_gains(tree: Tree, X: Floats, y: Ints, nodes: Iterable[int]) -> list[float]:
+    """The gain of each node's split, as on its worksheet, without redoing the search.
 
-    Its impurities are of the rows whose value is known. The children's own also include their
-    shares of the other rows, so the two differ where values are missing. No penalty is filled in.
+    A split is scored on the rows whose value is known, so the others leave the children's counts.
     """
-    table = checked_rows(X, tree.is_category)
-    labels = checked_labels(y, len(table), tree.classes)
-    rows, weight = rows_at(tree, table, node)
-    if (feature := int(tree.feature[node])) < 0:
-        raise ValueError(f"node {node} is a leaf")
-    threshold, groups = float(tree.threshold[node]), None
-    if tree.is_category[feature]:
-        groups = [tuple(tree.branch_categories(child).tolist()) for child in tree.children(node)]
-    values, cut = table[rows, feature], None if groups else threshold
-    return tabulate(values, labels[rows], weight, tree.classes, feature, cut, groups)
+    missing, gaps = np.zeros_like(tree.counts), np.flatnonzero(np.isnan(X).any(axis=1))
+    for walker, at, weight in walk(tree, X, gaps, np.zeros_like(gaps), passing=True):
+        row = gaps[walker]
+        np.add.at(missing, (at, y[row]), weight * np.isnan(X[row, tree.feature[at]]))
+    gains = []
+    for node in nodes:
+        children, size = tree.children(node), tree.size[node]
+        known = (tree.counts[children] - np.outer(tree.size[children] / size, missing[node])).clip(
+            0
+        )
+        gains.append(max(0.0, float(information_gain(known.T, size, tree.settings.impurity))))
+    return gains
 
 
 def _tabulate(

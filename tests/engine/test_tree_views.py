@@ -11,6 +11,7 @@ from engine.trees import (
     conditions,
     grow_tree,
     node_regions,
+    predictions_by_step,
     row_routes,
     rows_at,
     split_order,
@@ -28,6 +29,8 @@ def test_accuracy_after_each_split_is_that_of_the_smaller_tree(seed, algorithm, 
     assert [stage.nodes - stage.leaves for stage in stages] == list(range(len(stages)))
     expected = [(stage.predict(X) == y).mean() for stage in stages]
     assert accuracy_by_step(tree, split_steps(tree), len(stages), X, y) == pytest.approx(expected)
+    predicted = predictions_by_step(tree, split_steps(tree), len(stages), X)
+    assert np.array_equal(predicted, [stage.predict(X) for stage in stages])
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)

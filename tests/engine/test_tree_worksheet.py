@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.trees import grow_forest, grow_tree, prune_pessimistic, split_made, worksheet
+from engine.trees import grow_tree, prune_pessimistic, split_gains, worksheet
 from tests.engine.tree_samples import ALGORITHMS, messy, weather
 
 
@@ -73,9 +73,9 @@ def test_a_tie_is_shown_and_goes_to_the_leftmost_column_and_lowest_threshold():
     assert (sheet.winner, sheet.candidates[1].threshold) == (1, 0.5)
 
 
-def check_every_node(tree, X, y, weights=None):
+def check_every_node(tree, X, y):
     for node in range(tree.nodes):
-        sheet = worksheet(tree, X, y, node, weights)
+        sheet = worksheet(tree, X, y, node)
         if tree.is_leaf[node]:
             assert sheet.stop in ("pure", "too_few_rows", "no_candidate")
             continue
@@ -86,8 +86,8 @@ def check_every_node(tree, X, y, weights=None):
             assert best.threshold == tree.threshold[node]
         else:
             assert best.categories == tuple(tuple(tree.branch_categories(c)) for c in children)
-        if weights is None:
-            assert np.array_equal(split_made(tree, X, y, node).counts, best.counts)
+        gain = best.gini_gain if tree.settings.criterion == "gini" else best.gain
+        assert split_gains(tree, X, y, [node]) == pytest.approx([gain], abs=1e-6)
         shared = best.counts + np.outer(best.sizes / best.sizes.sum(), best.missing)
         assert shared == pytest.approx(tree.counts[children], abs=1e-6)
         scores = [getattr(c, sheet.score) for c in sheet.candidates if c.ruled_out is None]
@@ -98,16 +98,6 @@ def check_every_node(tree, X, y, weights=None):
 def test_the_winner_is_the_growers_choice(seed, algorithm, gaps):
     X, y = messy(seed, 40, gaps=gaps)
     check_every_node(grow_tree(X, y, algorithm, [2, 3], min_leaf=1 + seed % 2), X, y)
-
-
-@pytest.mark.parametrize("features", [1, 2, 4])
-def test_a_forests_tree_has_a_worksheet_too(features):
-    X, y = messy(2)
-    forest = grow_forest(X, y, 3, categorical=[2, 3], features=features)
-    tree, weights = forest.tree(2), forest.bootstrap(2)
-    check_every_node(tree, X, y, weights)
-    reasons = [c.ruled_out for c in worksheet(tree, X, y, 0, weights).candidates]
-    assert reasons.count("not_drawn") == 4 - features
 
 
 def test_the_curve_agrees_with_trying_each_threshold():

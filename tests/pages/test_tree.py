@@ -165,7 +165,9 @@ def test_a_typed_row_with_a_gap_divides_and_an_unseen_category_stops():
 
     app = app.type("outlook", "(missing)")
     # High humidity and a strong wind: only the 4 overcast days of 14 say yes.
-    assert scenes(app)[1]["caption"] == f"The tree answers “no”, with probability {10 / 14:.1%}."
+    said = scenes(app)[1]["caption"]
+    assert said.startswith(f"The tree answers “no”, with probability {10 / 14:.1%}.")
+    assert said.endswith("35.7% × 100.0% + 35.7% × 100.0% + 28.6% × 0.0% = 71.4%.")
     assert "outlook is missing" in panel(app, "Step by step", 1)["rows"][0][0]
     app = open_page("tree", "data=weather&algorithm=id3&view=row&row=1&id=1&test=25")
     assert "No training row here had this ID" in panel(app, "Step by step", 1)["rows"][0][0]

@@ -7,7 +7,7 @@ from boundarylab.figures.scene import Axis
 from boundarylab.figures.tree_words import MEASURES, amount, row_count
 from boundarylab.locale import _, ngettext, quantities
 from boundarylab.locale.formats import fixed, number, percent, quoted, sentences
-from engine.trees import Cut, Tree, split_made
+from engine.trees import Cut, Tree, split_gains
 from engine.trees.checks import CODE_LIMIT
 from engine.trees.pessimistic import MARGIN
 
@@ -63,8 +63,8 @@ def _growth_captions(stages: Growth, nodes: list[int]) -> list[str]:
             name=quoted(words.prediction(0)),
         )
     ]
-    for step, node in zip(stages.steps[1:], nodes, strict=True):
-        gain = getattr(split_made(tree, problem.X_train, problem.y_train, node), score)
+    gains = split_gains(tree, problem.X_train, problem.y_train, nodes)
+    for step, node, gain in zip(stages.steps[1:], nodes, gains, strict=True):
         captions.append(
             _(
                 "Split {step} asks {question} of {rows}, for a {score} of {value}.",

@@ -102,7 +102,7 @@ def worksheet_at(stages: Stages, node: int) -> NodeWorksheet:
 
 def score_text(value: float) -> str:
     """To three places, unless that would print a small gain as none."""
-    return number(value, 2) if 1e-9 < value < 0.0005 else fixed(value)
+    return number(value, 2) if 1e-6 < value < 0.0005 else fixed(value)
 
 
 def _net_gain(candidate: Candidate) -> str:

@@ -1,0 +1,144 @@
+"""The tabs that are about the whole tree: its pruning steps, its rules and its importances."""
+
+import numpy as np
+
+from boundarylab.figures.charts import bars
+from boundarylab.figures.scene import Chart, Scene
+from boundarylab.figures.tree_words import MEASURES, TreeWords, amount
+from boundarylab.locale import _
+from boundarylab.locale.formats import fixed, listed, number, percent, sentences
+from boundarylab.models.tree import DecisionTree
+from boundarylab.views.blocks import Blocks, Button, Columns, Download, Paragraph, Row, TextTable
+from boundarylab.views.context import Context
+from boundarylab.views.data_settings import DATA
+from boundarylab.views.work import assign
+from engine.arrays import Floats
+
+from . import narration, settings
+from .stages import AlphaPruning, PessimisticPruning, Stages, alpha_pruning
+
+MOST_LISTED = 200
+MOST_BARS = 12
+LIMITS = settings.DEPTH, settings.LEAVES, settings.MIN_LEAF, settings.MIN_GAIN
+OPEN_EXAMPLE = assign(
+    (DATA, "roads"),
+    *((each, None) for each in LIMITS),
+    (settings.WITH_ID, False),
+    (settings.ALGORITHM, "id3"),
+    (settings.PRUNING, "alpha"),
+    (settings.COST, "gini"),
+)
+
+
+def pruning_tab(grown: DecisionTree, stages: Stages, frame: int, ctx: Context) -> Blocks:
+    method = ctx.get(settings.PRUNING)
+    ways = {"alpha": _("Prune along α"), "pessimistic": _("Prune as C4.5 does")}
+    buttons = [
+        Button(ways[code], assign((settings.PRUNING, code))) for code in ways if code != method
+    ]
+    yield Row([*buttons, Button(_("Open a nine-row example to check by hand"), OPEN_EXAMPLE)])
+    if isinstance(stages, PessimisticPruning):
+        yield Paragraph(
+            _(
+                "For a leaf of n rows, C4.5 expects n × the upper confidence limit of its error "
+                "rate, "
+                "at confidence 0.25. A split is cut unless its branches expect over 0.1 fewer "
+                "errors."
+            )
+        )
+        yield _pessimistic_table(stages)
+        return
+    pruning = ctx.remember(alpha_pruning, grown, settings.cost_of(grown.tree, ctx))
+    yield Paragraph(
+        _(
+            "Each leaf costs its {measure} × its rows, plus α. As α rises, the subtree that saves "
+            "least per extra leaf is cut first.",
+            measure=_(MEASURES[pruning.path.criterion]),
+        )
+    )
+    yield ctx.remember(_alpha_table, pruning, frame if method == "alpha" else pruning.best_frame)
+    note = _(
+        "scikit-learn's ccp_alpha is α / {rows}, the training rows.", rows=len(grown.problem.train)
+    )
+    if validation := pruning.validation:
+        best = _(
+            "The best α is {alpha}, from {count} folds of the training rows that each grow a tree "
+            "of their own. The test rows play no part in it.",
+            alpha=number(validation.best_alpha),
+            count=len(validation.losses),
+        )
+        note = sentences(note, best)
+    yield Paragraph(note, "small")
+
+
+def _part_of(shown: int, total: int) -> str:
+    return _("{shown} of {total} are listed.", shown=shown, total=total) if shown < total else ""
+
+
+def _alpha_table(stages: AlphaPruning, frame: int) -> TextTable:
+    path, validation, rows = stages.path, stages.validation, []
+    for step in stages.steps.tolist():
+        cuts = path.cuts(step)
+        names = listed([stages.words.split(cut.node) for cut in cuts], False, 3) if cuts else ""
+        balance = " = ".join(narration.costs(stages, cuts[0], step)) if cuts and step else ""
+        accuracy = percent(validation.accuracy[step] if validation else np.nan)
+        size = f"{path.leaves[step]:,}", fixed(path.costs[step])
+        rows.append([narration.alpha_text(path.alphas[step]), names, balance, *size, accuracy])
+    header = [_("from α"), _("cut"), _("cost as one leaf = cost if kept"), _("leaves")]
+    header += [_("cost without α"), _("cross-validated")]
+    caption = _part_of(len(rows), len(path.alphas))
+    return TextTable(header, rows, caption=caption, text_columns=(0, 1, 2), strong=[frame])
+
+
+def _pessimistic_table(stages: PessimisticPruning) -> TextTable:
+    review, rows = stages.review, []
+    for node in stages.order[-MOST_LISTED:].tolist():
+        said = stages.words.split(node), narration.pessimistic_verdict(stages, node)
+        seen = amount(stages.tree.size[node]), amount(review.errors[node])
+        rows.append([*said, *seen, fixed(review.as_leaf[node]), fixed(review.as_subtree[node])])
+    header = [_("split"), _("verdict"), _("rows"), _("wrong as a leaf")]
+    header += [_("expected as a leaf"), _("expected of its branches")]
+    caption = _part_of(len(rows), len(stages.order))
+    return TextTable(header, rows, caption=caption, text_columns=(0, 1))
+
+
+def rules_tab(model: DecisionTree, ctx: Context) -> Blocks:
+    def every_rule() -> str:
+        return "".join(
+            _("If {rule}, then {name}.", rule=rule, name=name) + "\n"
+            for rule, name, *_counts in _rules(model, model.tree.leaves)
+        )
+
+    rows = ctx.remember(_rules, model, MOST_LISTED)
+    caption = _("A rule for each leaf of {tree}, the largest first.", tree=model.description)
+    caption = sentences(caption, _part_of(len(rows), model.tree.leaves))
+    header = [_("if"), _("then"), _("rows"), _("right")]
+    rules = TextTable(header, rows, caption=caption, text_columns=(0, 1))
+    yield Columns([3, 2], [rules, ctx.show(ctx.remember(_importances, model), "importances")])
+    yield Download(_("All rules (text)"), "boundary-lab-rules.txt", every_rule)
+
+
+def _rules(model: DecisionTree, most: int) -> list[list[str]]:
+    tree, words = model.tree, TreeWords(model.tree, model.problem.dataset)
+    leaves, purity = np.flatnonzero(tree.is_leaf), tree.frequencies.max(axis=1)
+    return [
+        [words.rule(leaf), words.prediction(leaf), amount(tree.size[leaf]), percent(purity[leaf])]
+        for leaf in leaves[np.argsort(-tree.size[leaves], kind="stable")[:most]].tolist()
+    ]
+
+
+def _importances(model: DecisionTree) -> Scene:
+    shares = model.tree.importances
+    order = np.argsort(-shares, kind="stable")[:MOST_BARS]
+    return Scene(
+        [impurity_chart([model.problem.dataset.names[j] for j in order], shares[order], span=12)]
+    )
+
+
+def impurity_chart(names: list[str], shares: Floats, span: int) -> Chart:
+    note = _(
+        "Each feature's share of the fall in impurity, on the training rows. It flatters features "
+        "with many values, even useless ones."
+    )
+    texts, tall = [percent(share) for share in shares.tolist()], 1 if len(names) <= 5 else 2
+    return bars(_("Importance by impurity"), names, shares, texts, span=span, tall=tall, note=note)
