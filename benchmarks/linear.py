@@ -20,7 +20,8 @@ from benchmarks.harness import (
 )
 from engine.arrays import Floats, Ints
 from engine.linear import fit_logistic, fit_path
-from engine.linear.objective import Objective, violation
+from engine.linear.lasso import violation
+from engine.linear.objective import Objective
 
 SCIKIT_SOLVERS = ("lbfgs", "newton-cholesky", "newton-cg")
 EQUAL_LOSS = 1e-6  # a peer is timed at its loosest tolerance that comes this close to our loss

@@ -3,7 +3,7 @@
 from .diagnostics import Uncertainty, best_rate, condition_number, uncertainty
 from .fit import LogisticFit, fit_logistic, fit_repeats
 from .history import History
-from .landscape import Plane, Surface, coefficient_plane, loss_surface, path_plane
+from .landscape import CoefficientPlane, Surface, coefficient_plane, loss_surface, path_plane
 from .link import sigmoid
 from .model import (
     LogisticModel,
@@ -13,39 +13,7 @@ from .model import (
     scores,
     true_class_log_odds,
 )
-from .path import PenaltyPath, fit_path, zeroing_strength
+from .path import PenaltyPath, cross_validate_path, fit_path, zeroing_strength
 from .separation import Separation
 from .settings import SCHEDULES, SOLVERS
 from .settings import SolverSettings as Settings
-from .validation import cross_validate_path
-
-__all__ = [
-    "SCHEDULES",
-    "SOLVERS",
-    "History",
-    "LogisticFit",
-    "LogisticModel",
-    "PenaltyPath",
-    "Plane",
-    "Separation",
-    "Settings",
-    "Surface",
-    "Uncertainty",
-    "best_rate",
-    "coefficient_plane",
-    "condition_number",
-    "cross_validate_path",
-    "fit_logistic",
-    "fit_path",
-    "fit_repeats",
-    "loss_and_errors",
-    "loss_surface",
-    "path_plane",
-    "predictions",
-    "probabilities",
-    "scores",
-    "sigmoid",
-    "true_class_log_odds",
-    "uncertainty",
-    "zeroing_strength",
-]

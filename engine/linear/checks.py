@@ -1,7 +1,7 @@
 """Refuse bad input with a message that names the cause."""
 
 from collections.abc import Collection
-from numbers import Integral, Real
+from numbers import Integral
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -29,7 +29,7 @@ def as_codes(y: ArrayLike, rows: int, classes: int | None = None) -> Ints:
     if rows == 0:
         raise ValueError("X has no rows.")
     whole = given.dtype.kind in "biu" or (
-        given.dtype.kind == "f" and np.isfinite(given).all() and (given == given.round()).all()
+        given.dtype.kind == "f" and (given == given.round()).all()
     )
     if not whole or given.min() < 0 or given.max() >= MOST_CLASSES:
         raise ValueError(f"y must hold class codes 0, 1, 2 and so on, below {MOST_CLASSES:,}.")
@@ -56,12 +56,14 @@ def require_choice(name: str, value: str, choices: Collection[str]) -> None:
         raise ValueError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
 
 
-def require_count(name: str, value: object, least: int) -> None:
-    if not isinstance(value, Integral) or int(value) < least:
-        raise ValueError(f"{name} must be a whole number, {least} or more, not {value!r}.")
+def require_count(least: int, **named: object) -> None:
+    for name, value in named.items():
+        if not isinstance(value, Integral) or int(value) < least:
+            raise ValueError(f"{name} must be a whole number, {least} or more, not {value!r}.")
 
 
-def require_amount(name: str, value: object, *, positive: bool = False) -> None:
-    if not isinstance(value, Real) or not 0 <= float(value) < np.inf or (positive and value == 0):
-        bound = "above 0" if positive else "0 or more"
-        raise ValueError(f"{name} must be a finite number, {bound}, not {value!r}.")
+def require_amount(*, positive: bool = False, **named: float) -> None:
+    for name, value in named.items():
+        if not 0 <= value < np.inf or (positive and value == 0):
+            bound = "above 0" if positive else "0 or more"
+            raise ValueError(f"{name} must be a finite number, {bound}, not {value!r}.")

@@ -1,48 +1,22 @@
 """Continuation: follow the optimum as the penalty weakens, at about one pass over the rows a point.
 
-Neighbouring optima have nearly the same Hessian. So one quadratic model proposes point after point
-(the chord method), and a pass over the rows checks each. Coefficients are flat here.
+The last few optima predict the next. Neighbouring optima have nearly the same Hessian, so Newton's
+step with an old one corrects that guess (the chord method), and a pass over the rows checks the
+result. Coefficients are flat here.
 """
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
-from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Floats
-from .lasso import ActiveSet
-from .lbfgs import COST_NEAR_OPTIMUM, hessian_cost, quickest_solver
-from .objective import Objective, violation
-from .settings import NEWTON_STEPS
+from .lasso import ActiveSet, violation
+from .lbfgs import COST_NEAR_OPTIMUM, hessian_cost, minimum, quickest_solver
+from .objective import Objective
 
-ATTEMPTS = 10
-# The next step of a smooth path, from its last three points: that of the parabola through them.
-EXTRAPOLATION = np.array([1.0, -3.0, 2.0])
-
-
-class PathPoint(NamedTuple):
-    w: Floats
-    p: Floats
-    loss_gradient: Floats
-
-
-class Penalty(NamedTuple):
-    """One strength: each coefficient's l1 and l2, and the violation that it is allowed."""
-
-    strength: float
-    l1: Floats
-    l2: Floats | None
-    allowed: Floats
-
-    def gradient(self, w: Floats, loss_gradient: Floats) -> Floats:
-        return loss_gradient if self.l2 is None else loss_gradient + self.l2 * w
-
-    def error(self, w: Floats, gradient: Floats) -> float:
-        """The worst violation of the optimality conditions; at most 1 where all are allowed."""
-        ratios = violation(w, gradient, self.l1) / self.allowed
-        return float(ratios[ratios.argmax()])
+CHORD_STEPS = 10
+EXTRAPOLATION = np.array([1.0, -3.0, 3.0])  # the next point of the parabola through three
 
 
 def follow(unit: Objective, start: Floats, strengths: Floats, allowed: Floats) -> Iterator[Floats]:
@@ -50,84 +24,46 @@ def follow(unit: Objective, start: Floats, strengths: Floats, allowed: Floats) -
 
     `unit` has the penalties of strength 1.
     """
-    l1, l2 = (np.outer(strengths, np.tile(own, len(start))) for own in (unit.l1, unit.l2))
-    allowed = np.tile(allowed, len(start))
-    chord, point = ChordMethod(unit), _measure(unit, start.ravel())
-    # w and the loss's gradient at each point so far. The start stands in for those before it.
-    known, size = len(EXTRAPOLATION), start.size
-    past = np.tile(np.append(point.w, point.loss_gradient), (known + len(strengths), 1))
-    ridges = l2 if unit.has_l2 else [None] * len(strengths)
-    for k, penalty in enumerate(map(Penalty, strengths.tolist(), l1, ridges, allowed)):
-        trend = EXTRAPOLATION.dot(past[k : k + known])
-        move, change = trend[:size], trend[size:]
-        if unit.has_l1 or hessian_cost(unit, size) < 2 * COST_NEAR_OPTIMUM:
-            point = chord.solve(penalty, point, move, change) or _solve(unit, penalty, point.w)
-        else:
-            point = _solve(unit, penalty, point.w + move)
-        past[k + known, :size], past[k + known, size:] = point.w, point.loss_gradient
-        yield point.w
-
-
-class ChordMethod:
-    """Newton's steps with an old Hessian, renewed once its misses cost as much as a new one."""
-
-    def __init__(self, unit: Objective) -> None:
-        self.unit = unit
-        self.model: ActiveSet | None = None
-        self.misses = self.cost = 0.0
-
-    def solve(
-        self, penalty: Penalty, point: PathPoint, move: Floats, change: Floats
-    ) -> PathPoint | None:
-        """The optimum near `point`, or None if no quadratic model reaches that far.
-
-        `move` and `change` are what the path's trend expects of w and of the loss's gradient.
-        """
-        gradient = penalty.gradient(point.w, point.loss_gradient)
-        error = np.inf if self.model else penalty.error(point.w, gradient)
-        for attempt in range(ATTEMPTS):
-            if error <= 1:
-                return point
-            model = self._model(penalty, point, gradient)
-            if attempt == 0:
-                # Allow for the error that the model would make over the expected move.
-                gradient = gradient + penalty.gradient(move, change)
-                gradient[model.chosen] -= model.hessian.dot(move[model.chosen])
-            point = _measure(self.unit, model.minimum(point.w, gradient, penalty.l1))
-            gradient = penalty.gradient(point.w, point.loss_gradient)
-            before, error = error, penalty.error(point.w, gradient)
-            if not self.misses and not error < 4 * before:
+    l1s, l2s = (np.outer(strengths, np.tile(own, len(start))) for own in (unit.l1, unit.l2))
+    pays = unit.has_l1 or hessian_cost(unit, unit.size) < 2 * COST_NEAR_OPTIMUM
+    w, p, slope = _measure(unit, start)
+    # w and the loss's slope at each point so far. The start stands in for those before it.
+    past = np.tile(np.append(w, slope), (3 + len(strengths), 1))
+    misses_left = 0.0  # the Hessian is renewed once its misses have cost as much as a new one
+    for k, (l1, l2, limit) in enumerate(zip(l1s, l2s, np.tile(allowed, len(start)), strict=True)):
+        trend = EXTRAPOLATION.dot(past[k : k + 3])
+        guess, gradient, error = trend[: len(w)], trend[len(w) :] + l2 * trend[: len(w)], np.inf
+        for _ in range(CHORD_STEPS if pays else 0):
+            if misses_left <= 0:
+                model = ActiveSet(at_strength(unit, strengths[k]), w, p, slope + l2 * w)
+                misses_left = 4 * hessian_cost(unit, len(model.hessian))
+            w, p, slope = _measure(unit, model.minimum(guess, gradient, l1))
+            guess, gradient = w, slope + l2 * w
+            before, error = error, _error(w, gradient, l1, limit)
+            if not 1 < error < 4 * before:
                 break
-            if not error <= 1:
-                self.misses += 1 if error < before / 2 else self.cost
-        self.model = None
-        return None
-
-    def _model(self, penalty: Penalty, point: PathPoint, gradient: Floats) -> ActiveSet:
-        if self.model is None or self.misses >= self.cost:
-            objective, shape = at_strength(self.unit, penalty.strength), self.unit.shape
-            w = point.w.reshape(shape)
-            self.model = ActiveSet(objective, w, point.p, gradient.reshape(shape))
-            self.misses, self.cost = 0, 4 * hessian_cost(objective, len(self.model.hessian))
-        return self.model
+            misses_left -= 1 if error < before / 2 else np.inf
+        if not error <= 1:
+            # The slower way, with a line search, gets there from anywhere.
+            near, tolerance = past[k + 2, : len(w)] if pays else guess, max(limit.min() / 4, 1e-10)
+            objective = at_strength(unit, strengths[k])
+            w = minimum(quickest_solver(objective, near.reshape(unit.shape), tolerance), tolerance)
+            (w, p, slope), misses_left = _measure(unit, w), 0
+        past[k + 3, : len(w)], past[k + 3, len(w) :] = w, slope
+        yield w
 
 
 def at_strength(unit: Objective, strength: float) -> Objective:
     return replace(unit, l1=strength * unit.l1, l2=strength * unit.l2)
 
 
-def _solve(unit: Objective, penalty: Penalty, w: Floats) -> PathPoint:
-    """The slower way, with a line search, which gets there from anywhere."""
-    solver = quickest_solver(at_strength(unit, penalty.strength), w.reshape(unit.shape), 0.0)
-    for update in islice(solver, NEWTON_STEPS):
-        if penalty.error(w, update.gradient.ravel()) <= 1:
-            break
-        w = update.new.ravel()
-        if update.residuals[0] == 0:
-            break
-    return _measure(unit, w)
+def _measure(unit: Objective, w: Floats) -> tuple[Floats, Floats, Floats]:
+    """One pass over the rows: w, the probabilities and the loss's slope."""
+    p = unit.predict(w.reshape(unit.shape))
+    return w.ravel(), p, unit.loss_gradient(p).ravel()
 
 
-def _measure(unit: Objective, w: Floats) -> PathPoint:
-    p = unit.predict(w.reshape(len(unit.targets), -1))
-    return PathPoint(w, p, unit.loss_gradient(p).ravel())
+def _error(w: Floats, gradient: Floats, l1: Floats, allowed: Floats) -> float:
+    """The worst violation of the optimality conditions; at most 1 where all are allowed."""
+    ratios = violation(w, gradient, l1) / allowed
+    return float(ratios[ratios.argmax()])

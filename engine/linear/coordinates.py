@@ -9,7 +9,8 @@ import numpy as np
 
 from ..arrays import Bools, Floats
 from .history import History, read_only
-from .objective import Objective, gram, row_blocks
+from .model import row_blocks
+from .objective import Objective, gram
 
 EPSILON = float(np.finfo(float).eps)
 
@@ -43,12 +44,6 @@ class Coordinates:
         changes = np.abs(directions @ self.outward) / np.abs(standard.outward).max(axis=0)
         largest = changes.max(axis=tuple(range(1, changes.ndim)), keepdims=True)
         return np.asarray((changes > 1e-6 * largest).any(axis=0))
-
-
-def conditioned(objective: Objective) -> Coordinates:
-    """Standardised, and whitened too unless that would mix up the weights that a penalty is on."""
-    standard = standardised(objective)
-    return standard if objective.penalised else whitened(standard)
 
 
 def standardised(objective: Objective) -> Coordinates:
@@ -91,7 +86,7 @@ def whitened(standard: Coordinates) -> Coordinates:
     else:
         # Squaring has lost the small directions; a QR factorisation keeps them.
         triangle = np.empty((0, len(design)))
-        for block in row_blocks(design[:8]):
+        for block in row_blocks(len(shares), 8):
             rows = (design[:, block] * np.sqrt(shares[block])).T
             triangle = np.asarray(np.linalg.qr(np.vstack([triangle, rows]), mode="r"))
         axes, sizes, _ = np.linalg.svd(triangle.T, full_matrices=False)

@@ -10,7 +10,9 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from .history import Update
-from .objective import Objective, soft_threshold
+from .lasso import soft_threshold, violation
+from .link import activate
+from .objective import Objective
 
 
 def descent_step(w: Floats, gradient: Floats, rate: float | Floats) -> Floats:
@@ -47,9 +49,16 @@ def stochastic_descent(
     that each weight has been due and has had, and applies the difference (the cumulative penalty
     of Tsuruoka, Tsujii and Ananiadou, 2009).
     """
+    # Each row's features, targets and weight (1 on average), next to each other in memory.
+    table = np.vstack([objective.design, objective.targets, objective.shares * objective.rows]).T
+    table, width = np.ascontiguousarray(table), len(objective.design)
     due, had = np.zeros_like(w), np.zeros_like(w)
     for rows, ends_epoch in _batches(objective.rows, batch_size, seeds):
-        rate, gradient = next(rates), objective.batch_gradient(w, rows)
+        rate, batch = next(rates), table.take(rows, axis=0).mT
+        x, y, weights = batch[:, :width], batch[:, width:-1], batch[:, -1:]
+        gradient = ((activate(w @ x, objective.softmax) - y) * weights) @ x.mT / rows.shape[1]
+        if objective.has_l2:
+            gradient += objective.l2 * w
         new = descent_step(w, gradient, rate)
         if objective.has_l1:
             due += rate * objective.l1
@@ -72,6 +81,5 @@ def _batches(rows: int, size: int, seeds: Iterable[int]) -> Iterator[tuple[Ints,
 
 def _steepest(objective: Objective, w: Floats, gradient: Floats) -> list[float]:
     """Each run's steepest remaining slope, which is 0 at the optimum."""
-    slopes = objective.violation(w, gradient).reshape(-1, objective.size)
-    steepest: list[float] = np.maximum.reduce(slopes, 1).tolist()
-    return steepest
+    slopes = violation(w, gradient, objective.l1) if objective.has_l1 else np.abs(gradient)
+    return np.maximum.reduce(slopes.reshape(-1, objective.size), 1).tolist()

@@ -13,7 +13,7 @@ from .descent import batch_descent
 from .driver import drive
 from .fit import LogisticFit
 from .model import LogisticModel
-from .objective import LARGEST_HESSIAN, Objective, gram, model_objective
+from .objective import LARGEST_HESSIAN, Objective, gram
 from .settings import SolverSettings
 
 
@@ -100,12 +100,9 @@ def condition_number(
 def _objective_of(
     model: LogisticModel, X: ArrayLike, y: ArrayLike, l2: float, sample_weight: ArrayLike | None
 ) -> Objective:
-    objective = model_objective(model.coefficients, X, y, 0.0, l2, model.multiclass, sample_weight)
+    objective = Objective.of(X, y, 0.0, l2, model.multiclass, sample_weight, model.classes)
     if objective.size > LARGEST_HESSIAN:
-        raise ValueError(
-            f"The model has {objective.size:,} coefficients, and the limit for working out their "
-            f"curvature is {LARGEST_HESSIAN:,}."
-        )
+        raise ValueError(f"The limit is {LARGEST_HESSIAN:,} coefficients, not {objective.size:,}.")
     return objective
 
 

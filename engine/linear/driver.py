@@ -8,10 +8,12 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..frames import kept_steps
-from .history import History, Update
+from .history import History, Update, read_only
+from .link import log_losses
 from .objective import Objective
 from .settings import RUNAWAY, SolverSettings
 
+ALL_ROWS: Ints = np.empty(0, dtype=np.intp)
 RUNAWAY_SQUARED = RUNAWAY**2
 REPORT_PRODUCTS = 100_000  # about this much arithmetic passes between two reports of progress
 
@@ -28,10 +30,21 @@ class Runs:
     stops: list[str]  # "converged", "budget" or "diverged"
 
     def history(self, run: int) -> History:
-        last = self.last_steps[run]
+        objective, last = self.objective, self.last_steps[run]
         steps = np.array([*(step for step in self.frames if step < last), last])
-        seen = self.settings.rows_seen(steps, self.objective.rows)
-        return History.of(self.objective, steps, seen, [self.updates[k] for k in steps], run)
+        updates = [self.updates[step] for step in steps]
+        stacks = np.array([(u.new, u.old, u.gradient, u.direction) for u in updates])
+        own = stacks.reshape(len(steps), 4, -1, *objective.shape)[:, :, run]
+        arrays, rates = read_only(own.swapaxes(0, 1)), read_only([u.rate for u in updates])
+        rows = tuple(ALL_ROWS if u.rows is None else u.rows[run].copy() for u in updates)
+        # The start is its own `old`, so its loss is computed once.
+        losses = objective.loss(np.concatenate([arrays[0], arrays[1, 1:]]), log_losses)
+        after, before = losses[: len(steps)], np.append(losses[0], losses[len(steps) :])
+        seen, penalties = (
+            self.settings.rows_seen(steps, objective.rows),
+            objective.penalty(arrays[:2]),
+        )
+        return History(steps, seen, *arrays, rates, rows, after, before, *penalties)
 
     def coefficients_at(self, step: int) -> Floats:
         """(runs, outputs, 1 + features). A run that stopped earlier stays where it stopped."""
@@ -58,7 +71,7 @@ def drive(
     wanted = {*frames.tolist(), *checkpoints}
     between_reports = min(1 + REPORT_PRODUCTS * per_epoch // (start.size * objective.rows), 100)
 
-    step, previous = 0, Update.at_start(start)
+    step, previous = 0, Update(start, start, 0 * start, 0 * start, 0.0, [])
     kept = {0: previous}
     ends: dict[int, tuple[int, str]] = {}  # for each run that has stopped: when, and why
     for step, update in enumerate(islice(solver, budget), 1):

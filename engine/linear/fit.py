@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats
 from .checks import require_choice, require_count
-from .coordinates import conditioned
+from .coordinates import standardised, whitened
 from .descent import batch_descent, stochastic_descent
-from .driver import drive
+from .driver import Runs, drive
 from .history import History
 from .lbfgs import quickest_solver, warm_started
 from .model import LogisticModel
@@ -55,10 +54,7 @@ def fit_logistic(
     classes, seed, frames and progress.
     """
     plan = SolverSettings(solver, **settings)
-    objective = plan.objective(X, y, l1, l2)
-    if solver == "newton":
-        return _fit_by_newton(objective, plan)
-    return _fit_by_descent(objective, plan, repeats=1)[0]
+    return _fit(plan.objective(X, y, l1, l2), plan, repeats=1)[0]
 
 
 def fit_repeats(
@@ -73,72 +69,66 @@ def fit_repeats(
 ) -> list[LogisticFit]:
     """What `fit_logistic` gives for the seeds seed, seed + 1 and so on, run side by side."""
     require_choice("solver", solver, ("stochastic", "minibatch"))
-    require_count("repeats", repeats, 1)
+    require_count(1, repeats=repeats)
     plan = SolverSettings(solver, **settings)
-    return _fit_by_descent(plan.objective(X, y, l1, l2), plan, repeats)
+    return _fit(plan.objective(X, y, l1, l2), plan, repeats)
 
 
-def _fit_by_descent(objective: Objective, plan: SolverSettings, repeats: int) -> list[LogisticFit]:
-    start, rates = plan.starting_point(objective.shape), plan.rates(objective.rows)
-    if plan.solver == "batch":
-        solver = batch_descent(objective, start, rates)
+def _fit(objective: Objective, plan: SolverSettings, repeats: int) -> list[LogisticFit]:
+    if plan.solver == "newton":
+        history, stop, separation = _newton(objective, plan)
+        results = [(history, stop)]
     else:
-        start = np.stack([start] * repeats)
-        size, seeds = plan.rows_per_step(objective.rows), range(plan.seed, plan.seed + repeats)
-        solver = stochastic_descent(objective, start, rates, size, seeds)
-    runs = drive(solver, objective, start, plan)
-
-    separation = None
-    if not objective.penalised:
+        runs = _descend(objective, plan, repeats)
+        results = [(runs.history(run), stop) for run, stop in enumerate(runs.stops)]
         # Descent is too slow to tell separation from a distant optimum, so Newton is asked.
-        check = SolverSettings("newton", progress=lambda _: plan.report(1.0))
-        separation = _fit_by_newton(objective, check).separation
+        separation = None if objective.penalised else _newton(objective, _check_after(plan))[2]
+    plan.report(1.0)
     return [
-        _result(objective, plan, runs.history(run), stop, separation)
-        for run, stop in enumerate(runs.stops)
+        LogisticFit(
+            w := history.coefficients[-1],
+            plan.multiclass,
+            stop="separated" if separation and stop != "diverged" else stop,
+            history=history,
+            converged=stop == "converged",
+            separation=separation,
+            has_separated=separation is not None and separation.is_achieved(objective, w),
+        )
+        for history, stop in results
     ]
 
 
-def _fit_by_newton(objective: Objective, plan: SolverSettings) -> LogisticFit:
-    given_start = plan.starting_point(objective.shape)
-    coordinates = conditioned(objective)
+def _descend(objective: Objective, plan: SolverSettings, repeats: int) -> Runs:
+    start, rates = plan.starting_point(objective.shape), plan.rates(objective.rows)
+    if plan.solver == "batch":
+        return drive(batch_descent(objective, start, rates), objective, start, plan)
+    start = np.stack([start] * repeats)
+    size, seeds = plan.rows_per_step(objective.rows), range(plan.seed, plan.seed + repeats)
+    return drive(stochastic_descent(objective, start, rates, size, seeds), objective, start, plan)
+
+
+def _newton(objective: Objective, plan: SolverSettings) -> tuple[History, str, Separation | None]:
+    # Whitening would mix up the weights that a penalty is on.
+    standard, given_start = standardised(objective), plan.starting_point(objective.shape)
+    coordinates = standard if objective.penalised else whitened(standard)
     inner, start = coordinates.objective, given_start @ coordinates.inward
-    if not (plan.frames > 2 or plan.has_budget or given_start.any()):
-        # Only the answer is wanted, so any way to it will do.
-        solver = warm_started(inner, plan.stopping_tolerance)
+    if plan.frames == 2 and plan.steps is None and plan.epochs is None and not given_start.any():
+        solver = warm_started(inner, plan.stopping_tolerance)  # only the answer is wanted
     elif inner.size > LARGEST_HESSIAN:
         solver = quickest_solver(inner, start, plan.stopping_tolerance)
     else:
         solver = newton(inner, start)
     runs = drive(solver, inner, start, plan)
-    history, stop = runs.history(0), runs.stops[0]
-
-    separation = None
+    history, stop, separation = runs.history(0), runs.stops[0], None
     if not objective.penalised:
-        end: Floats = history.coefficients[-1]
+        end = history.coefficients[-1]
         if stop != "converged" or plan.stopping_tolerance > NEWTON_TOLERANCE:
-            check = SolverSettings("newton", progress=lambda _: plan.report(1.0))
             solver = quickest_solver(inner, end, NEWTON_TOLERANCE)
-            end = drive(solver, inner, end, check).history(0).coefficients[-1]
+            end = drive(solver, inner, end, _check_after(plan)).history(0).coefficients[-1]
         separation = find_separation(coordinates, end)
-    return _result(objective, plan, coordinates.restore(history, given_start), stop, separation)
+    return coordinates.restore(history, given_start), stop, separation
 
 
-def _result(
-    objective: Objective,
-    plan: SolverSettings,
-    history: History,
-    stop: str,
-    separation: Separation | None,
-) -> LogisticFit:
-    plan.report(1.0)
-    w = history.coefficients[-1]
-    return LogisticFit(
-        w,
-        plan.multiclass,
-        stop="separated" if separation and stop != "diverged" else stop,
-        history=history,
-        converged=stop == "converged",
-        separation=separation,
-        has_separated=separation is not None and separation.is_achieved(objective, w),
-    )
+def _check_after(plan: SolverSettings) -> SolverSettings:
+    """For looking for separation once a run is over. Its progress can still abandon the job."""
+    return SolverSettings("newton", progress=lambda _: plan.report(1.0))

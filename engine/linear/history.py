@@ -1,15 +1,11 @@
 """One update of the coefficients, and the updates of a run that are kept for playing back."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints
-from .objective import Objective
-
-ALL_ROWS: Ints = np.empty(0, dtype=np.intp)
 
 
 class Update(NamedTuple):
@@ -22,10 +18,6 @@ class Update(NamedTuple):
     rate: float | Floats
     residuals: list[float]  # each run's distance from the optimum; empty where it is not measured
     rows: Ints | None = None  # (runs, batch), unless all rows were used
-
-    @classmethod
-    def at_start(cls, start: Floats) -> Self:
-        return cls(start, start, np.zeros_like(start), np.zeros_like(start), 0.0, [])
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,27 +42,6 @@ class History:
     previous_losses: Floats
     penalties: Floats  # at `coefficients`
     previous_penalties: Floats
-
-    @classmethod
-    def of(
-        cls, objective: Objective, steps: Ints, seen: Ints, updates: Sequence[Update], run: int
-    ) -> Self:
-        """One run's part of the updates."""
-        stacks = np.array([(u.new, u.old, u.gradient, u.direction) for u in updates])
-        own = stacks.reshape(len(steps), 4, -1, *objective.shape)[:, :, run]
-        new, old, gradients, directions = read_only(own.swapaxes(0, 1))
-        rates = read_only([update.rate for update in updates])
-        rows = tuple(ALL_ROWS if u.rows is None else u.rows[run].copy() for u in updates)
-        # Where no step was skipped, the loss before an update is the last frame's.
-        after_gap = np.diff(steps, prepend=0) > 1
-        measured = objective.training_loss(np.concatenate([new, old[after_gap]]))
-        losses = measured[: len(steps)]
-        before = np.concatenate([losses[:1], losses[:-1]])
-        before[after_gap] = measured[len(steps) :]
-        penalties = objective.penalty(new), objective.penalty(old)
-        return cls(
-            steps, seen, new, old, gradients, directions, rates, rows, losses, before, *penalties
-        )
 
     def __len__(self) -> int:
         return len(self.steps)

@@ -6,13 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats
-from .link import row_losses
-from .model import BLOCK_CELLS
-from .objective import model_objective
+from .objective import Objective
 
 
 @dataclass(frozen=True, eq=False)
-class Plane:
+class CoefficientPlane:
     """The coefficients origin + u·axes[0] + v·axes[1]. The axes are orthonormal."""
 
     origin: Floats  # (outputs, 1 + features)
@@ -39,24 +37,23 @@ class Surface:
         return self.loss + self.penalty
 
 
-def coefficient_plane(through: Floats, first: int, second: int, output: int = 0) -> Plane:
+def coefficient_plane(
+    through: Floats, first: int, second: int, output: int = 0
+) -> CoefficientPlane:
     """u and v are two of one output's coefficients (0 is its intercept); the rest stay put."""
-    outputs, width = through.shape
-    if first == second or not {first, second} <= set(range(width)) or output not in range(outputs):
-        raise ValueError(f"Choose two different coefficients below {width}, of an existing output.")
-    axes = np.zeros((2, outputs, width))
+    if first == second:
+        raise ValueError("Choose two different coefficients.")
+    axes = np.zeros((2, *through.shape))
     axes[0, output, first] = axes[1, output, second] = 1
-    return Plane(through * (1 - axes.sum(axis=0)), axes)
+    return CoefficientPlane(through * (1 - axes.sum(axis=0)), axes)
 
 
-def path_plane(path: Floats) -> Plane:
+def path_plane(path: Floats) -> CoefficientPlane:
     """The plane through a path's two ends that shows most of its detour. The end is at (0, 0).
 
     u runs from the start to the end, so the contours are exact at both.
     """
     away = (path - path[-1]).reshape(len(path), -1)
-    if away.shape[1] < 2:
-        raise ValueError("A plane needs at least two coefficients.")
     away = away / (np.abs(away).max() or 1)
     chord = -away[0] if away[0].any() else np.eye(1, away.shape[1])[0]
     along = chord / np.linalg.norm(chord)
@@ -68,11 +65,11 @@ def path_plane(path: Floats) -> Plane:
     across = across - (across @ along) * along
     # The sign is fixed so that the picture does not flip between similar runs.
     across /= np.linalg.norm(across) * (1 if (detours @ across).sum() >= 0 else -1)
-    return Plane(path[-1], np.stack([along, across]).reshape(2, *path.shape[1:]))
+    return CoefficientPlane(path[-1], np.stack([along, across]).reshape(2, *path.shape[1:]))
 
 
 def loss_surface(
-    plane: Plane,
+    plane: CoefficientPlane,
     u: ArrayLike,
     v: ArrayLike,
     X: ArrayLike,
@@ -83,21 +80,7 @@ def loss_surface(
     sample_weight: ArrayLike | None = None,
 ) -> Surface:
     """What the solvers minimise, on the grid u × v. For one-vs-rest, the sum of its losses."""
-    objective = model_objective(plane.origin, X, y, l1, l2, multiclass, sample_weight)
-    grid = np.stack(np.meshgrid(np.asarray(u, float), np.asarray(v, float)), axis=-1)
-    mixes = np.insert(grid.reshape(-1, 2), 0, 1, axis=1)
-    # Scores are linear in the coefficients, so three sets of them give those of the whole grid.
-    spanning = np.stack([plane.origin, *plane.axes])
-    outputs, loss = len(plane.origin), np.zeros(len(mixes))
-    rows = min(objective.rows, 1024)
-    points = max(1, BLOCK_CELLS // (outputs * rows))
-    for first in range(0, objective.rows, rows):
-        block = slice(first, first + rows)
-        base = (spanning @ objective.design[:, block]).reshape(3, -1)
-        for point in range(0, len(mixes), points):
-            own = mixes[point : point + points]
-            z = (own @ base).reshape(len(own), outputs, -1)
-            losses = row_losses(z, objective.targets[:, block], objective.softmax)
-            loss[point : point + points] += losses @ objective.shares[block]
-    penalty = np.array([objective.penalty(plane.at(line)) for line in grid])
-    return Surface(loss.reshape(penalty.shape), penalty)
+    objective = Objective.of(X, y, l1, l2, multiclass, sample_weight, max(2, len(plane.origin)))
+    grid = np.stack(np.meshgrid(u, v), axis=-1)
+    heights = [(objective.loss(line), objective.penalty(line)) for line in map(plane.at, grid)]
+    return Surface(*np.swapaxes(heights, 0, 1))

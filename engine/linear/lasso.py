@@ -1,4 +1,4 @@
-"""The lasso: Newton's step under an L1 penalty, found exactly by an active set."""
+"""The lasso: what an L1 penalty does to a step of descent, and to Newton's step."""
 
 import numpy as np
 
@@ -9,10 +9,17 @@ FEW_COEFFICIENTS = 64  # with no more than these, a working set saves nothing
 NEARLY_COLLINEAR = 1e-7  # a column this close to the span of others would spoil an updated inverse
 
 
-def lasso_direction(objective: Objective, w: Floats, p: Floats, gradient: Floats) -> Floats:
-    """What takes the place of H⁻¹·gradient: w less the minimum of the penalised quadratic."""
-    model, l1 = ActiveSet(objective, w, p, gradient), np.tile(objective.l1, len(w))
-    return w - model.minimum(w.ravel(), gradient.ravel(), l1).reshape(w.shape)
+def soft_threshold(w: Floats, amount: Floats) -> Floats:
+    """What L1 does in one step: move each weight towards zero by `amount`, and stop at zero."""
+    return w - np.maximum(np.minimum(w, amount), -amount)
+
+
+def violation(w: Floats, gradient: Floats, l1: Floats) -> Floats:
+    """How far each coefficient is from its optimality condition; 0 or less where it is met.
+
+    A non-zero weight needs gradient = −l1·sign(w), and a zero one needs |gradient| ≤ l1.
+    """
+    return np.where(w, np.abs(gradient + np.copysign(l1, w)), np.abs(gradient) - l1)
 
 
 class ActiveSet:
@@ -23,24 +30,22 @@ class ActiveSet:
     and leaves this active set. A zero weight joins when its slope is steeper than its penalty.
     """
 
-    def __init__(self, objective: Objective, theta: Floats, p: Floats, gradient: Floats) -> None:
-        chosen = _working_set(objective, theta, gradient)
+    def __init__(self, objective: Objective, w: Floats, p: Floats, gradient: Floats) -> None:
+        chosen = _working_set(objective, w.reshape(objective.shape), gradient.reshape(len(p), -1))
         self.chosen = slice(None) if chosen is None else np.flatnonzero(chosen)
-        self.hessian = objective.invertible_hessian(p, chosen)
-        self.signs = (np.sign(theta) * (objective.l1 > 0)).ravel()[self.chosen]
-        self.active = ((theta != 0) | (objective.l1 == 0)).ravel()[self.chosen]
-        self.has_l1 = objective.has_l1
+        self.hessian, self.w = objective.invertible_hessian(p, chosen), w.ravel()
+        penalised = np.tile(objective.l1 > 0, len(p))
+        self.signs = (np.sign(self.w) * penalised)[self.chosen]
+        self.active = ((self.w != 0) | ~penalised)[self.chosen]
         self._invert()
 
-    def minimum(self, theta: Floats, gradient: Floats, l1: Floats) -> Floats:
-        """The w that minimises gᵀ(w − θ) + ½(w − θ)ᵀH(w − θ) + Σ l1·|w|. All are flat.
+    def minimum(self, centre: Floats, gradient: Floats, l1: Floats) -> Floats:
+        """The w that minimises gᵀ(w − c) + ½(w − c)ᵀH(w − c) + Σ l1·|w|. All are flat.
 
-        θ is the point that the model was made at, or its last answer.
+        The search starts from the last answer, since its active set is likely to be right again.
         """
-        if not self.has_l1:
-            return theta - self.inverse.dot(gradient)
-        w, slope, l1 = theta[self.chosen], gradient[self.chosen], l1[self.chosen]
-        signs = self.signs
+        w, l1, signs = self.w[self.chosen], l1[self.chosen], self.signs
+        slope = gradient[self.chosen] + self.hessian.dot(w - centre[self.chosen])
         for _ in range(10 * len(w) + 10):
             step = self.inverse.dot(slope + l1 * signs)
             target = w - step
@@ -48,8 +53,7 @@ class ActiveSet:
             if agreement[agreement.argmin()] < 0:
                 # Go only as far as the first weight that reaches zero.
                 crossing = (agreement < 0).nonzero()[0]
-                reach = w[crossing] / step[crossing]
-                k = crossing[reach.argmin()]
+                k = crossing[(w[crossing] / step[crossing]).argmin()]
                 step *= w[k] / step[k]
                 w, slope = w - step, slope - self.hessian.dot(step)
                 w[k] = signs[k] = 0
@@ -63,21 +67,19 @@ class ActiveSet:
                 break
             signs[k] = -np.sign(slope[k])
             self._join(k)
-        result = theta.copy()
-        result[self.chosen] = w
-        return result
+        self.w = self.w.copy()
+        self.w[self.chosen] = w
+        return self.w
 
     def _invert(self) -> None:
         """The inverse of the active weights' Hessian, with zeros for the other weights."""
-        active = self.active.nonzero()[0]
-        cells = active[:, None] * len(self.active) + active
+        cells = np.ix_(self.active, self.active)
         self.inverse = np.zeros(self.hessian.shape)
-        self.inverse.reshape(-1)[cells] = np.linalg.inv(self.hessian.take(cells))
+        self.inverse[cells] = np.linalg.inv(self.hessian[cells])
 
     def _join(self, k: np.intp) -> None:
         """Add a row and a column to the inverse, by a rank-one update."""
-        self.active[k] = True
-        row = self.hessian[k]
+        self.active[k], row = True, self.hessian[k]
         v = self.inverse.dot(row)
         unexplained = row[k] - v.dot(row)
         if unexplained < NEARLY_COLLINEAR * row[k]:
@@ -88,8 +90,7 @@ class ActiveSet:
 
     def _leave(self, k: np.intp) -> None:
         """The reverse of `_join`."""
-        self.active[k] = False
-        v = self.inverse[k]
+        self.active[k], v = False, self.inverse[k]
         if not 0 < v[k] * self.hessian[k, k] < 1 / NEARLY_COLLINEAR:
             self._invert()
         else:
@@ -97,16 +98,16 @@ class ActiveSet:
             self.inverse[k] = self.inverse[:, k] = 0
 
 
-def _working_set(objective: Objective, theta: Floats, gradient: Floats) -> Bools | None:
+def _working_set(objective: Objective, w: Floats, gradient: Floats) -> Bools | None:
     """The coefficients worth modelling: the non-zero ones and those nearest to joining them."""
-    if theta.size <= FEW_COEFFICIENTS or not objective.has_l1:
+    if w.size <= FEW_COEFFICIENTS or not objective.has_l1:
         return None
-    moving = (theta != 0) | (objective.l1 == 0)
+    moving = (w != 0) | (objective.l1 == 0)
     count = np.count_nonzero(moving) * 5 // 4 + FEW_COEFFICIENTS // 2
-    urgency = objective.violation(theta, gradient)
+    urgency = violation(w, gradient, objective.l1)
     # Where even the non-zero weights are too many, the least settled ones take their turn.
     first = moving if count <= LARGEST_HESSIAN else objective.l1 == 0
     order = np.argsort(-np.where(first, np.inf, urgency), axis=None)
-    chosen = np.zeros(theta.shape, dtype=bool)
+    chosen = np.zeros(w.shape, dtype=bool)
     chosen.flat[order[: min(count, LARGEST_HESSIAN)]] = True
     return chosen

@@ -5,6 +5,7 @@ changed over the last few moves. On many rows, the fit to a sample gives the sta
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from math import sqrt
 
@@ -13,8 +14,7 @@ import numpy as np
 from ..arrays import Floats
 from .descent import descent_step
 from .history import Update
-from .link import activate
-from .newton import SMALLEST_RATE, evaluate, line_search, newton
+from .newton import SMALLEST_RATE, line_search, newton
 from .objective import LARGEST_HESSIAN, Objective
 from .settings import NEWTON_STEPS
 
@@ -22,7 +22,6 @@ MEMORY = 16  # the moves that correct an old Hessian
 SAMPLE_STRIDE = 7  # a prime, so that the sample is unlikely to fall in step with the table
 SAMPLE_TOLERANCE, SAMPLE_STEPS = 0.05, 12
 # The most gradients that a Hessian may cost to be worth computing...
-COST_FOR_EVERY_STEP = 2
 COST_FOR_FIRST_STEP = 6
 COST_NEAR_OPTIMUM = 25
 
@@ -47,7 +46,9 @@ class InverseHessian:
         if full:
             self.measured = np.linalg.inv(objective.invertible_hessian(p))
         else:
-            self.measured = np.tile(1 / _diagonal(objective, p), len(p))
+            row_weights, design = objective.shares * (p * (1 - p)).mean(axis=0), objective.design
+            diagonal = np.einsum("jr,jr,r->j", design, design, row_weights) + objective.l2
+            self.measured = np.tile(1 / (diagonal + 1e-12), len(p))
         self.moves, self.changes = np.zeros((2, MEMORY, objective.size))
         self.curvatures, self.triangle = np.zeros(MEMORY), np.zeros((MEMORY, MEMORY))
         self.corrections, self.scale = 0, 1.0
@@ -76,33 +77,36 @@ class InverseHessian:
 
 
 def lbfgs(
-    objective: Objective, start: Floats, tolerance: float, inverse: InverseHessian | None = None
+    objective: Objective, w: Floats, tolerance: float, inverse: InverseHessian | None = None
 ) -> Iterator[Update]:
     """Newton's step with an estimate of H⁻¹, which is measured afresh when progress is slow."""
-    cost = hessian_cost(objective, objective.size)
-    w, p = start, objective.predict(start)
+    cost, p = hessian_cost(objective, objective.size), objective.predict(w)
     gradient, age, last_decrement = objective.gradient(w, p), 0, 0.0
+    # Along a separating direction the curvature fades, so an old Hessian puts the optimum too
+    # near. Without L2, or with more columns than rows, Newton therefore takes the last steps.
+    trusted = objective.has_l2 and objective.rows >= len(objective.design)
     while True:
         if inverse is None:
-            full = cost < max(age + 1, COST_FOR_FIRST_STEP)
-            inverse, age = InverseHessian(objective, p, full), 0
+            inverse, age = InverseHessian(objective, p, cost < max(age + 1, COST_FOR_FIRST_STEP)), 0
         direction, age = inverse.times(gradient), age + 1
-        decrement = sqrt(abs(np.vdot(gradient, direction)))
+        promised = float(np.vdot(gradient, direction))
+        decrement = sqrt(abs(promised))
         pace = decrement / last_decrement if decrement < last_decrement else 1.0
         update = Update(w, descent_step(w, direction, 1.0), gradient, direction, 1.0, [decrement])
-        if not _may_be_far(objective, gradient, decrement):
-            if decrement * pace <= tolerance:  # another pass over the rows would only confirm it
-                yield update._replace(residuals=[decrement * pace])
-                return
-        elif decrement <= tolerance and cost < np.inf:
+        if trusted and decrement * pace <= tolerance:  # another pass would only confirm it
+            yield update._replace(residuals=[decrement * pace])
+            return
+        if decrement <= tolerance and cost < np.inf:
             yield from newton(objective, w)
             return
 
         p = objective.predict(update.new)
         new_gradient = objective.gradient(update.new, p)
-        if not _has_fallen(decrement**2, float(np.vdot(new_gradient, direction))):
-            update, point = line_search(objective, evaluate(objective, w), gradient, direction)
-            p = activate(point.scores, objective.softmax)
+        # A convex loss that is still going down has fallen all the way. Over a short step it is
+        # nearly a parabola, so it has also fallen if it now rises much less steeply.
+        if not np.vdot(new_gradient, direction) >= (-promised / 2 if promised < 0.1 else 0):
+            update, _ = line_search(objective, w, objective.value(w), gradient, direction)
+            p = objective.predict(update.new)
             new_gradient = objective.gradient(update.new, p)
         yield update
         if update.rate <= SMALLEST_RATE:
@@ -110,38 +114,26 @@ def lbfgs(
         inverse.correct(update.new - w, new_gradient - gradient)
         w, gradient, last_decrement = update.new, new_gradient, decrement
         # At this pace, would the end still be far off after a Hessian's worth of steps?
-        slow = age >= cost and decrement * pace ** (cost / 2 + 1) > tolerance
-        if slow or not w.any():
+        if (age >= cost and decrement * pace ** (cost / 2 + 1) > tolerance) or not w.any():
             inverse = None
 
 
-def _has_fallen(slope_before: float, slope_after: float) -> bool:
-    """Tell from the downhill slopes at a step's two ends, which saves computing the loss.
-
-    A convex loss that is still going down has fallen all the way. Over a short step it is nearly
-    a parabola, so it has also fallen if it now rises much less steeply.
-    """
-    return slope_after >= (-slope_before / 2 if slope_before < 0.1 else 0)
-
-
 def quickest_solver(objective: Objective, start: Floats, tolerance: float) -> Iterator[Update]:
-    if objective.has_l1 or hessian_cost(objective, objective.size) < COST_FOR_EVERY_STEP:
-        return newton(objective, start)
-    return lbfgs(objective, start, tolerance)
+    return newton(objective, start) if objective.has_l1 else lbfgs(objective, start, tolerance)
 
 
 def warm_started(objective: Objective, tolerance: float) -> Iterator[Update]:
     """From the rough fit to a sample of the rows if there are many, and otherwise from zero."""
     if objective.rows < SAMPLE_STRIDE * max(400, 25 * len(objective.design)):
         return quickest_solver(objective, np.zeros(objective.shape), tolerance)
-    sample = objective.on_rows(slice(None, None, SAMPLE_STRIDE))
+    sample = _sample(objective, SAMPLE_STRIDE)
     start = minimum(warm_started(sample, SAMPLE_TOLERANCE), SAMPLE_TOLERANCE, SAMPLE_STEPS)
     if objective.has_l1:
         return newton(objective, start)
     # The better the first Hessian, the fewer the passes, so it gets as many rows as pay.
     cost = hessian_cost(objective, objective.size)
     stride = max(cost / COST_FOR_FIRST_STEP, objective.rows / (500 * len(objective.design)), 1)
-    sample = objective.on_rows(slice(None, None, int(min(stride, SAMPLE_STRIDE))))
+    sample = _sample(objective, int(min(stride, SAMPLE_STRIDE)))
     full = cost < COST_NEAR_OPTIMUM * SAMPLE_STRIDE
     return lbfgs(objective, start, tolerance, InverseHessian(sample, sample.predict(start), full))
 
@@ -154,28 +146,9 @@ def minimum(solver: Iterator[Update], tolerance: float, steps: int = NEWTON_STEP
     return update.new
 
 
-def _may_be_far(objective: Objective, gradient: Floats, decrement: float) -> bool:
-    """Could the true Hessian put the optimum much further off than an old one does?
-
-    Along a separating direction the curvature fades, to nothing or to that of the L2 penalty.
-    With more columns than rows such directions are the rule.
-    """
-    if not objective.has_l2:
-        return True
-    if objective.rows >= len(objective.design):
-        return False
-    l2 = objective.l2[1:]
-    return not l2.all() or bool((gradient[:, 1:] ** 2 / l2).sum() > (100 * decrement) ** 2)
-
-
-def _diagonal(objective: Objective, p: Floats) -> Floats:
-    """The curvature along each column."""
-    design, l2 = objective.design, objective.l2
-    row_weights = objective.shares * (p * (1 - p)).mean(axis=0)
-    diagonal = np.einsum("jr,jr,r->j", design, design, row_weights) + l2 + 1e-12
-    if objective.rows < len(design) and l2[1:].all():
-        # The optimum lies in the rows' span, and outside it only the penalty pulls back. Steps
-        # stay inside if the diagonal is a multiple of the penalty. Only huge columns differ.
-        typical = np.sort(diagonal[1:] / l2[1:])[len(design) // 2 - 1]
-        diagonal[1:] = np.maximum(typical * l2[1:], diagonal[1:] / 4)
-    return diagonal
+def _sample(objective: Objective, stride: int) -> Objective:
+    """The estimate of the objective that every `stride`-th row gives."""
+    x, y = (
+        np.ascontiguousarray(each[:, ::stride]) for each in (objective.design, objective.targets)
+    )
+    return replace(objective, design=x, targets=y, shares=objective.shares[::stride] * stride)

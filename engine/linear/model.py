@@ -16,6 +16,7 @@ from .link import activate, competing, log_losses, sigmoid, targets_of
 
 MULTICLASS = ("softmax", "ovr")
 BLOCK_CELLS = 1 << 15  # temporaries of this size stay in the processor's cache
+FEWEST_BLOCK_ROWS = 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,17 +26,18 @@ class LogisticModel:
 
     @property
     def classes(self) -> int:
-        return max(2, len(self.coefficients))
+        return max(2, self.coefficients.shape[-2])
 
     @property
     def weights(self) -> Floats:
         """(features,) for two classes, else (classes, features)."""
-        return self.coefficients[0, 1:] if self.classes == 2 else self.coefficients[:, 1:]
+        return self.coefficients[..., 0, 1:] if self.classes == 2 else self.coefficients[..., 1:]
 
     @property
     def intercept(self) -> float | Floats:
         """A float for two classes, else (classes,)."""
-        return float(self.coefficients[0, 0]) if self.classes == 2 else self.coefficients[:, 0]
+        own = self.coefficients[..., 0, 0] if self.classes == 2 else self.coefficients[..., 0]
+        return own if own.ndim else float(own)
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """(rows, classes)."""
@@ -48,30 +50,22 @@ class LogisticModel:
 
 def scores(coefficients: Floats, X: ArrayLike) -> Floats:
     """intercept + weights · x, shaped (..., rows, outputs)."""
-    return _scores(coefficients, as_table(X, coefficients.shape[-1] - 1)).swapaxes(-1, -2)
+    return _scores(coefficients, as_table(X, coefficients.shape[-1] - 1)).mT
 
 
 def probabilities(coefficients: Floats, X: ArrayLike, multiclass: str = "softmax") -> Floats:
     """(..., rows, classes). One-vs-rest sigmoids are divided by their sum."""
     require_choice("multiclass", multiclass, MULTICLASS)
-    table = as_table(X, coefficients.shape[-1] - 1)
-    *stack, outputs, _ = coefficients.shape
-    result = np.empty((*stack, max(2, outputs), len(table)))
-    for rows, z in score_blocks(coefficients, table):
-        if outputs == 1:
-            result[..., :1, rows], result[..., 1:, rows] = sigmoid(-z), sigmoid(z)
-        else:
-            result[..., rows] = activate(competing(z, multiclass == "softmax"), softmax=True)
-    return result.swapaxes(-1, -2)
+    z = scores(coefficients, X).mT
+    if z.shape[-2] == 1:
+        return sigmoid(np.concatenate([-z, z], axis=-2)).mT
+    return activate(competing(z, multiclass == "softmax"), softmax=True).mT
 
 
 def predictions(coefficients: Floats, X: ArrayLike) -> Ints:
     """(..., rows) class codes. With two classes a probability of exactly ½ counts as positive."""
-    table = as_table(X, coefficients.shape[-1] - 1)
-    result = np.empty((*coefficients.shape[:-2], len(table)), dtype=np.intp)
-    for rows, z in score_blocks(coefficients, table):
-        result[..., rows] = _likeliest(z)
-    return result
+    blocks = score_blocks(coefficients, as_table(X, coefficients.shape[-1] - 1))
+    return np.concatenate([_likeliest(z) for _, z in blocks], axis=-1, dtype=np.intp)
 
 
 def true_class_log_odds(
@@ -98,8 +92,7 @@ def loss_and_errors(
     require_choice("multiclass", multiclass, MULTICLASS)
     table = as_table(X, coefficients.shape[-1] - 1)
     *stack, outputs, _ = coefficients.shape
-    codes = as_codes(y, len(table), max(2, outputs))
-    shares = as_shares(sample_weight, len(table))
+    codes, shares = as_codes(y, len(table), max(2, outputs)), as_shares(sample_weight, len(table))
     loss, errors = np.zeros(stack), np.zeros(stack, dtype=np.intp)
     for rows, z in score_blocks(coefficients, table):
         truth = codes[rows]
@@ -117,12 +110,16 @@ def _scores(coefficients: Floats, table: Floats) -> Floats:
     return z.reshape(*coefficients.shape[:-1], len(table))
 
 
+def row_blocks(rows: int, cells_a_row: int) -> list[slice]:
+    """A few rows at a time, which bounds the memory and is quicker."""
+    size = max(FEWEST_BLOCK_ROWS, BLOCK_CELLS // max(cells_a_row, 1))
+    return [slice(first, first + size) for first in range(0, max(rows, 1), size)]
+
+
 def score_blocks(coefficients: Floats, table: Floats) -> Iterator[tuple[slice, Floats]]:
-    """Scores (..., outputs, rows) for a few rows at a time, which bounds the memory."""
-    size = max(16, BLOCK_CELLS // max(1, coefficients[..., 0].size))
-    for first in range(0, len(table), size):
-        rows = slice(first, first + size)
-        yield rows, _scores(coefficients, table[rows])
+    """Each block of rows, and its scores (..., outputs, rows)."""
+    blocks = row_blocks(len(table), coefficients[..., 0].size)
+    return ((rows, _scores(coefficients, table[rows])) for rows in blocks)
 
 
 def _likeliest(z: Floats) -> Bools | Ints:

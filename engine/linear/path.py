@@ -1,46 +1,34 @@
-"""Penalised fits over a range of strengths, each starting from the one before."""
+"""Penalised fits over a range of strengths, and the choice among them by cross-validation."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Progress
+from ..validation import ValidationCurve, cross_validate
 from .checks import require_amount, require_count
 from .continuation import follow
 from .coordinates import Coordinates, standardised
 from .history import read_only
-from .model import LogisticModel
+from .model import LogisticModel, loss_and_errors
 from .objective import Objective
 
 TOLERANCE = 5e-5
 RELATIVE_TOLERANCE = 0.01  # of the strength, which matters where that is tiny
-REPORT_CELLS = 100_000  # on a smaller table, reporting each point would slow the path
 ABSENT_MARGIN = 30.0  # a class with no rows scores this far behind, in place of −∞
 
+Fold = tuple[ArrayLike, ArrayLike, ArrayLike, ArrayLike]  # X, y, held-out X, held-out y
 
-@dataclass(frozen=True, eq=False)
-class PenaltyPath:
-    """At strength λ the penalties are l1 = λ·l1_ratio and l2 = λ·(1 − l1_ratio)."""
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PenaltyPath(LogisticModel):
+    """A stack of models, one a strength λ, with l1 = λ·l1_ratio and l2 = λ·(1 − l1_ratio)."""
 
     strengths: Floats  # falling
-    coefficients: Floats  # (strengths, outputs, 1 + features)
     l1_ratio: float
-    multiclass: str
-
-    @property
-    def classes(self) -> int:
-        return max(2, self.coefficients.shape[1])
-
-    @property
-    def weights(self) -> Floats:
-        """(strengths, features) for two classes, else (strengths, classes, features)."""
-        return self.coefficients[:, 0, 1:] if self.classes == 2 else self.coefficients[..., 1:]
-
-    @property
-    def intercepts(self) -> Floats:
-        """(strengths,) for two classes, else (strengths, classes)."""
-        return self.coefficients[:, 0, 0] if self.classes == 2 else self.coefficients[..., 0]
 
     def at(self, index: int) -> LogisticModel:
         return LogisticModel(self.coefficients[index], self.multiclass)
@@ -53,7 +41,6 @@ def fit_path(
     strengths: ArrayLike | None = None,
     *,
     count: int = 100,
-    smallest: float | None = None,
     tolerance: float = TOLERANCE,
     multiclass: str = "softmax",
     sample_weight: ArrayLike | None = None,
@@ -63,41 +50,63 @@ def fit_path(
     """Fit at each strength, until the optimality conditions hold to `tolerance`.
 
     By default `count` strengths fall geometrically from the one that zeroes every weight (L2 has
-    none, and starts where no weight passes 0.001). They end at `smallest` times the one that
-    does so for pure L1: 1e-4, or 1e-2 with more features than rows.
+    none, and starts where no weight passes 0.001). They end at 1e-4 times the one that does so
+    for pure L1, or 1e-2 times with more features than rows.
     """
-    require_amount("l1_ratio", l1_ratio)
-    if l1_ratio > 1:
+    if not 0 <= l1_ratio <= 1:
         raise ValueError(f"l1_ratio must be between 0 and 1, not {l1_ratio!r}.")
-    require_amount("tolerance", tolerance, positive=True)
+    require_amount(tolerance=tolerance, positive=True)
+    require_count(1, count=count)
     given = Objective.of(X, y, l1_ratio, 1 - l1_ratio, multiclass, sample_weight, classes)
     present = given.targets @ given.shares > 0
     coordinates = standardised(replace(given, targets=given.targets[present]))
     start = _intercepts_only(coordinates.objective)
     if strengths is None:
-        grid = _default_strengths(coordinates, start, l1_ratio, count, smallest)
-    else:
-        grid = _falling(strengths)
+        strengths = _default_strengths(coordinates, start, l1_ratio, count)
+    grid = np.sort(np.asarray(strengths, dtype=float), axis=None)[::-1]
+    if not len(grid) or not (np.isfinite(grid) & (grid > 0)).all():
+        raise ValueError("strengths must be a list of finite numbers above 0.")
 
-    coefficients = np.zeros((len(grid), *given.shape))
-    points, between_reports = [], 1 + REPORT_CELLS // given.design.size
-    for point in follow(coordinates.objective, start, grid, _limits(coordinates, grid, tolerance)):
-        points.append(point)
-        if progress and (len(grid) - len(points)) % between_reports == 0:
-            progress(len(points) / len(grid))
+    thetas, allowed = np.empty((len(grid), *start.shape)), _limits(coordinates, grid, tolerance)
+    for k, theta in enumerate(follow(coordinates.objective, start, grid, allowed)):
+        thetas[k] = theta.reshape(start.shape)
+        if progress:
+            progress((k + 1) / len(grid))
     # Standardising only rescales each weight and moves the intercept.
-    thetas = np.reshape(points, (len(grid), *start.shape))
+    coefficients = np.zeros((len(grid), *given.shape))
     coefficients[:, present] = thetas * coordinates.outward.diagonal()
     coefficients[:, present, 0] = thetas @ coordinates.outward[:, 0]
     if not present.all():
         lowest = min(given.scores(point[present]).max(axis=0).min() for point in coefficients)
         coefficients[:, ~present, 0] = min(lowest, 0) - ABSENT_MARGIN
-    return PenaltyPath(read_only(grid), read_only(coefficients), l1_ratio, multiclass)
+    return PenaltyPath(read_only(coefficients), multiclass, strengths=grid, l1_ratio=l1_ratio)
 
 
 def zeroing_strength(X: ArrayLike, y: ArrayLike, classes: int | None = None) -> float:
     """The weakest L1 penalty that keeps every weight at zero."""
     return float(fit_path(X, y, count=1, classes=classes).strengths[0])
+
+
+def cross_validate_path(
+    path: PenaltyPath, folds: Iterable[Fold], progress: Progress | None = None, **settings: Any
+) -> ValidationCurve:
+    """The held-out log loss at each of `path.strengths`. `settings` go to `fit_path`.
+
+    Held-out rows of a class that a fold never saw are left out: no strength could predict them.
+    """
+    settings = {"multiclass": path.multiclass, "classes": path.classes, **settings}
+
+    def held_out_losses(fold: Fold, report: Progress | None) -> Floats | None:
+        X, y, held_X, held_y = fold
+        if not (seen := np.isin(held_y, y)).any():
+            return None
+        refit = fit_path(X, y, path.l1_ratio, path.strengths, progress=report, **settings)
+        return loss_and_errors(refit.coefficients, held_X, held_y, path.multiclass, seen)[0]
+
+    losses = [own for own in cross_validate(held_out_losses, folds, progress) if own is not None]
+    if len(losses) < 2:
+        raise ValueError("Cross-validation needs at least two folds.")
+    return ValidationCurve(np.array(losses), complexity=-path.strengths)
 
 
 def _intercepts_only(objective: Objective) -> Floats:
@@ -110,26 +119,14 @@ def _intercepts_only(objective: Objective) -> Floats:
 
 
 def _default_strengths(
-    coordinates: Coordinates, start: Floats, l1_ratio: float, count: int, smallest: float | None
+    coordinates: Coordinates, start: Floats, l1_ratio: float, count: int
 ) -> Floats:
     objective = coordinates.objective
-    if smallest is None:
-        smallest = 1e-4 if objective.rows >= len(objective.design) else 1e-2
-    require_count("count", count, 1)
-    require_amount("smallest", smallest, positive=True)
-    if smallest >= 1:
-        raise ValueError(f"smallest must be below 1, not {smallest!r}.")
+    smallest = 1e-4 if objective.rows >= len(objective.design) else 1e-2
     slopes = np.abs(objective.gradient(start)[:, 1:])
     slopes[slopes < 1e-14] = 0
     steepest = (slopes * coordinates.inward.diagonal()[1:]).max(initial=0) or 1.0
     return np.geomspace(steepest / (l1_ratio or 1e-3), steepest * smallest, count)
-
-
-def _falling(strengths: ArrayLike) -> Floats:
-    grid = np.asarray(strengths, dtype=float)
-    if grid.ndim != 1 or not len(grid) or not (np.isfinite(grid) & (grid > 0)).all():
-        raise ValueError("strengths must be a list of finite numbers above 0.")
-    return np.sort(grid)[::-1]
 
 
 def _limits(coordinates: Coordinates, strengths: Floats, tolerance: float) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from .descent import descent_step
-from .landscape import Plane
+from .landscape import CoefficientPlane
 from .link import sigmoid
 from .objective import Objective
 from .scalings import ScaledLoss
@@ -17,7 +17,7 @@ REACHES = np.geomspace(0.1, 40, 8)
 
 @dataclass(frozen=True, eq=False)
 class Ravine:
-    plane: Plane  # in one scaling's own weights, with the minimum at (0, 0)
+    plane: CoefficientPlane  # in one scaling's own weights, with the minimum at (0, 0)
     rings: Floats  # (heights, rays, 2): closed contours in that plane
 
 
@@ -58,7 +58,7 @@ def ravine(
     rises = rise(REACHES[:, None, None, None] * moves)
     log_rises = np.log(np.maximum(rises / climb, 1e-12))
     radii = np.exp([np.interp(np.log(heights), ray, np.log(REACHES)) for ray in log_rises.T])
-    return Ravine(Plane(optimum, axes), radii.T[..., None] * rays)
+    return Ravine(CoefficientPlane(optimum, axes), radii.T[..., None] * rays)
 
 
 def row_by_row(X: Floats, y: Ints, start: Floats, rate: float, rows: Ints) -> Floats:

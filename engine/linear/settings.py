@@ -56,18 +56,13 @@ class SolverSettings:
     def __post_init__(self) -> None:
         require_choice("solver", self.solver, SOLVERS)
         require_choice("schedule", self.schedule, SCHEDULES)
-        require_amount("rate", self.rate, positive=True)
-        require_amount("tolerance", self.stopping_tolerance)
-        require_count("batch_size", self.batch_size, 1)
-        require_count("seed", self.seed, 0)
-        require_count("frames", self.frames, 2)
+        require_amount(rate=self.rate, positive=True)
+        require_amount(tolerance=self.stopping_tolerance)
+        require_count(0, steps=self.steps or 0, epochs=self.epochs or 0, seed=self.seed)
+        require_count(1, batch_size=self.batch_size)
+        require_count(2, frames=self.frames, classes=2 if self.classes is None else self.classes)
         if self.steps is not None and self.epochs is not None:
             raise ValueError("Give steps or epochs, not both.")
-        require_count("steps" if self.epochs is None else "epochs", self.budget(per_epoch=1), 0)
-
-    @property
-    def has_budget(self) -> bool:
-        return self.steps is not None or self.epochs is not None
 
     @property
     def stopping_tolerance(self) -> float:
@@ -76,10 +71,9 @@ class SolverSettings:
 
     def budget(self, per_epoch: int) -> int:
         """The most updates to make."""
-        if self.steps is not None:
-            return self.steps
         default = {"newton": NEWTON_STEPS, "batch": 500}.get(self.solver, 20)
-        return per_epoch * (default if self.epochs is None else self.epochs)
+        epochs = default if self.epochs is None else self.epochs
+        return per_epoch * epochs if self.steps is None else self.steps
 
     def rows_per_step(self, rows: int) -> int:
         return {"stochastic": 1, "minibatch": min(self.batch_size, rows)}.get(self.solver, rows)

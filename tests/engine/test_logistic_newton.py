@@ -11,6 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
 
 from engine.linear import SOLVERS, fit_logistic, loss_and_errors
+from engine.linear.lasso import violation
 from engine.linear.objective import Objective
 
 
@@ -28,7 +29,7 @@ def table(classes=2, rows=300, features=5):
 
 def worst_violation(fit, X, y, l1=0.0, l2=0.0):
     objective = Objective.of(X, y, l1, l2, fit.multiclass)
-    return objective.violation(fit.coefficients, objective.gradient(fit.coefficients)).max()
+    return violation(fit.coefficients, objective.gradient(fit.coefficients), objective.l1).max()
 
 
 @pytest.mark.parametrize(("classes", "multiclass"), [(2, "softmax"), (3, "softmax"), (3, "ovr")])

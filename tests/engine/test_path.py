@@ -99,7 +99,7 @@ def test_given_strengths_are_sorted_and_match_scikit_learn():
         C=1 / 5.69, l1_ratio=1, solver="liblinear", intercept_scaling=1e4, tol=1e-9, max_iter=10_000
     ).fit(X, y)
     assert path.weights[2] == pytest.approx(peer.coef_[0], abs=1e-3)
-    assert path.intercepts[0] == pytest.approx(np.log(y.mean() / (1 - y.mean())))
+    assert path.intercept[0] == pytest.approx(np.log(y.mean() / (1 - y.mean())))
 
 
 def test_weighted_points_equal_single_fits():
@@ -119,7 +119,7 @@ def test_an_absent_class_and_useless_columns():
 
 @pytest.mark.parametrize(
     "change",
-    [{"l1_ratio": 1.5}, {"strengths": []}, {"strengths": [1, 0]}, {"count": 0}, {"smallest": 2}],
+    [{"l1_ratio": 1.5}, {"strengths": []}, {"strengths": [1, 0]}, {"count": 0}],
 )
 def test_bad_settings_are_named(change):
     with pytest.raises(ValueError, match=next(iter(change))):

@@ -19,7 +19,7 @@ from engine.linear import (
     loss_and_errors,
     zeroing_strength,
 )
-from engine.linear.validation import Fold
+from engine.linear.path import Fold
 from engine.prepare import add_noise_columns, learn_design
 from engine.validation import ValidationCurve
 
