@@ -26,30 +26,31 @@ def follow(unit: Objective, start: Floats, strengths: Floats, allowed: Floats) -
     """
     l1s, l2s = (np.outer(strengths, np.tile(own, len(start))) for own in (unit.l1, unit.l2))
     pays = unit.has_l1 or hessian_cost(unit, unit.size) < 2 * COST_NEAR_OPTIMUM
-    w, p, slope = _measure(unit, start)
+    size, (w, p, slope) = start.size, _measure(unit, start)
     # w and the loss's slope at each point so far. The start stands in for those before it.
     past = np.tile(np.append(w, slope), (3 + len(strengths), 1))
     misses_left = 0.0  # the Hessian is renewed once its misses have cost as much as a new one
     for k, (l1, l2, limit) in enumerate(zip(l1s, l2s, np.tile(allowed, len(start)), strict=True)):
         trend = EXTRAPOLATION.dot(past[k : k + 3])
-        guess, gradient, error = trend[: len(w)], trend[len(w) :] + l2 * trend[: len(w)], np.inf
+        guess, gradient, error = trend[:size], trend[size:], np.inf
+        gradient = gradient + l2 * guess if unit.has_l2 else gradient
         for _ in range(CHORD_STEPS if pays else 0):
             if misses_left <= 0:
                 model = ActiveSet(at_strength(unit, strengths[k]), w, p, slope + l2 * w)
                 misses_left = 4 * hessian_cost(unit, len(model.hessian))
             w, p, slope = _measure(unit, model.minimum(guess, gradient, l1))
-            guess, gradient = w, slope + l2 * w
+            guess, gradient = w, slope + l2 * w if unit.has_l2 else slope
             before, error = error, _error(w, gradient, l1, limit)
             if not 1 < error < 4 * before:
                 break
             misses_left -= 1 if error < before / 2 else np.inf
         if not error <= 1:
             # The slower way, with a line search, gets there from anywhere.
-            near, tolerance = past[k + 2, : len(w)] if pays else guess, max(limit.min() / 4, 1e-10)
+            near, tolerance = past[k + 2, :size] if pays else guess, max(limit.min() / 4, 1e-10)
             objective = at_strength(unit, strengths[k])
             w = minimum(quickest_solver(objective, near.reshape(unit.shape), tolerance), tolerance)
             (w, p, slope), misses_left = _measure(unit, w), 0
-        past[k + 3, : len(w)], past[k + 3, len(w) :] = w, slope
+        past[k + 3, :size], past[k + 3, size:] = w, slope
         yield w
 
 

@@ -20,6 +20,7 @@ from .settings import NEWTON_STEPS
 
 MEMORY = 16  # the moves that correct an old Hessian
 SAMPLE_STRIDE = 7  # a prime, so that the sample is unlikely to fall in step with the table
+HESSIAN_ROWS = 100
 SAMPLE_TOLERANCE, SAMPLE_STEPS = 0.05, 12
 # The most gradients that a Hessian may cost to be worth computing...
 COST_FOR_FIRST_STEP = 6
@@ -130,11 +131,12 @@ def warm_started(objective: Objective, tolerance: float) -> Iterator[Update]:
     start = minimum(warm_started(sample, SAMPLE_TOLERANCE), SAMPLE_TOLERANCE, SAMPLE_STEPS)
     if objective.has_l1:
         return newton(objective, start)
-    # The better the first Hessian, the fewer the passes, so it gets as many rows as pay.
-    cost = hessian_cost(objective, objective.size)
-    stride = max(cost / COST_FOR_FIRST_STEP, objective.rows / (500 * len(objective.design)), 1)
-    sample = _sample(objective, int(min(stride, SAMPLE_STRIDE)))
-    full = cost < COST_NEAR_OPTIMUM * SAMPLE_STRIDE
+    # A hundred rows a column give nearly the Hessian of them all.
+    stride = objective.rows // (HESSIAN_ROWS * len(objective.design))
+    sample = _sample(objective, min(max(stride, 1), SAMPLE_STRIDE))
+    full = (
+        hessian_cost(objective, objective.size) * sample.rows < COST_NEAR_OPTIMUM * objective.rows
+    )
     return lbfgs(objective, start, tolerance, InverseHessian(sample, sample.predict(start), full))
 
 
