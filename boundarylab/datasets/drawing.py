@@ -9,7 +9,7 @@ from boundarylab.errors import DataError
 from boundarylab.limits import FEWEST_ROWS
 from boundarylab.locale import _
 from engine.arrays import Floats, Ints
-from engine.slicing import thinned_rows
+from engine.prepare import thinned_rows
 
 LETTERS = ("A", "B", "C", "D")
 MOST_POINTS = 5_000

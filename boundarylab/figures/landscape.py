@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.linear import coefficient_plane, loss_surface, path_plane
-from engine.slicing import thinned_rows
+from engine.prepare import thinned_rows
 
 from . import axes
 from .marks import HOLLOW, Contours, Line, Mark, Points

@@ -12,7 +12,7 @@ from boundarylab.locale import _, ngettext
 from boundarylab.locale.formats import listed, number, sentences
 from engine.arrays import Bools, Floats, Ints
 from engine.neighbours import Weights, neighbour_weights, squared_distances
-from engine.slicing import thinned_rows, typical_row
+from engine.prepare import thinned_rows, typical_row
 
 from . import axes
 from .marks import HOLLOW, RING, Channel, Mark, Points

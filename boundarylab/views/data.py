@@ -14,7 +14,7 @@ from boundarylab.errors import DataError
 from boundarylab.figures.plane import Plane
 from boundarylab.locale import _
 from boundarylab.tables import Table, TableError
-from engine.slicing import telling_columns
+from engine.prepare import telling_columns
 
 from . import data_settings as settings
 from .blocks import Block, Blocks, Expander, FileInput

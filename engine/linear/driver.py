@@ -35,16 +35,15 @@ class Runs:
         updates = [self.updates[step] for step in steps]
         stacks = np.array([(u.new, u.old, u.gradient, u.direction) for u in updates])
         own = stacks.reshape(len(steps), 4, -1, *objective.shape)[:, :, run]
-        arrays, rates = read_only(own.swapaxes(0, 1)), read_only([u.rate for u in updates])
+        new, old, gradients, directions = read_only(own.swapaxes(0, 1))
+        rates = read_only([u.rate for u in updates])
         rows = tuple(ALL_ROWS if u.rows is None else u.rows[run].copy() for u in updates)
+        seen = self.settings.rows_seen(steps, objective.rows)
         # The start is its own `old`, so its loss is computed once.
-        losses = objective.loss(np.concatenate([arrays[0], arrays[1, 1:]]), log_losses)
-        after, before = losses[: len(steps)], np.append(losses[0], losses[len(steps) :])
-        seen, penalties = (
-            self.settings.rows_seen(steps, objective.rows),
-            objective.penalty(arrays[:2]),
-        )
-        return History(steps, seen, *arrays, rates, rows, after, before, *penalties)
+        losses = objective.loss(np.concatenate([new, old[1:]]), log_losses)
+        after, before = losses[: len(new)], np.append(losses[0], losses[len(new) :])
+        values = after, before, objective.penalty(new), objective.penalty(old)
+        return History(steps, seen, new, old, gradients, directions, rates, rows, *values)
 
     def coefficients_at(self, step: int) -> Floats:
         """(runs, outputs, 1 + features). A run that stopped earlier stays where it stopped."""

@@ -24,7 +24,8 @@ def newton(objective: Objective, w: Floats) -> Iterator[Update]:
             model, l1 = ActiveSet(objective, w, p, gradient), np.tile(objective.l1, len(w))
             direction = w.ravel() - model.minimum(w.ravel(), gradient.ravel(), l1)
         else:
-            direction = np.linalg.solve(objective.invertible_hessian(p), gradient.ravel())
+            hessian = objective.invertible_hessian(p)
+            direction = np.linalg.solve(hessian, gradient.ravel()).astype(float)
         update, value = line_search(objective, w, value, gradient, direction.reshape(w.shape))
         yield update
         w, rate = update.new, float(update.rate)

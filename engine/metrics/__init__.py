@@ -3,13 +3,14 @@
 from .calibration import Calibration, calibration
 from .comparison import Comparison, compare_rows
 from .scores import (
-    accuracy,
-    auc,
-    balanced_accuracy,
+    RowScores,
+    accuracy_by_row,
+    auc_by_row,
+    balanced_accuracy_by_row,
     baseline_accuracy,
     baseline_proba,
     confusion_matrix,
-    log_loss,
+    log_loss_by_row,
 )
 from .thresholds import (
     Counts,
@@ -20,24 +21,3 @@ from .thresholds import (
     precision_recall_curve,
     roc_curve,
 )
-
-__all__ = [
-    "Calibration",
-    "Comparison",
-    "Counts",
-    "Curve",
-    "Rate",
-    "accuracy",
-    "auc",
-    "balanced_accuracy",
-    "baseline_accuracy",
-    "baseline_proba",
-    "best_threshold",
-    "calibration",
-    "compare_rows",
-    "confusion_matrix",
-    "counts_at",
-    "log_loss",
-    "precision_recall_curve",
-    "roc_curve",
-]

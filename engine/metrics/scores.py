@@ -1,11 +1,20 @@
-"""Single-number scores for any number of classes. Each is None when there are no rows."""
+"""Scores for any number of classes, with each row's part in them for comparing two models."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
 from ..arrays import Floats, Ints
-from .thresholds import roc_curve
 
 EPSILON = np.finfo(float).eps
+
+
+@dataclass(frozen=True, eq=False)
+class RowScores:
+    """A score, and each row's part in it."""
+
+    value: float
+    terms: Floats
 
 
 def confusion_matrix(y: Ints, predicted: Ints, classes: int) -> Ints:
@@ -13,35 +22,33 @@ def confusion_matrix(y: Ints, predicted: Ints, classes: int) -> Ints:
     return np.bincount(y * classes + predicted, minlength=classes**2).reshape(classes, classes)
 
 
-def accuracy(y: Ints, predicted: Ints) -> float | None:
-    return float(np.mean(y == predicted)) if len(y) else None
+def accuracy_by_row(y: Ints, predicted: Ints) -> RowScores:
+    return _summed((y == predicted) / len(y))
 
 
-def balanced_accuracy(y: Ints, predicted: Ints) -> float | None:
+def balanced_accuracy_by_row(y: Ints, predicted: Ints) -> RowScores:
     """The mean recall of the classes that occur in `y`."""
-    if len(y) == 0:
-        return None
     counts = np.bincount(y)
-    hits = np.bincount(y[y == predicted], minlength=len(counts))
-    return float(np.mean(hits[counts > 0] / counts[counts > 0]))
+    return _summed((y == predicted) / (counts[y] * np.count_nonzero(counts)))
 
 
-def log_loss(y: Ints, proba: Floats) -> float | None:
+def log_loss_by_row(y: Ints, proba: Floats) -> RowScores:
     """The mean of −ln p(true class), for `proba` (rows, classes). A sure mistake costs about 36."""
-    if len(y) == 0:
-        return None
-    return float(-np.log(proba[np.arange(len(y)), y].clip(EPSILON, 1 - EPSILON)).mean())
+    return _summed(-np.log(proba[np.arange(len(y)), y].clip(EPSILON)) / len(y))
 
 
-def auc(y: Ints, proba: Floats) -> float | None:
-    """The area under the ROC curve; for more classes, the mean of each against the rest.
-
-    Classes absent from `y` are left out, and with fewer than two the area is undefined.
-    """
-    positives = [1] if proba.shape[1] == 2 else np.unique(y)
-    curves = [roc_curve(y == code, proba[:, code]) for code in positives]
-    areas = [curve.area for curve in curves if curve is not None]
-    return float(np.mean(areas)) if areas else None
+def auc_by_row(y: Ints, proba: Floats) -> RowScores:
+    """A row's term is the share of all positive-negative pairs that it is in and that are ranked
+    rightly. With more classes, the mean of each against the rest. `y` must hold two classes."""
+    classes = [1] if proba.shape[1] == 2 else np.unique(y).tolist()
+    terms = np.zeros(len(y))
+    for code in classes:
+        positive = y == code
+        yes, no = proba[positive, code], proba[~positive, code]
+        pairs = len(yes) * len(no) * len(classes)
+        terms[positive] += _count_below(yes, no) / pairs
+        terms[~positive] += _count_below(-no, -yes) / pairs
+    return RowScores(float(terms.sum()) / 2, terms)  # each pair is in two rows' terms
 
 
 def baseline_proba(y_train: Ints, rows: int, classes: int) -> Floats:
@@ -51,4 +58,14 @@ def baseline_proba(y_train: Ints, rows: int, classes: int) -> Floats:
 
 def baseline_accuracy(y_train: Ints, y: Ints) -> float | None:
     """The accuracy on `y` of always guessing the training rows' commonest class."""
-    return accuracy(y, np.full(len(y), np.bincount(y_train).argmax()))
+    return float(np.mean(y == np.bincount(y_train).argmax())) if len(y) else None
+
+
+def _count_below(values: Floats, others: Floats) -> Floats:
+    """For each value, how many of the others are lower. A tie counts half."""
+    ordered = np.sort(others)
+    return (ordered.searchsorted(values, "left") + ordered.searchsorted(values, "right")) / 2
+
+
+def _summed(terms: Floats) -> RowScores:
+    return RowScores(float(terms.sum()), terms)

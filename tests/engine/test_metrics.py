@@ -9,7 +9,6 @@ from sklearn.calibration import calibration_curve
 from statsmodels.stats.contingency_tables import mcnemar
 
 from engine import metrics
-from engine.metrics import comparison
 
 # Tenths make ties common, among the scores and with the thresholds.
 probabilities = st.integers(0, 10).map(lambda tenths: tenths / 10) | st.floats(0, 1)
@@ -28,12 +27,13 @@ def test_scores_equal_scikit_learns(classes):
     area = sk.roc_auc_score(y, proba[:, 1] if classes == 2 else proba, multi_class="ovr")
     matrix = metrics.confusion_matrix(y, predicted, classes)
     assert_array_equal(matrix, sk.confusion_matrix(y, predicted))
-    assert_allclose(metrics.accuracy(y, predicted), sk.accuracy_score(y, predicted))
+    assert_allclose(metrics.accuracy_by_row(y, predicted).value, sk.accuracy_score(y, predicted))
     assert_allclose(
-        metrics.balanced_accuracy(y, predicted), sk.balanced_accuracy_score(y, predicted)
+        metrics.balanced_accuracy_by_row(y, predicted).value,
+        sk.balanced_accuracy_score(y, predicted),
     )
-    assert_allclose(metrics.log_loss(y, proba), sk.log_loss(y, proba))
-    assert_allclose(metrics.auc(y, proba), area)
+    assert_allclose(metrics.log_loss_by_row(y, proba).value, sk.log_loss(y, proba))
+    assert_allclose(metrics.auc_by_row(y, proba).value, area)
 
 
 def test_the_baseline_learns_from_training_rows():
@@ -43,15 +43,13 @@ def test_the_baseline_learns_from_training_rows():
 
 def test_absent_classes_are_left_out_of_averages():
     y, proba = np.array([0, 2]), np.array([[0.8, 0.1, 0.1], [0.1, 0.6, 0.3]])
-    assert metrics.auc(y, proba) == 1
-    assert metrics.balanced_accuracy(y, proba.argmax(axis=1)) == 0.5
-    assert metrics.auc(y[:1], proba[:1]) is None
+    assert metrics.auc_by_row(y, proba).value == 1
+    assert metrics.balanced_accuracy_by_row(y, proba.argmax(axis=1)).value == 0.5
 
 
 def test_no_rows_leave_every_score_undefined():
     y, proba = np.empty(0, dtype=np.intp), np.empty((0, 3))
-    assert metrics.accuracy(y, y) is metrics.balanced_accuracy(y, y) is None
-    assert metrics.log_loss(y, proba) is metrics.auc(y, proba) is None
+    assert metrics.baseline_accuracy(np.array([0, 1]), y) is None
     assert metrics.roc_curve(y, proba[:, 1]) is None
     assert metrics.precision_recall_curve(y, proba[:, 1]) is None
     assert metrics.confusion_matrix(y, y, 2).tolist() == [[0, 0], [0, 0]]
@@ -125,13 +123,13 @@ def test_row_by_row_scores_equal_scikit_learn_and_the_test_is_mcnemars(seed, cla
     area = sklearn.metrics.roc_auc_score(
         y, proba if classes > 2 else proba[:, 1], multi_class="ovr"
     )
-    assert comparison.auc_by_row(y, proba).value == pytest.approx(area)
-    assert comparison.log_loss_by_row(y, proba).value == pytest.approx(
+    assert metrics.auc_by_row(y, proba).value == pytest.approx(area)
+    assert metrics.log_loss_by_row(y, proba).value == pytest.approx(
         sklearn.metrics.log_loss(y, proba)
     )
     balanced = sklearn.metrics.balanced_accuracy_score(y, first)
-    assert comparison.balanced_accuracy_by_row(y, first).value == pytest.approx(balanced)
-    found = metrics.compare_rows(*(comparison.accuracy_by_row(y, each) for each in (first, second)))
+    assert metrics.balanced_accuracy_by_row(y, first).value == pytest.approx(balanced)
+    found = metrics.compare_rows(*(metrics.accuracy_by_row(y, each) for each in (first, second)))
     table = sklearn.metrics.confusion_matrix(first == y, second == y)
     assert found.p_value == pytest.approx(mcnemar(table, exact=False, correction=False).pvalue)
 
@@ -141,5 +139,5 @@ def test_an_aucs_standard_error_matches_the_spread_of_its_differences():
     y, zs = np.arange(200) % 4 // 3, []
     for _ in range(300):
         first, second = (np.column_stack([-p, p]) for p in y + rng.normal(size=(2, 200)))
-        zs.append(metrics.compare_rows(*(comparison.auc_by_row(y, p) for p in (first, second))).z)
+        zs.append(metrics.compare_rows(*(metrics.auc_by_row(y, p) for p in (first, second))).z)
     assert np.std(zs) == pytest.approx(1, abs=0.12)

@@ -48,7 +48,7 @@ def test_sums_over_parts_of_the_rows_are_those_over_the_whole_table(classes):
     scaled_loss, tables = loss_of(X, y)
     whole, w = scaled_loss.objective, rng.standard_normal((20, *scaled_loss.optimum.shape))
     assert whole.gradient(w) == pytest.approx(whole.gradient(w, whole.predict(w)), abs=1e-12)
-    assert whole.value(w) == pytest.approx(whole.value(w, whole.scores(w)), abs=1e-12)
+    assert whole.value(w) == pytest.approx([whole.value(one) for one in w], abs=1e-12)
     model = LogisticModel(scaled_loss.scalings[0].own(scaled_loss.optimum))
     assert scaled_loss.curvatures[0].condition == pytest.approx(
         condition_number(model, tables[0], y)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from boundarylab.locale import N_, _
 from boundarylab.locale.formats import fixed, percent
+from engine import metrics
 from engine.arrays import Floats, Ints
-from engine.metrics import comparison
-from engine.metrics.comparison import RowScores
+from engine.metrics import RowScores
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,14 +42,14 @@ MEASURES = {
         N_("Accuracy"),
         N_("accuracy"),
         N_("The line is the score over all folds."),
-        lambda rows: comparison.accuracy_by_row(rows.y, rows.predicted),
+        lambda rows: metrics.accuracy_by_row(rows.y, rows.predicted),
         is_share=True,
     ),
     "balanced": Measure(
         N_("Balanced accuracy"),
         N_("balanced accuracy"),
         N_("Each class counts equally."),
-        lambda rows: comparison.balanced_accuracy_by_row(rows.y, rows.predicted),
+        lambda rows: metrics.balanced_accuracy_by_row(rows.y, rows.predicted),
         is_share=True,
         needs_every_class=True,
     ),
@@ -57,14 +57,14 @@ MEASURES = {
         N_("AUC"),
         N_("AUC"),
         N_("0.5 is guessing; 1 is perfect ranking."),
-        lambda rows: comparison.auc_by_row(rows.y, rows.proba),
+        lambda rows: metrics.auc_by_row(rows.y, rows.proba),
         needs_every_class=True,
     ),
     "loss": Measure(
         N_("Log loss"),
         N_("log loss"),
         N_("Lower is better. Sure mistakes cost most."),
-        lambda rows: comparison.log_loss_by_row(rows.y, rows.smoothed),
+        lambda rows: metrics.log_loss_by_row(rows.y, rows.smoothed),
         sign=-1,
     ),
 }

@@ -12,8 +12,7 @@ from boundarylab.errors import DataError
 from boundarylab.locale import N_, _
 from boundarylab.models.model import Learner, Model
 from engine.arrays import Floats, Progress, stage
-from engine.metrics import baseline_proba
-from engine.metrics.comparison import RowScores
+from engine.metrics import RowScores, baseline_proba
 from engine.validation import cross_validate
 
 from .measures import MEASURES, Predictions

@@ -15,7 +15,7 @@ from boundarylab.locale.formats import listed, percent, shorten
 from engine.arrays import Floats, Ints
 from engine.linear import LogisticFit, fit_logistic, scores
 from engine.prepare import Design, learn_design
-from engine.third_dimension import HEIGHTS, plane_in_box, with_height
+from engine.prepare.lifting import HEIGHTS, plane_in_box, with_height
 
 FORMULAS = {"bowl": "u² + v²", "saddle": "u · v"}
 GENTLE_L2 = 1e-4  # keeps the plane's weights finite once it separates the classes

@@ -16,8 +16,7 @@ from engine.arrays import Floats, Ints, Progress, stage
 from engine.linear import predictions
 from engine.linear.objective import Objective
 from engine.linear.scalings import ScaledLoss, ScaledRuns, best_rates, descend_scalings
-from engine.prepare import SCALINGS, Design, add_outlier
-from engine.slicing import thinned_rows
+from engine.prepare import SCALINGS, Design, add_outlier, thinned_rows
 
 NAMES = ("None", "Min-max", "÷ deviation", "Standardise", "Median, IQR")
 CITED = tuple(map(quoted, NAMES))  # within a sentence

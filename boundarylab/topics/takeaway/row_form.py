@@ -22,7 +22,7 @@ from boundarylab.views.context import Context
 from boundarylab.views.settings import Cells, Entry, Pick, Setting
 from boundarylab.views.work import Change
 from engine.arrays import Floats
-from engine.slicing import typical_row
+from engine.prepare import typical_row
 
 from .predictions import NewRows
 from .settings import TYPED_FEATURES

@@ -13,7 +13,7 @@ from boundarylab.figures.plane import MOST_DRAWN, Plane
 from boundarylab.figures.scene import Chart, Key
 from engine.arrays import Ints
 from engine.decisions import logit
-from engine.slicing import thinned_rows
+from engine.prepare import thinned_rows
 
 from .model import Model, Question
 

@@ -11,8 +11,7 @@ from boundarylab.limits import MAX_TREE_COUNTS
 from boundarylab.locale import _
 from boundarylab.models.tree import DecisionTree
 from engine.arrays import Floats, Progress
-from engine.prepare import add_id_column
-from engine.slicing import telling_columns, thinned_rows
+from engine.prepare import add_id_column, telling_columns, thinned_rows
 from engine.trees import grow_tree
 
 ROWS_FOR_AXES = 10_000

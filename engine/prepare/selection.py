@@ -1,12 +1,12 @@
-"""Choosing a flat slice through data with many columns, and the rows worth drawing in it."""
+"""The few columns and rows that stand for a large table in a picture."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from .arrays import Floats, Ints
+from ..arrays import Floats, Ints
 
-ROWS_TO_JUDGE_BY = 2000
+SAMPLE_ROWS = 2000
 
 
 def typical_row(X: Floats, categorical: Sequence[int]) -> Floats:
@@ -25,13 +25,13 @@ def typical_row(X: Floats, categorical: Sequence[int]) -> Floats:
 def telling_columns(X: Floats, y: Ints, categorical: Sequence[int]) -> list[int]:
     """Two columns (or the only one) in which the classes lie well apart.
 
-    The first has the largest share of its variance between classes. The second is also judged by
+    The first has the largest share of its variance between classes. The second is also scored by
     what is left of it once the first is regressed out. Columns with many gaps come last, and before
     them those that would draw as stripes.
     """
     if X.shape[1] <= 2:
         return list(range(X.shape[1]))
-    rows = thinned_rows(y, ROWS_TO_JUDGE_BY)
+    rows = thinned_rows(y, SAMPLE_ROWS)
     sample, members = X[rows], np.eye(y.max() + 1)[y[rows]]
     ordered = np.sort(sample, axis=0)
     smooth = (ordered[1:] > ordered[:-1]).sum(axis=0) >= min(10, len(rows) // 2)

@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.slicing import telling_columns, thinned_rows, typical_row
-from engine.third_dimension import plane_in_box, with_height
+from engine.prepare import telling_columns, thinned_rows, typical_row
+from engine.prepare.lifting import plane_in_box, with_height
 
 
 def test_typical_row_is_the_median_or_the_commonest_code():
