@@ -56,8 +56,8 @@ def test_rate_is_too_slow_then_right_then_too_large():
 def test_stochastic_leads_until_the_rate_is_large():
     app = lesson("stochastic")
     assert "batch 10, stochastic 1,500" in headline(app)
-    assert "is stochastic descent's" in headline(app)
-    assert "is stochastic descent's" not in headline(app.set("race_rate", 5.0))
+    assert "loss: stochastic," in headline(app)
+    assert "loss: stochastic," not in headline(app.set("race_rate", 5.0))
 
 
 def test_colic_runs_agree_and_beat_the_guess_once_standardised():

@@ -1,16 +1,18 @@
+import re
+
 import numpy as np
 import pytest
 import statsmodels.api as sm
 from sklearn.metrics import confusion_matrix
 
 from boundarylab.choices.building import Choices, build_dataset
-from boundarylab.datasets.builtin import SAMPLES
+from boundarylab.datasets.builtin import GENERATED, SAMPLES
 from boundarylab.datasets.problem import prepare, split
-from boundarylab.topics.logistic.results import results_at
-from boundarylab.topics.logistic.training import Plan, train
-from tests.driver import address, at_rest, headline, open_page, scenes, words
+from boundarylab.topics.logistic.results import estimates
+from boundarylab.topics.logistic.training import Hyperparameters, train
+from tests.driver import address, at_rest, headline, numbers, open_page, scenes, tables, words
 
-NEWTON = Plan("newton", 1.0, "constant", 100, 16, 1e-9, "zeros", 0.0, 0.0, "softmax")
+NEWTON = Hyperparameters("newton", 1.0, "constant", 100, 16, 1e-9, "zeros", 0.0, 0.0, "softmax")
 
 
 def uploaded(text, link=""):
@@ -29,21 +31,30 @@ def test_weights_and_errors_in_own_units_equal_statsmodels(scaling):
         "cancer", "diagnosis", **{"mean area": "number", "mean texture": "number"}
     )
     training = train(prepare(problem, 1, scaling), NEWTON)
-    found = results_at(training, len(training.fit.history) - 1)
+    weights, errors, _ = estimates(training, len(training.fit.history) - 1)
     peer = sm.Logit(problem.y_train, sm.add_constant(problem.X_train)).fit(disp=0)
-    assert found.weights[0] == pytest.approx(peer.params, rel=1e-6)
-    assert found.errors[0] == pytest.approx(peer.bse, rel=1e-6)
-    predicted = peer.predict(sm.add_constant(problem.X_scored)) >= 0.5
-    assert (found.confusion == confusion_matrix(problem.y_scored, predicted)).all()
+    assert weights[0] == pytest.approx(peer.params, rel=1e-6)
+    assert errors[0] == pytest.approx(peer.bse, rel=1e-6)
+
+
+def test_the_confusion_matrix_is_scikit_learns():
+    problem = split(GENERATED["overlap"].dataset(200, 0.3, 0), 0.25, 0)
+    peer = sm.Logit(problem.y_train, sm.add_constant(problem.X_train)).fit(disp=0)
+    expected = confusion_matrix(
+        problem.y_scored, peer.predict(sm.add_constant(problem.X_scored)) >= 0.5
+    )
+    assert [
+        numbers(column) for column in list(tables(open_page())[0].values())[1:]
+    ] == expected.T.tolist()
 
 
 def test_softmax_weights_are_against_the_first_class_as_in_statsmodels():
     problem = sample_problem("wine", "cultivar", alcohol="number", ash="number")
     training = train(prepare(problem), NEWTON)
-    found = results_at(training, len(training.fit.history) - 1)
+    weights, errors, _ = estimates(training, len(training.fit.history) - 1)
     peer = sm.MNLogit(problem.y_train, sm.add_constant(problem.X_train)).fit(disp=0)
-    assert found.weights[1:] == pytest.approx(peer.params.T, rel=1e-5)
-    assert found.errors[1:] == pytest.approx(peer.bse.T, rel=1e-5)
+    assert weights[1:] == pytest.approx(peer.params.T, rel=1e-5)
+    assert errors[1:] == pytest.approx(peer.bse.T, rel=1e-5)
 
 
 @pytest.mark.parametrize(
@@ -53,7 +64,9 @@ def test_softmax_weights_are_against_the_first_class_as_in_statsmodels():
         ("step=3", False),
         ("steps=5", False),
         ("penalty=l2", False),
-        ("data=iris", False),
+        ("data=iris", True),
+        ("data=wine", False),
+        ("tolerance=0.01", False),
     ],
 )
 def test_standard_errors_need_an_unpenalised_converged_fit(link, shown):
@@ -117,3 +130,119 @@ def test_nothing_is_learnt_from_test_rows():
     problem.dataset.X[problem.test, 0] = 1e6
     after = train(prepare(split(problem.dataset, 0.25, 0), 2), NEWTON).fit.coefficients
     assert np.array_equal(before, after)
+
+
+@pytest.mark.parametrize(
+    ("link", "solver"),
+    [
+        ("", "batch"),
+        ("data=colic", "newton"),
+        ("data=colic&rate=0.1", "batch"),
+        ("data=colic&solver=minibatch", "minibatch"),
+    ],
+)
+def test_a_table_starts_with_newton_unless_the_link_asks_for_descent(link, solver):
+    assert address(open_page("logistic", link))["solver"] == solver
+
+
+def test_a_rare_category_is_named_and_the_other_weights_are_those_of_the_other_rows():
+    rng = np.random.default_rng(0)
+    x = rng.normal(50, 10, 300).round(2)
+    y = (rng.random(300) < 1 / (1 + np.exp(5 - x / 10))).astype(int)
+    rows = [f"{a},usual,{b}" for a, b in zip(x, y, strict=True)]
+    rows += [f"{40.5 + k},rare,1" for k in range(12)]
+    app = uploaded("\n".join(["x,kind,y", *rows]), "target=3&test=0")
+    peer = sm.Logit(y, sm.add_constant(x)).fit(disp=0)
+    listed = tables(app)[1]
+    assert numbers(listed["weight"][:2]) == pytest.approx(peer.params, rel=1e-3)
+    assert numbers(listed["standard error"][:2]) == pytest.approx(peer.bse, rel=1e-3)
+    assert listed["weight"][2] == "no finite optimum"
+    assert "“kind: rare” can rule out a class for 12 training rows" in headline(app)
+    assert len(scenes(app)[0]["labels"]) > 3
+
+
+def test_weights_short_of_the_optimum_say_so_and_offer_the_way_there():
+    app = open_page("logistic", "rate=0.01&steps=20")
+    assert "Not the optimum" in words(app)
+    app.press("Find the optimum by Newton's method")
+    assert "Not the optimum" not in words(app) and "standard error" in words(app)
+    app = open_page("logistic", "data=wine")
+    assert "no finite weights are best" in words(app)
+    assert "Converged" in headline(app.press("Add an L2 penalty"))
+
+
+def test_advice_fits_the_fault():
+    slow = headline(open_page("logistic", "data=blobs&rate=0.001"))
+    assert "too slow" in slow and "Separated" not in slow
+    link = "data=colic&solver=stochastic&scaling=none&schedule=harrington"
+    said = headline(open_page("logistic", link))
+    assert "Diverged" in said and "learning rate" not in said
+
+
+def test_a_listed_run_opens_as_the_main_run_with_the_same_errors():
+    link = "data=colic&view=race&scaling=none&schedule=harrington&start=ones&epochs=20"
+    app = open_page("logistic", link)
+    listed = tables(app)[0]
+    wrong = [int(listed[f"run {number}"][1]) for number in range(1, 11)]
+    assert len(set(wrong)) > 2 and float(listed["mean"][1]) == pytest.approx(np.mean(wrong))
+    assert listed[""][3].startswith("always guessing")
+    for number in (1, 4, 10):
+        app.set("view", "race").press(f"Run {number}")
+        assert f"test accuracy {wrong[number - 1]} wrong" in headline(app)
+
+
+def random_link(seed):
+    rng = np.random.default_rng(seed)
+    options = {
+        "data": ["overlap", "blobs", "three", "xor", "iris", "weather"],
+        "solver": ["batch", "batch", "stochastic", "minibatch", "newton"],
+        "rate": [0.001, 0.5, 5, 30, 100],
+        "schedule": ["constant", "constant", "decay", "harrington"],
+        "scaling": ["standard", "none", "minmax"],
+        "penalty": ["none", "none", "l1", "l2"],
+        "multiclass": ["softmax", "ovr"],
+        "start": ["askew", "random"],
+    }
+    chosen = "&".join(f"{name}={rng.choice(values)}" for name, values in options.items())
+    return f"{chosen}&seed={seed}&steps=200&epochs=2&step={rng.integers(1, 150)}"
+
+
+@pytest.mark.parametrize(
+    "link", ["rate=30&step=523", "rate=100&step=850", "step=30", *map(random_link, range(30))]
+)
+def test_every_claim_agrees_with_the_numbers_shown(link):
+    app = open_page("logistic", f"{link}&view=derivation")
+    scene, settings = scenes(app)[0], address(app)
+    steps = numbers(label.split()[1] for label in scene["labels"])
+    captions = [each[0] for each in scene["caption"]]
+    for frame, caption in enumerate(captions[1:-1], 1):
+        step, verb = re.search(r"Step ([\d,]+) (\w+)", caption).groups()
+        skipped = re.search(r"skips ([\d,]+)", caption)
+        assert numbers([step, skipped[1] if skipped else "0"]) == [
+            steps[frame],
+            steps[frame] - steps[frame - 1] - 1,
+        ]
+        if verb != "leaves":
+            old, new = numbers(re.search(r"from (\S+) to (\S+?)\.(?: |$)", caption).groups())
+            assert (new > old) == (verb == "raises") and new != old
+        assert not (verb == "raises" and settings["solver"] == "newton" and "too large" in caption)
+
+    # The caption, the update table and the derivation are about one update.
+    frame, worked = scene["frame"], words(app)
+    header, intercept = (
+        [at_rest(scene, cell) for cell in row] for row in scene["panels"][-1]["rows"][:2]
+    )
+    assert f"works through {header[0]}," in worked and scene["labels"][frame].startswith(header[0])
+    if intercept[1]:
+        assert f"goes from {intercept[1]} to" in worked and f") = {intercept[-1]}." in worked
+    if settings["penalty"] == "none" and (old := re.search(r"from (\S+) to", captions[frame])):
+        assert f"J = {old[1]}," in worked
+
+    last = headline(app.rest(len(steps) - 1).set("view", "results"))
+    if "every training row is classified correctly" in last:
+        assert "100.0% training accuracy" in last
+    if "Converged" not in last:
+        assert "standard error" not in tables(app)[1]
+        assert re.search("Not the optimum|no finite weights are best", words(app))
+    if settings["schedule"] == "harrington":
+        assert not re.search(r"\brate\b", last)

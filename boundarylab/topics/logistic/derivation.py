@@ -1,81 +1,82 @@
 """From the score to the update in six lines, each worked through with this run's numbers."""
 
-from dataclasses import dataclass
+from boundarylab.locale import _
+from boundarylab.locale.formats import fixed, quoted, sentences
+from boundarylab.views.blocks import Blocks, Columns, Formula, Heading, Paragraph
+from engine.linear import probabilities, scores
 
-from boundarylab.locale.formats import fixed, quoted
-from engine.linear import scores
-
-from .training import Training
+from .narration import skipped_note
+from .training import TrainingRun
 
 TERMS_WRITTEN = 3
 
 
-@dataclass(frozen=True)
-class Line:
-    name: str
-    formula: str  # LaTeX, and never users' text
-    worked: str
-
-
-def derivation(training: Training, frame: int) -> list[Line]:
-    """For the first training row, and the weights at this frame."""
-    prepared, history = training.prepared, training.fit.history
-    problem, model = prepared.problem, training.fit.at(frame)
-    x, y = prepared.X_train[:1], int(problem.y_train[0])
-    two = problem.classes == 2
-    output = 0 if two else y
-    b, *w = model.coefficients[output].tolist()
-    products = [
-        f"({fixed(each)})({fixed(value)})"
-        for each, value in zip(w[:TERMS_WRITTEN], x[0], strict=False)
-    ]
-    written = " + ".join([fixed(b), *products, *["…"] * (len(w) > TERMS_WRITTEN)])
-    z, p = float(scores(model.coefficients, x)[0, output]), model.predict_proba(x)[0]
-    modelled = problem.dataset.classes[1 if two else y]
-    step = min(frame + 1, len(history) - 1)
-    old, new = history.previous[step, output, 0], history.coefficients[step, output, 0]
-    rate, direction = history.rates[step], history.directions[step, output, 0]
-    if two or training.plan.multiclass == "ovr":
-        link = r"p = \sigma(z) = \frac{1}{1 + e^{-z}}"
-    else:
-        link = r"p_k = \frac{e^{z_k}}{\sum_j e^{z_j}}"
-    if not two and training.plan.multiclass == "ovr":
-        link += r",\ \text{divided by the classes' sum}"
-    update = r"H^{-1}\nabla J" if training.plan.solver == "newton" else r"\nabla J"
-    return [
-        Line(
-            "Score",
+def derivation(run: TrainingRun, frame: int) -> Blocks:
+    """The update that led to this frame, for the first output and the first row that it used."""
+    problem, history, frame = run.prepared.problem, run.fit.history, max(frame, 1)
+    if len(history) < 2:
+        return
+    step, old, used = history.steps[frame], history.previous[frame], history.rows[frame]
+    row, two = used[0] if len(used) else 0, problem.classes == 2
+    x, y = run.prepared.X_train[[row]], problem.y_train[row]
+    p = probabilities(old, x, run.settings.multiclass)[0]
+    products = [f"({fixed(w)})({fixed(v)})" for w, v in zip(old[0, 1:], x[0], strict=True)]
+    products[TERMS_WRITTEN:] = ["…"] * (len(products) > TERMS_WRITTEN)
+    numbers = {
+        "row": f"{problem.train[row] + 1:,}",
+        "sum": " + ".join([fixed(old[0, 0]), *products]),
+        "z": fixed(scores(old, x)[0, 0]),
+        "modelled": quoted(problem.dataset.classes[int(two)]),
+        "p": fixed(p[int(two)]),
+        "actual": quoted(problem.dataset.classes[y]),
+        "factor": fixed(p[y]),
+        "rows": f"{len(problem.train):,}",
+        "loss": fixed(history.previous_losses[frame]),
+        "gradient": fixed(history.gradients[frame, 0, 0], 4),
+        "old": fixed(old[0, 0], 4),
+        "rate": fixed(history.rates[frame], 4),
+        "direction": fixed(history.directions[frame, 0, 0], 4),
+        "new": fixed(history.coefficients[frame, 0, 0], 4),
+    }
+    link = _("Sigmoid"), r"p = \sigma(z) = \frac{1}{1 + e^{-z}}"
+    if not two and run.settings.multiclass == "ovr":
+        link = _("Sigmoid"), r"p_k = \frac{\sigma(z_k)}{\sum_j \sigma(z_j)}"
+    elif not two:
+        link = _("Softmax"), r"p_k = \frac{e^{z_k}}{\sum_j e^{z_j}}"
+    inverse = "H^{-1}" if run.settings.solver == "newton" else ""
+    update = _("The intercept goes from {old} to {old} − {rate} × ({direction}) = {new}.")
+    if history.restarts[frame]:
+        update = _("Newton's method found no useful step, so it starts again from zero.")
+    lines = [
+        (
+            _("Score"),
             r"z = b + w_1 x_1 + \dots + w_d x_d",
-            f"Row {problem.train[0] + 1}, as the model sees it: z = {written} = {fixed(z)}.",
+            _("Row {row}, as the model sees it: z = {sum} = {z}."),
         ),
-        Line(
-            "Sigmoid" if two or training.plan.multiclass == "ovr" else "Softmax",
-            link,
-            f"That gives {quoted(modelled)} the probability {fixed(p[1 if two else y])}.",
-        ),
-        Line(
-            "Likelihood",
+        (*link, _("That gives {modelled} the probability {p}.")),
+        (
+            _("Likelihood"),
             r"L = \prod_i p_i^{\,y_i} (1 - p_i)^{1 - y_i}" if two else r"L = \prod_i p_{i,\,y_i}",
-            f"The row is really {quoted(problem.dataset.classes[y])}, so its factor in the product "
-            f"is {fixed(p[y])}.",
+            _("The row is really {actual}, so its factor in the product is {factor}."),
         ),
-        Line(
-            "Loss",
+        (
+            _("Loss"),
             r"J = -\frac{1}{m} \ln L",
-            f"The logarithm turns the product into a sum. Over m = {len(problem.train):,} training "
-            f"rows J = {fixed(training.on_training[0][frame])}, before any penalty.",
+            _("Over the m = {rows} training rows, J = {loss}, before any penalty."),
         ),
-        Line(
-            "Gradient",
+        (
+            _("Gradient"),
             r"\nabla J = \frac{1}{m} \sum_i (p_i - y_i)\, x_i",
-            "Each row pulls by its error times its features; for the intercept, x is 1. At step "
-            f"{history.steps[step]:,} the intercept's gradient, over the rows used, is "
-            f"{fixed(history.gradients[step, output, 0], 4)}.",
+            _("For the intercept x is 1. Over the rows used, its gradient is {gradient}."),
         ),
-        Line(
-            "Update",
-            rf"w \leftarrow w - \text{{rate}} \cdot {update}",
-            f"The intercept goes from {fixed(old, 4)} to {fixed(old, 4)} − {fixed(rate, 4)} × "
-            f"({fixed(direction, 4)}) = {fixed(new, 4)}.",
-        ),
+        (_("Update"), rf"w \leftarrow w - \eta \, {inverse} \nabla J", update),
     ]
+    opening = _(
+        "This works through step {step}, from the weights just before it. η is the learning rate.",
+        step=step,
+    )
+    hessian = _("H, the Hessian, is the loss's curvature.") if inverse else ""
+    yield Paragraph(sentences(skipped_note(int(history.skipped[frame])), opening, hessian))
+    for name, formula, worked in lines:
+        parts = [Heading(name), Formula(formula), Paragraph(worked.format_map(numbers))]
+        yield Columns([1, 3, 5], parts, centred=True)

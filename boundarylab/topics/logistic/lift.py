@@ -11,7 +11,8 @@ from boundarylab.figures.palette import ACCENT, MUTED
 from boundarylab.figures.plane import Plane, class_keys
 from boundarylab.figures.scene import Axis, Scene, Score, Space
 from boundarylab.figures.scores import baseline_score
-from boundarylab.locale.formats import listed, percent, shorten
+from boundarylab.locale import _
+from boundarylab.locale.formats import listed, percent, sentences, shorten
 from engine.arrays import Floats, Ints
 from engine.linear import LogisticFit, fit_logistic, scores
 from engine.prepare import Design, learn_design
@@ -24,7 +25,7 @@ SIDE = 49
 
 
 @dataclass(frozen=True, eq=False)
-class Lift:
+class LiftedFits:
     """Fits on the map's two features alone, standardised to u and v."""
 
     plane: Plane
@@ -46,9 +47,9 @@ class Lift:
         return max(HEIGHTS, key=lambda each: self.accuracy(each, problem.X_train, problem.y_train))
 
 
-def fit_lift(plane: Plane) -> Lift:
+def fit_lift(plane: Plane) -> LiftedFits:
     if len(plane.columns) < 2 or plane.has_categories:
-        raise DataError("This view needs two number features on the map. Try Circles or XOR.")
+        raise DataError(_("This view needs two number features on the map. Try Circles or XOR."))
     problem = plane.problem
     design = learn_design(problem.X_train[:, plane.columns])
     floor = design.transform(problem.X_train[:, plane.columns])
@@ -56,47 +57,46 @@ def fit_lift(plane: Plane) -> Lift:
     def fit(X: Floats) -> LogisticFit:
         return fit_logistic(X, problem.y_train, l2=GENTLE_L2, classes=problem.classes)
 
-    return Lift(
+    return LiftedFits(
         plane, design, fit(floor), {each: fit(with_height(floor, each)) for each in HEIGHTS}
     )
 
 
-def lift_scene(lift: Lift, height: str) -> Scene:
+def lift_scene(lift: LiftedFits, height: str) -> Scene:
     plane, fit = lift.plane, lift.lifted[height]
     problem = plane.problem
     layers = scores(fit.coefficients, with_height(lift.floor(plane.grid(SIDE)), height))
     shadow = plane.chart(
-        "Seen from above, the cut is a curve",
+        _("Seen from above, the cut is a curve"),
         [maps.score_regions(plane, layers.T.reshape(-1, SIDE, SIDE))],
         fit.predict(with_height(lift.floor(plane.X), height)),
         span=5,
-        note=f"Fitted on these two features and the height, with an L2 penalty of {GENTLE_L2}.",
+        note=_("Fitted on these two features and the height, with L2 λ = {l2}.", l2=GENTLE_L2),
     )
     flat, lifted = (
         percent(lift.accuracy(each, problem.X_scored, problem.y_scored)) for each in (None, height)
     )
-    on = f"{problem.judged_on} accuracy"
-    captions = [f"Each row rises to the height {FORMULAS[height]}, and the plane with it."] * len(
-        RISE
+    on, rows = problem.accuracy_label, problem.scored_rows
+    rising = _("Each row rises to the height {height}.", height=FORMULAS[height])
+    first = _("On the floor, a straight line gets {flat} of {rows} right.", flat=flat, rows=rows)
+    last = _(
+        "With the height as a third feature, a flat plane gets {lifted} of {rows} right, against "
+        "{flat} for a line on the floor. Drag the picture to turn it.",
+        lifted=lifted,
+        rows=rows,
+        flat=flat,
     )
-    captions[0] = f"On the floor, the best straight line has a {on} of {flat}."
-    captions[-1] = (
-        f"With the height as a third feature, a flat plane has a {on} of {lifted}, against "
-        f"{flat} for a line on the floor. Drag the picture to turn it."
-    )
+    labels = [_("lifted {share}", share=percent(share, 0)) for share in RISE]
+    scored = [Score(_("plane in 3-D"), lifted, on), Score(_("line in 2-D"), flat, on)]
     return Scene(
         [_space(lift, height), shadow],
-        Axis("Lift", RISE, [f"lifted {share:.0%}" for share in RISE], seconds=3),
-        captions,
-        [
-            Score("plane in 3-D", lifted, on),
-            Score("line in 2-D", flat, on),
-            baseline_score(problem),
-        ],
+        Axis(_("Lift"), RISE, labels, seconds=3),
+        [first, *[rising] * (len(RISE) - 2), last],
+        [*scored, baseline_score(problem)],
     )
 
 
-def _space(lift: Lift, height: str) -> Space:
+def _space(lift: LiftedFits, height: str) -> Space:
     plane, dataset = lift.plane, lift.plane.problem.dataset
     points = with_height(lift.floor(plane.X), height)
     low, high = points.min(axis=0, initial=0) - 0.1, points.max(axis=0, initial=0) + 0.1
@@ -116,15 +116,16 @@ def _space(lift: Lift, height: str) -> Space:
         Points(x, y, z=-1, color=plane.y, size=4, opacity=0.25),
     ]
     coefficients = lift.lifted[height].coefficients
-    note = "u and v are the map's features, standardised."
+    note = _("u and v are the map's features, standardised.")
     if len(coefficients) > 1:
-        note += f" The plane shown lies between {listed(dataset.classes[:2])}."
+        pair = listed(dataset.classes[:2])
+        note = sentences(note, _("The plane shown lies between {classes}.", classes=pair))
     cut = coefficients[0] if len(coefficients) == 1 else coefficients[1] - coefficients[0]
     if len(corners := plane_in_box(cut, low, high)):
         px, py, pz = in_cube(np.vstack([corners, corners[:1]]))
         marks.append(Line(px, py, z=pz, color=ACCENT, width=1.5, fill=0.22, opacity=RISE[:, None]))
     dots = plane.dots()
     marks.append(Points(x, y, z=z, color=dots.color, shape=dots.shape, hollow=dots.hollow, size=7))
-    alt = f"The rows at the height {FORMULAS[height]}, and the plane between the classes."
-    legend = class_keys(dataset.classes)
-    return Space(f"Height = {FORMULAS[height]}", marks, alt, span=7, note=note, legend=legend)
+    title = _("Height = {height}", height=FORMULAS[height])
+    alt = _("The lifted rows, and the plane between the classes.")
+    return Space(title, marks, alt, span=7, note=note, legend=class_keys(dataset.classes))

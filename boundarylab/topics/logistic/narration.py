@@ -1,105 +1,132 @@
-"""The run in words and numbers: a sentence and the update rule for each step."""
-
-from collections.abc import Sequence
-
-import numpy as np
+"""The run in words and numbers. Each frame is about the one update that led to it."""
 
 from boundarylab.figures.scene import Table, Words
-from boundarylab.locale.formats import counted, fixed, number, quoted
-from engine.arrays import Floats
+from boundarylab.locale import _, ngettext, quantities
+from boundarylab.locale.formats import fixed, listed, number, quoted, sentences
+from engine.linear import Separation
 
-from .training import Training
+from .training import TrainingRun
 
 WEIGHTS_SHOWN = 3
 
 
-def captions(training: Training) -> list[str]:
-    history, loss = training.fit.history, training.on_training[0].tolist()
-    lines = [f"Before the first update, the training loss is {fixed(loss[0])}."]
-    for frame in range(1, len(history)):
-        before, now = loss[frame - 1], loss[frame]
-        change = f"from {fixed(before)} to {fixed(now)}"
-        if fixed(before) == fixed(now):
-            line = f"The training loss hardly moves now: it is {fixed(now)}."
-        elif now < before:
-            line = f"The training loss falls {change}."
-        elif training.plan.uses_few_rows:
-            line = (
-                f"The training loss rises {change}: what suits a few rows need not suit them all."
-            )
-        elif training.plan.l1 or training.plan.l2:
-            line = (
-                f"The training loss rises {change}, as the penalty or too large a step can cause."
-            )
+def captions(run: TrainingRun) -> list[str]:
+    history, settings = run.fit.history, run.settings
+    before = history.previous_losses + history.previous_penalties
+    after = history.losses + history.penalties
+    lines = [_("Before the first update, the training loss is {loss}.", loss=fixed(after[0]))]
+    restarts, skipped = history.restarts, history.skipped.tolist()
+    for frame in range(1, len(history) - 1):
+        old, new, reason = fixed(before[frame]), fixed(after[frame]), ""
+        if old == new:
+            change = _("Step {step} leaves the training loss at about {new}.")
+        elif after[frame] < before[frame]:
+            change = _("Step {step} lowers the training loss from {old} to {new}.")
         else:
-            line = f"The training loss is rising, {change}: the step is too large."
-        lines.append(_rows_used(training, frame) + line)
-    lines[-1] = why_it_stopped(training)
-    return lines
+            change = _("Step {step} raises the training loss from {old} to {new}.")
+            if settings.is_stochastic:
+                reason = _("What suits a few rows need not suit them all.")
+            elif settings.multiclass == "softmax":  # one-vs-rest descends each class's own loss
+                reason = _("The step is too large.")
+        if restarts[frame]:
+            reason = _("Newton's method found no useful step, so it starts again from zero.")
+        change = change.format(step=f"{history.steps[frame]:,}", old=old, new=new)
+        lines.append(
+            sentences(skipped_note(skipped[frame]), change, _rows_used(run, frame), reason)
+        )
+    lines.append(_why_it_stopped(run, fixed(after[-1])))
+    penalty = _("The loss here includes the penalty.") if settings.l1 or settings.l2 else ""
+    return [sentences(line, penalty) for line in lines]
 
 
-def _rows_used(training: Training, frame: int) -> str:
-    rows = training.prepared.problem.train[training.fit.history.rows[frame]]
+def skipped_note(count: int) -> str:
+    note = ngettext("The picture skips {count} step.", "The picture skips {count} steps.", count)
+    return note if count else ""
+
+
+def _rows_used(run: TrainingRun, frame: int) -> str:
+    dataset = run.prepared.problem.dataset
+    rows = run.prepared.problem.train[run.fit.history.rows[frame]]
     if len(rows) == 1:
-        dataset = training.prepared.problem.dataset
-        name = dataset.classes[dataset.y[rows[0]]]
-        return f"This step uses row {rows[0] + 1}, of class {quoted(name)}. "
-    return f"This step uses the {len(rows)} ringed rows. " if len(rows) else ""
+        name = quoted(dataset.classes[dataset.y[rows[0]]])
+        return _("This step uses row {row}, of class {name}.", row=rows[0] + 1, name=name)
+    return _("This step uses {rows}.", rows=quantities.rows(len(rows))) if len(rows) else ""
 
 
-def why_it_stopped(training: Training) -> str:
-    fit, plan, loss = training.fit, training.plan, training.on_training[0]
-    steps, reached = counted(fit.steps, "step"), f"a training loss of {fixed(loss[-1])}"
-    if fit.stop == "converged":
-        return f"Converged after {steps}, at {reached}: the gradient is within the tolerance."
+def _why_it_stopped(run: TrainingRun, loss: str) -> str:
+    fit, settings, separation = run.fit, run.settings, run.fit.separation
+    ignores_rate = settings.schedule == "harrington"
+    advice = []
     if fit.stop == "diverged":
-        scale = ", or scale the features" if training.prepared.design.scaling == "none" else ""
-        return (
-            f"Diverged: after {steps} the training loss is {fixed(loss[-1])} and will not settle. "
-            f"The step is too large, so lower the learning rate{scale}."
+        verdict = _("Diverged: after {steps} the training loss is {loss}, and has not settled.")
+        if ignores_rate:
+            advice.append(_("Harrington's schedule takes steps too large here: choose another."))
+        else:
+            advice.append(_("The steps are too large: lower the learning rate."))
+        if run.prepared.design.scaling == "none":
+            advice.append(_("Or scale the features."))
+    elif separation and separation.complete and fit.has_separated:
+        verdict = _(
+            "Separated: after {steps} every training row is classified correctly, at a loss of "
+            "{loss}. The weights would grow for ever. Add a penalty to get a finite optimum."
         )
-    if fit.stop == "separated":
-        return (
-            f"Separated: some or all training rows can be classified with certainty, so the "
-            f"weights would grow for ever. Stopped after {steps}, at {reached}. "
-            "Add a penalty to get a finite answer."
-        )
-    if plan.uses_few_rows:
-        return (
-            f"Stopped at the budget of {counted(plan.epochs, 'epoch')} ({steps}), at {reached}. "
-            "Updates from a few rows keep jittering unless the rate falls."
-        )
-    faster = "" if plan.solver == "newton" else ", a larger rate or Newton's method"
-    return f"Out of steps after {fit.steps:,}, at {reached}, not yet converged. Try more{faster}."
+    elif fit.converged:
+        verdict = _("Converged after {steps}, at a training loss of {loss}.")
+        advice.append(separation_note(run, separation) if separation else "")
+    else:
+        verdict = _("Out of steps after {steps}, at a training loss of {loss}: not yet converged.")
+        if settings.solver == "newton":
+            advice.append(_("Allow more steps."))
+        elif settings.is_stochastic or ignores_rate:
+            advice.append(_("Let it run longer, or try Newton's method."))
+        else:
+            advice.append(_("It is too slow: try more steps, a larger rate or Newton's method."))
+        if settings.is_stochastic and settings.schedule == "constant":
+            advice.append(_("At a constant rate, updates from a few rows keep jittering."))
+    return sentences(verdict.format(steps=quantities.steps(fit.steps), loss=loss), *advice)
 
 
-def update_rule(training: Training, names: Sequence[str]) -> Table:
+def separation_note(run: TrainingRun, separation: Separation) -> str:
+    if separation.complete:
+        return _("The training rows can be separated perfectly, so no finite weights are best.")
+    return _(
+        "Separated in part: {terms} can rule out a class for {rows}, so some weights would grow "
+        "for ever.",
+        terms=listed([run.terms[j] for j in separation.columns] or [_("intercept")], most=3),
+        rows=quantities.training_rows(len(separation.rows)),
+    )
+
+
+def update_rule(run: TrainingRun) -> Table:
     """The first few coefficients of the first output, with the arithmetic that gave them."""
-    history, plan = training.fit.history, training.plan
-    direction = "H⁻¹·gradient" if plan.solver == "newton" else "gradient"
-    columns: dict[str, Floats] = {"old": history.previous, direction: history.directions}
-    rule = f"× {direction}"
-    if plan.l1 and plan.solver != "newton":
-        columns["L1"] = history.shrinkage
-        rule += " − L1"
-    columns["new"] = history.coefficients
-    labels = ["intercept", *names][:WEIGHTS_SHOWN]
-    rows: list[list[Words]] = [["", *columns]]
-    for j, label in enumerate(labels):
-        cells = [
-            [fixed(each, 4) for each in values[:, 0, j].tolist()] for values in columns.values()
-        ]
+    history, settings, problem = run.fit.history, run.settings, run.prepared.problem
+    direction, rule = _("gradient"), _("new = old − {rate} × {direction}")
+    if settings.solver == "newton":
+        direction = _("Newton step") if settings.l1 else _("H⁻¹·gradient")
+    columns = {_("old"): history.previous, direction: history.directions}
+    if settings.l1 and settings.solver != "newton":
+        columns["L1"], rule = history.shrinkage, _("new = old − {rate} × {direction} − L1")
+    columns[_("new")] = history.coefficients
+    titles = [rule.format(rate=number(rate), direction=direction) for rate in history.rates]
+    # The rule gave neither the start nor a restart, so these frames show only the new weights.
+    without_rule = [0, *history.restarts.nonzero()[0]]
+    for frame in without_rule:
+        titles[frame] = _("Starting again from zero") if frame else _("The starting weights")
+    rows: list[list[Words]] = [[[_("step {step}", step=step) for step in history.steps], *columns]]
+    for j, label in enumerate([_("intercept"), *run.terms][:WEIGHTS_SHOWN]):
+        cells = [[fixed(w, 4) for w in values[:, 0, j].tolist()] for values in columns.values()]
         for column in cells[:-1]:
-            column[0] = ""  # no update led to the start
+            for frame in without_rule:
+                column[frame] = ""
         rows.append([label, *cells])
-    titles = [f"new = old − {number(rate)} {rule}" for rate in np.asarray(history.rates).tolist()]
-    titles[0] = "The starting weights"
 
-    problem, notes = training.prepared.problem, []
+    notes = []
     if problem.classes > 2:
-        notes.append(f"For {quoted(problem.dataset.classes[0])}.")
-    if len(names) >= WEIGHTS_SHOWN:
-        notes.append(f"{len(names) + 1 - WEIGHTS_SHOWN:,} more not shown.")
-    if training.prepared.design.scaling != "none":
-        notes.append("Weights of the scaled features.")
-    return Table(titles, rows, note=" ".join(notes), span=4, tall=1)
+        notes.append(_("For {name}.", name=quoted(problem.dataset.classes[0])))
+    if len(run.terms) >= WEIGHTS_SHOWN:
+        notes.append(_("{count} more not shown.", count=len(run.terms) + 1 - WEIGHTS_SHOWN))
+    if run.prepared.design.scaling != "none":
+        notes.append(_("Weights of the scaled features."))
+    if settings.solver == "newton" and not settings.l1:
+        notes.append(_("H, the Hessian, is the loss's curvature."))
+    return Table(titles, rows, note=sentences(*notes), span=4, tall=1)

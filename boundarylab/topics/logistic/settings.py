@@ -3,26 +3,22 @@
 from collections.abc import Generator
 from typing import Any
 
-from boundarylab.datasets.problem import Problem
 from boundarylab.locale import N_
 from boundarylab.views.blocks import Block
 from boundarylab.views.context import Context
+from boundarylab.views.data import Data
 from boundarylab.views.model_settings import DEGREE, SCALING
-from boundarylab.views.settings import (
-    Choice,
-    Pick,
-    Playhead,
-    Setting,
-    Slider,
-    tabs_setting,
-)
+from boundarylab.views.settings import Choice, Number, Pick, Playhead, Setting, Slider, tabs_setting
 
-from .training import Plan
+from .training import TIGHT_TOLERANCE, Hyperparameters
+
+REPEATS = 10
+QUICK_UPDATES = 40_000  # stochastic updates that take about a second
 
 SOLVER = Choice(
     "solver",
     N_("Solver"),
-    N_("How many rows each update looks at. Newton's method also uses the loss's curvature."),
+    N_("How each update is found. A table starts with Newton's method, which is the quickest."),
     "batch",
     {
         "batch": N_("Batch descent"),
@@ -48,7 +44,7 @@ STEPS = Slider(
 EPOCHS = Slider(
     "epochs",
     N_("Epochs"),
-    N_("The most passes over the training rows."),
+    N_("The most passes over the training rows. On a large table the default is lower."),
     10,
     (1, 2, 3, 5, 10, 20, 50, 100, 150, 200, 500),
 )
@@ -65,7 +61,7 @@ SCHEDULE = Choice(
 )
 BATCH_SIZE = Slider(
     "batch",
-    N_("Rows a mini-batch"),
+    N_("Rows per mini-batch"),
     N_("How many rows each update averages."),
     16,
     (2, 4, 8, 16, 32, 64, 256),
@@ -74,16 +70,16 @@ TOLERANCE = Slider(
     "tolerance",
     N_("Tolerance"),
     N_("The run has converged once the gradient is smaller than this."),
-    1e-6,
+    TIGHT_TOLERANCE,
     (0.0, 1e-9, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2),
 )
 START = Choice(
     "start",
     N_("Starting weights"),
-    N_("Askew starts the intercept and two weights at 1, −3 and 2, so there is a way to go."),
+    N_("A poor guess sets the intercept and two weights to 1, −3 and 2, far from the optimum."),
     "askew",
     {
-        "askew": N_("Askew"),
+        "askew": N_("A poor guess"),
         "zeros": N_("All zeros"),
         "ones": N_("All ones"),
         "random": N_("Random"),
@@ -110,6 +106,7 @@ MULTICLASS = Choice(
     "softmax",
     {"softmax": N_("Softmax"), "ovr": N_("One against the rest")},
 )
+RUN = Number("run", N_("Run"), N_("Each run visits the rows in other orders."), 1, 1, REPEATS, 1)
 WEIGHTS_OF = Pick("class", N_("Weights of"), N_("The class whose weights are listed."), 1)
 RACE_RATE = RATE.but(name="race_rate", label=N_("Rate for all three"), default=0.1)
 RACE_EPOCHS = EPOCHS.but(name="race_epochs", label=N_("Length in epochs"))
@@ -133,28 +130,38 @@ VIEW = tabs_setting(
         "takeaway": N_("Take away"),
     }
 )
+STOCHASTIC_RATE = RATE.but(default=0.1)
+DESCENT_ONLY: tuple[Setting[Any], ...] = (RATE, SCHEDULE, EPOCHS, BATCH_SIZE)
 
 
-def choose_plan(problem: Problem, ctx: Context) -> Generator[Block, None, Plan]:
+def usual_epochs(updates_per_epoch: float) -> Slider[int]:
+    return EPOCHS.at_most(min(EPOCHS.default, QUICK_UPDATES / updates_per_epoch))
+
+
+def choose_solver(data: Data, ctx: Context) -> Generator[Block, None, Hyperparameters]:
     """Show the controls that the chosen solver has a use for."""
-    solver, penalty = ctx.get(SOLVER), ctx.get(PENALTY)
-    newton, few_rows = solver == "newton", solver in ("stochastic", "minibatch")
-    rate = RATE.but(default=0.1) if solver == "stochastic" else RATE
-    budget = EPOCHS if few_rows else STEPS
+    problem, chooser = data.plane.problem, SOLVER
+    # People copy a table's weights, and descent seldom reaches their optimum.
+    if data.table and not any(map(ctx.is_set, DESCENT_ONLY)):
+        chooser = SOLVER.but(default="newton")
+    solver, penalty = ctx.get(chooser), ctx.get(PENALTY)
+    newton, stochastic = solver == "newton", solver in ("stochastic", "minibatch")
+    rate = STOCHASTIC_RATE if solver == "stochastic" else RATE
+    rows_per_update = ctx.get(BATCH_SIZE) if solver == "minibatch" else 1
+    budget = usual_epochs(len(problem.train) / rows_per_update) if stochastic else STEPS
     tolerance = TOLERANCE.but(default=1e-7) if newton else TOLERANCE
-    start = START.but(default="zeros") if newton else START
+    # Whoever asks for Newton's method gets the textbook's start.
+    start = START.but(default="zeros") if newton and ctx.is_set(SOLVER) else START
 
-    shown: list[Setting[Any]] = [SOLVER, PENALTY] if newton else [SOLVER, rate, budget]
+    shown: list[Setting[Any]] = [chooser, PENALTY] if newton else [chooser, rate, budget]
     more: list[Setting[Any]] = [SCALING, budget] if newton else [SCALING, SCHEDULE, PENALTY]
     if penalty != "none":
         (shown if newton else more).append(STRENGTH)
-    more += [start, tolerance]
-    if solver == "minibatch":
-        more.append(BATCH_SIZE)
+    more += [start, tolerance, *[BATCH_SIZE] * (solver == "minibatch"), *[RUN] * stochastic]
     if problem.classes > 2:
         more.insert(0, MULTICLASS)
     yield ctx.toolbar(*shown, DEGREE, more=more)
-    return Plan(
+    return Hyperparameters(
         solver,
         ctx.get(rate),
         ctx.get(SCHEDULE),
@@ -165,4 +172,5 @@ def choose_plan(problem: Problem, ctx: Context) -> Generator[Block, None, Plan]:
         l1=ctx.get(STRENGTH) if penalty == "l1" else 0.0,
         l2=ctx.get(STRENGTH) if penalty == "l2" else 0.0,
         multiclass=ctx.get(MULTICLASS) if problem.classes > 2 else "softmax",
+        seed=ctx.get(RUN) - 1 if stochastic else 0,
     )

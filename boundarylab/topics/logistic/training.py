@@ -7,14 +7,16 @@ from typing import Any
 import numpy as np
 
 from boundarylab.datasets.problem import Prepared
+from boundarylab.figures.linear import term_names
 from engine.arrays import Floats, Ints, Progress
 from engine.linear import LogisticFit, fit_logistic, loss_and_errors
 
 FRAMES = 72
+TIGHT_TOLERANCE = 1e-6  # a looser one stops a run short of the optimum's printed digits
 
 
 @dataclass(frozen=True)
-class Plan:
+class Hyperparameters:
     solver: str
     rate: float
     schedule: str
@@ -25,9 +27,10 @@ class Plan:
     l1: float
     l2: float
     multiclass: str
+    seed: int = 0  # for the order of the rows; it is added to the problem's
 
     @property
-    def uses_few_rows(self) -> bool:
+    def is_stochastic(self) -> bool:
         return self.solver in ("stochastic", "minibatch")
 
     def arguments(self, prepared: Prepared) -> dict[str, Any]:
@@ -37,42 +40,43 @@ class Plan:
             "y": problem.y_train,
             "start": _starting_coefficients(self.start, prepared),
             "classes": problem.classes,
-            "seed": problem.seed,
+            "seed": problem.seed + self.seed,
+            "frames": FRAMES,
         }
 
 
 @dataclass(frozen=True, eq=False)
-class Training:
+class TrainingRun:
     prepared: Prepared
-    plan: Plan
+    settings: Hyperparameters
     fit: LogisticFit
 
     @cached_property
-    def on_training(self) -> tuple[Floats, Ints]:
-        """The loss and the number of wrong rows, in each frame."""
-        return self._judge(self.prepared.X_train, self.prepared.problem.y_train)
+    def terms(self) -> list[str]:
+        return term_names(self.prepared.problem.dataset, self.prepared.design)
 
-    @cached_property
-    def on_scored(self) -> tuple[Floats, Ints]:
-        return self._judge(self.prepared.X_scored, self.prepared.problem.y_scored)
+    def test_scores(self, coefficients: Floats) -> tuple[Floats, Ints]:
+        """The loss and the number of wrong rows, among the scored rows."""
+        X, y = self.prepared.X_scored, self.prepared.problem.y_scored
+        return loss_and_errors(coefficients, X, y, self.settings.multiclass)
 
     def is_optimum(self, frame: int) -> bool:
-        return self.fit.stop == "converged" and frame == len(self.fit.history) - 1
+        """Under separation, this is true of the weights that have one."""
+        is_last = frame == len(self.fit.history) - 1
+        return is_last and self.fit.converged and self.settings.tolerance <= TIGHT_TOLERANCE
 
-    def _judge(self, X: Floats, y: Ints) -> tuple[Floats, Ints]:
-        return loss_and_errors(self.fit.history.coefficients, X, y, self.plan.multiclass)
 
-
-def train(prepared: Prepared, plan: Plan, progress: Progress | None = None) -> Training:
-    fit = fit_logistic(**plan.arguments(prepared), frames=FRAMES, progress=progress)
-    return Training(prepared, plan, fit)
+def train(
+    prepared: Prepared, settings: Hyperparameters, progress: Progress | None = None
+) -> TrainingRun:
+    fit = fit_logistic(**settings.arguments(prepared), progress=progress)
+    return TrainingRun(prepared, settings, fit)
 
 
 def _starting_coefficients(start: str, prepared: Prepared) -> Floats:
-    problem = prepared.problem
-    shape = (problem.classes if problem.classes > 2 else 1, 1 + prepared.design.width)
+    shape = (prepared.problem.outputs, 1 + prepared.design.width)
     if start == "random":
-        return np.random.default_rng(problem.seed).standard_normal(shape)
+        return np.random.default_rng(prepared.problem.seed).standard_normal(shape)
     coefficients = np.full(shape, float(start == "ones"))
     if start == "askew":
         for output, row in enumerate(coefficients):

@@ -4,25 +4,11 @@ from dataclasses import replace
 
 from boundarylab.datasets.problem import prepare
 from boundarylab.figures.plane import Plane
-from boundarylab.figures.scores import confusion_rows
 from boundarylab.locale import N_, _
-from boundarylab.locale.formats import counted
 from boundarylab.models.logistic import Logistic
 from boundarylab.topics.takeaway import settings as takeaway_settings
 from boundarylab.topics.takeaway.views import takeaway
-from boundarylab.views.blocks import (
-    Block,
-    Blocks,
-    Button,
-    Columns,
-    Formula,
-    Heading,
-    Paragraph,
-    Row,
-    Stack,
-    TextTable,
-    notes,
-)
+from boundarylab.views.blocks import Blocks, Button, Paragraph, Row
 from boundarylab.views.context import Context
 from boundarylab.views.data import Data
 from boundarylab.views.data_settings import DATA
@@ -30,64 +16,65 @@ from boundarylab.views.model_settings import DEGREE, SCALING
 from boundarylab.views.page import Page, declared_in
 from boundarylab.views.work import assign
 
-from . import results, settings
+from . import settings
 from .derivation import derivation
 from .lift import fit_lift, lift_scene
-from .race import race_scene, run_race
+from .results import results
+from .solvers import errors_table, repeat_solvers, solvers_scene
 from .timeline import timeline
-from .training import Training, train
+from .training import TrainingRun, train
 
 
 def view(data: Data, ctx: Context) -> Blocks:
     plane = data.plane
-    plan = yield from settings.choose_plan(plane.problem, ctx)
+    chosen = yield from settings.choose_solver(data, ctx)
     prepared = ctx.remember(prepare, plane.problem, ctx.get(DEGREE), ctx.get(SCALING))
-    training = ctx.remember(train, prepared, plan)
-    yield (picture := ctx.play(ctx.remember(timeline, training, plane), settings.STEP))
+    run = ctx.remember(train, prepared, chosen)
+    yield (picture := ctx.play(ctx.remember(timeline, run, plane), settings.STEP))
     yield ctx.tabs(
         settings.VIEW,
-        results=_results(training, picture.frame, ctx),
-        race=_race(training, plane, ctx),
+        results=results(run, picture.frame, ctx),
+        race=_solvers(run, plane, ctx),
         lift=_lift(plane, ctx),
-        derivation=_derivation(training, picture.frame),
-        takeaway=takeaway(ctx.remember(_model_at, training, picture.frame), data.table, ctx),
+        derivation=derivation(run, picture.frame),
+        takeaway=takeaway(ctx.remember(_model_at, run, picture.frame), data.table, ctx),
     )
 
 
-def _results(training: Training, frame: int, ctx: Context) -> Blocks:
-    problem = training.prepared.problem
-    found = ctx.remember(results.results_at, training, frame)
-    step = training.fit.history.steps[frame]
-    caption = f"{counted(len(problem.scored), f'{problem.judged_on} row')}, at step {step:,}"
-    confusion = TextTable(
-        *confusion_rows(found.confusion, problem.dataset.classes), caption=caption
+def _solvers(run: TrainingRun, plane: Plane, ctx: Context) -> Blocks:
+    """The tab's controls follow what the page would give stochastic descent, until they are set."""
+    page_value = ctx.work.store.get
+    usual_epochs = settings.usual_epochs(len(plane.problem.train))
+    rate = settings.RACE_RATE.but(default=page_value(settings.STOCHASTIC_RATE))
+    epochs = settings.RACE_EPOCHS.but(default=page_value(usual_epochs))
+    batch = settings.RACE_BATCH.but(default=page_value(settings.BATCH_SIZE))
+    yield ctx.toolbar(rate, epochs, batch, key="race")
+    shared = replace(
+        run.settings,
+        solver="stochastic",
+        rate=ctx.get(rate),
+        epochs=ctx.get(epochs),
+        batch_size=ctx.get(batch),
+        tolerance=page_value(settings.TOLERANCE),
+        seed=0,
     )
-    weights: list[Block] = []
-    output = 0
-    if problem.classes > 2:
-        first = int(results.is_relative(training))
-        names = dict(list(enumerate(problem.dataset.classes))[first:])
-        weights.append(chosen := ctx.control(settings.WEIGHTS_OF.but(names=names, default=first)))
-        output = chosen.value
-    caption = results.weights_caption(training, output)
-    weights.append(TextTable(*results.weight_rows(training, found, output), caption=caption))
-    weights.append(notes(results.weight_notes(training, found)))
-    sides = [Stack([confusion], narrow=True), Stack(weights, key="weights")]
-    yield Row(sides, align="top", spacious=True)
-
-
-def _race(training: Training, plane: Plane, ctx: Context) -> Blocks:
-    yield ctx.toolbar(settings.RACE_RATE, settings.RACE_EPOCHS, settings.RACE_BATCH, key="race")
-    plan = replace(
-        training.plan,
-        solver="batch",
-        rate=ctx.get(settings.RACE_RATE),
-        epochs=ctx.get(settings.RACE_EPOCHS),
-        batch_size=ctx.get(settings.RACE_BATCH),
-        tolerance=0.0,
+    if shared.schedule == "harrington":
+        yield Paragraph(_("Harrington's schedule is chosen, so the rate has no effect."), "small")
+    repeats = ctx.remember(repeat_solvers, run.prepared, shared)
+    yield ctx.play(ctx.remember(solvers_scene, repeats, plane), settings.RACE_ROWS)
+    yield ctx.remember(errors_table, repeats)
+    as_main = (
+        (settings.SOLVER, shared.solver),
+        (settings.RATE, shared.rate),
+        (settings.EPOCHS, shared.epochs),
+        (settings.START, shared.start),
+        (settings.VIEW, "results"),
     )
-    racers = ctx.remember(run_race, training.prepared, plan)
-    yield ctx.play(ctx.remember(race_scene, racers, plane), settings.RACE_ROWS)
+    buttons = [
+        Button(_("Run {number}", number=number), assign(*as_main, (settings.RUN, number)))
+        for number in range(1, settings.REPEATS + 1)
+    ]
+    yield Row([Paragraph(_("Open a stochastic run as the main run:")), *buttons])
 
 
 def _lift(plane: Plane, ctx: Context) -> Blocks:
@@ -101,24 +88,17 @@ def _lift(plane: Plane, ctx: Context) -> Blocks:
     yield ctx.play(ctx.remember(lift_scene, lift, ctx.get(height)), settings.LIFT)
 
 
-def _derivation(training: Training, frame: int) -> Blocks:
-    for line in derivation(training, frame):
-        parts = [Heading(line.name), Formula(line.formula), Paragraph(line.worked)]
-        yield Columns([1, 3, 5], parts, centred=True)
-
-
-def _model_at(training: Training, frame: int) -> Logistic:
-    prepared, history, plan = training.prepared, training.fit.history, training.plan
+def _model_at(run: TrainingRun, frame: int) -> Logistic:
+    history = run.fit.history
     return Logistic(
-        prepared.problem,
-        prepared.design,
+        run.prepared.problem,
+        run.prepared.design,
         history.coefficients[frame],
-        plan.multiclass,
-        plan.l1,
-        plan.l2,
-        # A looser tolerance stops short of where scikit-learn arrives.
-        optimum=training.is_optimum(frame) and plan.tolerance <= settings.TOLERANCE.default,
-        label=_("logistic regression at step {step}", step=f"{history.steps[frame]:,}"),
+        run.settings.multiclass,
+        run.settings.l1,
+        run.settings.l2,
+        optimum=run.is_optimum(frame) and not run.fit.separation,
+        label=_("logistic regression at step {step}", step=history.steps[frame]),
     )
 
 
