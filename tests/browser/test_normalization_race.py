@@ -1,11 +1,11 @@
 def test_dragging_the_step_moves_the_race_and_the_outlier_squeezes_min_max(lab):
     lab.open("/normalization")
     picture = lab.player().locator("canvas.lab-marks").first
-    assert "converges first" in lab.player().inner_text()
+    assert "First to converge" in lab.player().inner_text()
     before = picture.evaluate("canvas => canvas.toDataURL()")
 
     lab.drag_axis(0.05, release=False)
-    lab.page.wait_for_selector(".lab-caption:has-text('has the lowest loss')")
+    lab.page.wait_for_selector(".lab-caption:has-text('Lowest loss after')")
     assert picture.evaluate("canvas => canvas.toDataURL()") != before
     lab.page.mouse.up()
     lab.page.wait_for_selector("text=No scaling has converged yet")

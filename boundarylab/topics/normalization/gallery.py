@@ -4,9 +4,8 @@ All ten windows share one pair of hidden axes, which never needs replotting. Wit
 unit across is as long as a unit up, so a squashed cloud or a narrow ravine looks it.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
 
 import numpy as np
 
@@ -26,12 +25,14 @@ from boundarylab.figures.marks import (
 from boundarylab.figures.palette import BAD, CIRCLE, CROSS, FAINT, INK, MUTED, class_shape
 from boundarylab.figures.plane import class_keys
 from boundarylab.figures.scene import Chart, Key
-from boundarylab.locale.formats import shorten
+from boundarylab.locale import _
+from boundarylab.locale.formats import sentences, shorten
 from engine.arrays import Floats, Progress
+from engine.linear import predictions, scores
 from engine.linear.ravine import Ravine, ravine
 
-from .contest import COLORS, NAMES, Contest, Outcome
-from .narration import compact, small_print
+from .narration import compact, penalty_note
+from .training import COLORS, NAMES, STANDARD, Descents, ScaledProblem
 
 PITCH = 1.06  # from one window's left edge to the next one's
 TALL, LOW = 1.25, 0.8  # a window's height; its width is 1. A projector's panel is wide and low.
@@ -59,131 +60,116 @@ class Window:
         return np.moveaxis(within.clip(margin, self.size - margin) + self.corner, -1, 0)
 
 
-def ravines(contest: Contest, progress: Progress | None = None) -> list[Ravine]:
+def ravines(scaled: ScaledProblem, progress: Progress | None = None) -> list[Ravine]:
     shapes = []
-    for lane in range(len(NAMES)):
+    for k in range(len(NAMES)):
         if progress:
-            progress(lane / len(NAMES))
-        shapes.append(ravine(contest.scaled_loss, lane, HEIGHTS, contest.sample))
+            progress(k / len(NAMES))
+        shapes.append(ravine(scaled.loss, k, HEIGHTS, scaled.sample))
     return shapes
 
 
-def gallery(outcome: Outcome, shapes: list[Ravine], projected: bool) -> Chart:
+def gallery(descents: Descents, shapes: list[Ravine], projected: bool) -> Chart:
     tall = LOW if projected else TALL
     top = 2 * tall + BETWEEN
-    contest, lefts = outcome.contest, np.arange(len(NAMES), dtype=np.float64) * PITCH
+    scaled, lefts = descents.scaled, np.arange(len(NAMES), dtype=np.float64) * PITCH
     marks: list[Mark] = []
-    for lane, shape in enumerate(shapes):
-        marks += [*_rows_seen(outcome, lane, tall), *_descent(outcome, lane, shape, tall)]
+    for k, shape in enumerate(shapes):
+        marks += [*_rows_seen(descents, k, tall), *_descent(descents, k, shape, tall)]
     for floor in (0, top - tall):
         marks.append(Boxes(lefts, floor, lefts + 1, floor + tall, color=FAINT, fill=0, width=1.5))
-    conditions = [
-        f"condition {compact(curvature.condition)}" for curvature in contest.scaled_loss.curvatures
-    ]
+    label = partial(Text, lefts + 0.5, size=0.092, color=MUTED, zooms=True, room=1.03, halo=False)
+    conditions = [_("condition {n}", n=compact(c.condition)) for c in scaled.loss.curvatures]
     marks += [
-        _label(lefts, top + 0.11, NAMES, size=0.125, bold=True, color=np.array(COLORS)),
-        *(
-            _label(lefts, top - tall - 0.09 - 0.115 * line, _spans(contest, term))
-            for line, term in enumerate(contest.shown_terms)
-        ),
-        _label(lefts, tall + 0.08, conditions, color=INK),
+        label(top + 0.11, list(map(_, NAMES)), size=0.125, bold=True, color=np.array(COLORS)),
+        label(tall + 0.08, conditions, color=INK),
     ]
+    for line, term in enumerate(scaled.shown_terms):
+        marks.append(label(top - tall - 0.09 - 0.115 * line, _spans(scaled, term)))
     figure = axes.figure(
         axes.hidden_axis((-0.02, lefts[-1] + 1.02), constrain="domain"),
         axes.hidden_axis((-0.02, top + 0.2), scaleanchor="x", constrain="domain"),
         margin={"l": 0, "r": 0, "t": 0, "b": 0},
     )
-    legend = class_keys(contest.problem.dataset.classes)
-    if contest.outlier_term in contest.shown_terms:
-        legend.append(Key("outlier", BAD, CIRCLE, RING))
-    legend += [Key("start", INK, CIRCLE, HOLLOW), Key("minimum", INK, CROSS)]
-    alt = "For each scaling, the scaled rows and the path of descent over contours of the loss."
-    title = "The rows as each sees them, and its way down the loss"
-    return Chart(title, figure, marks, alt, legend=legend, note=small_print(contest), span=8)
+    legend = class_keys(scaled.problem.dataset.classes)
+    if scaled.outlier_term in scaled.shown_terms:
+        legend.append(Key(_("outlier"), INK, CIRCLE, RING))
+    legend += [Key(_("start"), INK, CIRCLE, HOLLOW), Key(_("minimum"), INK, CROSS)]
+    title = _("The rows as each scaling sees them, and its way down the loss")
+    notes = [_("Each picture is to scale. Contours are a slice, with the steepest direction up.")]
+    if len(scaled.names) > 2:
+        legend.append(Key(_("wrong"), BAD, CIRCLE, RING))
+        title = _("2 of the {count} features, and the way down the loss", count=len(scaled.names))
+        notes.append(_("No boundary is drawn, since the other features count too."))
+    if len(scaled.dotted_rows) < len(scaled.ordinary_y):
+        notes.append(_("The pictures use a sample; all training rows are learnt from."))
+    note = sentences(*notes, penalty_note(scaled))
+    alt = _("For each scaling, the scaled rows and the path of descent over contours of the loss.")
+    return Chart(title, figure, marks, alt, legend=legend, note=note, span=8)
 
 
-def _label(lefts: Floats, y: float, words: Sequence[str], **style: Any) -> Text:
-    usual: dict[str, Any] = {
-        "size": 0.092,
-        "color": MUTED,
-        "zooms": True,
-        "room": 1.03,
-        "halo": False,
-    }
-    return Text(lefts + 0.5, y, list(words), **usual | style)
+def _spans(scaled: ScaledProblem, term: int) -> list[str]:
+    columns = [scaled.ordinary(k, term) for k in range(len(NAMES))]
+    spans = [_("{low} to {high}", low=compact(c.min()), high=compact(c.max())) for c in columns]
+    return [f"{shorten(scaled.names[term], max(6, 22 - len(span)))}: {span}" for span in spans]
 
 
-def _spans(contest: Contest, term: int) -> list[str]:
-    columns = [contest.ordinary(lane, term) for lane in range(len(NAMES))]
-    spans = [f"{compact(column.min())} to {compact(column.max())}" for column in columns]
-    return [f"{shorten(contest.names[term], max(6, 22 - len(span)))}: {span}" for span in spans]
-
-
-def _rows_seen(outcome: Outcome, lane: int, tall: float) -> list[Mark]:
-    contest = outcome.contest
-    terms, rows = contest.shown_terms, contest.dotted_rows
-    y, points = contest.problem.y_train[rows], np.zeros((len(rows), 2))
-    points[:, : len(terms)] = contest.seen[lane][rows]
+def _rows_seen(descents: Descents, k: int, tall: float) -> list[Mark]:
+    scaled = descents.scaled
+    terms, rows = scaled.shown_terms, scaled.dotted_rows
+    y, points = scaled.problem.y_train[rows], np.zeros((len(rows), 2))
+    points[:, : len(terms)] = scaled.seen[k][rows]
     low, high = np.minimum(points.min(axis=0), 0), np.maximum(points.max(axis=0), 0)
     side = 1.15 * (high - low).max() / min(tall, 1) or 1.0
     if len(terms) == 1:
-        points[:, 1] = (y / (contest.problem.classes - 1) - 0.5) * side / 2
-    window = Window((low + high) / 2, side, (PITCH * lane, tall + BETWEEN), tall)
+        points[:, 1] = (y / (scaled.problem.classes - 1) - 0.5) * side / 2
+    window = Window((low + high) / 2, side, (PITCH * k, tall + BETWEEN), tall)
     (left, floor), (x0, y0) = window.corner, window.place(np.zeros(2))
     marks: list[Mark] = [
-        _regions(outcome, lane, window),
+        _model(descents, k, window, points),
         Segments(
             [left, x0], [y0, floor], [left + 1, x0], [y0, floor + tall], color=MUTED, width=0.7
         ),
         Points(*window.place(points), color=y, shape=class_shape(y), size=5),
     ]
-    if contest.outlier_term in terms:
-        outlier, code = np.zeros(2), contest.problem.y_train[-1]
-        outlier[: len(terms)] = contest.seen[lane][-1]
+    if scaled.outlier_term in terms:
+        outlier, code = np.zeros(2), scaled.problem.y_train[-1]
+        outlier[: len(terms)] = scaled.seen[k][-1]
         across, up = window.place(outlier, margin=0.08)
-        value = f"at {compact(outlier[terms.index(contest.outlier_term)])}"
+        value = _("at {value}", value=compact(outlier[terms.index(scaled.outlier_term)]))
+        beside = across + (0.25 if across < left + 0.5 else -0.25)
         marks += [
             Points(across, up, color=int(code), shape=int(class_shape(code)), size=6),
-            Points(across, up, color=BAD, hollow=RING, size=13),
-            Text(
-                across + (0.25 if across < left + 0.5 else -0.25),
-                up,
-                value,
-                color=BAD,
-                size=0.095,
-                zooms=True,
-            ),
+            Points(across, up, hollow=RING, size=13),
+            Text(beside, up, value, size=0.095, zooms=True),
         ]
     return marks
 
 
-def _regions(outcome: Outcome, lane: int, window: Window) -> Regions:
-    """The model over the window, with the features that are not shown held at their means."""
-    contest = outcome.contest
-    corners = window.centre + window.width / 2 * window.size * np.array(
-        [[-1, -1], [1, -1], [-1, 1], [1, 1]]
-    )
-    rows = np.tile(contest.scaled_loss.scalings.shift[lane], (4, 1))
-    rows[:, np.add(contest.shown_terms, 1)] = corners[:, : len(contest.shown_terms)]
-    scores = outcome.race.weights[:, lane] @ rows.T
-    left, floor = window.corner
-    return Regions(
-        scores.reshape(*scores.shape[:2], 2, 2),
-        (left, left + 1, floor, floor + window.tall),
-        colors=tuple(range(contest.problem.classes)),
-        ramp=TINTS,
-        reach=CERTAIN_LEAD,
-        width=1.5,
-    )
+def _model(descents: Descents, k: int, window: Window, points: Floats) -> Mark:
+    """Its regions, if the window has all its features. Otherwise rings around its mistakes."""
+    scaled, runs, problem = descents.scaled, descents.runs, descents.scaled.problem
+    if len(scaled.names) > 2:
+        Z = scaled.prepared[STANDARD].design.transform(problem.X_train[scaled.dotted_rows])
+        wrong = predictions(runs.thetas[:, k], Z) != problem.y_train[scaled.dotted_rows]
+        x, y = window.place(points)
+        return Points(x, y, opacity=0.6 * wrong, color=BAD, hollow=RING, size=9, glide=False)
+    signs = np.array([[-1, -1], [1, -1], [-1, 1], [1, 1]])
+    corners = window.centre + window.width / 2 * window.size * signs
+    layers = scores(runs.weights[:, k], corners[:, np.argsort(scaled.shown_terms)]).swapaxes(1, 2)
+    (left, floor), colors = window.corner, tuple(range(problem.classes))
+    extent = left, left + 1, floor, floor + window.tall
+    layers = layers.reshape(*layers.shape[:2], 2, 2)
+    return Regions(layers, extent, colors=colors, ramp=TINTS, reach=CERTAIN_LEAD, width=1.5)
 
 
-def _descent(outcome: Outcome, lane: int, shape: Ravine, tall: float) -> list[Mark]:
-    path = shape.plane.project(outcome.race.weights[:, lane])
+def _descent(descents: Descents, k: int, shape: Ravine, tall: float) -> list[Mark]:
+    path = shape.plane.project(descents.runs.weights[:, k])
     reach = max(np.abs(path[0]).max(), 1e-3 * np.abs(shape.rings[0]).max())
-    window = Window(0.3 * path[0], 2 * reach, (PITCH * lane, 0), tall)
+    window = Window(0.3 * path[0], 2 * reach, (PITCH * k, 0), tall)
     across, up = window.place(path, margin=0.03)
     marks: list[Mark] = [
-        Line(x, y, color=COLORS[lane], width=0.6, opacity=0.55, fill=0.1)
+        Line(x, y, color=COLORS[k], width=0.6, opacity=0.55, fill=0.1)
         for x, y in zip(*window.place(_smoothed(shape.rings)), strict=True)
     ]
     return [
@@ -196,7 +182,7 @@ def _descent(outcome: Outcome, lane: int, shape: Ravine, tall: float) -> list[Ma
 
 def _smoothed(rings: Floats) -> Floats:
     """Closed curves with their corners cut twice, so that they meet the window's edge neatly."""
-    for _ in range(2):
+    for _cut in range(2):
         following = np.roll(rings, -1, axis=1)
         rings = np.dstack([3 * rings + following, rings + 3 * following]) / 4
         rings = rings.reshape(len(rings), -1, 2)

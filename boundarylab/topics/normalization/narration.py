@@ -1,11 +1,16 @@
-"""The race in words."""
+"""The five descents in words."""
+
+from collections.abc import Iterable
 
 import numpy as np
 
-from boundarylab.locale.formats import counted, listed, number, quoted
+from boundarylab.locale import _, quantities
+from boundarylab.locale.formats import fixed, listed, number, percent, quoted, sentences
 from engine.linear.scalings import ScaledRuns
 
-from .contest import CITED, MINMAX, NONE, ROBUST, STANDARD, Contest, Outcome
+from .training import MINMAX, NAMES, ROBUST, STANDARD, Descents, ScaledProblem
+
+TIMID_RATE = 0.04  # times the steepest curvature; descent is stable up to 2
 
 
 def compact(value: float) -> str:
@@ -17,91 +22,114 @@ def compact(value: float) -> str:
     return number(value, 3 if 99.5 <= abs(value) < 1e4 else 2)
 
 
-def standing(race: ScaledRuns, lane: int, frame: int = -1) -> str:
-    """The steps that a runner needed, or why there is no such number yet."""
-    step = race.steps[frame]
-    if race.finished[lane] <= step:
-        return f"{race.finished[lane]:,.0f}"
-    if step < race.steps[-1]:
+def standing(runs: ScaledRuns, k: int, frame: int) -> str:
+    """The steps that scaling k needed, or why there is no such number yet."""
+    step = runs.steps[frame]
+    if runs.finished[k] <= step:
+        return f"{runs.finished[k]:,.0f}"
+    if step < runs.steps[-1]:
         return "…"
-    return "diverges" if race.unstable[lane] else f"> {step:,}"
+    return _("diverges") if runs.unstable[k] else f"> {step:,}"
 
 
-def small_print(contest: Contest) -> str:
-    parts = ["Each picture is to scale. Contours are a slice, with the steepest direction upright."]
-    if len(contest.names) > 2:
-        parts.append("Features not shown are held at their means.")
-    dots, sketched = len(contest.dotted_rows), contest.sample.rows
-    if dots < len(contest.ordinary_y):
-        rows = len(contest.problem.train)
-        contours = f", and contours from {sketched:,}" * (sketched < rows)
-        parts.append(f"All {rows:,} training rows are learnt from; {dots} are drawn{contours}.")
-    if l2 := contest.scaled_loss.l2:
-        parts.append(
-            f"The classes separate, so all five get an L2 penalty of {number(l2)} on the "
-            "standardised weights."
+def leaders(runs: ScaledRuns, frame: int) -> list[bool]:
+    """Those that converged first or, while none has, those whose loss is lowest as printed."""
+    if runs.finished.min() <= runs.steps[frame]:
+        return list(runs.finished == runs.finished.min())
+    return [fixed(loss, 4) == fixed(runs.losses[frame].min(), 4) for loss in runs.losses[frame]]
+
+
+def _about(sentence: str, chosen: Iterable[bool], **places: object) -> str:
+    """The sentence with the chosen scalings as its {names}, or nothing if there are none."""
+    names = [_(name) for name, is_chosen in zip(NAMES, chosen, strict=True) if is_chosen]
+    return sentence.format(names=listed(names), **places) if names else ""
+
+
+def captions(descents: Descents) -> list[str]:
+    runs, lines = descents.runs, [_("All five start from the same model: every weight is 0.")]
+    for frame, step in enumerate(runs.steps[1:].tolist(), 1):
+        steps, losses = quantities.steps(step), runs.losses[frame]
+        lowest = _about(_("Lowest loss after {steps}: {names}."), leaders(runs, frame), steps=steps)
+        arrived = _about(
+            _("Converged within {steps}: {names}."), runs.finished <= step, steps=steps
         )
-    return " ".join(parts)
-
-
-def captions(outcome: Outcome) -> list[str]:
-    race = outcome.race
-    lines = ["All five start from the same model: every weight is 0."]
-    for step, losses in zip(race.steps[1:].tolist(), race.losses[1:], strict=True):
-        arrived = [CITED[lane] for lane in race.order if race.finished[lane] <= step]
-        lead = f"{CITED[losses.argmin()]} has the lowest loss"
-        if arrived:
-            lead = (
-                f"{listed(arrived, quote=False)} {'has' if len(arrived) == 1 else 'have'} converged"
-            )
-        line = f"After {counted(step, 'step')}, {lead}."
-        if above := [CITED[lane] for lane in np.flatnonzero(losses > race.losses[0])]:
-            line += f" Worse than at the start: {listed(above, quote=False)}."
-        lines.append(line)
-    lines[-1] = " ".join(filter(None, [_winner(race), _loser(outcome), _squeeze(outcome.contest)]))
+        worse = _about(_("Worse than at the start: {names}."), losses > runs.losses[0] + 1e-4)
+        lines.append(sentences(arrived or lowest, worse))
+    first, best = (
+        runs.finished.min(),
+        _("None of the five converges in {steps}. Lowest loss: {names}."),
+    )
+    if np.isfinite(first):
+        best = _("First to converge, in {steps}: {names}.")
+    steps = quantities.steps(int(min(first, runs.steps[-1])))
+    opening = _about(best, leaders(runs, -1), steps=steps)
+    lines[-1] = sentences(opening, _diverging(runs), _slowest(descents), _squeeze(descents.scaled))
     return lines
 
 
-def _winner(race: ScaledRuns) -> str:
-    first = race.order[0]
-    if race.unstable[first]:
-        return "No scaling converges."
-    if np.isinf(race.finished[first]):
-        budget = counted(race.steps[-1], "step")
-        return f"No scaling converges in {budget}; {CITED[first]} comes closest."
-    tied = [CITED[lane] for lane in race.order if race.finished[lane] == race.finished[first]]
-    verb = "converges" if len(tied) == 1 else "converge"
-    steps = counted(int(race.finished[first]), "step")
-    return f"{listed(tied, quote=False)} {verb} first, in {steps}."
+def _diverging(runs: ScaledRuns) -> str:
+    return _about(_("The rate is too large for {names}: the steps overshoot."), runs.unstable)
 
 
-def _loser(outcome: Outcome) -> str:
-    race, last = outcome.race, outcome.race.order[-1]
-    if bouncing := [CITED[lane] for lane in np.flatnonzero(race.unstable)]:
-        who = "all five" if race.unstable.all() else listed(bouncing, quote=False)
-        return f"The rate is too large for {who}: the steps overshoot."
-    if race.finished[last] == race.finished.min() < np.inf:
+def _slowest(descents: Descents) -> str:
+    """The shape of the loss is blamed only where a larger rate could not have made up for it."""
+    runs, curvatures = descents.runs, descents.scaled.loss.curvatures
+    steepest = np.array([each.steepest for each in curvatures])
+    timid = np.isinf(runs.finished) & ~runs.unstable & (runs.rates * steepest < TIMID_RATE)
+    if timid.any() or runs.unstable.any():
+        return _about(_("The rate is too small for {names}."), timid)
+    last = runs.order[-1]
+    if runs.finished[last] == runs.finished.min() < np.inf:
         return ""
-    who = "Unscaled descent" if last == NONE else CITED[last]
-    result = f"needs {race.finished[last]:,.0f}"
-    if np.isinf(race.finished[last]):
-        result = f"has not arrived after {race.steps[-1]:,}"
-    condition = outcome.contest.scaled_loss.curvatures[last].condition
-    if not 10 < condition < np.inf or outcome.contest.outlier_column is not None:
-        return f"{who} {result}." if np.isfinite(race.finished).any() else ""
-    return (
-        f"{who} {result}: its loss curves {number(condition, 2)} times as sharply across the "
-        "ravine as along it, and a step that is safe across hardly moves along."
+    steps, condition = int(min(runs.finished[last], runs.steps[-1])), curvatures[last].condition
+    result = _("{name} has not converged after {steps}.")
+    if np.isfinite(runs.finished[last]):
+        result = _("{name} needs {steps}.")
+    ravine = _(
+        "Its loss is a narrow ravine: a step that is safe on the steep sides hardly moves along "
+        "the floor."
     )
+    is_ravine = condition > max(10, steps / 20) and descents.scaled.outlier_column is None
+    result = result.format(name=quoted(_(NAMES[last])), steps=quantities.steps(steps))
+    return sentences(result, ravine if is_ravine else "")
 
 
-def _squeeze(contest: Contest) -> str:
-    if (term := contest.outlier_term) is None or term not in contest.shown_terms:
+def _squeeze(scaled: ScaledProblem) -> str:
+    if (term := scaled.outlier_term) is None or term not in scaled.shown_terms:
         return ""
-    minmax, standard, robust = (
-        number(np.ptp(contest.ordinary(lane, term)), 2) for lane in (MINMAX, STANDARD, ROBUST)
+    spans = [number(np.ptp(scaled.ordinary(k, term)), 2) for k in range(len(NAMES))]
+    return _(
+        "Beside the outlier, all other rows of {name} span {minmax} under min-max, {standard} "
+        "when standardised and {robust} under median and IQR.",
+        name=quoted(scaled.names[term]),
+        minmax=spans[MINMAX],
+        standard=spans[STANDARD],
+        robust=spans[ROBUST],
     )
-    return (
-        f"Beside the outlier, all other rows of {quoted(contest.names[term])} span {minmax} under "
-        f"min-max, {standard} when standardised and {robust} under median and IQR."
+
+
+def agreement(descents: Descents, frame: int) -> str:
+    runs, optimum = descents.runs, descents.scaled.loss.optimum
+    if not (arrived := runs.finished <= runs.steps[frame]).any():
+        waiting = _("No scaling has converged yet, so only Newton's weights are the optimum.")
+        return sentences(waiting, _diverging(runs))
+    share = np.abs(runs.thetas[frame, arrived] - optimum).max() / max(np.abs(optimum).max(), 1e-3)
+    verdict = _(
+        "Converged: {names}. The weights match Newton's to within {share} of the largest "
+        "standardised weight. Scaling changes the way there, and not the destination."
     )
+    if share > 0.05:
+        verdict = _(
+            "Converged: {names}. The weights still differ from Newton's, because the loss hardly "
+            "depends on some of them, as when columns repeat each other."
+        )
+    bound = percent(np.ceil(share * 1e4 + 1e-9) / 1e4, 2)
+    return sentences(_about(verdict, arrived, share=bound), _diverging(runs))
+
+
+def penalty_note(scaled: ScaledProblem) -> str:
+    note = _(
+        "Some rows can be separated, so all get an L2 penalty of {l2} on the standardised weights.",
+        l2=number(scaled.loss.l2),
+    )
+    return note if scaled.loss.l2 else ""

@@ -9,22 +9,15 @@ from boundarylab.locale import N_
 from boundarylab.views.blocks import Block
 from boundarylab.views.context import Context
 from boundarylab.views.model_settings import SCALING
-from boundarylab.views.settings import (
-    Choice,
-    Playhead,
-    Setting,
-    Slider,
-    Switch,
-    tabs_setting,
-)
+from boundarylab.views.settings import Choice, Playhead, Setting, Slider, Switch, tabs_setting
 from engine.prepare.encoding import MAX_LEVELS
 
-from .contest import OUTLIER_RANGES, number_columns
+from .training import number_columns
 
 RATES = Choice(
     "rates",
     N_("Learning rates"),
-    N_("A scaling's best rate is the winner of a short heat between several rates."),
+    N_("A scaling's best rate is found by a short trial of several rates."),
     "best",
     {"best": N_("Each at its own best"), "shared": N_("One rate for all")},
 )
@@ -45,7 +38,7 @@ STEPS = Slider(
 OUTLIER = Switch(
     "outlier",
     N_("Add an outlier"),
-    f"Adds a copy of the training row that is highest on the map, {OUTLIER_RANGES} ranges higher.",
+    N_("Adds a copy of the training row that is highest on the map, 20 ranges higher."),
     False,
 )
 ZIGZAG_RATE = Slider(
@@ -66,25 +59,23 @@ VIEW = tabs_setting(
         "takeaway": N_("Take away"),
     }
 )
-QUICK_PRODUCTS = 200_000_000  # steps × rows × weights that five runners get through in a moment
+QUICK_PRODUCTS = 200_000_000  # steps × rows × weights that five descents get through in a moment
 SIGMOID_PRODUCTS = 10  # what a row's probability costs, in the same unit
 FEWEST_USUAL_STEPS = 100
 
 
-def choose_race(
+def choose_descent(
     plane: Plane, ctx: Context
 ) -> Generator[Block, None, tuple[bool, float | None, int]]:
     """Whether to add an outlier, the shared rate if any, and the steps."""
-    steps = STEPS.but(default=_usual_steps(plane.problem))
+    steps = _usual_steps(plane.problem)
     shared, has_numbers = ctx.get(RATES) == "shared", bool(number_columns(plane))
     shown: list[Setting[Any]] = [RATES, *[RATE] * shared, steps, *[OUTLIER] * has_numbers]
     yield ctx.toolbar(*shown)
     return has_numbers and ctx.get(OUTLIER), ctx.get(RATE) if shared else None, ctx.get(steps)
 
 
-def _usual_steps(problem: Problem) -> int:
+def _usual_steps(problem: Problem) -> Slider[int]:
     width = sum(min(len(each.categories or "x"), MAX_LEVELS) for each in problem.dataset.features)
-    outputs = problem.classes if problem.classes > 2 else 1
-    most = QUICK_PRODUCTS // (len(problem.train) * outputs * (width + SIGMOID_PRODUCTS))
-    most = min(max(most, FEWEST_USUAL_STEPS), STEPS.default)
-    return max(rung for rung in STEPS.values if rung <= most)
+    most = QUICK_PRODUCTS // (len(problem.train) * problem.outputs * (width + SIGMOID_PRODUCTS))
+    return STEPS.at_most(min(max(most, FEWEST_USUAL_STEPS), STEPS.default))

@@ -1,99 +1,92 @@
-"""The race's numbers, as rows of text."""
+"""The tabs that hold tables: the results, and the five formulas."""
 
 import numpy as np
 
-from boundarylab.locale.formats import counted, fixed, listed, number, percent, quoted
+from boundarylab.figures.scores import guess_label
+from boundarylab.locale import N_, _, quantities
+from boundarylab.locale.formats import fixed, number, percent, quoted, sentences
+from boundarylab.views.blocks import Blocks, Paragraph, TextTable
+from engine.linear.scalings import TOLERANCE
 
-from .contest import NAMES, NONE, Contest, Outcome
-from .narration import standing
+from .narration import agreement, leaders, penalty_note, standing
+from .training import NAMES, NONE, STANDARD, Descents, ScaledProblem
 
-Rows = list[list[str]]
 MOST_WEIGHTS = 30
 FORMULAS = (
     "x",
-    "(x − min) / (max − min)",
-    "x / deviation",
-    "(x − mean) / deviation",
-    "(x − median) / IQR",
+    N_("(x − min) / (max − min)"),
+    N_("x / deviation"),
+    N_("(x − mean) / deviation"),
+    N_("(x − median) / IQR"),
 )
 
 
-def results(outcome: Outcome, frame: int) -> tuple[list[str], Rows]:
-    race, problem, scaled_loss = outcome.race, outcome.contest.problem, outcome.contest.scaled_loss
-    loss = "training loss + penalty" if scaled_loss.l2 else "training loss"
-    header = ["scaling", "rate", "steps to converge", "condition number", loss]
+def results(descents: Descents, frame: int) -> Blocks:
+    runs, scaled, problem = descents.runs, descents.scaled, descents.scaled.problem
+    loss = _("training loss + penalty") if scaled.loss.l2 else _("training loss")
+    header = [_("scaling"), _("rate"), _("steps to converge"), _("condition number"), loss]
     rows = [
         [
-            name,
-            number(race.rates[lane], 3),
-            standing(race, lane, frame),
-            number(scaled_loss.curvatures[lane].condition, 3),
-            fixed(race.losses[frame, lane], 4),
-            percent(outcome.accuracy[frame, lane]),
+            _(name),
+            number(runs.rates[k], 3),
+            standing(runs, k, frame),
+            number(scaled.loss.curvatures[k].condition, 3),
+            fixed(runs.losses[frame, k], 4),
+            percent(descents.accuracy[frame, k]),
         ]
-        for lane, name in enumerate(NAMES)
+        for k, name in enumerate(NAMES)
     ]
-    rows.append(["Always guessing the majority", "", "", "", "", percent(problem.baseline)])
-    return [*header, f"{problem.judged_on} accuracy"], rows
-
-
-def weights(outcome: Outcome, frame: int) -> tuple[list[str], Rows]:
-    """Those of the first output, in the data's own units, beside the exact minimum's."""
-    contest = outcome.contest
-    thetas = np.vstack([outcome.race.thetas[frame], contest.scaled_loss.optimum[None]])
-    own = contest.in_own_units(thetas)[:, 0].T[: 1 + MOST_WEIGHTS]
-    rows = [
-        [name, *map(number, values)]
-        for name, values in zip(["intercept", *contest.names], own.tolist(), strict=False)
-    ]
-    return ["", *NAMES, "Newton's method"], rows
-
-
-def agreement(outcome: Outcome, frame: int) -> str:
-    race, scaled_loss = outcome.race, outcome.contest.scaled_loss
-    arrived = np.flatnonzero(race.finished <= race.steps[frame])
-    if not len(arrived):
-        return "No scaling has converged yet. All are heading for the same probabilities."
-    gap = np.abs(race.thetas[frame, arrived] - scaled_loss.optimum).max()
-    share = gap / max(np.abs(scaled_loss.optimum).max(), 1e-3)
-    who = f"Converged by step {race.steps[frame]:,}: {listed([NAMES[j] for j in arrived])}."
-    if share > 0.05:
-        return (
-            f"{who} The weights still differ from Newton's, because the loss hardly depends on "
-            "some of them, as when columns repeat each other."
-        )
-    return (
-        f"{who} Their weights match Newton's to within {percent(max(share, 1e-4), 2)} of the "
-        "largest standardised weight. Scaling changes the way there, and not the destination."
+    rows.append([guess_label(problem), "", "", "", "", percent(problem.baseline)])
+    after = _("After {steps}", steps=quantities.steps(runs.steps[frame]))
+    strong = np.flatnonzero(leaders(runs, frame)).tolist()
+    yield TextTable([*header, problem.accuracy_label], rows, caption=after, strong=strong)
+    explanation = _(
+        "The condition number is the loss's sharpest curvature over its gentlest, at the minimum: "
+        "1 is a round bowl, and the steps needed grow in proportion to it. A run has converged "
+        "once its gradient, in standardised units, is below {tolerance}.",
+        tolerance=number(TOLERANCE),
     )
+    yield Paragraph(explanation, "small")
+
+    thetas = np.vstack([runs.thetas[frame], scaled.loss.optimum[None]])
+    own = scaled.prepared[STANDARD].design.coefficients_in_own_units(thetas)[:, 0].T
+    names = [_("intercept"), *scaled.names[:MOST_WEIGHTS]]
+    rows = [[name, *map(number, values)] for name, values in zip(names, own, strict=False)]
+    name = quoted(problem.dataset.classes[problem.classes == 2])
+    caption = _("Weights for {name}, in the data's own units", name=name)
+    yield TextTable(["", *map(_, NAMES), _("Newton's method")], rows, caption=caption)
+    more = _("{count} more not shown.", count=len(own) - len(rows)) if len(own) > len(rows) else ""
+    yield Paragraph(sentences(more, agreement(descents, frame), penalty_note(scaled)))
 
 
-def formulas(contest: Contest, term: int) -> tuple[list[str], Rows]:
-    """What each scaling does to one column, worked for the first training row."""
-    x = contest.ordinary(NONE, term)[0]
-    rows = []
-    for lane, (name, formula) in enumerate(zip(NAMES, FORMULAS, strict=True)):
-        design, column = contest.scaled[lane].design, contest.ordinary(lane, term)
-        centre, spread = design.centre[term], np.divide(1, design.factor[term] or np.inf)
-        if term < len(design.numbers):
-            centre, spread = np.ldexp([centre, spread], design.exponents[term])
-        worked = number(x, 6)
-        if centre:
-            worked = f"({worked} {'−' if centre > 0 else '+'} {number(abs(centre), 6)})"
-        if lane != NONE:
-            worked += f" / {number(spread, 6)} = {number(column[0])}"
-        low, lower, upper, high = np.quantile(column, [0, 0.25, 0.75, 1])
-        extent = f"{number(low, 3)} to {number(high, 3)}"
-        rows.append(
-            [name, formula, worked if spread else "constant: 0", extent, number(upper - lower, 3)]
-        )
-    others = "range" if contest.outlier_term is None else "range without the outlier"
-    return ["scaling", "formula", "first training row", others, "width of the middle half"], rows
+def formulas(scaled: ScaledProblem) -> Blocks:
+    extent = _("range") if scaled.outlier_term is None else _("range without the outlier")
+    header = [_("scaling"), _("formula"), _("first training row"), extent, _("IQR")]
+    for term in scaled.shown_terms:
+        rows = [_worked(scaled, term, k) for k in range(len(NAMES))]
+        caption = _("Scaling {name}", name=quoted(scaled.names[term]))
+        yield TextTable(header, rows, caption=caption, text_columns=(0, 1))
+    explanation = _(
+        "Each centre and spread is learnt from the training rows, and reused for the test rows. "
+        "One row can set the minimum or the maximum, and pull the mean and the deviation. It can "
+        "hardly move the median or the IQR, which is the width of the middle half. Where that "
+        "width is 0, the range stands in for it."
+    )
+    yield Paragraph(explanation, "small")
 
 
-def weights_caption(contest: Contest) -> str:
-    caption = "Weights in the data's own units"
-    if contest.problem.classes > 2:
-        caption += f", for {quoted(contest.problem.dataset.classes[0])}"
-    hidden = len(contest.names) - MOST_WEIGHTS
-    return f"{caption} ({counted(hidden, 'more weight')} not shown)" if hidden > 0 else caption
+def _worked(scaled: ScaledProblem, term: int, k: int) -> list[str]:
+    """What scaling k does to one column, worked for the first training row."""
+    design, column = scaled.prepared[k].design, scaled.ordinary(k, term)
+    centre, spread = design.centre[term], np.divide(1, design.factor[term] or np.inf)
+    if term < len(design.numbers):
+        centre, spread = np.ldexp([centre, spread], design.exponents[term])
+    worked = number(scaled.ordinary(NONE, term)[0], 6)
+    if centre:
+        worked = f"({worked} {'−' if centre > 0 else '+'} {number(abs(centre), 6)})"
+    if k != NONE:
+        worked += f" / {number(spread, 6)} = {number(column[0])}"
+    low, lower, upper, high = np.quantile(column, [0, 0.25, 0.75, 1])
+    extent = _("{low} to {high}", low=number(low, 3), high=number(high, 3))
+    worked = worked if spread else _("constant: 0")
+    return [_(NAMES[k]), _(FORMULAS[k]), worked, extent, number(upper - lower, 3)]

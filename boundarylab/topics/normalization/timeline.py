@@ -3,69 +3,63 @@
 import numpy as np
 
 from boundarylab.figures import axes
-from boundarylab.figures.marks import Line
-from boundarylab.figures.scene import Axis, Chart, Scene, Score, Table, Words
-from boundarylab.figures.scores import baseline_score
+from boundarylab.figures.charts import Series, curves
+from boundarylab.figures.scene import Axis, Chart, Scene, Table, Words
+from boundarylab.figures.scores import accuracy_score, baseline_score
+from boundarylab.locale import _
 from boundarylab.locale.formats import percent
 from engine.linear.ravine import Ravine
 
-from .contest import COLORS, NAMES, NONE, STANDARD, Outcome
 from .gallery import gallery
 from .narration import captions, compact, standing
+from .training import COLORS, NAMES, NONE, STANDARD, Descents
 
 GAPS = (1e-10, 100.0)  # the range of the loss chart
 
 
-def timeline(outcome: Outcome, shapes: list[Ravine], projected: bool = False) -> Scene:
-    steps = outcome.race.steps
-    labels = [f"step {step:,} of {steps[-1]:,}" for step in steps.tolist()]
+def timeline(descents: Descents, shapes: list[Ravine], projected: bool) -> Scene:
+    problem, runs, steps = descents.scaled.problem, descents.runs, descents.runs.steps
+    labels = [_("step {step} of {last}", step=step, last=steps[-1]) for step in steps]
     scores = [
-        _score(outcome, STANDARD, "standardised"),
-        _score(outcome, NONE, "unscaled"),
-        baseline_score(outcome.contest.problem),
+        accuracy_score(label, descents.errors[:, k], len(problem.scored))
+        for k, label in (
+            (STANDARD, _("{accuracy}, standardised", accuracy=problem.accuracy_label)),
+            (NONE, _("{accuracy}, unscaled", accuracy=problem.accuracy_label)),
+        )
     ]
+    rows: list[list[Words]] = [["", _("rate"), _("steps"), _("accuracy")]]
+    for k, name in enumerate(NAMES):
+        needed = [standing(runs, k, frame) for frame in range(len(steps))]
+        accuracy = [percent(share) for share in descents.accuracy[:, k].tolist()]
+        rows.append([_(name), compact(runs.rates[k]), needed, accuracy])
+    title = _("Steps to converge, and {accuracy}", accuracy=problem.accuracy_label)
     return Scene(
-        [gallery(outcome, shapes, projected), _losses(outcome), _standings(outcome)],
-        Axis("Training step", steps.astype(float), labels, seconds=8),
-        captions(outcome),
-        scores,
+        [
+            gallery(descents, shapes, projected),
+            _losses(descents),
+            Table(title, rows, span=4, tall=1),
+        ],
+        Axis(_("Training step"), steps.astype(float), labels, seconds=8),
+        captions(descents),
+        [*scores, baseline_score(problem)],
     )
 
 
-def _score(outcome: Outcome, lane: int, name: str) -> Score:
-    problem = outcome.contest.problem
-    return Score(
-        f"{problem.judged_on} accuracy, {name}",
-        [percent(share) for share in outcome.accuracy[:, lane].tolist()],
-        [f"{wrong:,} wrong of {len(problem.scored):,}" for wrong in outcome.errors[:, lane]],
-    )
-
-
-def _losses(outcome: Outcome) -> Chart:
-    race = outcome.race
-    gaps = race.losses - outcome.contest.scaled_loss.lowest
-    note = "Losses beyond the chart are drawn at its top." * bool(gaps.max() > GAPS[1])
+def _losses(descents: Descents) -> Chart:
+    runs = descents.runs
+    gaps = runs.losses - descents.scaled.loss.lowest
+    note = _("Losses beyond the chart are drawn at its top.") if gaps.max() > GAPS[1] else ""
     gaps = gaps.clip(1.5 * GAPS[0], GAPS[1] / 1.5)
-    along = np.where(race.steps > 0, race.steps, np.nan)
-    frames = np.arange(len(along))
-    last_frames = np.searchsorted(race.steps, race.finished)
-    marks = [
-        Line(along, gap, upto=np.minimum(frames, last)[:, None], head=True, color=color)
-        for gap, last, color in zip(gaps.T, last_frames, COLORS, strict=True)
-    ]
-    figure = axes.figure(
-        axes.axis("step", (1, axes.round_up(1.1 * max(race.steps[-1], 9))), log=True),
-        axes.axis("above minimum", GAPS, log=True),
+    gaps[runs.steps[:, None] > runs.finished] = np.nan  # a curve ends where its run converged
+    return curves(
+        _("Training loss above its minimum"),
+        axes.axis(_("step"), (1, axes.round_up(1.1 * max(runs.steps[-1], 9))), log=True),
+        axes.axis(_("loss − minimum"), GAPS, log=True),
+        np.where(runs.steps > 0, runs.steps, np.nan),
+        list(map(Series, NAMES, gaps.T, COLORS)),
+        alt=_("For each scaling, how far the training loss is above its minimum, by step."),
+        legend=(),  # the gallery's headings have the same colours
+        note=note,
+        span=4,
+        tall=1,
     )
-    alt = "For each scaling, how far the training loss is above its minimum, by step."
-    return Chart("Training loss still to lose", figure, marks, alt, note=note, span=4, tall=1)
-
-
-def _standings(outcome: Outcome) -> Table:
-    race = outcome.race
-    rows: list[list[Words]] = [["", "rate", "steps", outcome.contest.problem.judged_on]]
-    for lane, name in enumerate(NAMES):
-        steps = [standing(race, lane, frame) for frame in range(len(race.steps))]
-        accuracy = [percent(share) for share in outcome.accuracy[:, lane].tolist()]
-        rows.append([name, compact(race.rates[lane]), steps, accuracy])
-    return Table("Steps to converge, and accuracy", rows, span=4, tall=1)

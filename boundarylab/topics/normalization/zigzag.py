@@ -4,53 +4,50 @@ import numpy as np
 
 from boundarylab.errors import DataError
 from boundarylab.figures import axes
-from boundarylab.figures.marks import HOLLOW, Boxes, Contours, Line, Mark, Points, Segments
+from boundarylab.figures.landscape import loss_contours
+from boundarylab.figures.marks import HOLLOW, Boxes, Line, Mark, Points, Segments
 from boundarylab.figures.palette import ACCENT, CIRCLE, CROSS, INK, ROSE
 from boundarylab.figures.scene import Axis, Chart, Key, Scene
-from boundarylab.locale.formats import counted, fixed, number, quoted
+from boundarylab.locale import _
+from boundarylab.locale.formats import fixed, quoted, sentences
 from engine.arrays import Floats, Ints
-from engine.linear import coefficient_plane, fit_logistic, loss_surface
+from engine.linear import coefficient_plane, fit_logistic
 from engine.linear.ravine import row_by_row
 
-from .contest import Contest, stand_ins
+from .training import ScaledProblem
 
 UPDATES = 150
 DETOUR = np.array([0, -2.0, 2.0])  # from the best weights: one must rise while the other falls
 REACH = 3.0
-SIDE = 41
-CONTOUR_ROWS = 300
-TINT = "The tint shows where they can go next."
 STEADYING_PENALTY = 0.001  # keeps the best weights finite where a line separates the classes
 
 
-def zigzag(contest: Contest, rate: float) -> Scene:
-    problem, codes = contest.problem, contest.ordinary_y
-    Z = contest.scaled_loss.objective.design[1:, : len(codes)].T
-    varying = [
-        j for j in dict.fromkeys([*contest.shown_terms, *range(Z.shape[1])]) if Z[:, j].any()
-    ]
+def zigzag(scaled: ScaledProblem, rate: float) -> Scene:
+    problem, codes = scaled.problem, scaled.ordinary_y
+    Z = scaled.loss.objective.design[1:, : len(codes)].T
+    varying = [j for j in dict.fromkeys([*scaled.shown_terms, *range(Z.shape[1])]) if Z[:, j].any()]
     if len(varying) < 2:
-        raise DataError("The zigzag needs two features that vary. Try Tigers and sparrows.")
+        raise DataError(_("The zigzag needs two features that vary. Try Tigers and sparrows."))
     terms, code = varying[:2], 1 if problem.classes == 2 else problem.majority
     X, y = Z[:, terms], (codes == code).astype(np.intp)
     X = (X - X.mean(axis=0)) / np.where(X.std(axis=0) > 0, X.std(axis=0), 1)
     order = np.resize(np.random.default_rng(problem.seed).permutation(len(y)), UPDATES)
-    names = [contest.names[j] for j in terms]
-    positive, together = _panel(
-        "All positive: (x − min) / deviation", X - X.min(0), y, order, rate, names
-    )
-    centred, apart = _panel("Centred: (x − mean) / deviation", X, y, order, rate, names)
-    against = f" Here {quoted(problem.dataset.classes[code])} stands against the rest."
-    captions = [
+    names = [scaled.names[j] for j in terms]
+    title = _("All positive: (x − min) / deviation")
+    positive, before = _panel(title, X - X.min(0), y, order, rate, names)
+    centred, after = _panel(_("Centred: (x − mean) / deviation"), X, y, order, rate, names)
+    caption = _(
         "One weight must rise and the other fall. Each update is error × row, so with positive "
-        f"features both move the same way: {together[step]} of {counted(step, 'update')} moved "
-        f"them apart. After centring, {apart[step]} did. The intercept is held at its best value."
-        + against
-        * (problem.classes > 2)
-        for step in range(UPDATES + 1)
+        "features both move the same way. Updates that moved them apart: {before} of {step}, "
+        "against {after} after centring. The intercept is held at its best value."
+    )
+    rest = _("Here {name} stands against the rest.", name=quoted(problem.dataset.classes[code]))
+    rest, steps = rest if problem.classes > 2 else "", range(UPDATES + 1)
+    captions = [
+        sentences(caption.format(before=before[n], after=after[n], step=n), rest) for n in steps
     ]
-    labels = [f"update {step} of {UPDATES}" for step in range(UPDATES + 1)]
-    axis = Axis("Update", np.arange(UPDATES + 1.0), labels, seconds=15)
+    labels = [_("update {step} of {last}", step=step, last=UPDATES) for step in steps]
+    axis = Axis(_("Update"), np.arange(UPDATES + 1.0), labels, seconds=15)
     return Scene([positive, centred], axis, captions)
 
 
@@ -63,12 +60,7 @@ def _panel(
     moves = np.diff(path, axis=0, prepend=path[:1])
     apart = np.cumsum(moves.prod(axis=1) < 0)
     limits = [(middle - REACH, middle + REACH) for middle in best[0, 1:].round(1)]
-    grid = [np.linspace(*ends, SIDE) for ends in limits]
-    rows, weights = stand_ins(y, CONTOUR_ROWS)
-    plane = coefficient_plane(best, 1, 2)
-    heights = loss_surface(plane, grid[0], grid[1], X[rows], y[rows], sample_weight=weights).loss
-    hint = TINT + f" Contours from {len(rows)} rows." * (len(rows) < len(y))
-    levels = np.quantile(heights, np.linspace(0.12, 0.95, 8) ** 2)
+    contours, sampled = loss_contours(coefficient_plane(best, 1, 2), limits, X, y)
 
     u, v = path.T[..., None]
     one_way = bool((X >= 0).all())
@@ -78,22 +70,26 @@ def _panel(
     before = (path - moves).T[..., None]
     marks: list[Mark] = [
         Boxes(u, v, *ends, color=color, fill=0.09),
-        Contours(heights[None], (*limits[0], *limits[1]), levels=levels, opacity=0.5),
+        contours,
         Points(*best[0, 1:], shape=CROSS, size=11),
         Points(*path[0], hollow=HOLLOW, size=9),
         Line(*path.T, upto=np.arange(len(path))[:, None], head=True, color=color, width=1.6),
         Segments(before[0], before[1], u, v, color=INK, width=2.5, glide=False),
     ]
-    notes = [f"The weights start here. {hint}"] + [
-        f"This row is ({fixed(X[row, 0], 2)}, {fixed(X[row, 1], 2)}), so at rate {number(rate)} "
-        f"the weights move by ({fixed(move[0])}, {fixed(move[1])}). {hint}"
-        for row, move in zip(order, moves[1:], strict=True)
+    moved = _("This row is ({x}, {y}), so the weights move by ({u}, {v}).")
+    notes = [_("The weights start here.")]
+    for row, move in zip(X[order], moves[1:], strict=True):
+        notes.append(
+            moved.format(x=fixed(row[0], 2), y=fixed(row[1], 2), u=fixed(move[0]), v=fixed(move[1]))
+        )
+    notes = [
+        sentences(note, _("The tint shows where they can go next."), sampled) for note in notes
     ]
     across, up = (
-        axes.axis(f"weight of {name}", ends, grid=False)
+        axes.axis(_("weight of {name}", name=name), ends, grid=False)
         for name, ends in zip(names, limits, strict=True)
     )
     figure = axes.figure(across, up)
-    legend = [Key("start", INK, CIRCLE, HOLLOW), Key("best", INK, CROSS)]
-    alt = "The path of two weights, updated one row at a time, over contours of the loss."
+    legend = [Key(_("start"), INK, CIRCLE, HOLLOW), Key(_("best"), INK, CROSS)]
+    alt = _("The path of two weights, updated one row at a time, over contours of the loss.")
     return Chart(title, figure, marks, alt, note=notes, legend=legend), apart
