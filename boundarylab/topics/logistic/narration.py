@@ -72,7 +72,10 @@ def _why_it_stopped(run: TrainingRun, loss: str) -> str:
         )
     elif fit.converged:
         verdict = _("Converged after {steps}, at a training loss of {loss}.")
-        advice.append(separation_note(run, separation) if separation else "")
+        if not run.is_optimum(len(fit.history) - 1):
+            advice.append(_("So loose a tolerance stops it short of the optimum."))
+        elif separation:
+            advice.append(separation_note(run, separation))
     else:
         verdict = _("Out of steps after {steps}, at a training loss of {loss}: not yet converged.")
         if settings.solver == "newton":
@@ -89,10 +92,17 @@ def _why_it_stopped(run: TrainingRun, loss: str) -> str:
 def separation_note(run: TrainingRun, separation: Separation) -> str:
     if separation.complete:
         return _("The training rows can be separated perfectly, so no finite weights are best.")
+    # A category is named, or its column where several of its categories take part.
+    design, names = run.prepared.design, run.prepared.problem.dataset.names
+    sources = [design.terms[j].columns[0] for j in separation.columns]
+    involved = dict.fromkeys(
+        names[source] if sources.count(source) > 1 else run.terms[j]
+        for j, source in zip(separation.columns, sources, strict=True)
+    )
     return _(
         "Separated in part: {terms} can rule out a class for {rows}, so some weights would grow "
         "for ever.",
-        terms=listed([run.terms[j] for j in separation.columns] or [_("intercept")], most=3),
+        terms=listed(involved or [_("intercept")], most=4),
         rows=quantities.training_rows(len(separation.rows)),
     )
 

@@ -115,15 +115,18 @@ def _weights(run: TrainingRun, frame: int, ctx: Context) -> Blocks:
         cells.append("" if errors is None else number(errors[output, j]))
         rows.append([term, *([_("no finite optimum"), "", ""] if infinite[output, j] else cells)])
     width = 3 if errors is None else 4
+    if run.fit.separation and run.fit.separation.complete:
+        width = 2  # odds ratios of arbitrary weights mean nothing
     caption = caption.format(name=quoted(subject), rival=quoted(rival))
     yield TextTable(header[:width], [row[:width] for row in rows], caption=caption)
-    yield notes(_notes(run, any(row[3] == UNDEFINED for row in rows)))
+    odds = _("An odds ratio, e to the weight, multiplies the odds when its term rises by 1.")
+    yield notes([odds if width > 2 else "", *_notes(run, any(row[3] == UNDEFINED for row in rows))])
 
 
 def _notes(run: TrainingRun, has_redundant_terms: bool) -> list[str]:
     problem, design = run.prepared.problem, run.prepared.design
     names = problem.dataset.names
-    said = [_("An odds ratio, e to the weight, multiplies the odds when its term rises by 1.")]
+    said = []
     if references := [
         f"{names[each.column]}: {category_name(problem.dataset, each.column, each.reference)}"
         for each in design.encodings
