@@ -2,13 +2,13 @@ import re
 
 import numpy as np
 import pytest
-from boundarylab.figures.pk import Pk
 from sklearn import preprocessing
 from sklearn.linear_model import LogisticRegression
 
 from boundarylab.datasets.builtin import GENERATED
 from boundarylab.datasets.dataset import Dataset, Feature
 from boundarylab.datasets.problem import split
+from boundarylab.figures.plane import Plane
 from boundarylab.locale.formats import number
 from boundarylab.topics.normalization.gallery import HEIGHTS, ravines
 from boundarylab.topics.normalization.tables import formulas, results
@@ -47,7 +47,7 @@ def test_the_tables_follow_the_playhead():
 
 @pytest.mark.parametrize("outlier", [False, True])
 def test_worked_formulas_are_scikit_learns_scalers(outlier):
-    scaled = scale(Pk(HABITAT, (0, 1)), outlier)
+    scaled = scale(Plane(HABITAT, (0, 1)), outlier)
     X = scaled.problem.X_train
     assert len(X) == 150 + outlier
     assert np.array_equal(scaled.problem.X_scored, HABITAT.X_scored)
@@ -79,7 +79,7 @@ def test_a_large_table_is_learnt_from_in_full_and_only_drawing_is_thinned():
     exact.fit(problem.X_train, problem.y_train)
     assert all(number(weight) in words(app) for weight in exact.coef_[0])
 
-    descents = descend(scale(Pk(problem, (0, 1)), False), (0.5,), 1)
+    descents = descend(scale(Plane(problem, (0, 1)), False), (0.5,), 1)
     Z, y = preprocessing.scale(problem.X_train), problem.y_train
     first_step = 0.5 * Z.T @ (y - 0.5) / 15_000
     assert descents.runs.weights[1, STANDARD, 0, 1:] == pytest.approx(first_step, rel=1e-10)
@@ -88,7 +88,7 @@ def test_a_large_table_is_learnt_from_in_full_and_only_drawing_is_thinned():
 @pytest.mark.parametrize(("code", "outlier"), [("habitat", True), ("screening", False)])
 def test_thinned_contours_are_close_to_those_of_all_rows(code, outlier):
     problem = split(GENERATED[code].dataset(10_000, 0.3, 0), 0.25, 0)
-    scaled = scale(Pk(problem, (0, 1)), outlier)
+    scaled = scale(Plane(problem, (0, 1)), outlier)
     assert scaled.sample.rows < 2500
     for k, drawn in enumerate(ravines(scaled)):
         exact = ravine(scaled.loss, k, HEIGHTS)
@@ -116,7 +116,7 @@ def test_extreme_units_leave_the_standardised_descent_as_it_was(unit, rate):
     def standardised_loss(factor):
         X, y = HABITAT.dataset.X[:, :1] * factor, HABITAT.dataset.y
         problem = split(Dataset(X, y, (Feature("x"),), ("a", "b"), "y"), 0.25, 0)
-        scaled = scale(Pk(problem, (0,)), False)
+        scaled = scale(Plane(problem, (0,)), False)
         descents = descend(scaled, (rate,) if rate else own_rates(scaled), 5)
         assert "nan" not in str(list(results(descents, -1)))
         return descents.runs.losses[-1, STANDARD]
