@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats
 from .impurity import entropy, gain_ratio, gini, impurity_after, information_gain, split_information
-from .segments import sum_by
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,33 +77,3 @@ class Candidate:
     @property
     def gini_gain(self) -> float:
         return max(0.0, float(information_gain(self.counts.T, self.rows, gini)))
-
-
-def tabulate(
-    values: Floats,
-    labels: Ints,
-    weight: Floats,
-    classes: int,
-    feature: int,
-    threshold: float | None,
-    groups: list[tuple[int, ...]] | None,
-) -> Candidate:
-    """Count the classes in each branch of one node. With no threshold or groups it has one."""
-    known = ~np.isnan(values)
-    branch, branches = np.zeros(known.sum(), np.intp), 1
-    if groups is not None:
-        codes = np.array([code for group in groups for code in group])
-        order, branches = codes.argsort(), len(groups)
-        branch_of = np.arange(branches).repeat([len(group) for group in groups])
-        branch = branch_of[order[codes[order].searchsorted(values[known])]]
-    elif threshold is not None:
-        threshold = float(threshold)
-        branch, branches = (values[known] > threshold).astype(np.intp), 2
-    cells = sum_by(branch * classes + labels[known], weight[known], branches * classes)
-    return Candidate(
-        feature,
-        threshold,
-        None if groups is None else tuple(groups),
-        cells.reshape(branches, classes),
-        sum_by(labels[~known], weight[~known], classes),
-    )

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Bools, Floats, Ints
-from .candidate import Candidate, tabulate
+from .candidate import Candidate
 from .checks import checked_labels, checked_rows, whole_number
 from .impurity import SLACK, entropy, gini, information_gain
 from .levelwise import Batch, rank_columns
@@ -180,8 +180,23 @@ def split_gains(tree: Tree, X: Floats, y: Ints, nodes: Iterable[int]) -> list[fl
 def _tabulate(
     batch: Batch, feature: int, threshold: float | None, groups: list[tuple[int, ...]] | None
 ) -> Candidate:
+    """Count the classes in each branch. With no threshold or groups there is one branch."""
     values, classes = _values(batch, feature), batch.table.classes
-    return tabulate(values, batch.label, batch.weight, classes, feature, threshold, groups)
+    labels, weight = batch.label, batch.weight
+    known = ~np.isnan(values)
+    branch, branches = np.zeros(known.sum(), np.intp), 1
+    if groups is not None:
+        codes = np.array([code for group in groups for code in group])
+        order, branches = codes.argsort(), len(groups)
+        branch_of = np.arange(branches).repeat([len(group) for group in groups])
+        branch = branch_of[order[codes[order].searchsorted(values[known])]]
+    elif threshold is not None:
+        threshold = float(threshold)
+        branch, branches = (values[known] > threshold).astype(np.intp), 2
+    cells = sum_by(branch * classes + labels[known], weight[known], branches * classes)
+    missing = sum_by(labels[~known], weight[~known], classes)
+    categories = None if groups is None else tuple(groups)
+    return Candidate(feature, threshold, categories, cells.reshape(branches, classes), missing)
 
 
 def _values(batch: Batch, feature: int) -> Floats:

@@ -6,7 +6,7 @@ from boundarylab.datasets.problem import Problem
 from boundarylab.figures.charts import bars
 from boundarylab.figures.palette import TEAL
 from boundarylab.figures.scene import Scene
-from boundarylab.locale import _, ngettext, quantities
+from boundarylab.locale import _, quantities
 from boundarylab.locale.formats import fixed, percent, quoted, sentences
 from boundarylab.topics.tree.views_tree import MOST_BARS, impurity_chart
 from engine.arrays import Floats, Progress
@@ -37,12 +37,13 @@ def importance_scene(forest: Forest, problem: Problem, progress: Progress | None
     order = best[np.argsort(-impurity[best], kind="stable")]
     names = [problem.dataset.names[j] for j in order]
     count = quantities.test_rows if len(problem.test) else quantities.training_rows
-    note = ngettext(
-        "When the feature is shuffled among {rows}. Related features cover for each other.",
-        "When the feature is shuffled among {rows}. Lines span {count} shuffles. Related features "
-        "cover for each other.",
-        len(points),
-        rows=count(min(len(problem.scored), MOST_ROWS)),
+    note = sentences(
+        _(
+            "When the feature is shuffled among {rows}.",
+            rows=count(min(len(problem.scored), MOST_ROWS)),
+        ),
+        _("Lines span {count} shuffles.", count=len(points)) if len(points) > 1 else "",
+        _("Related features cover for each other."),
     )
     left, texts = (
         impurity_chart(names, impurity[order], 6),

@@ -6,19 +6,16 @@ from typing import Any
 
 from boundarylab.datasets.problem import Problem
 from boundarylab.locale import N_, _
+from boundarylab.topics.tree import settings as tree_settings
 from boundarylab.views import model_settings
 from boundarylab.views.blocks import Block
 from boundarylab.views.context import Context
-from boundarylab.views.settings import Number, Pick, Picks, Playhead, Setting, Slider, tabs_setting
+from boundarylab.views.settings import Number, Playhead, Setting, Slider, tabs_setting
 
 from .training import ForestOptions, usual_trees
 
-NODE = Pick(
-    "node", N_("Node"), N_("The open tree's node, counted level by level from the root."), 0
-)
-FOLDED = Picks(
-    "fold", N_("Fold or open"), N_("Nodes to fold away, or to open if they start folded."), []
-)
+NODE = tree_settings.NODE.but(resets=())
+FOLDED = tree_settings.FOLDED
 OF_ONE_TREE = (NODE, FOLDED)
 
 TREES = Slider(
@@ -54,17 +51,7 @@ DRAWN = Slider(
 )
 DEPTH = model_settings.DEPTH.but(resets=OF_ONE_TREE)
 MIN_LEAF = model_settings.MIN_LEAF.but(resets=OF_ONE_TREE)
-ROW = Number(
-    "row",
-    N_("Row"),
-    N_("Its place in the data. A click on a row of the map picks one too."),
-    1,
-    1,
-    10**7,
-    1,
-    typed=True,
-    data_bound=True,
-)
+ROW = tree_settings.ROW.but(resets=())
 TREE = Number(
     "tree",
     N_("Tree"),

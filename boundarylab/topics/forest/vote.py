@@ -103,7 +103,7 @@ def _caption(plane: Plane, row: int, votes: Ints, drew: Bools | None) -> str:
             _("{count} for {name}", count=counts[code], name=quoted(classes[code]))
             for code in leaders
         ]
-        return listed(parts, quote=False, most=3)
+        return listed(parts, quote=False, most=len(parts))
 
     counts = np.bincount(votes)
     winner = int(counts.argmax())

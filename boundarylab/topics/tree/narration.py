@@ -12,7 +12,7 @@ from engine.trees.checks import CODE_LIMIT
 from engine.trees.pessimistic import MARGIN
 
 from .stages import AlphaPruning, Growth, PessimisticPruning, Stages
-from .worksheet import SCORE_NAMES, score_text
+from .worksheet import NO_GAIN, SCORE_NAMES, score_text
 
 MOST_TERMS = 4
 MOST_OUTLINED = 12  # of the nodes that one step cuts
@@ -65,16 +65,16 @@ def _growth_captions(stages: Growth, nodes: list[int]) -> list[str]:
     ]
     gains = split_gains(tree, problem.X_train, problem.y_train, nodes)
     for step, node, gain in zip(stages.steps[1:], nodes, gains, strict=True):
-        captions.append(
-            _(
-                "Split {step} asks {question} of {rows}, for a {score} of {value}.",
-                step=step,
-                question=quoted(words.question(node)),
-                rows=row_count(tree.size[node]),
-                score=_(SCORE_NAMES[score]),
-                value=score_text(gain),
-            )
+        said = _(
+            "Split {step} asks {question} of {rows}, for a {score} of {value}.",
+            step=step,
+            question=quoted(words.question(node)),
+            rows=row_count(tree.size[node]),
+            score=_(SCORE_NAMES[score]),
+            value=score_text(gain),
         )
+        why = _("A split that gains nothing is allowed, in case the next ones do gain.")
+        captions.append(sentences(said, why if gain < NO_GAIN else ""))
     return [*captions[:-1], sentences(captions[-1], _outcome(stages))]
 
 

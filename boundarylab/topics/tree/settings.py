@@ -141,7 +141,7 @@ TYPED_CELLS = Cells("route", N_("The row to follow"), N_("What was typed for eac
 ROW = Number(
     "row",
     N_("Row"),
-    N_("Its place in the data."),
+    N_("Its place in the data. A click on a row of the map picks one too."),
     1,
     1,
     10**7,

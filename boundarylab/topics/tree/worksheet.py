@@ -16,6 +16,7 @@ from .stages import Stages
 
 MOST_COLUMNS = 40
 MOST_TERMS = 6
+NO_GAIN = 1e-6  # less is rounding error
 SCORE_NAMES = {"gain": N_("gain"), "gain_ratio": N_("gain ratio"), "gini_gain": N_("Gini gain")}
 HEADINGS = {
     "entropy": N_("entropy"),
@@ -102,7 +103,7 @@ def worksheet_at(stages: Stages, node: int) -> NodeWorksheet:
 
 def score_text(value: float) -> str:
     """To three places, unless that would print a small gain as none."""
-    return number(value, 2) if 1e-6 < value < 0.0005 else fixed(value)
+    return number(value, 2) if NO_GAIN <= value < 0.0005 else fixed(value)
 
 
 def _net_gain(candidate: Candidate) -> str:
@@ -125,7 +126,7 @@ def introduction(sheet: NodeWorksheet) -> str:
     opening = opening.format(
         node=f"{work.node + 1:,}",
         rule=shorten(sheet.stages.words.rule(work.node), 600),
-        rows=listed(held, quote=False),
+        rows=listed(held, quote=False, most=len(held)),
         entropy=fixed(float(entropy(whole))),
         gini=fixed(float(gini(whole))),
     )
