@@ -7,13 +7,15 @@ result. Coefficients are flat here.
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
 from ..arrays import Floats
 from .lasso import ActiveSet, violation
-from .lbfgs import COST_NEAR_OPTIMUM, hessian_cost, minimum, quickest_solver
+from .lbfgs import COST_NEAR_OPTIMUM, hessian_cost, quickest_solver
 from .objective import Objective
+from .settings import NEWTON_STEPS
 
 CHORD_STEPS = 10
 EXTRAPOLATION = np.array([1.0, -3.0, 3.0])  # the next point of the parabola through three
@@ -25,16 +27,17 @@ def follow(unit: Objective, start: Floats, strengths: Floats, allowed: Floats) -
     `unit` has the penalties of strength 1.
     """
     l1s, l2s = (np.outer(strengths, np.tile(own, len(start))) for own in (unit.l1, unit.l2))
-    pays = unit.has_l1 or hessian_cost(unit, unit.size) < 2 * COST_NEAR_OPTIMUM
-    size, (w, p, slope) = start.size, _measure(unit, start)
+    # Without L1, a model with many coefficients is better served by L-BFGS than by any Hessian.
+    use_chord = unit.has_l1 or hessian_cost(unit, unit.size) < 2 * COST_NEAR_OPTIMUM
+    w, p, slope = _measure(unit, start)
     # w and the loss's slope at each point so far. The start stands in for those before it.
-    past = np.tile(np.append(w, slope), (3 + len(strengths), 1))
+    past, size = np.tile(np.append(w, slope), (3 + len(strengths), 1)), len(w)
     misses_left = 0.0  # the Hessian is renewed once its misses have cost as much as a new one
     for k, (l1, l2, limit) in enumerate(zip(l1s, l2s, np.tile(allowed, len(start)), strict=True)):
         trend = EXTRAPOLATION.dot(past[k : k + 3])
         guess, gradient, error = trend[:size], trend[size:], np.inf
         gradient = gradient + l2 * guess if unit.has_l2 else gradient
-        for _ in range(CHORD_STEPS if pays else 0):
+        for _ in range(CHORD_STEPS if use_chord else 0):
             if misses_left <= 0:
                 model = ActiveSet(at_strength(unit, strengths[k]), w, p, slope + l2 * w)
                 misses_left = 4 * hessian_cost(unit, len(model.hessian))
@@ -45,17 +48,25 @@ def follow(unit: Objective, start: Floats, strengths: Floats, allowed: Floats) -
                 break
             misses_left -= 1 if error < before / 2 else np.inf
         if not error <= 1:
-            # The slower way, with a line search, gets there from anywhere.
-            near, tolerance = past[k + 2, :size] if pays else guess, max(limit.min() / 4, 1e-10)
-            objective = at_strength(unit, strengths[k])
-            w = minimum(quickest_solver(objective, near.reshape(unit.shape), tolerance), tolerance)
-            (w, p, slope), misses_left = _measure(unit, w), 0
+            near = past[k + 2, :size] if use_chord else guess
+            w, p, slope = _measure(unit, _solve(at_strength(unit, strengths[k]), near, l1, limit))
+            misses_left = 0
         past[k + 3, :size], past[k + 3, size:] = w, slope
         yield w
 
 
 def at_strength(unit: Objective, strength: float) -> Objective:
     return replace(unit, l1=strength * unit.l1, l2=strength * unit.l2)
+
+
+def _solve(objective: Objective, w: Floats, l1: Floats, allowed: Floats) -> Floats:
+    """The slower way, with a line search, which gets there from anywhere."""
+    for update in islice(quickest_solver(objective, w.reshape(objective.shape), 0), NEWTON_STEPS):
+        if _error(update.old.ravel(), update.gradient.ravel(), l1, allowed) <= 1:
+            return update.old
+        if update.residuals[0] == 0:
+            break
+    return update.new
 
 
 def _measure(unit: Objective, w: Floats) -> tuple[Floats, Floats, Floats]:

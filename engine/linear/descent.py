@@ -82,4 +82,6 @@ def _batches(rows: int, size: int, seeds: Iterable[int]) -> Iterator[tuple[Ints,
 def _steepest(objective: Objective, w: Floats, gradient: Floats) -> list[float]:
     """Each run's steepest remaining slope, which is 0 at the optimum."""
     slopes = violation(w, gradient, objective.l1) if objective.has_l1 else np.abs(gradient)
-    return np.maximum.reduce(slopes.reshape(-1, objective.size), 1).tolist()
+    if w.ndim == 2:
+        return [slopes.item(slopes.argmax())]  # quicker than `max` on so few numbers
+    return slopes.max(axis=(1, 2)).tolist()

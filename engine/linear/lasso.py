@@ -19,7 +19,8 @@ def violation(w: Floats, gradient: Floats, l1: Floats) -> Floats:
 
     A non-zero weight needs gradient = −l1·sign(w), and a zero one needs |gradient| ≤ l1.
     """
-    return np.where(w, np.abs(gradient + np.copysign(l1, w)), np.abs(gradient) - l1)
+    pull = l1 * np.sign(w)
+    return np.abs(gradient + pull) - (l1 - np.abs(pull))
 
 
 class ActiveSet:
@@ -34,7 +35,7 @@ class ActiveSet:
         chosen = _working_set(objective, w.reshape(objective.shape), gradient.reshape(len(p), -1))
         self.chosen = slice(None) if chosen is None else np.flatnonzero(chosen)
         self.hessian, self.w = objective.invertible_hessian(p, chosen), w.ravel()
-        penalised = np.tile(objective.l1 > 0, len(p))
+        penalised, self.has_l1 = np.tile(objective.l1 > 0, len(p)), objective.has_l1
         self.signs = (np.sign(self.w) * penalised)[self.chosen]
         self.active = ((self.w != 0) | ~penalised)[self.chosen]
         self._invert()
@@ -44,6 +45,8 @@ class ActiveSet:
 
         The search starts from the last answer, since its active set is likely to be right again.
         """
+        if not self.has_l1:
+            return centre - self.inverse.dot(gradient)
         w, l1, signs = self.w[self.chosen], l1[self.chosen], self.signs
         slope = gradient[self.chosen] + self.hessian.dot(w - centre[self.chosen])
         for _ in range(10 * len(w) + 10):

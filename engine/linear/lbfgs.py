@@ -47,9 +47,7 @@ class InverseHessian:
         if full:
             self.measured = np.linalg.inv(objective.invertible_hessian(p))
         else:
-            row_weights, design = objective.shares * (p * (1 - p)).mean(axis=0), objective.design
-            diagonal = np.einsum("jr,jr,r->j", design, design, row_weights) + objective.l2
-            self.measured = np.tile(1 / (diagonal + 1e-12), len(p))
+            self.measured = np.tile(1 / _diagonal(objective, p), len(p))
         self.moves, self.changes = np.zeros((2, MEMORY, objective.size))
         self.curvatures, self.triangle = np.zeros(MEMORY), np.zeros((MEMORY, MEMORY))
         self.corrections, self.scale = 0, 1.0
@@ -83,9 +81,6 @@ def lbfgs(
     """Newton's step with an estimate of H⁻¹, which is measured afresh when progress is slow."""
     cost, p = hessian_cost(objective, objective.size), objective.predict(w)
     gradient, age, last_decrement = objective.gradient(w, p), 0, 0.0
-    # Along a separating direction the curvature fades, so an old Hessian puts the optimum too
-    # near. Without L2, or with more columns than rows, Newton therefore takes the last steps.
-    trusted = objective.has_l2 and objective.rows >= len(objective.design)
     while True:
         if inverse is None:
             inverse, age = InverseHessian(objective, p, cost < max(age + 1, COST_FOR_FIRST_STEP)), 0
@@ -94,10 +89,11 @@ def lbfgs(
         decrement = sqrt(abs(promised))
         pace = decrement / last_decrement if decrement < last_decrement else 1.0
         update = Update(w, descent_step(w, direction, 1.0), gradient, direction, 1.0, [decrement])
-        if trusted and decrement * pace <= tolerance:  # another pass would only confirm it
-            yield update._replace(residuals=[decrement * pace])
-            return
-        if decrement <= tolerance and cost < np.inf:
+        if not _may_be_far(objective, gradient, decrement):
+            if decrement * pace <= tolerance:  # another pass over the rows would only confirm it
+                yield update._replace(residuals=[decrement * pace])
+                return
+        elif decrement <= tolerance and cost < np.inf:
             yield from newton(objective, w)
             return
 
@@ -154,3 +150,30 @@ def _sample(objective: Objective, stride: int) -> Objective:
         np.ascontiguousarray(each[:, ::stride]) for each in (objective.design, objective.targets)
     )
     return replace(objective, design=x, targets=y, shares=objective.shares[::stride] * stride)
+
+
+def _may_be_far(objective: Objective, gradient: Floats, decrement: float) -> bool:
+    """Could the true Hessian put the optimum much further off than an old one does?
+
+    Along a separating direction the curvature fades, to nothing or to that of the L2 penalty.
+    With more columns than rows such directions are the rule.
+    """
+    if not objective.has_l2:
+        return True
+    if objective.rows >= len(objective.design):
+        return False
+    l2 = objective.l2[1:]
+    return not l2.all() or bool((gradient[:, 1:] ** 2 / l2).sum() > (100 * decrement) ** 2)
+
+
+def _diagonal(objective: Objective, p: Floats) -> Floats:
+    """The curvature along each column."""
+    design, l2 = objective.design, objective.l2
+    row_weights = objective.shares * (p * (1 - p)).mean(axis=0)
+    diagonal = np.einsum("jr,jr,r->j", design, design, row_weights) + l2 + 1e-12
+    if objective.rows < len(design) and l2[1:].all():
+        # The optimum lies in the rows' span, and outside it only the penalty pulls back. Steps
+        # stay inside if the diagonal is a multiple of the penalty. Only huge columns differ.
+        typical = np.sort(diagonal[1:] / l2[1:])[len(design) // 2 - 1]
+        diagonal[1:] = np.maximum(typical * l2[1:], diagonal[1:] / 4)
+    return diagonal

@@ -8,11 +8,13 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 
+ONE = np.array(1.0)  # numpy would otherwise convert a Python number at every step of a descent
+
 
 @np.errstate(over="ignore")
 def sigmoid(z: Floats) -> Floats:
     """1 / (1 + e⁻ᶻ). Where e⁻ᶻ is too large for a float, this is rightly 0."""
-    return np.reciprocal(1.0 + np.exp(-z))
+    return ONE / (ONE + np.exp(-z))
 
 
 def softplus(z: Floats) -> Floats:

@@ -63,7 +63,7 @@ def fit_path(
     start = _intercepts_only(coordinates.objective)
     if strengths is None:
         strengths = _default_strengths(coordinates, start, l1_ratio, count)
-    grid = np.sort(np.asarray(strengths, dtype=float), axis=None)[::-1]
+    grid = read_only(np.sort(np.asarray(strengths, dtype=float), axis=None)[::-1])
     if not len(grid) or not (np.isfinite(grid) & (grid > 0)).all():
         raise ValueError("strengths must be a list of finite numbers above 0.")
 
