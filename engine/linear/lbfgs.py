@@ -5,6 +5,7 @@ changed over the last few moves. On many rows, the fit to a sample gives the sta
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from math import sqrt
 
@@ -13,16 +14,15 @@ import numpy as np
 from ..arrays import Floats
 from .descent import descent_step
 from .history import Update
-from .link import activate
-from .newton import SMALLEST_RATE, evaluate, line_search, newton
+from .newton import SMALLEST_RATE, line_search, newton
 from .objective import LARGEST_HESSIAN, Objective
 from .settings import NEWTON_STEPS
 
 MEMORY = 16  # the moves that correct an old Hessian
 SAMPLE_STRIDE = 7  # a prime, so that the sample is unlikely to fall in step with the table
+HESSIAN_ROWS = 100
 SAMPLE_TOLERANCE, SAMPLE_STEPS = 0.05, 12
 # The most gradients that a Hessian may cost to be worth computing...
-COST_FOR_EVERY_STEP = 2
 COST_FOR_FIRST_STEP = 6
 COST_NEAR_OPTIMUM = 25
 
@@ -76,18 +76,17 @@ class InverseHessian:
 
 
 def lbfgs(
-    objective: Objective, start: Floats, tolerance: float, inverse: InverseHessian | None = None
+    objective: Objective, w: Floats, tolerance: float, inverse: InverseHessian | None = None
 ) -> Iterator[Update]:
     """Newton's step with an estimate of H⁻¹, which is measured afresh when progress is slow."""
-    cost = hessian_cost(objective, objective.size)
-    w, p = start, objective.predict(start)
+    cost, p = hessian_cost(objective, objective.size), objective.predict(w)
     gradient, age, last_decrement = objective.gradient(w, p), 0, 0.0
     while True:
         if inverse is None:
-            full = cost < max(age + 1, COST_FOR_FIRST_STEP)
-            inverse, age = InverseHessian(objective, p, full), 0
+            inverse, age = InverseHessian(objective, p, cost < max(age + 1, COST_FOR_FIRST_STEP)), 0
         direction, age = inverse.times(gradient), age + 1
-        decrement = sqrt(abs(np.vdot(gradient, direction)))
+        promised = float(np.vdot(gradient, direction))
+        decrement = sqrt(abs(promised))
         pace = decrement / last_decrement if decrement < last_decrement else 1.0
         update = Update(w, descent_step(w, direction, 1.0), gradient, direction, 1.0, [decrement])
         if not _may_be_far(objective, gradient, decrement):
@@ -100,9 +99,11 @@ def lbfgs(
 
         p = objective.predict(update.new)
         new_gradient = objective.gradient(update.new, p)
-        if not _has_fallen(decrement**2, float(np.vdot(new_gradient, direction))):
-            update, point = line_search(objective, evaluate(objective, w), gradient, direction)
-            p = activate(point.scores, objective.softmax)
+        # A convex loss that is still going down has fallen all the way. Over a short step it is
+        # nearly a parabola, so it has also fallen if it now rises much less steeply.
+        if not np.vdot(new_gradient, direction) >= (-promised / 2 if promised < 0.1 else 0):
+            update, _ = line_search(objective, w, objective.value(w), gradient, direction)
+            p = objective.predict(update.new)
             new_gradient = objective.gradient(update.new, p)
         yield update
         if update.rate <= SMALLEST_RATE:
@@ -110,39 +111,28 @@ def lbfgs(
         inverse.correct(update.new - w, new_gradient - gradient)
         w, gradient, last_decrement = update.new, new_gradient, decrement
         # At this pace, would the end still be far off after a Hessian's worth of steps?
-        slow = age >= cost and decrement * pace ** (cost / 2 + 1) > tolerance
-        if slow or not w.any():
+        if (age >= cost and decrement * pace ** (cost / 2 + 1) > tolerance) or not w.any():
             inverse = None
 
 
-def _has_fallen(slope_before: float, slope_after: float) -> bool:
-    """Tell from the downhill slopes at a step's two ends, which saves computing the loss.
-
-    A convex loss that is still going down has fallen all the way. Over a short step it is nearly
-    a parabola, so it has also fallen if it now rises much less steeply.
-    """
-    return slope_after >= (-slope_before / 2 if slope_before < 0.1 else 0)
-
-
 def quickest_solver(objective: Objective, start: Floats, tolerance: float) -> Iterator[Update]:
-    if objective.has_l1 or hessian_cost(objective, objective.size) < COST_FOR_EVERY_STEP:
-        return newton(objective, start)
-    return lbfgs(objective, start, tolerance)
+    return newton(objective, start) if objective.has_l1 else lbfgs(objective, start, tolerance)
 
 
 def warm_started(objective: Objective, tolerance: float) -> Iterator[Update]:
     """From the rough fit to a sample of the rows if there are many, and otherwise from zero."""
     if objective.rows < SAMPLE_STRIDE * max(400, 25 * len(objective.design)):
         return quickest_solver(objective, np.zeros(objective.shape), tolerance)
-    sample = objective.on_rows(slice(None, None, SAMPLE_STRIDE))
+    sample = _sample(objective, SAMPLE_STRIDE)
     start = minimum(warm_started(sample, SAMPLE_TOLERANCE), SAMPLE_TOLERANCE, SAMPLE_STEPS)
     if objective.has_l1:
         return newton(objective, start)
-    # The better the first Hessian, the fewer the passes, so it gets as many rows as pay.
-    cost = hessian_cost(objective, objective.size)
-    stride = max(cost / COST_FOR_FIRST_STEP, objective.rows / (500 * len(objective.design)), 1)
-    sample = objective.on_rows(slice(None, None, int(min(stride, SAMPLE_STRIDE))))
-    full = cost < COST_NEAR_OPTIMUM * SAMPLE_STRIDE
+    # A hundred rows a column give nearly the Hessian of them all.
+    stride = objective.rows // (HESSIAN_ROWS * len(objective.design))
+    sample = _sample(objective, min(max(stride, 1), SAMPLE_STRIDE))
+    full = (
+        hessian_cost(objective, objective.size) * sample.rows < COST_NEAR_OPTIMUM * objective.rows
+    )
     return lbfgs(objective, start, tolerance, InverseHessian(sample, sample.predict(start), full))
 
 
@@ -152,6 +142,14 @@ def minimum(solver: Iterator[Update], tolerance: float, steps: int = NEWTON_STEP
         if update.residuals[0] <= tolerance:
             break
     return update.new
+
+
+def _sample(objective: Objective, stride: int) -> Objective:
+    """The estimate of the objective that every `stride`-th row gives."""
+    x, y = (
+        np.ascontiguousarray(each[:, ::stride]) for each in (objective.design, objective.targets)
+    )
+    return replace(objective, design=x, targets=y, shares=objective.shares[::stride] * stride)
 
 
 def _may_be_far(objective: Objective, gradient: Floats, decrement: float) -> bool:

@@ -8,18 +8,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Bools, Floats, Ints
-from .candidate import Candidate, tabulate
+from .candidate import Candidate
 from .checks import checked_labels, checked_rows, whole_number
 from .impurity import SLACK, entropy, gini, information_gain
 from .levelwise import Batch, rank_columns
 from .levelwise.ranks import MISSING
 from .levelwise.sorting import SortedRows
-from .levelwise.thresholds import allowed_cuts, sides_of
+from .levelwise.thresholds import allowed_cuts
 from .routes import rows_at
 from .segments import sum_by
 from .selection import Scores, best_columns, rank_candidates, score_columns
 from .settings import TreeSettings
-from .splitmix import Keys, column_draws, derive
+from .splits import walk
 from .tree import Tree
 
 
@@ -57,8 +57,8 @@ class Worksheet:
             raise ValueError(f"column {feature} holds categories, which have no thresholds")
         histogram = SortedRows(batch, column[:, None]).merged()
         place = np.arange(1, len(histogram.rank))
-        total = histogram.counts.sum(axis=1, keepdims=True)
-        sides = sides_of(histogram.counts_before(place), 0 * total, total)
+        left = histogram.counts_before(place)
+        sides = np.stack([left, histogram.counts.sum(axis=1, keepdims=True) - left], axis=1)
         gain, gini_gain = (
             information_gain(sides, batch.size, by).clip(0) for by in (entropy, gini)
         )
@@ -97,26 +97,21 @@ class Worksheet:
         return whole_number("feature", feature, 0, len(self.candidates) - 1)
 
 
-def worksheet(
-    tree: Tree, X: ArrayLike, y: ArrayLike, node: int = 0, weights: ArrayLike | None = None
-) -> Worksheet:
-    """Redo the search at a node. X, y and a forest's bootstrap `weights` are what it grew on."""
+def worksheet(tree: Tree, X: ArrayLike, y: ArrayLike, node: int = 0) -> Worksheet:
+    """Redo the search at a node of a tree from `grow_tree`. X and y are what it grew on."""
     table, settings = checked_rows(X, tree.is_category), tree.settings
     labels = checked_labels(y, len(table), tree.classes)
-    rows, weight = rows_at(tree, table, node, weights)
+    rows, weight = rows_at(tree, table, node)
     counts = tree.counts[node]
     if not np.allclose(sum_by(labels[rows], weight, tree.classes), counts, atol=1e-3):
-        raise ValueError("these are not the rows and weights that the tree was grown on")
-    key = np.array([tree.key], np.uint64)
-    for step in tree.path_to(node)[1:]:
-        key = derive(key, np.array([step - tree.first_child[tree.parent[step]]]))
+        raise ValueError("these are not the rows that the tree was grown on")
     ranked = rank_columns(table, labels, tree.is_category, tree.classes)
     batch = Batch.of(ranked, rows, weight, np.array([len(rows)]), tree.size[[node]])
 
     columns = np.arange(tree.columns)[:, None]
     scores = score_columns(batch, columns, settings)
     merit, ruled_out, c45 = rank_candidates(scores, batch, settings)
-    drawn, tied = _drawn_and_best(key, merit[:, 0], settings)
+    tied = np.flatnonzero(best_columns(merit[:, 0])).tolist()
     # A column whose branches are too small still shows its best split, without the limits on size.
     barred = scores.gain[:, 0] == -np.inf
     lenient = TreeSettings("cart" if settings.algorithm == "cart" else "id3", settings.criterion)
@@ -125,7 +120,6 @@ def worksheet(
     candidates = []
     for feature in range(tree.columns):
         reasons = {
-            "not_drawn": feature not in drawn,
             "one_value": barred[feature] and len(_values_present(batch, feature)) < 2,
             "too_few_rows": barred[feature],
         } | {reason: out[feature, 0] for reason, out in ruled_out.items()}
@@ -164,40 +158,45 @@ def worksheet(
     )
 
 
-def split_made(tree: Tree, X: ArrayLike, y: ArrayLike, node: int) -> Candidate:
-    """The split that a node makes, as its worksheet counts it, without redoing the search.
+def split_gains(tree: Tree, X: Floats, y: Ints, nodes: Iterable[int]) -> list[float]:
+    """The gain of each node's split, as on its worksheet, without redoing the search.
 
-    Its impurities are of the rows whose value is known. The children's own also include their
-    shares of the other rows, so the two differ where values are missing. No penalty is filled in.
+    A split is scored on the rows whose value is known, so the others leave the children's counts.
     """
-    table = checked_rows(X, tree.is_category)
-    labels = checked_labels(y, len(table), tree.classes)
-    rows, weight = rows_at(tree, table, node)
-    if (feature := int(tree.feature[node])) < 0:
-        raise ValueError(f"node {node} is a leaf")
-    threshold, groups = float(tree.threshold[node]), None
-    if tree.is_category[feature]:
-        groups = [tuple(tree.branch_categories(child).tolist()) for child in tree.children(node)]
-    values, cut = table[rows, feature], None if groups else threshold
-    return tabulate(values, labels[rows], weight, tree.classes, feature, cut, groups)
-
-
-def _drawn_and_best(
-    key: Keys, merit: Floats, settings: TreeSettings
-) -> tuple[list[int], list[int]]:
-    """The columns that the grower looked at, and the best of them; it took the first."""
-    order = np.concatenate(column_draws(key, len(merit), settings.features))[:, 0]
-    drawn, usable = order[: settings.features], np.flatnonzero(merit[order] > -np.inf)
-    if not len(usable) or usable[0] >= len(drawn):
-        drawn = order[: usable[0] + 1] if len(usable) else order
-    return drawn.tolist(), drawn[best_columns(merit[drawn])].tolist()
+    missing, gaps = np.zeros_like(tree.counts), np.flatnonzero(np.isnan(X).any(axis=1))
+    for walker, at, weight in walk(tree, X, gaps, np.zeros_like(gaps), passing=True):
+        row = gaps[walker]
+        np.add.at(missing, (at, y[row]), weight * np.isnan(X[row, tree.feature[at]]))
+    gains = []
+    for node in nodes:
+        children, size = tree.children(node), tree.size[node]
+        known = (tree.counts[children] - np.outer(tree.size[children] / size, missing[node])).clip(
+            0
+        )
+        gains.append(max(0.0, float(information_gain(known.T, size, tree.settings.impurity))))
+    return gains
 
 
 def _tabulate(
     batch: Batch, feature: int, threshold: float | None, groups: list[tuple[int, ...]] | None
 ) -> Candidate:
+    """Count the classes in each branch. With no threshold or groups there is one branch."""
     values, classes = _values(batch, feature), batch.table.classes
-    return tabulate(values, batch.label, batch.weight, classes, feature, threshold, groups)
+    labels, weight = batch.label, batch.weight
+    known = ~np.isnan(values)
+    branch, branches = np.zeros(known.sum(), np.intp), 1
+    if groups is not None:
+        codes = np.array([code for group in groups for code in group])
+        order, branches = codes.argsort(), len(groups)
+        branch_of = np.arange(branches).repeat([len(group) for group in groups])
+        branch = branch_of[order[codes[order].searchsorted(values[known])]]
+    elif threshold is not None:
+        threshold = float(threshold)
+        branch, branches = (values[known] > threshold).astype(np.intp), 2
+    cells = sum_by(branch * classes + labels[known], weight[known], branches * classes)
+    missing = sum_by(labels[~known], weight[~known], classes)
+    categories = None if groups is None else tuple(groups)
+    return Candidate(feature, threshold, categories, cells.reshape(branches, classes), missing)
 
 
 def _values(batch: Batch, feature: int) -> Floats:
