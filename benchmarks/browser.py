@@ -99,7 +99,8 @@ def _default_data(browser: Browser, address: str) -> Iterator[str]:
         lab.settle()
         lab.player().get_by_label("Restart").click()
         frames = lab.page.evaluate(COUNT_FRAMES, 2)
-        yield f"| `/{page}` | {times[0]:.0f} ms | {times[1]:.0f} ms | {scenes:.0f} | {frames:.0f} fps |"
+        own, noise = (f"{each:.0f} ms" for each in times)
+        yield f"| `/{page}` | {own} | {noise} | {scenes:.0f} | {frames:.0f} fps |"
         lab.close()
 
 

@@ -39,7 +39,7 @@ class Visitor:
         return await connect(address, max_size=None, proxy=None, open_timeout=60, **options)
 
     async def move_a_slider(self, reach: int = 2) -> float:
-        """Seconds until the new scene. Any slider but Rows goes up to `reach` notches from its start."""
+        """Any but Rows, up to `reach` notches from its start. Gives the seconds to the answer."""
         slider = self.random.choice([each for name, each in self.sliders.items() if name != "rows"])
         notches = slider["texts"][max(slider["at"] - reach, 0) : slider["at"] + reach + 1]
         start = time.perf_counter()

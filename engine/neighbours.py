@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from .arrays import Floats, Ints
 
 Weights = NDArray[np.float32]
-SOFTENING = 0.01  # rows closer than this share of the map count about equally
+SOFTENING = 0.006  # rows closer than this share of the map count about equally
 
 
 def squared_distances(places: Floats, rows: Floats) -> Weights:

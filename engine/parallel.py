@@ -6,19 +6,18 @@ from typing import TypeVar
 
 from .arrays import Progress
 
-Job = TypeVar("Job")
 Result = TypeVar("Result")
 POLL_SECONDS = 0.1
 
 
 def run_on(
     executor: Executor,
-    work: Callable[[Job, Progress | None], Result],
-    jobs: Iterable[Job],
+    work: Callable[..., Result],
+    jobs: Iterable[object],
     progress: Progress | None = None,
 ) -> list[Result]:
-    """Each job's result, in order. If one fails, or `progress` raises, the rest are cancelled."""
-    futures = [executor.submit(work, job, None) for job in jobs]
+    """`work(job, progress=None)` for each job. If one fails, or `progress` raises, all stop."""
+    futures = [executor.submit(work, job, progress=None) for job in jobs]
     try:
         while True:
             done, running = wait(futures, POLL_SECONDS, FIRST_EXCEPTION)

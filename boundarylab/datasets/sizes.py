@@ -1,7 +1,15 @@
-"""Estimates of memory, in bytes, made before it is allocated. tests/test_sizes.py measures them."""
+"""Estimates of peak memory in bytes, made before it is allocated. A test measures each."""
+
+import numpy as np
+
+from engine.prepare import design_width
+
+from .problem import Problem
 
 FLOAT = 8
 ANY_VIEW = 2**20  # scenes and small results
+NEIGHBOUR_MAP = 100_000  # for each drawn row
+SPLIT_SEARCH_CELLS = 2**21  # the grower works through its columns in blocks
 
 
 def table(cells: int) -> int:
@@ -9,5 +17,26 @@ def table(cells: int) -> int:
 
 
 def dataset(rows: int, features: int) -> int:
-    """With its training and scored rows."""
-    return ANY_VIEW + rows * (2 * FLOAT * features + 80)
+    """With its training and scored rows, and its map."""
+    near = NEIGHBOUR_MAP * min(rows, 700) * (features > 2)
+    return ANY_VIEW + rows * (2 * FLOAT * features + 80) + near
+
+
+def linear(problem: Problem, degree: int = 1, copies: float = 3, more_columns: int = 0) -> int:
+    """A logistic fit that holds this many copies of its design matrix at once."""
+    dataset = problem.dataset
+    width = design_width(problem.X_train, dataset.categorical, degree) + more_columns
+    hessian = min(width * problem.outputs, 2500) ** 2
+    return int(FLOAT * (len(dataset.y) * (copies * width + 8 * problem.outputs) + 4 * hessian))
+
+
+def trees(
+    problem: Problem, count: int = 1, rows: int = 0, min_leaf: int = 1, depth: int | None = None
+) -> int:
+    """Growing and keeping some trees, each on `rows` rows, or else on all the training rows."""
+    dataset, rows = problem.dataset, rows or len(problem.train)
+    nodes = min(rows // min_leaf, np.inf if depth is None else 2.0 ** (depth + 2))
+    kept = count * (nodes * (60 + 2 * FLOAT * problem.classes) + 4 * len(dataset.y))
+    cells = len(problem.train) * len(dataset.features)
+    search = min(count * cells, SPLIT_SEARCH_CELLS) * (30 + 4 * problem.classes)
+    return int(kept + search + 2 * FLOAT * cells)

@@ -24,7 +24,7 @@ SCORE_TINTS = tuple(
 SHARE_TINTS = tuple(np.linspace(0.08, STRONGEST_TINT, 64).round(3))
 WHOLE = 200  # a share travels as this many parts, in one byte
 MOST_VALUES = 2_000_000  # in all frames of one map
-SIDES = (65, 49, 33, 25, 17)  # grid points a side
+SIDES = (73, 49, 33, 25, 17)  # grid points a side
 
 
 def regions(plane: Plane, predicted: Ints, exact: Callable[[], Sequence[Mark]]) -> list[Mark]:

@@ -1,14 +1,16 @@
 """Random forests: many CART trees, each on its own bootstrap sample, and their votes."""
 
 from collections.abc import Iterable, Iterator
-from concurrent.futures import FIRST_EXCEPTION, Executor, wait
+from concurrent.futures import Executor
 from dataclasses import dataclass, replace
+from functools import partial
 from math import ceil, isqrt
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Bools, Floats, Ints, Progress, stage
+from ..parallel import run_on
 from .checks import TrainingSet, checked_rows, checked_training_set, whole_number
 from .grow import grow_nodes
 from .impurity import most_likely
@@ -171,18 +173,8 @@ def grow_forest(
         parts = _grow_trees(data, keys, rows, settings, progress)
     else:
         tasks = np.array_split(keys, isqrt(trees))
-        futures = [executor.submit(_grow_trees, data, task, rows, settings, None) for task in tasks]
-        try:
-            while True:
-                done, running = wait(futures, timeout=0.2, return_when=FIRST_EXCEPTION)
-                if not running or any(future.exception() for future in done):
-                    break
-                if progress:
-                    progress(len(done) / len(futures))
-            parts = [part for future in futures for part in future.result()]
-        finally:
-            for future in futures:
-                future.cancel()
+        work = partial(_grow_trees, data, rows=rows, settings=settings)
+        parts = [part for task in run_on(executor, work, tasks, progress) for part in task]
 
     packed, shares = zip(*parts, strict=True)
     (nodes, roots), importances = merge(list(packed)), np.concatenate(shares)

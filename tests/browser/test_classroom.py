@@ -32,7 +32,7 @@ def test_all_lessons_play_through_in_order_with_nothing_clipped(visitor, dark):
         expect(card).to_contain_text(lesson.title)
         expect(card.get_by_text(lesson.explanation)).to_be_hidden()
         # One is the projector switch, and a control may appear only once another is moved.
-        controls = card.get_by_label("Help for").count() - 1
+        controls = card.get_by_label("Help for").count() + card.get_by_role("slider").count() - 1
         assert bool(lesson.controls) <= controls <= len(lesson.controls), lesson.name
         card.get_by_text("Explanation", exact=True).click()
         expect(card.get_by_text(lesson.explanation)).to_be_visible()

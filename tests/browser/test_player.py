@@ -133,11 +133,11 @@ def test_long_work_shows_progress_and_a_moved_control_interrupts_it(lab):
     lab.open("/?rows=500000&steps=2&tolerance=0&rate=0.001")
     old = lab.scene()
     lab.nudge("Steps", "End")
-    expect(lab.page.get_by_test_id("stProgress")).to_be_visible(timeout=30_000)
+    expect(lab.page.locator(".lab-status")).to_be_visible(timeout=30_000)
     lab.nudge("Steps", "Home")
     lab.wait_for_new_scene(old)
     expect(lab.player().locator(".lab-where")).to_have_text("step 1 of 1")
-    expect(lab.page.get_by_test_id("stProgress")).to_be_hidden()
+    expect(lab.page.locator(".lab-status")).to_be_hidden()
 
 
 def test_folded_controls_stay_open_while_they_are_used(lab):

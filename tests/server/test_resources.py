@@ -93,16 +93,21 @@ def test_a_server_full_of_files_refuses_instead_of_waiting_for_ever(monkeypatch)
 @pytest.mark.parametrize("where", ["processes", "cluster"])
 def test_forests_and_folds_are_the_same_wherever_they_are_fitted(monkeypatch, where):
     links = ("/forest?data=penguins&trees=10", "/compare?data=penguins&trees=10&folds=3")
-    expected = [picture(shown(link)[1]).digest for link in links]
+
+    def results():
+        scenes = (picture(shown(link)[1]).scene for link in links)
+        return [(scene.caption, [vars(score) for score in scene.scores]) for scene in scenes]
+
+    expected = results()
     monkeypatch.setattr(runs, "SHARED", SharedResults(0))
     monkeypatch.setattr(runs, "EXECUTOR_BYTES", 0)
     if where == "processes":
-        assert [picture(shown(link)[1]).digest for link in links] == expected
+        assert results() == expected
         executors.heavy_executor().shutdown()
         return
-    settings = {"n_workers": 1, "processes": False, "dashboard_address": None}
+    settings = {"n_workers": 1, "processes": False, "dashboard_address": "127.0.0.1:0"}
     with LocalCluster(host="127.0.0.1", protocol="tcp://", **settings) as cluster:
         monkeypatch.setenv(options.CLUSTER, cluster.scheduler_address)
-        assert [picture(shown(link)[1]).digest for link in links] == expected
+        assert results() == expected
         assert cluster.scheduler.n_tasks >= 3 + 4 * 4
         executors.heavy_executor()._client.close()

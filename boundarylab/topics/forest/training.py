@@ -1,5 +1,6 @@
 """Growing the page's forest, and scoring it as its trees join."""
 
+from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import cached_property
 from math import isqrt
@@ -76,12 +77,17 @@ class ScoredForest:
 
 
 def fit_forest(
-    problem: Problem, options: ForestOptions, y: Ints, progress: Progress | None
+    problem: Problem,
+    options: ForestOptions,
+    y: Ints,
+    progress: Progress | None,
+    executor: Executor | None = None,
 ) -> Forest:
     return grow_forest(
         problem.X_train,
         y,
         seed=problem.seed,
+        executor=executor,
         categorical=problem.dataset.categorical,
         classes=problem.classes,
         progress=progress,
@@ -90,7 +96,10 @@ def fit_forest(
 
 
 def grow(
-    problem: Problem, options: ForestOptions, progress: Progress | None = None
+    problem: Problem,
+    options: ForestOptions,
+    progress: Progress | None = None,
+    executor: Executor | None = None,
 ) -> ScoredForest:
     require_room(problem, options.rows, _("Choose fewer rows per tree."))
     by_draws, by_votes = (
@@ -113,7 +122,7 @@ def grow(
     def part(start: float, end: float) -> Progress | None:
         return (lambda share: progress(start + share * (end - start))) if progress else None
 
-    forest = fit_forest(problem, options, problem.y_train, part(0, 0.8))
+    forest = fit_forest(problem, options, problem.y_train, part(0, 0.8), executor)
     out_of_bag = out_of_bag_errors(forest, problem.X_train, problem.y_train, part(0.8, 0.9))
     scored = held_out_errors(forest, problem.X_scored, problem.y_scored, part(0.9, 1))
     return ScoredForest(problem, options, forest, out_of_bag, scored)

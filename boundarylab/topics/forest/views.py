@@ -1,5 +1,6 @@
 """Watch trees join a forest, and vote."""
 
+from boundarylab.datasets import sizes
 from boundarylab.figures.plane import Plane
 from boundarylab.figures.tree_diagram import Diagram
 from boundarylab.locale import N_, _
@@ -26,6 +27,9 @@ from .vote import closest_vote, vote_scene
 def view(data: Data, ctx: Context) -> Blocks:
     plane = data.plane
     options = yield from settings.choose_options(plane.problem, ctx)
+    ctx.need(
+        sizes.trees(plane.problem, options.trees, options.rows, options.min_leaf, options.max_depth)
+    )
     grown = ctx.remember(grow, plane.problem, options)
     yield (picture := ctx.play(ctx.remember(timeline, grown, plane), settings.JOINED, _pick))
     forest = ctx.remember(forest_at, grown, picture.frame)

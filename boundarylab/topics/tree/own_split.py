@@ -52,7 +52,16 @@ def _gain_chart(sheet: NodeWorksheet, feature: int, cut: Channel, span: int, tal
     figure = axes.figure(axes.axis(name, limits, grid=False), axes.axis(score, (0, top)))
     alt = _("The gain at each threshold of {name}, over a histogram of the classes.", name=name)
     title = _("Every threshold, over the rows")
-    return Chart(title, figure, marks, alt, legend=legend, span=span, tall=tall)
+    return Chart(
+        title,
+        figure,
+        marks,
+        alt,
+        legend=legend,
+        span=span,
+        tall=tall,
+        scrub=np.ravel(cut) if np.ndim(cut) else None,
+    )
 
 
 def gain_scene(sheet: NodeWorksheet, feature: int) -> Scene:

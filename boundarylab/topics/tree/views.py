@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from boundarylab.datasets import sizes
+from boundarylab.datasets.problem import FOLDS
 from boundarylab.figures.plane import Plane
 from boundarylab.figures.tree_diagram import Diagram
 from boundarylab.figures.tree_layout import MOST_BRANCHES
@@ -37,6 +39,8 @@ def view(data: Data, ctx: Context) -> Blocks:
     options = yield from settings.choose_options(plane.problem, ctx)
     if ctx.get(settings.WITH_ID):
         plane = ctx.remember(with_ids, plane)
+    # Pruning grows a tree for each fold too.
+    ctx.need(sizes.trees(plane.problem, 1 + FOLDS, 0, options.min_leaf, options.max_depth))
     grown = ctx.remember(grow, plane.problem, options)
     stages = _choose_stages(grown, ctx)
     chosen = selection.folded_and_selected(grown.tree, settings.NODE, settings.FOLDED, ctx)
