@@ -48,7 +48,8 @@ def landscape(
     """`path` is (frames, outputs, 1 + features), and `names` names the features."""
     outputs, width = path.shape[1:]
     if outputs == 1 and width <= 3:
-        plane, note = coefficient_plane(path[-1], width - 2, width - 1), ""
+        plane = coefficient_plane(path[-1], width - 2, width - 1)
+        note = _("Contours are for the last intercept.") if width == 3 else ""
         titles = [_("intercept"), *(_("weight of {name}", name=name) for name in names)][-2:]
     else:
         plane, titles = path_plane(path), [_("from start to end"), _("off the direct line")]

@@ -9,11 +9,11 @@ and a descent step on w is a step on θ in a skewed direction. One table then se
 with one loss and one test of convergence.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import repeat
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -64,24 +64,10 @@ class Scalings:
         return self.standardised(self.own_gradient(gradient))
 
 
-@dataclass(frozen=True, eq=False)
-class Curvature:
-    """The Hessian's largest and smallest eigenvalue; the smallest is unknown for a huge model."""
-
-    steepest: float
-    flattest: float | None
-    direction: Floats  # the steepest one, of length 1
-
-    @property
-    def condition(self) -> float:
-        if self.flattest is None:
-            return np.nan
-        return self.steepest / self.flattest if self.flattest > 1e-28 * self.steepest else np.inf
-
-    @property
-    def quadratic_rate(self) -> float:
-        """The best rate if the loss were quadratic."""
-        return 2 / (self.steepest + (self.flattest or 0))
+class Curvature(NamedTuple):
+    steepest: float  # the Hessian's largest eigenvalue
+    direction: Floats  # its eigenvector, of length 1
+    condition: float = np.nan  # the largest over the smallest; unknown for a huge model
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +76,7 @@ class ScaledLoss:
     scalings: Scalings
     optimum: Floats  # standardised
     l2: float
-    curvatures: tuple[Curvature, ...] = ()  # at the optimum, under each scaling
+    curvatures: Sequence[Curvature] = ()  # at the optimum, under each scaling
 
     @classmethod
     def of(
@@ -118,7 +104,7 @@ class ScaledLoss:
         objective = Objective.of(Z, y, l2=l2, classes=classes)
         optimum = fit.coefficients - objective.softmax * fit.coefficients.mean(axis=0)
         loss = cls(objective, Scalings(np.array(stretch), np.array(shift)), optimum, l2)
-        return replace(loss, curvatures=tuple(loss._curvatures(stage(progress, 2, 3))))
+        return replace(loss, curvatures=loss._curvatures(stage(progress, 2, 3)))
 
     def sample(self, rows: Ints, weights: Floats) -> Objective:
         """For drawing only: the loss as estimated from some rows, each standing for several."""
@@ -143,22 +129,16 @@ class ScaledLoss:
     def _probabilities(self) -> Floats:
         return self.objective.predict(self.optimum)
 
-    def _curvatures(self, progress: Progress | None) -> Iterator[Curvature]:
-        scalings = [self.scalings[index] for index in range(len(self.scalings.shift))]
+    def _curvatures(self, progress: Progress | None) -> list[Curvature]:
+        scalings = list(map(Scalings, self.scalings.stretch, self.scalings.shift))
         if self.objective.size > MOST_FOR_EIGENVALUES:
-            for index, scaling in enumerate(scalings):
-                yield self._power_iteration(scaling, stage(progress, index, len(scalings)))
-            return
+            stages = (stage(progress, k, len(scalings)) for k in range(len(scalings)))
+            return list(map(self._power_iteration, scalings, stages))
         values, vectors = np.linalg.eigh(self.objective.hessian(self._probabilities))
         # Descent never moves in a direction that changes no probability.
         curved = values > 1e-11 * values[-1]
         root = (vectors[:, curved] * np.sqrt(values[curved])).T.reshape(-1, *self.optimum.shape)
-        for scaling in scalings:
-            # Singular values of the Hessian's root keep twice the digits of its eigenvalues.
-            own_root = scaling.own_gradient(root).reshape(len(root), -1)
-            _, sizes, directions = np.linalg.svd(own_root, full_matrices=False)
-            steepest = directions[0].reshape(self.optimum.shape)
-            yield Curvature(float(sizes[0] ** 2), float(sizes[-1] ** 2), steepest)
+        return [_curvature(scaling.own_gradient(root)) for scaling in scalings]
 
     def _power_iteration(self, scaling: Scalings, progress: Progress | None) -> Curvature:
         direction = np.random.default_rng(0).standard_normal(self.optimum.shape)
@@ -169,7 +149,14 @@ class ScaledLoss:
             peak = np.abs(direction).max()
             length = np.linalg.norm(direction / peak) * peak
             direction /= length
-        return Curvature(float(length), None, direction)
+        return Curvature(float(length), direction)
+
+
+def _curvature(root: Floats) -> Curvature:
+    """From the Hessian's root, whose singular values keep twice the digits of its eigenvalues."""
+    _, sizes, directions = np.linalg.svd(root.reshape(len(root), -1), full_matrices=False)
+    condition = (sizes[0] / sizes[-1]) ** 2 if sizes[-1] > 1e-14 * sizes[0] else np.inf
+    return Curvature(float(sizes[0] ** 2), directions[0].reshape(root.shape[1:]), float(condition))
 
 
 @dataclass(frozen=True, eq=False)
@@ -208,7 +195,9 @@ def descend_scalings(
 def best_rates(loss: ScaledLoss, progress: Progress | None = None) -> Floats:
     """For each scaling, the rate that does best in a short trial of several."""
     shares = FEW_TRIAL_RATES if loss.objective.targets.size > MOST_FOR_ALL_TRIALS else TRIAL_RATES
-    rates = np.outer([curvature.quadratic_rate for curvature in loss.curvatures], shares)
+    # For a quadratic loss the best rate is 2 / (largest + smallest eigenvalue).
+    sums = [each.steepest * (1 + np.nan_to_num(1 / each.condition)) for each in loss.curvatures]
+    rates = np.outer(np.divide(2, sums), shares)
     scalings = loss.scalings[np.repeat(np.arange(len(rates)), len(shares))]
     trials = _descend(loss.objective, scalings, rates.ravel(), TRIAL_STEPS, 2, progress)
     places = np.argsort(trials.ranking()).reshape(rates.shape)

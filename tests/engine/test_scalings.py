@@ -27,18 +27,18 @@ def lopsided(seed, classes):
 
 @settings(max_examples=10, deadline=None)
 @given(st.integers(0, 1000), st.integers(2, 4))
-def test_each_runner_takes_the_steps_of_plain_descent_on_its_own_table(seed, classes):
+def test_each_descent_takes_the_steps_of_plain_descent_on_its_own_table(seed, classes):
     X, y = lopsided(seed, classes)
     scaled_loss, tables = loss_of(np.column_stack([X, np.full(len(y), 0.1)]), y)
     rates = np.array([0.001, 1, 0.05, 0.5, 0.7])
     result = descend_scalings(scaled_loss, rates, 25)
-    for lane, table in enumerate(tables):
-        alone = fit_logistic(table, y, "batch", rate=rates[lane], steps=25)
-        assert result.weights[-1, lane, :, 1:-1] == pytest.approx(alone.coefficients[:, 1:-1])
-        assert probabilities(result.weights[-1, lane], table) == pytest.approx(
+    for k, table in enumerate(tables):
+        alone = fit_logistic(table, y, "batch", rate=rates[k], steps=25)
+        assert result.weights[-1, k, :, 1:-1] == pytest.approx(alone.coefficients[:, 1:-1])
+        assert probabilities(result.weights[-1, k], table) == pytest.approx(
             alone.predict_proba(table)
         )
-        assert result.losses[-1, lane] == pytest.approx(log_loss(y, alone.predict_proba(table)))
+        assert result.losses[-1, k] == pytest.approx(log_loss(y, alone.predict_proba(table)))
 
 
 @pytest.mark.parametrize("classes", [2, 3])
@@ -73,9 +73,9 @@ def test_condition_numbers_are_those_of_each_tables_own_hessian(classes, monkeyp
     X, y = lopsided(0, classes)
     X = np.column_stack([X, 2 * X[:, 0]])
     scaled_loss, tables = loss_of(X, y)
-    for lane, table in enumerate(tables):
-        model = LogisticModel(scaled_loss.scalings[lane].own(scaled_loss.optimum))
-        assert scaled_loss.curvatures[lane].condition == pytest.approx(
+    for k, table in enumerate(tables):
+        model = LogisticModel(scaled_loss.scalings[k].own(scaled_loss.optimum))
+        assert scaled_loss.curvatures[k].condition == pytest.approx(
             condition_number(model, table, y)
         )
     monkeypatch.setattr("engine.linear.scalings.MOST_FOR_EIGENVALUES", 0)
@@ -99,7 +99,7 @@ def test_a_short_trial_finds_nearly_the_rate_that_a_full_search_does(seed):
     assert not any(ours.unstable)
 
 
-def test_separable_classes_get_one_penalty_and_a_runaway_spoils_no_other_runner():
+def test_separable_classes_get_one_penalty_and_a_runaway_spoils_no_other_descent():
     X, y = synthetic.two_blobs(noise=0)
     scaled_loss, tables = loss_of(X * [1, 1e9], y)
     result = descend_scalings(scaled_loss, np.full(5, 3.0), 3000, frames=30)
@@ -109,16 +109,16 @@ def test_separable_classes_get_one_penalty_and_a_runaway_spoils_no_other_runner(
     assert np.isfinite(result.weights).all() and np.isfinite(result.losses).all()
 
 
-@pytest.mark.parametrize("lane", range(5))
-def test_contours_lie_at_their_heights_however_narrow_the_ravine(lane):
+@pytest.mark.parametrize("k", range(5))
+def test_contours_lie_at_their_heights_however_narrow_the_ravine(k):
     X, y = synthetic.habitat()
     scaled_loss, tables = loss_of(X, y)
     heights = np.array([0.1, 1.0])
-    shape = ravine(scaled_loss, lane, heights)
+    shape = ravine(scaled_loss, k, heights)
     start = shape.plane.at(shape.plane.project(np.zeros((1, 3))))
-    assert probabilities(start, tables[lane]) == pytest.approx(0.5)
+    assert probabilities(start, tables[k]) == pytest.approx(0.5)
     for height, ring in zip(heights, shape.rings, strict=True):
-        losses = [log_loss(y, probabilities(w, tables[lane])) for w in shape.plane.at(ring[::3])]
+        losses = [log_loss(y, probabilities(w, tables[k])) for w in shape.plane.at(ring[::3])]
         rises = (np.array(losses) - scaled_loss.lowest) / (np.log(2) - scaled_loss.lowest)
         assert rises == pytest.approx(height, rel=0.1)
 

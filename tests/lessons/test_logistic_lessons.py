@@ -9,7 +9,7 @@ from boundarylab.datasets.builtin import GENERATED
 from boundarylab.datasets.problem import prepare, split
 from engine import fit_logistic
 from engine.linear import scores
-from tests.driver import at_rest, headline, open_page, scenes
+from tests.driver import at_rest, headline, open_page, scenes, words
 
 
 def lesson(name):
@@ -88,3 +88,8 @@ def test_all_three_models_say_no_in_the_middle():
     app = lesson("classes").set("multiclass", "ovr")
     kinds = [mark["kind"] for mark in scenes(app)[0]["panels"][0]["marks"]]
     assert kinds.count("contours") == 3
+
+
+def test_the_colic_lesson_lists_the_runs_and_offers_no_button():
+    said = words(lesson("colic"))
+    assert "run 10 mean" in said and "Open a stochastic run" not in said

@@ -104,7 +104,7 @@ def test_the_penalty_for_separable_classes_is_declared():
     assert ["L2 penalty of 0.01" in note for note in notes] == [True, False]
 
 
-def test_categories_alone_race_without_an_outlier():
+def test_categories_alone_descend_without_an_outlier():
     app = open_page("normalization", "data=weather&outlier=1&view=formulas")
     assert "training accuracy" in headline(app) and "outlier" not in headline(app)
     assert "(x − median) / IQR" in words(app)

@@ -77,7 +77,7 @@ def _why_it_stopped(run: TrainingRun, loss: str) -> str:
         elif separation:
             advice.append(separation_note(run, separation))
     else:
-        verdict = _("Out of steps after {steps}, at a training loss of {loss}: not yet converged.")
+        verdict = _("Stopped after {steps}, at a training loss of {loss}: not yet converged.")
         if settings.solver == "newton":
             advice.append(_("Allow more steps."))
         elif settings.is_stochastic or ignores_rate:

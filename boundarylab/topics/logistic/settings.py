@@ -155,6 +155,8 @@ def choose_solver(data: Data, ctx: Context) -> Generator[Block, None, Hyperparam
 
     shown: list[Setting[Any]] = [chooser, PENALTY] if newton else [chooser, rate, budget]
     more: list[Setting[Any]] = [SCALING, budget] if newton else [SCALING, SCHEDULE, PENALTY]
+    if not newton and ctx.get(SCHEDULE) == "harrington":
+        shown.remove(rate)
     if penalty != "none":
         (shown if newton else more).append(STRENGTH)
     more += [start, tolerance, *[BATCH_SIZE] * (solver == "minibatch"), *[RUN] * stochastic]

@@ -93,6 +93,9 @@ def solvers_scene(repeats: Repeats, plane: Plane) -> Scene:
         borders.append(replace(tinted, ramp=(0.0,), color=color, width=2.5, glide=False))
     dots = plane.dots(opacity=0.55)
     boundaries = plane.chart(_("Three boundaries, in run 1"), over=borders, dots=dots, span=5)
+    if plane.shows_neighbours:
+        meaning = _("Lines: where a model's usual answer for the rows nearby changes.")
+        boundaries = replace(boundaries, note=plane.note.replace(plane.meaning, meaning))
     losses = np.array([run.fit.history.losses[_frames(run, seen)] for run in firsts])
     labels = [_("{rows} seen", rows=quantities.rows(count)) for count in seen.tolist()]
     return Scene(

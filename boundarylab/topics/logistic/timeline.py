@@ -58,7 +58,7 @@ def _map(run: TrainingRun, plane: Plane) -> Chart:
 
 
 def _losses(run: TrainingRun) -> Chart:
-    """Each frame adds the loss before its update and after it, so a swing is never skipped."""
+    """Each frame adds the loss before its update and after it, so that swings show."""
     history = run.fit.history
     steps = np.column_stack([history.steps - 1, history.steps]).ravel().clip(0)
     losses = np.column_stack([history.previous_losses, history.losses])

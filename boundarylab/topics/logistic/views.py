@@ -74,7 +74,9 @@ def _solvers(run: TrainingRun, plane: Plane, ctx: Context) -> Blocks:
         Button(_("Run {number}", number=number), assign(*as_main, (settings.RUN, number)))
         for number in range(1, settings.REPEATS + 1)
     ]
-    yield Row([Paragraph(_("Open a stochastic run as the main run:")), *buttons])
+    yield ctx.toolbar(
+        Row([Paragraph(_("Open a stochastic run as the main run:")), *buttons]), key="runs"
+    )
 
 
 def _lift(plane: Plane, ctx: Context) -> Blocks:

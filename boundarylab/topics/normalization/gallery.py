@@ -153,7 +153,7 @@ def _model(descents: Descents, k: int, window: Window, points: Floats) -> Mark:
         Z = scaled.prepared[STANDARD].design.transform(problem.X_train[scaled.dotted_rows])
         wrong = predictions(runs.thetas[:, k], Z) != problem.y_train[scaled.dotted_rows]
         x, y = window.place(points)
-        return Points(x, y, opacity=0.6 * wrong, color=BAD, hollow=RING, size=9, glide=False)
+        return Points(x, y, opacity=wrong, color=BAD, hollow=RING, size=11, glide=False)
     signs = np.array([[-1, -1], [1, -1], [-1, 1], [1, 1]])
     corners = window.centre + window.width / 2 * window.size * signs
     layers = scores(runs.weights[:, k], corners[:, np.argsort(scaled.shown_terms)]).swapaxes(1, 2)
