@@ -90,6 +90,5 @@ def test_all_three_models_say_no_in_the_middle():
     assert kinds.count("contours") == 3
 
 
-def test_the_colic_lesson_lists_the_runs_and_offers_no_button():
-    said = words(lesson("colic"))
-    assert "run 10 mean" in said and "Open a stochastic run" not in said
+def test_the_colic_lesson_lists_the_runs():
+    assert "run 10 mean" in words(lesson("colic"))

@@ -187,7 +187,7 @@ def test_a_listed_run_opens_as_the_main_run_with_the_same_errors():
     assert len(set(wrong)) > 2 and float(listed["mean"][1]) == pytest.approx(np.mean(wrong))
     assert listed[""][3].startswith("always guessing")
     for number in (1, 4, 10):
-        app.set("view", "race").press(f"Run {number}")
+        app.set("view", "race").press(f"Open stochastic run {number}")
         assert f"test accuracy {wrong[number - 1]} wrong" in headline(app)
 
 

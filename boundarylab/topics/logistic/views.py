@@ -70,12 +70,12 @@ def _solvers(run: TrainingRun, plane: Plane, ctx: Context) -> Blocks:
         (settings.START, shared.start),
         (settings.VIEW, "results"),
     )
-    buttons = [
-        Button(_("Run {number}", number=number), assign(*as_main, (settings.RUN, number)))
-        for number in range(1, settings.REPEATS + 1)
-    ]
-    yield ctx.toolbar(
-        Row([Paragraph(_("Open a stochastic run as the main run:")), *buttons]), key="runs"
+    label = _("Open stochastic run {number}")
+    yield Row(
+        [
+            Button(label.format(number=n), assign(*as_main, (settings.RUN, n)))
+            for n in range(1, settings.REPEATS + 1)
+        ]
     )
 
 
