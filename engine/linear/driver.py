@@ -39,9 +39,11 @@ class Runs:
         rates = read_only([u.rate for u in updates])
         rows = tuple(ALL_ROWS if u.rows is None else u.rows[run].copy() for u in updates)
         seen = self.settings.rows_seen(steps, objective.rows)
-        # The start is its own `old`, so its loss is computed once.
-        losses = objective.loss(np.concatenate([new, old[1:]]), log_losses)
-        after, before = losses[: len(new)], np.append(losses[0], losses[len(new) :])
+        # Where no step was skipped, the loss before an update is the last frame's.
+        after_gap = np.diff(steps, prepend=0) > 1
+        losses = objective.loss(np.concatenate([new, old[after_gap]]), log_losses)
+        after, before = losses[: len(new)], np.append(losses[0], losses[: len(new) - 1])
+        before[after_gap] = losses[len(new) :]
         values = after, before, objective.penalty(new), objective.penalty(old)
         return History(steps, seen, new, old, gradients, directions, rates, rows, *values)
 

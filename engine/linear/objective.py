@@ -14,6 +14,7 @@ from .link import activate, row_losses, targets_of
 from .model import MULTICLASS, row_blocks
 
 LARGEST_HESSIAN = 2500  # coefficients; the matrix then takes 50 MB
+GRAM_COLUMNS = 32  # wider tables get no shorter blocks, as each block adds to a whole matrix
 
 
 @dataclass(eq=False)
@@ -119,7 +120,7 @@ class Objective:
         ridges = [self.l2[own] for own in columns]
         spans = [slice(*ends) for ends in pairwise(np.cumsum([0, *map(len, ridges)]))]
         hessian = np.diag(np.concatenate(ridges))
-        for block in row_blocks(self.rows, len(self.design)):
+        for block in row_blocks(self.rows, GRAM_COLUMNS):
             x, q, shares = [self.design[c, block] for c in columns], p[:, block], self.shares[block]
             for j, own in enumerate(spans):
                 hessian[own, own] += gram(x[j], shares * q[j] * (1 - q[j]))
@@ -146,7 +147,7 @@ class Objective:
 def gram(design: Floats, row_weights: Floats) -> Floats:
     """Σ weight·x·xᵀ over the rows."""
     total = np.zeros((len(design), len(design)))
-    for block in row_blocks(len(row_weights), len(design)):
+    for block in row_blocks(len(row_weights), min(len(design), GRAM_COLUMNS)):
         root = design[:, block] * np.sqrt(row_weights[block])
         total += root @ root.T  # numpy sees the symmetry, and computes only half
     return total
