@@ -14,9 +14,10 @@ from boundarylab.errors import DataError
 from boundarylab.models import model as models
 from boundarylab.models.logistic import Logistic
 from boundarylab.models.tree import DecisionTree
-from boundarylab.tables import ReadOptions, read_table, write_csv
-from boundarylab.topics.takeaway.predictions import answers, beside, new_rows
+from boundarylab.tables import ReadOptions, read_table, write_beside
+from boundarylab.topics.takeaway.predictions import answers, new_rows
 from boundarylab.views.blocks import Control
+from boundarylab.views.data_settings import SEPARATOR
 from engine import fit_logistic, grow_tree
 from tests.driver import open_page, words
 
@@ -41,8 +42,10 @@ def predicted(text, training=SHAPES, added=()):
     table, model = trained(training)
     given = read_table(text.encode(), "new.csv", like=table)
     rows = new_rows(model.problem.dataset, given, table, added)
-    saved = write_csv(beside(rows, answers(model, rows.X)))
-    return pd.read_csv(io.BytesIO(saved)), " ".join(rows.notes)
+    saved = write_beside(rows.table, answers(model, rows.X))
+    return pd.read_csv(
+        io.BytesIO(saved), sep=given.detected.separator, decimal=given.detected.decimal or "."
+    ), " ".join(rows.notes)
 
 
 def test_columns_match_by_name_and_the_files_own_cells_stay_text():
@@ -55,8 +58,8 @@ def test_columns_match_by_name_and_the_files_own_cells_stay_text():
 def test_new_categories_and_gaps_are_answered_and_mentioned():
     found, notes = predicted("size,colour\n2,green\n,red\n3,red\n")
     assert found["probability of big"].tolist() == pytest.approx([1 / 3, 1 / 2, 0])
-    assert "empty or unreadable: 1 cell in “size”" in notes
-    assert "training table lacks: 1 cell in “colour”" in notes
+    assert "taken as missing: 1 in “size”" in notes
+    assert "training table lacks: 1 in “colour”" in notes
 
 
 def test_a_missing_column_is_named_unless_the_page_made_it_up():
@@ -142,3 +145,29 @@ def test_names_that_look_like_data_still_match_by_name():
     training = "2020,7,kind\n" + "".join(f"{x}.5,{x % 3}.5,{'ab'[x > 5]}\n" for x in range(12))
     found, _ = predicted("7,2020\n9,1\n1,9\n", training)
     assert found["predicted kind"].tolist() == ["a", "b"]
+
+
+def test_typed_values_are_read_and_spelt_as_the_file_writes_them():
+    days = pd.date_range("2024-01-29", periods=61, freq="6D")
+    text = "day;amount;kind\n" + "".join(
+        f"{day:%d/%m/%Y};{2 + i // 8}.{339 + i},09;{'late' if i > 30 else 'early'}\n"
+        for i, day in enumerate(days)
+    )
+    app = open_page("forest", "data=upload&view=takeaway&features=1-2&test=0").upload(text)
+    assert (app.field("day").value, app.field("amount").value) == ("27/07/2024", "5369,09")
+    said = words(app.type("day", "01/12/2024").type("amount", "8.500"))
+    assert "“day” is read as 2024-12-01. “amount” is read as 8500." in said
+    assert "Predicted: “late”" in said
+
+
+def test_the_predictions_file_returns_the_cells_unchanged():
+    app = tab(SHAPES).upload("size,colour\n26,red\nunknown,blue\n2.50,red\n", place="predict")
+    lines = app.download("Predictions (CSV)").decode("utf-8-sig").splitlines()
+    assert [line.split(",")[0] for line in lines] == ["size", "26", "unknown", "2.50"]
+
+
+def test_a_file_to_predict_has_the_reading_overrides_whether_refused_or_read():
+    app = tab(SHAPES).upload("size,colour\n26,red\n2,red\n", place="predict")
+    name = app.visit.work.new_rows.waiting_overrides.prefix + SEPARATOR.name
+    assert "Predicted for" not in words(app.set(name, "semicolon"))
+    assert "Predicted for 2 rows" in words(app.set(name, "comma"))

@@ -1,7 +1,7 @@
 """A model's answers for new rows, as sentences and as a table."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -10,9 +10,10 @@ from boundarylab.choices.building import encode_rows
 from boundarylab.columns.values import label
 from boundarylab.datasets.dataset import Dataset
 from boundarylab.errors import DataError
-from boundarylab.locale.formats import counted, listed, quoted
+from boundarylab.locale import _, ngettext, quantities
+from boundarylab.locale.formats import listed, quoted
 from boundarylab.models.model import Model
-from boundarylab.tables import Table
+from boundarylab.tables import Table, original_cells
 from engine.arrays import Floats, Ints, Progress
 
 MOST_CLASS_COLUMNS = 10  # with more classes, only the predicted one's probability is given
@@ -20,7 +21,7 @@ MOST_CLASS_COLUMNS = 10  # with more classes, only the predicted one's probabili
 
 @dataclass(frozen=True, eq=False)
 class NewRows:
-    frame: pd.DataFrame  # as the visitor gave them
+    table: Table
     X: Floats
     notes: tuple[str, ...] = ()
 
@@ -34,9 +35,13 @@ def new_rows(
     if not table.has_header and len(frame) > 1 and set(dataset.names) <= {*first, *added}:
         # Names such as years look like data.
         frame, notes = frame.iloc[1:].set_axis(first, axis="columns"), []
+        written = original_cells(table).iloc[1:].set_axis(first, axis="columns")
+        table = replace(table, frame=written, source=None)
     elif not table.has_header or (training and not training.has_header):
         frame = frame.set_axis(_names_by_position(dataset, table, training, added), axis="columns")
-        notes.append(f"The columns are matched by position, as {listed(frame.columns)}.")
+        notes.append(
+            _("The columns are matched by position, as {names}.", names=listed(frame.columns))
+        )
     absent = [j for j, name in enumerate(dataset.names) if name in added and name not in frame]
     X = encode_rows(dataset, frame.reindex(columns=[*frame, *(dataset.names[j] for j in absent)]))
     given = np.delete(np.arange(X.shape[1]), absent)
@@ -44,7 +49,7 @@ def new_rows(
     for j in absent:
         if categories := dataset.features[j].categories:
             X[:, j] = len(categories)
-    return NewRows(frame, X, tuple(notes))
+    return NewRows(table, X, tuple(notes))
 
 
 def _names_by_position(
@@ -56,9 +61,14 @@ def _names_by_position(
         if len(names) == table.frame.shape[1]:
             return names
     raise DataError(
-        f"The new rows have {counted(table.frame.shape[1], 'column')} and the training table "
-        f"{len(every):,}. Without a header in both, they are matched by position, so give the "
-        "same columns, with or without the target."
+        ngettext(
+            "The new rows have {count} column and the training table {wanted}. Without headers, "
+            "give the same columns, with or without the target.",
+            "The new rows have {count} columns and the training table {wanted}. Without headers, "
+            "give the same columns, with or without the target.",
+            table.frame.shape[1],
+            wanted=len(every),
+        )
     )
 
 
@@ -72,12 +82,12 @@ def _doubts(dataset: Dataset, X: Floats, columns: Ints) -> list[str]:
         if feature.categories and (count := int((X[:, j] == len(feature.categories)).sum())):
             unseen[feature.name] = count
     kinds = (
-        ("Taken as missing, being empty or unreadable", gaps),
-        ("With a category that the training table lacks", unseen),
+        (_("Empty or unreadable cells, taken as missing: {count} in {columns}."), gaps),
+        (_("Cells with a category that the training table lacks: {count} in {columns}."), unseen),
     )
     return [
-        f"{kind}: {counted(sum(cells.values()), 'cell')} in {listed(cells)}."
-        for kind, cells in kinds
+        text.format(count=f"{sum(cells.values()):,}", columns=listed(cells))
+        for text, cells in kinds
         if cells
     ]
 
@@ -88,17 +98,14 @@ def answers(model: Model, X: Floats, progress: Progress | None = None) -> pd.Dat
     predicted = pd.Categorical.from_codes(model.decide(proba), pd.Index(dataset.classes))
     names = dataset.classes
     if len(names) > MOST_CLASS_COLUMNS:
-        proba, names = proba.max(axis=1, keepdims=True), ("the prediction",)
+        proba, names = proba.max(axis=1, keepdims=True), (_("the prediction"),)
     table = pd.DataFrame(proba, columns=[model.probability_heading(name) for name in names])
-    table.insert(0, f"predicted {dataset.target}", pd.Series(predicted))
+    table.insert(0, _("predicted {target}", target=dataset.target), pd.Series(predicted))
     return table
-
-
-def beside(rows: NewRows, answered: pd.DataFrame) -> pd.DataFrame:
-    return pd.concat([rows.frame.reset_index(drop=True), answered], axis="columns")
 
 
 def tally(answered: pd.DataFrame) -> str:
     counts = answered.iloc[:, 0].value_counts()
     parts = [f"{count:,} {quoted(name)}" for name, count in counts.items() if count]
-    return f"Predicted for {counted(len(answered), 'row')}: {listed(parts, quote=False)}."
+    rows = quantities.rows(len(answered))
+    return _("Predicted for {rows}: {classes}.", rows=rows, classes=listed(parts, quote=False))

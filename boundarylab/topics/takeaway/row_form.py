@@ -9,14 +9,13 @@ import numpy as np
 import pandas as pd
 
 from boundarylab.choices import encode_rows
-from boundarylab.columns.values import EPOCH, label
+from boundarylab.choices.labelled import label_dataset
 from boundarylab.datasets.dataset import Dataset, Feature
 from boundarylab.datasets.problem import Problem
 from boundarylab.errors import DataError
 from boundarylab.locale import _, ngettext
-from boundarylab.locale.formats import quoted, shorten
-from boundarylab.tables import Table
-from boundarylab.tables.dates import holds_dates
+from boundarylab.locale.formats import quoted, sentences, shorten
+from boundarylab.tables import Table, read_typed, spell_value
 from boundarylab.views.blocks import Block, Control, Paragraph, Row
 from boundarylab.views.context import Context
 from boundarylab.views.settings import Cells, Entry, Pick, Setting
@@ -24,7 +23,6 @@ from boundarylab.views.work import Change
 from engine.arrays import Floats
 from engine.prepare import typical_row
 
-from .predictions import NewRows
 from .settings import TYPED_FEATURES
 
 MOST_FIELDS = 18
@@ -35,7 +33,8 @@ NO_CATEGORY = -1
 @dataclass(frozen=True, eq=False)
 class RowForm:
     blocks: list[Block]
-    rows: NewRows  # just the one
+    cells: pd.DataFrame  # as typed
+    X: Floats  # (1, features)
 
 
 def row_form(
@@ -43,9 +42,10 @@ def row_form(
 ) -> RowForm:
     """Fields filled from `start`, or else with typical values. An empty one is a missing value."""
     dataset, typed = problem.dataset, ctx.get(setting)
+    source = table or ctx.remember(label_dataset, dataset).table
     row = (ctx.remember(_typical, problem) if start is None else start).copy()
     pairs = zip(dataset.features, row.tolist(), strict=True)
-    cells = [_spelt(feature, value, table) for feature, value in pairs]
+    cells = [_spelt(feature, value, source) for feature, value in pairs]
     blocks: list[Block] = []
     remarks: list[Block] = []
     shown = list(range(len(row)))
@@ -66,16 +66,8 @@ def row_form(
         if feature.categories is None:
             box, value = Entry(name, "", "", ""), typed.get(j, cells[j])
             if j in typed:
-                try:
-                    cells[j], row[j] = value, _number(dataset, j, value, table)
-                except DataError:
-                    row[j] = np.nan
-                    text = _(
-                        "{cell} is not a number such as 2.5, so {name} counts as missing.",
-                        cell=quoted(value),
-                        name=quoted(feature.name),
-                    )
-                    remarks.append(Paragraph(text, "warning"))
+                cells[j], (row[j], remark) = value, _read(dataset, j, value, source)
+                remarks.append(remark)
             return Control(box, value, title=shorten(feature.name, 40), on_change=storing(j, box))
         code = NO_CATEGORY if np.isnan(row[j]) else int(row[j])
         names = dict(enumerate(feature.categories))
@@ -94,7 +86,7 @@ def row_form(
 
     blocks.append(Row([field(j) for j in shown], key=f"row-form-{setting.name}", align="bottom"))
     frame = pd.DataFrame([cells], columns=list(dataset.names), dtype=object)
-    return RowForm([*blocks, *remarks], NewRows(frame, row[None]))
+    return RowForm([*blocks, *remarks], frame, row[None])
 
 
 def _typical(problem: Problem) -> Floats:
@@ -103,21 +95,24 @@ def _typical(problem: Problem) -> Floats:
     return np.array([value if value % 1 == 0 else float(f"{value:.6g}") for value in row.tolist()])
 
 
-def _spelt(feature: Feature, value: float, table: Table | None) -> str:
-    if np.isnan(value):
-        return ""
-    if feature.categories is not None:
-        return feature.categories[int(value)]
-    source = table.frame.get(feature.name) if table else None
-    if source is None or not holds_dates(source):
-        return label(value)
-    moment = EPOCH + np.timedelta64(round(value * 86_400), "s")
-    return str(moment).removesuffix("T00:00:00").replace("T", " ")
+def _spelt(feature: Feature, value: float, table: Table) -> str:
+    if feature.categories is None:
+        return spell_value(table, feature.name, value)
+    return "" if np.isnan(value) else feature.categories[int(value)]
 
 
-def _number(dataset: Dataset, column: int, cell: str, table: Table | None) -> float:
+def _read(dataset: Dataset, column: int, text: str, table: Table) -> tuple[float, Paragraph]:
+    """The number that `text` would be in the table's column, and a remark that says so."""
     feature = dataset.features[column]
-    if table and table.detected.decimal == "," and "," in cell:
-        cell = cell.replace(".", "").replace(",", ".")
-    frame = pd.DataFrame({feature.name: [cell.strip() or None]}, dtype="str")
-    return float(encode_rows(replace(dataset, features=(feature,)), frame)[0, 0])
+    missing = _("{name} counts as missing.", name=quoted(feature.name))
+    try:
+        value, understood = read_typed(table, feature.name, text)
+        if value is None:
+            return np.nan, Paragraph(missing, "small")
+        encoded = encode_rows(
+            replace(dataset, features=(feature,)), pd.DataFrame({feature.name: [value]})
+        )
+    except DataError as error:
+        return np.nan, Paragraph(sentences(str(error), missing), "warning")
+    remark = _("{name} is read as {value}.", name=quoted(feature.name), value=understood)
+    return float(encoded[0, 0]), Paragraph(remark, "small")

@@ -5,11 +5,13 @@ from itertools import dropwhile
 import pandas as pd
 
 from boundarylab.columns.values import label
+from boundarylab.errors import DataError
 from boundarylab.locale import _
 from boundarylab.locale.formats import fixed, quoted, shorten
 from boundarylab.models.model import Model
 from boundarylab.models.script import ROWS_FILE, SCRIPT_FILE, assemble, split_rows
-from boundarylab.tables import Table, write_csv
+from boundarylab.tables import Table, write_beside, write_csv
+from boundarylab.topics.data.views_files import reading_controls
 from boundarylab.views.blocks import (
     Blocks,
     Button,
@@ -22,14 +24,13 @@ from boundarylab.views.blocks import (
     Row,
     Stack,
     TextTable,
-    guarded,
     notes,
 )
 from boundarylab.views.context import Context
 from boundarylab.views.sidebar import discarding
 from engine.arrays import Progress
 
-from .predictions import NewRows, answers, beside, new_rows, tally
+from .predictions import NewRows, answers, new_rows, tally
 from .row_form import row_form
 from .settings import TYPED_CELLS
 
@@ -46,7 +47,7 @@ def takeaway(
     )
     predicting = [
         *_typed_row(model, table, ctx),
-        *guarded(_uploaded_rows(model, table, added, ctx), "error"),
+        *_uploaded_rows(model, table, added, ctx),
         Heading(_("Pictures")),
         Paragraph(
             _(
@@ -64,9 +65,9 @@ def _typed_row(model: Model, table: Table | None, ctx: Context) -> Blocks:
     yield from form.blocks
 
     def build() -> bytes:
-        return write_csv(beside(form.rows, answers(model, form.rows.X)))
+        return write_csv(pd.concat([form.cells, answers(model, form.X)], axis="columns"))
 
-    answer = Paragraph(model.answer(model.predict_proba(form.rows.X)[0]), "info")
+    answer = Paragraph(model.answer(model.predict_proba(form.X)[0]), "info")
     yield Row([answer, Download(_("This row (CSV)"), PREDICTIONS_FILE, build)])
 
 
@@ -84,17 +85,24 @@ def _uploaded_rows(
         return
     remove = Button(_("Remove these rows"), discarding(slot), quiet=True)
     yield Row([Paragraph(_("From {file}", file=quoted(file.name)), "small"), remove])
-    table = slot.waiting_overrides.read(file, ctx.get, ctx.runner, training)
-    rows = ctx.remember(new_rows, model.problem.dataset, table, training, added)
+    overrides = slot.waiting_overrides
+    try:
+        table = overrides.read(file, ctx.get, ctx.runner, training)
+        rows = ctx.remember(new_rows, model.problem.dataset, table, training, added)
+    except DataError as error:
+        yield Paragraph(str(error), "error")
+        yield from reading_controls(file, overrides, True, ctx)
+        return
     answered = ctx.remember(_answer, model, rows)
-
-    def build() -> bytes:
-        return write_csv(beside(rows, answered))
-
-    download = Download(_("Predictions (CSV)"), PREDICTIONS_FILE, build)
+    download = Download(
+        _("Predictions (CSV)"), PREDICTIONS_FILE, lambda: write_beside(rows.table, answered)
+    )
     yield Row([Paragraph(tally(answered), "info"), download])
-    yield _preview(rows.frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS], answered.iloc[:PREVIEW_ROWS])
+    yield _preview(
+        rows.table.frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS], answered.iloc[:PREVIEW_ROWS]
+    )
     yield notes(rows.notes)
+    yield from reading_controls(file, overrides, False, ctx)
 
 
 def _preview(given: pd.DataFrame, answered: pd.DataFrame) -> TextTable:

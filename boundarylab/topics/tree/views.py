@@ -96,7 +96,7 @@ def _row(model: DecisionTree, plane: Plane, data: Data, ctx: Context) -> Blocks:
         form = row_form(problem, data.table, settings.TYPED_CELLS, ctx, dataset.X[index])
         yield from form.blocks
         about = _("Your row, in {tree}.")
-        scene = ctx.remember(route_scene, model, plane, form.rows.X[0].tobytes(), None)
+        scene = ctx.remember(route_scene, model, plane, form.X[0].tobytes(), None)
     else:
         about = _("Row {row}, a training row, in {tree}.")
         if index in problem.test:
