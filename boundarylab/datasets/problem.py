@@ -88,10 +88,10 @@ class Problem:
 
     def folds(self, count: int = FOLDS) -> list["Problem"]:
         """The training rows divided again, to choose settings without touching the test rows."""
-        return [
-            replace(self, train=self.train[kept], test=self.train[held_out])
-            for kept, held_out in stratified_folds(self.y_train, count, self.seed)
-        ]
+        rows = np.unique(self.train)  # copies of a row stay together, or it would predict itself
+        folds = stratified_folds(self.dataset.y[rows], count, self.seed)
+        sides = (np.isin(self.train, rows[held_out]) for _kept, held_out in folds)
+        return [replace(self, train=self.train[~held], test=self.train[held]) for held in sides]
 
     @cached_property
     def notes(self) -> tuple[str, ...]:

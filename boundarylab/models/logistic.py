@@ -71,12 +71,18 @@ class Logistic(Model):
 
 
 def with_ridge(
-    problem: Problem, degree: int, ridge: float, progress: Progress | None = None
+    problem: Problem,
+    degree: int,
+    ridge: float,
+    progress: Progress | None = None,
+    weights: Floats | None = None,
 ) -> Logistic:
     """`ridge` is λ × rows, which is scikit-learn's 1 / C."""
     prepared, l2 = prepare(problem, degree), ridge / len(problem.train)
     X, y = prepared.X_train, problem.y_train
-    fit = fit_logistic(X, y, l2=l2, classes=problem.classes, progress=progress)
+    fit = fit_logistic(
+        X, y, l2=l2, sample_weight=weights, classes=problem.classes, progress=progress
+    )
     converged = fit.stop == "converged"
     return Logistic(problem, prepared.design, fit.coefficients, l2=l2, optimum=converged)
 
@@ -133,6 +139,7 @@ LEARNER = Learner(
     0,
     lambda problem: [DEGREE, RIDGE],
     with_ridge,
+    takes_weights=True,
     variants=(
         Learner("plain", N_("Logistic"), 0, lambda problem: [], tuned),
         Learner("polynomial", N_("Polynomial"), 2, _usual_degree, tuned),

@@ -133,6 +133,7 @@ class Learner:
     settings: Callable[[Problem], Sequence[Setting[Any]]]  # with defaults that suit the problem
     fit: Callable[..., Model]  # takes the problem, the settings' values and `progress`
     _: KW_ONLY
+    takes_weights: bool = False  # whether `fit` also takes `weights`, one a training row
     variants: "tuple[Learner, ...]" = ()  # stand in for it where models are compared
 
 

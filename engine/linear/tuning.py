@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from ..arrays import Floats, Ints, Progress
+from ..validation import cross_validate
 from .continuation import at_strength
 from .lbfgs import minimum, quickest_solver
 from .model import loss_and_errors
@@ -23,12 +24,14 @@ def best_ridge(
 
     Each split is (X, y, held-out X, held-out y), with standardised columns.
     """
-    paths = [
-        _held_out_losses(
+
+    def losses_of(split: tuple[Floats, Ints, Floats, Ints], _: Progress | None) -> Iterator[float]:
+        X, y, held_X, held_y = split
+        return _held_out_losses(
             Objective.of(X, y, l2=1, classes=classes), held_X, held_y, strengths, progress
         )
-        for X, y, held_X, held_y in splits
-    ]
+
+    paths = cross_validate(losses_of, splits)
     best, lowest = strengths[0], np.inf
     for strength, losses in zip(strengths, zip(*paths, strict=True), strict=True):
         if sum(losses) >= lowest:

@@ -1,5 +1,7 @@
 from urllib.parse import parse_qs, urlparse
 
+from playwright.sync_api import expect
+
 PICTURES = "(canvases) => canvases.map((canvas) => canvas.toDataURL())"
 
 
@@ -31,3 +33,18 @@ def test_every_panel_follows_the_drag_and_the_threshold_then_stays(lab):
     assert f"At {threshold} the model" in lab.text()
     lab.open(lab.page.url)
     assert f"At {threshold} the model" in lab.text()
+
+
+def test_the_button_goes_to_the_best_during_play(lab):
+    for link, label in (("/threshold", "threshold"), ("/regularization", "λ")):
+        lab.open(link)
+        button = lab.page.get_by_role("button", name=f"Go to the best {label}")
+        button.click()
+        lab.settle()
+        best = lab.frame()
+        lab.player().get_by_role("button", name="Play", exact=True).click()
+        expect(lab.player()).to_have_attribute("data-playing", "true")
+        expect(lab.player()).not_to_have_attribute("data-frame", str(best))
+        button.click()
+        expect(lab.player()).to_have_attribute("data-playing", "false")
+        expect(lab.player()).to_have_attribute("data-frame", str(best))

@@ -2,7 +2,10 @@
 
 import re
 
-from tests.driver import headline, open_page, scenes
+import numpy as np
+
+from tests.driver import headline, numbers, open_page, scenes
+from tests.pages.test_threshold import bar_texts
 
 
 def best_threshold(app):
@@ -37,7 +40,7 @@ def test_guessing_is_the_more_accurate_and_finds_nobody():
         app = app.set("prevalence", prevalence)
         (scene,) = scenes(app)
         accuracy, missed, alarms = (
-            [float(re.sub("[%,]", "", text)) for text in panel["marks"][1]["text"]]
+            np.delete(numbers(bar_texts(panel)), 2)  # all but the threshold for the costs
             for panel in scene["panels"][:3]
         )
         ill = missed[0]
@@ -48,6 +51,6 @@ def test_guessing_is_the_more_accurate_and_finds_nobody():
         assert len(missed[2:]) == 4
         assert max(missed[2:]) < ill / 2
         assert min(alarms[2:]) > alarms[1] + 100
-        assert scene["panels"][3]["rows"][3][0] == "Lowered threshold"
+        assert scene["panels"][4]["rows"][4][0] == "Balanced threshold"
         assert missed[2] <= max(missed[3:])
         assert alarms[2] < 1.2 * max(alarms[3:])

@@ -15,8 +15,8 @@ from boundarylab.datasets.builtin import GENERATED
 from boundarylab.datasets.problem import split
 from boundarylab.models.script import ROWS_FILE, split_rows
 from boundarylab.tables import write_csv
-from boundarylab.topics.threshold.model import ask
-from tests.driver import address, at_rest, headline, open_page, scenes, script, words
+from boundarylab.topics.threshold.evaluation import one_against_rest
+from tests.driver import address, at_rest, headline, numbers, open_page, scenes, script, words
 
 VIEWS = ("scores", "calibration", "imbalance", "resampling")
 
@@ -30,6 +30,10 @@ def expected(X, y, problem):
 def screening():
     dataset = GENERATED["screening"].dataset(2000, 0.3, 0, 0.05)
     return expected(dataset.X, dataset.y, split(dataset, 0.25, 0))
+
+
+def bar_texts(panel):
+    return [each.split(": ")[-1] for each in panel["alt"].split(". ", 1)[1].split(", ")]
 
 
 def uploaded(lines, link=""):
@@ -114,14 +118,14 @@ def test_resampling_counts_the_rows_and_shows_the_inflated_probabilities():
     titles = [panel["title"] for panel in scene["panels"]]
     assert titles[:2] == ["Oversampling adds 1,350 copies", "Undersampling drops 1,350 rows"]
     assert "1,425 / 75 = 19 times" in scene["caption"]
-    true, plain, *remedied = (float(text[:-1]) for text in scene["panels"][3]["marks"][1]["text"])
+    true, plain, *remedied = (float(text[:-1]) for text in bar_texts(scene["panels"][3]))
     assert (true, plain) == (5.0, round(100 * screening()[1].mean(), 1))
     assert min(remedied) > 4 * true
 
 
 def test_the_script_taken_away_makes_the_mistakes_shown(tmp_path, monkeypatch):
     app = open_page("threshold", "data=three&noise=1&class=1&degree=2&threshold=0.07&view=takeaway")
-    problem = ask(split(GENERATED["three"].dataset(200, 1.0, 0), 0.25, 0), 0).problem
+    problem = one_against_rest(split(GENERATED["three"].dataset(200, 1.0, 0), 0.25, 0), 0).problem
     monkeypatch.chdir(tmp_path)
     (tmp_path / ROWS_FILE).write_bytes(write_csv(split_rows(problem)))
     (tmp_path / "script.py").write_text(script(app), encoding="utf-8")
@@ -135,7 +139,7 @@ def test_the_script_taken_away_makes_the_mistakes_shown(tmp_path, monkeypatch):
 def test_too_few_positives_are_owned_up_to(view):
     app = open_page("threshold", f"prevalence=0.0001&rows=50000&view={view}")
     scene = scenes(app)[-1]
-    assert "Too few to judge: with only 1 “ill” test row" in at_rest(scene, scene["caption"])
+    assert "Too few to judge: with only 1 “ill” among" in at_rest(scene, scene["caption"])
 
 
 def test_the_true_share_is_stated_when_the_rows_cannot_hold_the_one_asked_for():
@@ -154,6 +158,8 @@ def test_the_true_share_is_stated_when_the_rows_cannot_hold_the_one_asked_for():
         "rows=20&prevalence=0.0001&test=5",
         "rows=20&prevalence=0.0001&test=50",
         "prevalence=0.5&threshold=0",
+        "model=tree&data=weather",
+        "model=forest&trees=10&rows=200",
     ],
 )
 def test_every_view_draws_awkward_data(link):
@@ -161,3 +167,16 @@ def test_every_view_draws_awkward_data(link):
         app = open_page("threshold", f"{link}&view={view}")
         assert len(scenes(app)) == 1 + (view != "scores")
         assert not any(word in json.dumps(scenes(app)) + words(app) for word in ("nan", "inf%"))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_remedy_called_cheapest_is_the_cheapest_by_the_costs_set(seed):
+    miss, alarm = np.random.default_rng(seed).choice([1, 5, 50], 2)
+    model = ("logistic", "tree", "forest")[seed % 3]
+    link = f"view=imbalance&rows=400&trees=10&seed={seed}&model={model}&miss={miss}&alarm={alarm}"
+    scene = scenes(open_page("threshold", link))[1]
+    missed, alarms, cost = (np.array(numbers(bar_texts(each))) for each in scene["panels"][1:4])
+    assert np.array_equal(cost, miss * missed + alarm * alarms)
+    names = [row[0] for row in scene["panels"][4]["rows"][1:]]
+    assert [f"“{name}”" in scene["caption"] for name in names] == list(cost == cost.min())
+    assert ("Class weights" in names) == (model == "logistic")

@@ -15,9 +15,10 @@ from boundarylab.datasets.dataset import Dataset, Feature
 from boundarylab.datasets.problem import split
 from boundarylab.errors import DataError
 from boundarylab.figures.plane import Plane
-from boundarylab.topics.threshold.model import ask, train
+from boundarylab.models import LEARNERS
+from boundarylab.topics.threshold.evaluation import evaluate, one_against_rest
 from boundarylab.topics.threshold.narration import share
-from boundarylab.topics.threshold.remedies import try_remedies
+from boundarylab.topics.threshold.remedies import all_remedies, rebalance
 from boundarylab.topics.threshold.sweep import outcomes
 from engine.prepare import oversample, undersample
 
@@ -32,7 +33,11 @@ def table(X, y, **more):
 
 
 def fitted(problem):
-    return train(ask(problem, 1), 1, 1.0)
+    return evaluate(one_against_rest(problem, 1), LEARNERS["logistic"], (1, 1.0))
+
+
+def try_remedies(result):
+    return all_remedies(result, rebalance(result), result.cheapest(10, 1))
 
 
 def reference(**options):
@@ -56,7 +61,7 @@ def test_recommended_thresholds_are_the_best_on_held_out_training_rows():
     cost = 10 * (~flagged @ y) + flagged @ (1 - y)
     assert cost[model.cheapest(10, 1)] == cost.min()
     balanced = [balanced_accuracy_score(y, each) for each in flagged]
-    lowered = try_remedies(model).moved.threshold
+    lowered = try_remedies(model)[3].threshold
     assert balanced[model.thresholds.tolist().index(lowered)] == pytest.approx(max(balanced))
 
 
@@ -66,26 +71,25 @@ def test_test_rows_have_no_say_in_any_model_or_threshold():
     X[problem.test], y[problem.test] = -3 * X[problem.test], 1 - y[problem.test]
     honest, spoilt = fitted(problem), fitted(replace(problem, dataset=table(X, y)))
     assert spoilt.cheapest(10, 1) == honest.cheapest(10, 1)
-    for one, other in zip(try_remedies(honest).each, try_remedies(spoilt).each, strict=True):
+    for one, other in zip(try_remedies(honest), try_remedies(spoilt), strict=True):
         assert one.threshold == other.threshold
-        assert np.array_equal(one.coefficients, other.coefficients)
+        assert not one.model or np.array_equal(one.model.coefficients, other.model.coefficients)
 
 
 def test_remedies_equal_scikit_learn_on_rows_really_copied_dropped_or_weighted():
     problem = screening(seed=3)
     remedies = try_remedies(fitted(problem))
-    scaler, y = StandardScaler().fit(problem.X_train), problem.y_train
-    X = scaler.transform(problem.X_train)
-    copied, kept = oversample(y, 3), undersample(y, 3)
-    for remedy, expected in (
-        (remedies.plain, reference().fit(X, y)),
-        (remedies.over, reference().fit(X[copied], y[copied])),
-        (remedies.under, reference().fit(X[kept], y[kept])),
-        (remedies.weighted, reference(class_weight="balanced").fit(X, y)),
+    X, y = problem.X_train, problem.y_train
+    for remedy, rows, weights in (
+        (remedies[1], slice(None), None),
+        (remedies[4], oversample(y, 3), None),
+        (remedies[5], undersample(y, 3), None),
+        (remedies[6], slice(None), "balanced"),
     ):
-        proba = expected.predict_proba(scaler.transform(problem.X_scored))[:, 1]
+        expected = make_pipeline(StandardScaler(), reference(class_weight=weights))
+        proba = expected.fit(X[rows], y[rows]).predict_proba(problem.X_scored)[:, 1]
         assert remedy.proba == pytest.approx(proba, abs=1e-6)
-    assert (remedies.guess.counts.fn, remedies.guess.counts.fp) == (25, 0)
+    assert (remedies[0].counts.fn, remedies[0].counts.fp) == (25, 0)
 
 
 def test_oversampled_pure_noise_scores_no_better_than_chance():
@@ -94,7 +98,7 @@ def test_oversampled_pure_noise_scores_no_better_than_chance():
         X = np.random.default_rng(seed).standard_normal((400, 120))
         y = (np.arange(400) < 40).astype(np.intp)
         remedies = try_remedies(fitted(split(table(X, y), 0.25, seed)))
-        ours.append([balanced_accuracy(remedy) for remedy in remedies.each])
+        ours.append([balanced_accuracy(remedy) for remedy in remedies])
         copied = oversample(y, seed)
         copied_first = fitted(split(table(X[copied], y[copied]), 0.25, seed))
         leaky.append(copied_first.counts.accuracy.value[copied_first.half])
@@ -111,7 +115,9 @@ def test_the_map_and_the_curves_agree_with_the_counts_in_every_frame():
     tint, dots, rings = ground.marks
     assert np.array_equal((rings.opacity > 0).sum(axis=1), counts.fn + counts.fp)
     left, right, bottom, top = tint.extent
-    surface = RegularGridInterpolator(([bottom, top], [left, right]), tint.layers[0])
+    surface = RegularGridInterpolator(
+        (np.linspace(bottom, top, 97), np.linspace(left, right, 97)), tint.layers[0]
+    )
     beyond_boundary = surface((dots.y, dots.x)) >= tint.levels
     assert np.array_equal(beyond_boundary.sum(axis=1), counts.tp + counts.fp)
 
@@ -127,17 +133,25 @@ def test_the_map_and_the_curves_agree_with_the_counts_in_every_frame():
         assert visited <= set(zip(*curve, strict=True))
 
 
+def test_copies_of_a_row_stay_on_one_side_of_every_fold():
+    problem = screening()
+    copied = replace(problem, train=problem.train[oversample(problem.y_train)])
+    for fold in copied.folds():
+        assert not set(fold.train) & set(fold.test)
+        assert len(fold.train) + len(fold.test) == len(copied.train)
+
+
 def test_a_lone_positive_gets_no_recommended_threshold():
     X = np.arange(30.0)[:, None]
     model = fitted(split(table(X, (X[:, 0] == 20).astype(np.intp)), 0.25, 0))
     assert model.cheapest(10, 1) is None
-    assert len(try_remedies(model).each) == 5
+    assert len(try_remedies(model)) == 5
 
 
 def test_a_class_found_only_in_the_test_file_is_refused_by_name():
     y = np.array([0, 0, 0, 1])
     with pytest.raises(DataError, match="must include “yes”"):
-        ask(split(table(np.eye(4), y, is_test=y == 1), 0, 0), 1)
+        one_against_rest(split(table(np.eye(4), y, is_test=y == 1), 0, 0), 1)
 
 
 @pytest.mark.parametrize(

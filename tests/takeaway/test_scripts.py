@@ -20,7 +20,7 @@ from boundarylab.models.tree import DecisionTree
 from boundarylab.tables import write_csv
 from boundarylab.topics.takeaway import views
 from boundarylab.topics.takeaway.views import write_script
-from boundarylab.topics.threshold.model import ask
+from boundarylab.topics.threshold.evaluation import one_against_rest
 from engine import fit_logistic, grow_forest, grow_tree, prune_pessimistic, pruning_path
 from engine.prepare import SCALINGS
 from engine.trees import tree_after
@@ -114,7 +114,7 @@ def test_scikit_learn_reaches_the_same_optimum(run, code, settings):
 
 
 def test_a_threshold_for_one_class_against_the_rest(run, capsys):
-    problem = ask(problem_of("iris"), 1).problem
+    problem = one_against_rest(problem_of("iris"), 1).problem
     plain = optimum(problem)
     model = Thresholded(problem, plain, 0.2)
     found = run(model)

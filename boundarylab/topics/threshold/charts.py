@@ -8,12 +8,13 @@ from boundarylab.figures import axes
 from boundarylab.figures.marks import Boxes, Line, Mark, Points, Segments, Text
 from boundarylab.figures.palette import ACCENT, BAD, INK, MUTED, TEAL, TEST, TRAINING
 from boundarylab.figures.scene import Chart, Key
-from boundarylab.locale.formats import counted, fixed, number, shorten
+from boundarylab.locale import _, quantities
+from boundarylab.locale.formats import fixed, shorten
 from engine.arrays import Floats
 from engine.decisions import logit
 from engine.metrics import Curve, precision_recall_curve, roc_curve
 
-from .model import Costs, Model
+from .evaluation import Costs, Evaluation
 from .narration import cut
 
 BINS = 44
@@ -23,14 +24,14 @@ DIAMOND = 3
 SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-def odds_limits(model: Model) -> axes.Range:
+def odds_limits(result: Evaluation) -> axes.Range:
     """Whole log-odds, a little past the finest thresholds."""
-    low, high = logit(model.thresholds[[1, -2]])
+    low, high = logit(result.thresholds[[1, -2]])
     return float(np.floor(low - 0.5)), float(np.ceil(high + 0.5))
 
 
-def _histogram_limits(model: Model, scores: Floats) -> axes.Range:
-    low, high = odds_limits(model)
+def _histogram_limits(result: Evaluation, scores: Floats) -> axes.Range:
+    low, high = odds_limits(result)
     reach = FURTHEST_SCORE + max(0, -low - 8)
     first, last = np.quantile(scores.clip(-reach, FURTHEST_SCORE), [0.01, 0.99]) / 2
     return min(low, 2 * float(np.floor(first))), max(high, 2 * float(np.ceil(last)))
@@ -56,19 +57,19 @@ def _tick_label(p: float) -> str:
     return f"{'1−' * (p > 0.5)}10⁻{power}"
 
 
-def histograms(model: Model, **panel: Any) -> Chart:
+def histograms(result: Evaluation, **panel: Any) -> Chart:
     """Positives stand on the line and negatives hang from it, so the cut makes four quarters."""
-    problem, counts = model.problem, model.counts
-    scores = logit(model.proba)
-    low, high = limits = _histogram_limits(model, scores)
+    problem, counts = result.problem, result.counts
+    scores = logit(result.proba)
+    low, high = limits = _histogram_limits(result, scores)
     edges = np.linspace(low, high, BINS + 1)
     scores = scores.clip(low, high)
-    at = logit(model.thresholds).clip(low, high)[:, None]
+    at = logit(result.thresholds).clip(low, high)[:, None]
     marks: list[Mark] = [
         Boxes(low, 0, at, np.inf, color=BAD, fill=0.09),
         Boxes(at, 0, high, -np.inf, color=BAD, fill=0.09),
     ]
-    for code, (side, color) in enumerate(zip((-1, 1), model.question.colors, strict=True)):
+    for code, (side, color) in enumerate(zip((-1, 1), result.binary.colors, strict=True)):
         rows = np.histogram(scores[problem.y_scored == code], edges)[0]
         heights = side * rows / max(rows.max(), 1)
         marks.append(Boxes(edges[:-1] + 0.02, 0, edges[1:] - 0.02, heights, color=color, fill=0.85))
@@ -76,52 +77,49 @@ def histograms(model: Model, **panel: Any) -> Chart:
         Segments(low, 0, high, 0, color=MUTED, width=1),
         Segments(at, -np.inf, at, np.inf, width=2),
     ]
-    for words, tally, side, color in (
-        ("missed", counts.fn, 1, BAD),
-        ("cleared", counts.tn, -1, INK),
+    for words, tally, x, y, color in (
+        (_("missed: {count}"), counts.fn, low, 1.2, BAD),
+        (_("cleared: {count}"), counts.tn, low, -1.2, INK),
+        (_("found: {count}"), counts.tp, high, 1.2, INK),
+        (_("false alarms: {count}"), counts.fp, high, -1.2, BAD),
     ):
-        texts = [[f"{words}: {each:,}"] for each in tally.tolist()]
-        marks.append(Text(low, 1.2 * side, texts, color=color, align="left", dx=5, bold=True))
-    for words, tally, side, color in (
-        ("found", counts.tp, 1, INK),
-        ("false alarms", counts.fp, -1, BAD),
-    ):
-        texts = [[f"{words}: {each:,}"] for each in tally.tolist()]
-        marks.append(Text(high, 1.2 * side, texts, color=color, align="right", dx=-5, bold=True))
+        texts = [[words.format(count=f"{each:,}")] for each in tally.tolist()]
+        anchor: dict[str, Any] = (
+            {"align": "left", "dx": 5} if x == low else {"align": "right", "dx": -5}
+        )
+        marks.append(Text(x, y, texts, color=color, bold=True, **anchor))
     names = [shorten(name, 10) for name in problem.dataset.classes]
     figure = axes.figure(
-        odds_axis(f"P({shorten(problem.dataset.classes[1], 14)}), spaced by log-odds", limits, 9),
+        odds_axis(
+            _("P({name}), spaced by log-odds", name=shorten(problem.dataset.classes[1], 14)),
+            limits,
+            9,
+        ),
         axes.axis(
             "", (-1.4, 1.4), grid=False, tickvals=[-0.6, 0.6], ticktext=names, automargin=True
         ),
     )
-    alt = "A histogram of each class's probabilities. Rows right of the threshold are flagged."
-    return Chart(
-        "Histograms, each class to its own height",
-        figure,
-        marks,
-        alt,
-        **panel,
-    )
+    alt = _("A histogram of each class's probabilities. Rows right of the threshold are flagged.")
+    return Chart(_("Histogram of each class (scaled separately)"), figure, marks, alt, **panel)
 
 
-def roc_chart(model: Model, **panel: Any) -> Chart:
-    counts, curve = model.counts, roc_curve(model.problem.y_scored, model.proba)
+def roc_chart(result: Evaluation, **panel: Any) -> Chart:
+    counts, curve = result.counts, roc_curve(result.problem.y_scored, result.proba)
     marks: list[Mark] = [Segments(0, 0, 1, 1, color=MUTED, width=1, dashed=True)]
     if curve:
         here = counts.false_positive_rate.value, counts.recall.value
         marks += _curve_marks(curve.x, curve.y, *here)
-    return _unit_chart("ROC", curve, "false positive rate", "recall", marks, **panel)
+    return _unit_chart(_("ROC"), curve, _("false positive rate"), _("recall"), marks, **panel)
 
 
-def precision_chart(model: Model, **panel: Any) -> Chart:
-    y, counts = model.problem.y_scored, model.counts
-    curve, chance = precision_recall_curve(y, model.proba), float(y.mean())
+def precision_chart(result: Evaluation, **panel: Any) -> Chart:
+    y, counts = result.problem.y_scored, result.counts
+    curve, chance = precision_recall_curve(y, result.proba), float(y.mean())
     marks: list[Mark] = [Segments(0, chance, 1, chance, color=MUTED, width=1, dashed=True)]
     if curve:
         steps = np.repeat(curve.x, 2)[1:-1], np.repeat(curve.y[1:], 2)
         marks += _curve_marks(*steps, counts.recall.value, counts.precision.value)
-    return _unit_chart("Precision-recall", curve, "recall", "precision", marks, **panel)
+    return _unit_chart(_("Precision-recall"), curve, _("recall"), _("precision"), marks, **panel)
 
 
 def _curve_marks(x: Floats, y: Floats, here_x: Floats, here_y: Floats) -> list[Mark]:
@@ -140,39 +138,41 @@ def _unit_chart(
 ) -> Chart:
     x, y = (axes.axis(title, (-0.05, 1.06), tickvals=[0, 0.5, 1]) for title in (across, up))
     if curve is None:
-        marks = [Text(0.5, 0.5, "needs both classes", color=MUTED)]
-    title = f"{name}: area {fixed(curve.area)}" if curve else name
-    alt = f"{title}. The curve of {up} against {across}; guessing gives the dashed line."
+        marks = [Text(0.5, 0.5, _("needs both classes"), color=MUTED)]
+    title = _("{name}: area {area}", name=name, area=fixed(curve.area)) if curve else name
+    alt = _("{title}. Guessing gives the dashed line.", title=title)
     return Chart(title, axes.figure(x, y), marks, alt, **panel)
 
 
-def cost_chart(model: Model, costs: Costs, **panel: Any) -> Chart:
+def cost_chart(result: Evaluation, costs: Costs, **panel: Any) -> Chart:
     """The cross-validated cost is scaled to the number of scored rows, so the curves compare."""
-    problem, limits, rows = model.problem, odds_limits(model), len(model.problem.scored)
-    along = logit(model.thresholds).clip(*limits)
-    judged = model.counts.cost(costs.miss, costs.alarm)
+    problem, limits, rows = result.problem, odds_limits(result), len(result.problem.scored)
+    along = logit(result.thresholds).clip(*limits)
+    scored = result.counts.cost(costs.miss, costs.alarm)
     marks: list[Mark] = [Segments(along[:, None], -np.inf, along[:, None], np.inf, width=1)]
-    legend = [Key(problem.judged_on, TEST)]
-    lowest = float(judged.min())
+    legend = [Key(problem.scored_rows, TEST)]
+    lowest = float(scored.min())
     best: list[Mark] = []
-    if model.validated and costs.best is not None:
-        validated = model.validated.cost(costs.miss, costs.alarm) * rows / len(problem.train)
+    if result.validated and costs.best is not None:
+        validated = result.validated.cost(costs.miss, costs.alarm) * rows / len(problem.train)
         marks.append(Line(along, validated, color=TRAINING, width=1.5))
         best = [
             Points(along[costs.best], validated[costs.best], color=TEAL, shape=DIAMOND, size=11)
         ]
-        legend.insert(0, Key("cross-validated", TRAINING))
-        legend.append(Key(f"best: {cut(model.thresholds[costs.best])}", TEAL, DIAMOND))
+        legend.insert(0, Key(_("cross-validated"), TRAINING))
+        legend.append(
+            Key(_("best: {threshold}", threshold=cut(result.thresholds[costs.best])), TEAL, DIAMOND)
+        )
         lowest = max(lowest, validated[costs.best])
-    here = Points(along[:, None], judged[:, None], size=9)
-    marks += [Line(along, judged, color=TEST), *best, here]
+    here = Points(along[:, None], scored[:, None], size=9)
+    marks += [Line(along, scored, color=TEST), *best, here]
     # Flagging every row or none needs no model, so costs far above that are left off the chart.
     share = float(problem.y_train.mean())
     blind = rows * min(costs.miss * share, costs.alarm * (1 - share))
-    highest = axes.round_up(1.15 * max(lowest, blind, min(judged[model.half], 5 * blind)))
+    highest = axes.round_up(1.15 * max(lowest, blind, min(scored[result.half], 5 * blind)))
     figure = axes.figure(
-        odds_axis("threshold", limits, 4),
-        axes.axis(f"per {counted(rows, 'row')}", (-0.04 * highest, highest)),
+        odds_axis(_("threshold"), limits, 4),
+        axes.axis(_("per {rows}", rows=quantities.rows(rows)), (-0.04 * highest, highest)),
     )
-    alt = f"Cost by threshold, at {number(costs.miss)} a miss and {number(costs.alarm)} an alarm."
-    return Chart("Cost", figure, marks, alt, legend=legend, **panel)
+    alt = _("The cost of the mistakes at each threshold.")
+    return Chart(_("Cost"), figure, marks, alt, legend=legend, **panel)

@@ -1,4 +1,4 @@
-"""Maps of one side of the split: the rows that are judged, or the rows that are learnt from."""
+"""Maps of one side of the split: the rows that are scored, or the rows that are learnt from."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -6,26 +6,31 @@ from typing import Any
 
 import numpy as np
 
-from boundarylab.figures import linear, maps
-from boundarylab.figures.marks import RING, Points
+from boundarylab.figures import maps
+from boundarylab.figures.marks import RING, Points, Regions
 from boundarylab.figures.palette import BAD, CIRCLE, class_shape
 from boundarylab.figures.plane import MOST_DRAWN, Plane
 from boundarylab.figures.scene import Chart, Key
+from boundarylab.locale import _
+from boundarylab.locale.formats import sentences
+from boundarylab.models.model import Model
 from engine.arrays import Ints
 from engine.decisions import logit
+from engine.metrics.scores import EPSILON
 from engine.prepare import thinned_rows
 
-from .model import Model, Question
+from .evaluation import BinaryProblem, Evaluation
 
 BOLD_RINGS = 30
-SCORE_LIMIT = 1e4  # stands in for the infinite scores of thresholds 0 and 1
+CERTAIN = -np.log(EPSILON)  # the log-odds at which a map's probabilities are clipped
+TIE = 1e-5  # in log-odds; a probability equal to the threshold is flagged
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class PartPlane(Plane):
     """Draws only rows out of `among`, in the colours that their classes have on other pages."""
 
-    question: Question
+    binary: BinaryProblem
     among: Ints
 
     @cached_property
@@ -38,23 +43,21 @@ class PartPlane(Plane):
         return self.describe(len(self.rows))
 
     def describe(self, drawn: int) -> str:
-        parts = [self.meaning]
-        if drawn < len(self.among):
-            parts.append(f"{drawn:,} of {len(self.among):,} rows are drawn.")
-        return " ".join(parts).strip()
+        thinned = _("{drawn} of {count} rows are drawn.", drawn=drawn, count=len(self.among))
+        return sentences(self.meaning, thinned if drawn < len(self.among) else "")
 
     @property
     def colors(self) -> Ints:
-        return np.array(self.question.colors)
+        return np.array(self.binary.colors)
 
     @property
     def shapes(self) -> Ints:
-        shapes = class_shape(self.question.colors)
-        return np.array([CIRCLE, shapes[1]]) if self.question.against_rest else shapes
+        shapes = class_shape(self.binary.colors)
+        return np.array([CIRCLE, shapes[1]]) if self.binary.against_rest else shapes
 
     @property
     def keys(self) -> list[Key]:
-        styles = zip(self.problem.dataset.classes, self.question.colors, self.shapes, strict=True)
+        styles = zip(self.problem.dataset.classes, self.binary.colors, self.shapes, strict=True)
         hollow = int(self.is_test.any())
         return [Key(name, color, int(shape), hollow) for name, color, shape in styles]
 
@@ -69,25 +72,27 @@ class PartPlane(Plane):
         return replace(super().mistakes(predicted), opacity=wrong * (BOLD_RINGS / crowd) ** 0.6)
 
 
-def part_of(plane: Plane, question: Question, among: Ints) -> PartPlane:
-    return PartPlane(
-        question.problem, plane.columns, plane.is_slice, question=question, among=among
-    )
+def part_of(plane: Plane, binary: BinaryProblem, among: Ints) -> PartPlane:
+    return PartPlane(binary.problem, plane.columns, plane.is_slice, binary=binary, among=among)
 
 
-def flagged_map(model: Model, whole: Plane, **panel: Any) -> Chart:
-    """The rows that the other panels count, and the ground that each threshold flags."""
-    problem = model.problem
-    plane = part_of(whole, model.question, problem.scored)
-    layer = linear.score_layers(plane, model.prepared.design, model.fit.coefficients)
-    cuts = logit(model.thresholds).clip(-SCORE_LIMIT, SCORE_LIMIT)
-    tint = replace(maps.score_regions(plane, layer), levels=cuts[:, None], glide=False)
-    proba = model.proba[np.searchsorted(problem.scored, plane.rows)]
-    flagged = (proba >= model.thresholds[:, None]).astype(np.intp)
-    return plane.chart(
-        f"Boundary and {problem.judged_on} rows",
-        maps.regions(plane, flagged, lambda: [tint]),
+def log_odds_regions(plane: Plane, model: Model) -> Regions:
+    return maps.score_regions(plane, np.diff(model.log_probabilities(plane), axis=0))
+
+
+def flagged_map(result: Evaluation, whole: Plane, **panel: Any) -> Chart:
+    """The rows that the other panels count, and the region that each threshold flags."""
+    problem = result.problem
+    plane = part_of(whole, result.binary, problem.scored)
+    levels = logit(result.thresholds[:, None]).clip(-CERTAIN, CERTAIN) - TIE
+    proba = result.proba[np.searchsorted(problem.scored, plane.rows)]
+    flagged = (proba >= result.thresholds[:, None]).astype(np.intp)
+    tint = maps.regions(
+        plane,
         flagged,
-        legend=[*plane.keys, Key("wrong", BAD, CIRCLE, RING)],
-        **panel,
+        lambda: [replace(log_odds_regions(plane, result.model), levels=levels, glide=False)],
+    )
+    legend = [*plane.keys, Key(_("wrong"), BAD, CIRCLE, RING)]
+    return plane.chart(
+        _("Boundary and {rows}", rows=problem.scored_rows), tint, flagged, legend=legend, **panel
     )

@@ -6,21 +6,23 @@ import numpy as np
 
 from boundarylab.datasets.problem import Problem
 from boundarylab.figures.scene import Score
-from boundarylab.locale.formats import counted, number, percent, quoted, shorten
+from boundarylab.locale import N_, _, ngettext, quantities
+from boundarylab.locale.formats import number, percent, quoted, sentences, shorten
+from boundarylab.models.logistic import Logistic
 from engine.decisions import wilson_interval
 from engine.metrics import Counts, Rate
 
-from .model import Costs, Model
+from .evaluation import Costs, Evaluation
 
-ENOUGH_TO_JUDGE = 10  # rows of each class
+ENOUGH_ROWS = 10  # rows of each class
 
 # Each rate's formula, and the question that it answers.
 RATES = {
-    "recall": ("{tp} / ({tp} + {fn})", "Of the positive rows, how many were found?"),
-    "precision": ("{tp} / ({tp} + {fp})", "Of the flagged rows, how many are positive?"),
-    "specificity": ("{tn} / ({tn} + {fp})", "Of the negative rows, how many were cleared?"),
-    "F1": ("2·{tp} / (2·{tp} + {fp} + {fn})", "The harmonic mean of precision and recall."),
-    "accuracy": ("({tp} + {tn}) / {rows}", "Of all rows, how many were right?"),
+    N_("recall"): ("{tp} / ({tp} + {fn})", N_("Of the positive rows, how many were found?")),
+    N_("precision"): ("{tp} / ({tp} + {fp})", N_("Of the flagged rows, how many are positive?")),
+    N_("specificity"): ("{tn} / ({tn} + {fp})", N_("Of the negative rows, how many were cleared?")),
+    N_("F1"): ("2·{tp} / (2·{tp} + {fp} + {fn})", N_("The harmonic mean of precision and recall.")),
+    N_("accuracy"): ("({tp} + {tn}) / {rows}", N_("Of all rows, how many were right?")),
 }
 
 
@@ -54,49 +56,62 @@ def cells(counts: Counts) -> list[dict[str, str]]:
     ]
 
 
-def headline(model: Model) -> list[Score]:
-    problem, numbers = model.problem, cells(model.counts)
+def headline(result: Evaluation) -> list[Score]:
+    problem, numbers = result.problem, cells(result.counts)
     majority = shorten(problem.dataset.classes[problem.majority], 12)
     scores = []
-    for name, (formula, _) in RATES.items():
-        values = [share(each) for each in rate_named(model.counts, name).value.tolist()]
+    for name, (formula, _meaning) in RATES.items():
+        values = [share(each) for each in rate_named(result.counts, name).value.tolist()]
         if name == "accuracy":
-            baseline = f"always “{majority}”: {share(problem.baseline)}"
-            scores.append(Score(f"{problem.judged_on} accuracy", values, baseline))
+            baseline = _("always “{name}”: {share}", name=majority, share=share(problem.baseline))
+            scores.append(Score(problem.accuracy_label, values, baseline))
         else:
-            scores.append(Score(name, values, [formula.format_map(each) for each in numbers]))
+            scores.append(Score(_(name), values, [formula.format_map(each) for each in numbers]))
     return scores
 
 
-def captions(model: Model, costs: Costs) -> list[str]:
-    problem, counts = model.problem, model.counts
-    positives = f"{counts.tp[0]:,} {quoted(problem.dataset.classes[1])} {problem.judged_on}"
-    positives += " row" if counts.tp[0] == 1 else " rows"
-    closing = f"{advice(model, costs)} {too_few(problem)}".strip()
+def captions(result: Evaluation, costs: Costs) -> list[str]:
+    problem, counts = result.problem, result.counts
+    closing = sentences(advice(result, costs), too_few(problem))
     results = zip(
-        model.thresholds.tolist(),
+        result.thresholds.tolist(),
         counts.fn.tolist(),
         counts.fp.tolist(),
         counts.cost(costs.miss, costs.alarm).tolist(),
         strict=True,
     )
     return [
-        f"At {cut(threshold)} the model misses {missed:,} of {positives} and raises "
-        f"{counted(alarms, 'false alarm')}, which costs {amount(cost)}. {closing}"
+        sentences(
+            ngettext(
+                "At {threshold} the model misses {missed} of {positives} {name} and raises {count} "
+                "false alarm, which costs {cost}.",
+                "At {threshold} the model misses {missed} of {positives} {name} and raises {count} "
+                "false alarms, which costs {cost}.",
+                alarms,
+                threshold=cut(threshold),
+                missed=missed,
+                positives=counts.tp[0],
+                name=quoted(problem.dataset.classes[1]),
+                cost=amount(cost),
+            ),
+            closing,
+        )
         for threshold, missed, alarms, cost in results
     ]
 
 
-def advice(model: Model, costs: Costs) -> str:
+def advice(result: Evaluation, costs: Costs) -> str:
     if costs.best is None:
-        return "The training rows are too few to choose a threshold by cross-validation."
-    cost = model.counts.cost(costs.miss, costs.alarm)[costs.best]
-    rarest = int(np.bincount(model.problem.y_train).min())
-    doubt = f", from only {rarest} of one class" if rarest < ENOUGH_TO_JUDGE else ""
-    return (
-        f"Cross-validation on the training rows picks {cut(model.thresholds[costs.best])}{doubt}, "
-        f"which costs {amount(cost)} here."
+        return _("The training rows are too few to choose a threshold by cross-validation.")
+    cost = result.counts.cost(costs.miss, costs.alarm)[costs.best]
+    rarest = int(np.bincount(result.problem.y_train).min())
+    text = _(
+        "Cross-validation on the training rows picks {threshold}, which costs {cost} here.",
+        threshold=cut(result.thresholds[costs.best]),
+        cost=amount(cost),
     )
+    doubt = _("That rests on only {rows} of one class.", rows=quantities.rows(rarest))
+    return sentences(text, doubt if rarest < ENOUGH_ROWS else "")
 
 
 def too_few(problem: Problem) -> str:
@@ -104,35 +119,51 @@ def too_few(problem: Problem) -> str:
     sizes = np.bincount(problem.y_scored, minlength=2)
     code = int(sizes[1] <= sizes[0])
     name, rows = quoted(problem.dataset.classes[code]), int(sizes[code])
-    if rows >= ENOUGH_TO_JUDGE:
+    if rows >= ENOUGH_ROWS:
         return ""
     if not rows:
-        return f"No {problem.judged_on} row is {name}, so that side cannot be judged."
-    return (
-        f"Too few to judge: with only {counted(rows, f'{name} {problem.judged_on} row')}, one "
-        f"moves {'recall' if code else 'specificity'} by {100 / rows:.0f} points."
+        return _(
+            "{name} is absent from {rows}, so that side cannot be judged.",
+            name=name,
+            rows=problem.scored_rows,
+        )
+    return _(
+        "Too few to judge: with only {count} {name} among {rows}, one row moves that class's "
+        "recall by {points} points.",
+        count=rows,
+        name=name,
+        rows=problem.scored_rows,
+        points=round(100 / rows),
     )
 
 
-def method(model: Model) -> str:
-    problem = model.problem
-    positives, rows = int(problem.dataset.y.sum()), len(problem.dataset.y)
-    penalty = f"an L2 penalty of λ = {number(model.ridge)} / {len(problem.train):,} rows"
-    rarity = f"1 in {rows / positives:,.0f}" if rows >= 20 * positives else share(positives / rows)
-    parts = [
-        f"{positives:,} of {rows:,} rows are {quoted(problem.dataset.classes[1])}: {rarity}.",
-        "All the other classes count as negative." * model.question.against_rest,
-        f"The model is logistic regression on standardised features, with "
-        f"{penalty if model.ridge else 'no penalty'}.",
-        "A probability equal to the threshold is flagged.",
-    ]
-    if model.fit.stop == "separated":
-        parts.append("The classes are separated, so the probabilities are too sure: add a penalty.")
-    return " ".join(filter(None, parts))
+def method(result: Evaluation) -> str:
+    dataset, model = result.problem.dataset, result.model
+    positives, rows = int(dataset.y.sum()), len(dataset.y)
+    rarity = (
+        _("1 in {count}", count=round(rows / positives))
+        if rows >= 20 * positives
+        else share(positives / rows)
+    )
+    is_unbounded = isinstance(model, Logistic) and not (model.optimum or model.l2)
+    return sentences(
+        _(
+            "{count} of {rows} rows are {name}: {share}.",
+            count=positives,
+            rows=rows,
+            name=quoted(dataset.classes[1]),
+            share=rarity,
+        ),
+        _("All the other classes count as negative.") * result.binary.against_rest,
+        _("The model is {model} ({tuning}).", model=model.description, tuning=model.tuning),
+        _("A probability equal to the threshold is flagged."),
+        _("The fit has not converged, as when the classes are separated: add a penalty.")
+        * is_unbounded,
+    )
 
 
-def rate_rows(model: Model, frame: int) -> tuple[list[str], list[list[str]]]:
-    problem, counts = model.problem, model.counts
+def rate_rows(result: Evaluation, frame: int) -> tuple[list[str], list[list[str]]]:
+    problem, counts = result.problem, result.counts
     positives, negatives = counts.tp[:1], counts.fp[:1]
     flags = problem.majority  # always guessing flags every row or none
     guess = Counts(
@@ -148,39 +179,51 @@ def rate_rows(model: Model, frame: int) -> tuple[list[str], list[list[str]]]:
         rate, plausible = rate_named(counts, name), ""
         if rate.defined[frame] and name != "F1":  # F1 is not a share of independent rows
             ends = wilson_interval(rate.numerator[frame], rate.denominator[frame])
-            plausible = " to ".join(share(round(float(end), 9)) for end in ends)
+            low, high = (share(round(float(end), 9)) for end in ends)
+            plausible = _("{low} to {high}", low=low, high=high)
         worked = f"{formula.format_map(symbols)} = {formula.format_map(numbers)}"
         baseline = share(rate_named(guess, name).value[0])
         # On a phone the table then scrolls sideways, instead of wrapping word by word.
-        unbroken = (each.replace(" ", "\N{NO-BREAK SPACE}") for each in (worked, meaning))
-        rows.append([name, share(rate.value[frame]), plausible, baseline, *unbroken])
-    always = f"always “{shorten(problem.dataset.classes[flags], 12)}”"
-    return ["", "model", "95% interval", always, "arithmetic", "meaning"], rows
+        unbroken = (each.replace(" ", "\N{NO-BREAK SPACE}") for each in (worked, _(meaning)))
+        rows.append([_(name), share(rate.value[frame]), plausible, baseline, *unbroken])
+    always = _("always “{name}”", name=shorten(problem.dataset.classes[flags], 12))
+    return ["", _("model"), _("95% interval"), always, _("arithmetic"), _("meaning")], rows
 
 
-def cost_rows(model: Model, costs: Costs, frame: int) -> tuple[list[str], list[list[str]]]:
-    counts, rows = model.counts, []
-    for name, at in (("as shown", frame), ("the usual", model.half), ("the best", costs.best)):
+def cost_rows(result: Evaluation, costs: Costs, frame: int) -> tuple[list[str], list[list[str]]]:
+    counts, rows = result.counts, []
+    for name, at in (
+        (_("as shown"), frame),
+        (_("the usual"), result.half),
+        (_("the best"), costs.best),
+    ):
         if at is not None:
             worked = (
                 f"{amount(costs.miss)} × {counts.fn[at]:,} + "
                 f"{amount(costs.alarm)} × {counts.fp[at]:,} = "
                 f"{amount(counts.cost(costs.miss, costs.alarm)[at])}"
             )
-            rows.append([name, cut(model.thresholds[at]), worked])
-    return ["", "threshold", "miss × FN + false alarm × FP"], rows
+            rows.append([name, cut(result.thresholds[at]), worked])
+    return ["", _("threshold"), _("miss × FN + false alarm × FP")], rows
 
 
-def theory(model: Model, costs: Costs) -> str:
+def theory(result: Evaluation, costs: Costs) -> str:
     alarm, miss = amount(costs.alarm), amount(costs.miss)
     ideal = number(costs.alarm / (costs.alarm + costs.miss), 3)
-    chosen = (
-        f"“The best” is the threshold of least cost over {model.held_out.folds} folds of the "
-        "training rows, so it need not be the cheapest on the test rows. "
-        if model.held_out
-        else ""
-    )
-    return (
-        f"{chosen}With perfectly calibrated probabilities the best would be "
-        f"false alarm / (false alarm + miss) = {alarm} / ({alarm} + {miss}) = {ideal}."
+    held = result.held_out
+    return sentences(
+        _(
+            "“The best” has the least cost over {count} folds of the training rows, so it need not "
+            "be the cheapest on the rows scored here.",
+            count=held.folds,
+        )
+        if held
+        else "",
+        _(
+            "With perfectly calibrated probabilities the best would be false alarm / (false alarm "
+            "+ miss) = {alarm} / ({alarm} + {miss}) = {ideal}.",
+            alarm=alarm,
+            miss=miss,
+            ideal=ideal,
+        ),
     )

@@ -1,80 +1,80 @@
-"""Six answers to a rare class. Each learns from the training rows alone."""
+"""Answers to a rare class. Each learns from the training rows alone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from boundarylab.locale import _
 from boundarylab.locale.formats import shorten
+from boundarylab.models.model import Model
 from engine.arrays import Floats, Progress, stage
-from engine.linear import LogisticModel
 from engine.metrics import Counts, counts_at, roc_curve
 from engine.prepare import balanced_weights, oversample, undersample
 
-from .model import Model, fit_rows
-
-CERTAIN_SCORE = 1000.0
+from .evaluation import Evaluation
 
 
 @dataclass(frozen=True, eq=False)
 class Remedy:
     name: str
+    model: Model | None  # None for always guessing
     threshold: float
-    coefficients: Floats
     uses: Floats  # how many times each training row counts
     proba: Floats  # of the scored rows
     counts: Counts
     auc: float
 
 
-@dataclass(frozen=True, eq=False)
-class Remedies:
-    model: Model
-    guess: Remedy
-    plain: Remedy
-    moved: Remedy | None  # None if the training rows are too few to cross-validate
-    over: Remedy
-    under: Remedy
-    weighted: Remedy
+def remedy(
+    result: Evaluation,
+    name: str,
+    model: Model | None,
+    threshold: float = 0.5,
+    uses: Floats | None = None,
+) -> Remedy:
+    problem, y = result.problem, result.problem.y_scored
+    proba = (
+        model.predict_proba(problem.X_scored)[:, 1]
+        if model
+        else np.full(len(y), float(problem.majority))
+    )
+    curve, counts = roc_curve(y, proba), counts_at(y, proba, threshold)
+    uses = np.ones(len(problem.train)) if uses is None else uses
+    return Remedy(name, model, threshold, uses, proba, counts, curve.area if curve else np.nan)
 
-    @property
-    def rebalanced(self) -> list[Remedy]:
-        return [self.over, self.under, self.weighted]
 
-    @property
-    def each(self) -> list[Remedy]:
-        return [self.guess, self.plain, *filter(None, [self.moved]), *self.rebalanced]
+def rebalance(result: Evaluation, progress: Progress | None = None) -> tuple[Remedy, ...]:
+    """The plain model, then oversampling, undersampling and, if the learner can, class weights."""
+    problem, y, fit = result.problem, result.problem.y_train, result.learner.fit
+    found = [remedy(result, _("Plain model"), result.model)]
+    for name, sample in ((_("Oversampling"), oversample), (_("Undersampling"), undersample)):
+        rows = sample(y, problem.seed)
+        resampled = replace(problem, train=problem.train[rows])
+        model = fit(resampled, *result.values, progress=stage(progress, len(found) - 1, 3))
+        found.append(
+            remedy(result, name, model, uses=np.bincount(rows, minlength=len(y)).astype(float))
+        )
+    if result.learner.takes_weights:
+        weights = balanced_weights(y)
+        model = fit(problem, *result.values, weights=weights, progress=stage(progress, 2, 3))
+        found.append(remedy(result, _("Class weights"), model, uses=weights))
+    return tuple(found)
 
 
-def try_remedies(model: Model, progress: Progress | None = None) -> Remedies:
-    problem, y = model.problem, model.problem.y_train
-
-    once = np.ones(len(y))
-
-    def judge(name: str, fit: LogisticModel, threshold: float = 0.5, uses: Floats = once) -> Remedy:
-        proba = fit.predict_proba(model.prepared.X_scored)[:, 1]
-        counts = counts_at(problem.y_scored, proba, threshold)
-        curve = roc_curve(problem.y_scored, proba)
-        area = curve.area if curve else np.nan
-        return Remedy(name, threshold, fit.coefficients, uses, proba, counts, area)
-
+def all_remedies(
+    result: Evaluation, rebalanced: tuple[Remedy, ...], best: int | None
+) -> list[Remedy]:
+    """Guessing, the plain model, its moved thresholds, and the refitted models."""
+    problem = result.problem
+    guess = _("Always “{name}”", name=shorten(problem.dataset.classes[problem.majority], 12))
     # Each class's mistakes cost the same in total, which is what resampling aims at too.
-    negatives, positives = np.bincount(y).tolist()
-    frame, moved = model.cheapest(miss=negatives, alarm=positives), None
-    if frame is not None:
-        way = "Lowered" if frame < model.half else "Raised" if frame > model.half else "Tuned"
-        moved = judge(f"{way} threshold", model.fit, float(model.thresholds[frame]))
-    plans = {
-        "Oversampling": np.bincount(oversample(y, problem.seed), minlength=len(y)).astype(float),
-        "Undersampling": np.bincount(undersample(y, problem.seed), minlength=len(y)).astype(float),
-        "Class weights": balanced_weights(y),
-    }
-    rebalanced = [
-        judge(name, fit_rows(model.prepared, model.ridge, uses, stage(progress, i, 3)), uses=uses)
-        for i, (name, uses) in enumerate(plans.items())
+    balanced = result.cheapest(*np.bincount(problem.y_train).tolist())
+    moved = [
+        remedy(result, name, result.model, float(result.thresholds[frame]))
+        for name, frame in (
+            (_("Threshold for the costs"), best),
+            (_("Balanced threshold"), balanced),
+        )
+        if frame is not None
     ]
-    # A model with no weights and a huge intercept gives every row the majority's class.
-    blind = np.zeros_like(model.fit.coefficients)
-    blind[0, 0] = CERTAIN_SCORE if problem.majority else -CERTAIN_SCORE
-    majority = shorten(problem.dataset.classes[problem.majority], 12)
-    guess = judge(f"Always “{majority}”", LogisticModel(blind))
-    return Remedies(model, guess, judge("Plain model", model.fit), moved, *rebalanced)
+    return [remedy(result, guess, None), rebalanced[0], *moved, *rebalanced[1:]]

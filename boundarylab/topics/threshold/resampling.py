@@ -4,127 +4,126 @@ from dataclasses import replace
 
 import numpy as np
 
-from boundarylab.figures import axes, linear
+from boundarylab.figures import axes, maps
+from boundarylab.figures.charts import bars
 from boundarylab.figures.marks import RING, Mark, Points, Segments
 from boundarylab.figures.palette import ACCENT, CIRCLE, CROSS, GOLD, INK, MUTED, ROSE, TEAL
 from boundarylab.figures.plane import Plane
 from boundarylab.figures.scene import Chart, Key, Scene
-from boundarylab.locale.formats import counted, number, quoted, shorten
-from engine.arrays import Floats
+from boundarylab.locale import _, ngettext, quantities
+from boundarylab.locale.formats import number, quoted, sentences, shorten
 from engine.decisions import logit
 
 from .charts import odds_axis, odds_limits
-from .imbalance import bars
-from .maps import PartPlane, part_of
+from .evaluation import Evaluation
+from .maps import PartPlane, log_odds_regions, part_of
 from .narration import share
-from .remedies import Remedies, Remedy
+from .remedies import Remedy
 
 COLORS = (TEAL, GOLD, ROSE)
 ROWS_COMPARED = 150
 
 
-def resampling(remedies: Remedies, whole: Plane) -> Scene:
-    problem = remedies.model.problem
-    models = [remedies.plain, *remedies.rebalanced]
-    means = [float(problem.y_scored.mean()), *(float(remedy.proba.mean()) for remedy in models)]
-    panels = [
-        _copies(remedies, whole),
-        _drops(remedies, whole),
-        _shift(remedies),
-        bars(
-            f"Mean P({shorten(problem.dataset.classes[1], 14)}) of the {problem.judged_on} rows",
-            ["True share", *(remedy.name for remedy in models)],
-            means,
-            [share(mean) for mean in means],
-            [MUTED, ACCENT, *COLORS],
-        ),
-    ]
-    return Scene(panels, caption=_verdict(remedies, means))
-
-
-def _copies(remedies: Remedies, whole: Plane) -> Chart:
-    problem, uses = remedies.model.problem, remedies.over.uses
-    plane = part_of(whole, remedies.model.question, problem.train)
-    drawn = uses[np.searchsorted(problem.train, plane.rows)]
-    sizes = plane.marker_size + 2 * np.ceil(8 * np.sqrt(drawn / uses.max()))
-    rings = plane.rings((drawn > 1) * 0.55, color=TEAL, size=sizes.astype(np.intp))
-    copies = round(uses.sum()) - len(uses)
-    title = f"Oversampling adds {copies:,} {'copy' if copies == 1 else 'copies'}"
-    note = f"Wider rings mean more copies; the most is {uses.max() - 1:,.0f}. {plane.note}"
-    key = Key("copied", TEAL, CIRCLE, RING)
-    return _map(remedies, remedies.over, plane, title, [rings], plane.dots(), key, note)
-
-
-def _drops(remedies: Remedies, whole: Plane) -> Chart:
-    problem, question = remedies.model.problem, remedies.model.question
-    kept = remedies.under.uses > 0
-    # Drawn apart, so that thinning the many dropped rows hides none of the few kept ones.
-    survivors = part_of(whole, question, problem.train[kept])
-    dropped = part_of(whole, question, problem.train[~kept])
-    plane = part_of(whole, question, problem.train)
-    crosses = Points(*dropped.positions, color=MUTED, shape=CROSS, size=6, opacity=0.5)
-    title = f"Undersampling drops {counted(len(dropped.among), 'row')}"
-    note = f"It keeps {len(survivors.among) // 2:,} of each class."
-    note += f" {plane.describe(len(survivors.rows) + len(dropped.rows))}"
-    dots, key = survivors.dots(size=plane.marker_size), Key("dropped", MUTED, CROSS)
-    return _map(remedies, remedies.under, plane, title, [crosses], dots, key, note)
-
-
-def _map(
-    remedies: Remedies,
-    remedy: Remedy,
-    plane: PartPlane,
-    title: str,
-    under: list[Mark],
-    dots: Points,
-    key: Key,
-    note: str,
-) -> Chart:
-    design = remedies.model.prepared.design
-    boundaries = [
-        replace(
-            linear.linear_map(plane, design, each.coefficients), ramp=(0.0,), color=color, width=2
-        )
-        for each, color in ((remedies.plain, ACCENT), (remedy, INK))
-    ]
-    legend = [*plane.keys, key, Key("before", ACCENT), Key("after", INK)]
-    return plane.chart(title, under, None, boundaries, dots=dots, legend=legend, note=note, span=4)
-
-
-def _shift(remedies: Remedies) -> Chart:
-    low, high = limits = odds_limits(remedies.model)
-    order = np.argsort(remedies.plain.proba)
-    rows = order[np.unique(np.linspace(0, len(order) - 1, ROWS_COMPARED).astype(np.intp))]
-
-    def placed(remedy: Remedy) -> Floats:
-        return logit(remedy.proba[rows])
-
-    marks: list[Mark] = [Segments(low, low, high, high, color=MUTED, width=1, dashed=True)]
-    legend = []
-    for shape, (remedy, color) in enumerate(zip(remedies.rebalanced, COLORS, strict=True)):
-        marks.append(
-            Points(placed(remedies.plain), placed(remedy), color=color, shape=shape, size=4)
-        )
-        legend.append(Key(("over", "under", "weights")[shape], color, shape))
-    figure = axes.figure(
-        odds_axis("plain model's probability", limits, 4),
-        odds_axis("after", limits, 4) | {"automargin": True},
+def resampling(result: Evaluation, remedies: tuple[Remedy, ...], whole: Plane) -> Scene:
+    problem = result.problem
+    means = [float(problem.y_scored.mean()), *(float(each.proba.mean()) for each in remedies)]
+    title = _(
+        "Mean P({name}) of {rows}",
+        name=shorten(problem.dataset.classes[1], 14),
+        rows=problem.scored_rows,
     )
-    alt = "Each row's probability after a remedy, against its probability under the plain model."
-    return Chart("Row by row", figure, marks, alt, legend=legend, span=4, tall=1)
+    names, colors = [_("True share"), *(each.name for each in remedies)], [MUTED, ACCENT, *COLORS]
+    plane = part_of(whole, result.binary, problem.train)
+    panels = [
+        _copies(plane, remedies[0], remedies[1]),
+        _drops(plane, remedies[0], remedies[2]),
+        _shift(result, *remedies),
+        bars(title, names, means, list(map(share, means)), colors[: len(names)], span=4, tall=1),
+    ]
+    return Scene(panels, caption=_verdict(result, means))
 
 
-def _verdict(remedies: Remedies, means: list[float]) -> str:
-    problem = remedies.model.problem
-    sizes = np.bincount(problem.y_train)
+def _copies(plane: PartPlane, plain: Remedy, over: Remedy) -> Chart:
+    drawn, most = over.uses[np.searchsorted(plane.among, plane.rows)], over.uses.max()
+    sizes = plane.marker_size + 2 * np.ceil(8 * np.sqrt(drawn / most))
+    rings = plane.rings((drawn > 1) * 0.55, color=TEAL, size=sizes.astype(np.intp))
+    title = ngettext(
+        "Oversampling adds {count} copy",
+        "Oversampling adds {count} copies",
+        round((over.uses - 1).sum()),
+    )
+    note = sentences(
+        _("Wider rings mean more copies; the most is {count}.", count=int(most - 1)), plane.note
+    )
+    over_rows, legend = _boundaries(plane, plain, over, Key(_("copied"), TEAL, CIRCLE, RING))
+    return plane.chart(title, [rings], None, over_rows, legend=legend, note=note, span=4)
+
+
+def _drops(plane: PartPlane, plain: Remedy, under: Remedy) -> Chart:
+    # Drawn apart, so that thinning the many dropped rows hides none of the few kept ones.
+    kept, dropped = (replace(plane, among=plane.among[under.uses == uses]) for uses in (1, 0))
+    crosses = Points(*dropped.positions, color=MUTED, shape=CROSS, size=6, opacity=0.5)
+    title = _("Undersampling drops {rows}", rows=quantities.rows(len(dropped.among)))
+    note = sentences(
+        _("It keeps {count} of each class.", count=len(kept.among) // 2),
+        plane.describe(len(kept.rows) + len(dropped.rows)),
+    )
+    over_rows, legend = _boundaries(plane, plain, under, Key(_("dropped"), MUTED, CROSS))
+    dots = kept.dots(size=plane.marker_size)
+    return plane.chart(
+        title, [crosses], None, over_rows, dots=dots, legend=legend, note=note, span=4
+    )
+
+
+def _boundaries(
+    plane: PartPlane, before: Remedy, after: Remedy, key: Key
+) -> tuple[list[Mark], list[Key]]:
+    marks: list[Mark] = []
+    for model, color in ((before.model, ACCENT), (after.model, INK)):
+        assert model
+        regions = (
+            maps.neighbour_regions(plane, model.predict(plane.X))
+            if plane.shows_neighbours
+            else log_odds_regions(plane, model)
+        )
+        marks.append(replace(regions, ramp=(0.0,), color=color, width=2))
+    return marks, [*plane.keys, key, Key(_("before"), ACCENT), Key(_("after"), INK)]
+
+
+def _shift(result: Evaluation, plain: Remedy, *others: Remedy) -> Chart:
+    low, high = limits = odds_limits(result)
+    order = np.argsort(plain.proba)
+    rows = order[np.unique(np.linspace(0, len(order) - 1, ROWS_COMPARED).astype(np.intp))]
+    before, *after = (logit(each.proba[rows]).clip(low, high) for each in (plain, *others))
+    marks: list[Mark] = [Segments(low, low, high, high, color=MUTED, width=1, dashed=True)]
+    marks += [
+        Points(before, each, color=COLORS[k], shape=k, size=4) for k, each in enumerate(after)
+    ]
+    legend = [Key(each.name, COLORS[k], k) for k, each in enumerate(others)]
+    figure = axes.figure(
+        odds_axis(_("plain model's probability"), limits, 4),
+        odds_axis(_("after"), limits, 4) | {"automargin": True},
+    )
+    alt = _("Each row's probability after a remedy, against its probability under the plain model.")
+    return Chart(_("Row by row"), figure, marks, alt, legend=legend, span=4, tall=1)
+
+
+def _verdict(result: Evaluation, means: list[float]) -> str:
+    classes, sizes = result.problem.dataset.classes, np.bincount(result.problem.y_train)
     if sizes[0] == sizes[1]:
-        return "The training rows are balanced already, so nothing is copied, dropped or weighted."
-    rare = int(sizes.argmin())
-    ratio = f"{sizes.max():,} / {sizes.min():,} = {number(sizes.max() / sizes.min(), 3)}"
-    return (
-        f"Each remedy makes {quoted(problem.dataset.classes[rare])} count {ratio} times as much, "
-        f"and the probabilities follow: {share(means[0])} of the {problem.judged_on} rows are "
-        f"{quoted(problem.dataset.classes[1])}; the plain model expects {share(means[1])}, and the "
-        f"remedies {share(min(means[2:]))} to {share(max(means[2:]))}. Moving the threshold "
-        "leaves the probabilities alone."
+        return _(
+            "The training rows are balanced already, so nothing is copied, dropped or weighted."
+        )
+    return _(
+        "Each remedy makes {rare} count {ratio} times as much. {name} is {true} of {rows}; the "
+        "plain model expects {plain}, and the remedies {low} to {high}. Moving the threshold "
+        "leaves the probabilities alone.",
+        rare=quoted(classes[sizes.argmin()]),
+        ratio=f"{sizes.max():,} / {sizes.min():,} = {number(sizes.max() / sizes.min(), 3)}",
+        name=quoted(classes[1]),
+        true=share(means[0]),
+        rows=result.problem.scored_rows,
+        plain=share(means[1]),
+        low=share(min(means[2:])),
+        high=share(max(means[2:])),
     )

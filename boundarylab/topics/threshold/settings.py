@@ -1,15 +1,17 @@
 """The controls of the threshold page."""
 
 from collections.abc import Generator
+from typing import Any
 
 import numpy as np
 
 from boundarylab.datasets.problem import Problem
 from boundarylab.locale import N_
-from boundarylab.models.logistic import RIDGE
+from boundarylab.models import LEARNERS, forest, logistic
+from boundarylab.models.model import Learner
 from boundarylab.views.blocks import Block
 from boundarylab.views.context import Context
-from boundarylab.views.model_settings import DEGREE
+from boundarylab.views.model_settings import DEGREE, MIN_LEAF
 from boundarylab.views.settings import (
     Choice,
     Pick,
@@ -21,6 +23,14 @@ from boundarylab.views.settings import (
 RARE_SHARE = 0.015
 COSTS = (1.0, 2.0, 3.0, 5.0, 10.0, 20.0, 50.0, 100.0, 200.0, 500.0, 1000.0, 10_000.0)
 
+MODEL = Choice(
+    "model",
+    N_("Model"),
+    N_("What gives the probabilities."),
+    "logistic",
+    {code: learner.name for code, learner in LEARNERS.items()},
+)
+OF_THE_MODELS = (DEGREE, logistic.RIDGE, forest.TREES, MIN_LEAF)
 MISS = Slider(
     "miss",
     N_("Cost of a miss"),
@@ -65,16 +75,17 @@ VIEW = tabs_setting(
 )
 
 
-def choose_class(problem: Problem, ctx: Context) -> Generator[Block, None, int]:
-    """Show the controls, and give the code of the class that counts as positive."""
-    if problem.classes == 2:
-        yield ctx.toolbar(MISS, ALARM, DEGREE, more=[RIDGE])
-        return 1
+def choose_model(
+    problem: Problem, ctx: Context
+) -> Generator[Block, None, tuple[int, Learner, tuple[Any, ...]]]:
+    """Show the controls. Gives the positive class, the learner and its settings' values."""
     codes, counts = np.unique(problem.y_train, return_counts=True)
-    names = dict(enumerate(problem.dataset.classes))
+    names, has_many = dict(enumerate(problem.dataset.classes)), problem.classes > 2
     sought = SOUGHT.but(names=names, default=int(codes[counts.argmin()]))
-    yield ctx.toolbar(sought, MISS, ALARM, DEGREE, more=[RIDGE])
-    return ctx.get(sought)
+    learner = LEARNERS[ctx.get(MODEL)]
+    own = learner.settings(problem)
+    yield ctx.toolbar(MODEL, *[sought] * has_many, MISS, ALARM, *own[:1], more=own[1:])
+    return ctx.get(sought) if has_many else 1, learner, tuple(map(ctx.get, own))
 
 
 def choose_bins(problem: Problem, ctx: Context) -> Generator[Block, None, str]:

@@ -10,11 +10,12 @@ from boundarylab.figures.marks import Boxes, Text
 from boundarylab.figures.palette import BAD, TEAL
 from boundarylab.figures.plane import Plane
 from boundarylab.figures.scene import Axis, Chart, Scene, Score
-from boundarylab.locale.formats import counted, shorten
+from boundarylab.locale import _
+from boundarylab.locale.formats import shorten
 
 from . import charts
+from .evaluation import Costs, Evaluation
 from .maps import flagged_map
-from .model import Costs, Model
 from .narration import captions, cut, headline
 
 SMALL: dict[str, Any] = {"span": 3, "tall": 1}
@@ -24,37 +25,37 @@ SMALL: dict[str, Any] = {"span": 3, "tall": 1}
 class Outcomes:
     """The part of the scene that the costs do not change."""
 
-    model: Model
+    result: Evaluation
     panels: list[Chart]
     scores: list[Score]
 
 
-def outcomes(model: Model, plane: Plane) -> Outcomes:
+def outcomes(result: Evaluation, plane: Plane) -> Outcomes:
     panels = [
-        flagged_map(model, plane, span=3),
-        charts.histograms(model, span=6, tall=1),
-        _confusion(model),
-        charts.roc_chart(model, **SMALL),
-        charts.precision_chart(model, **SMALL),
+        flagged_map(result, plane, span=3),
+        charts.histograms(result, span=6, tall=1),
+        _confusion(result),
+        charts.roc_chart(result, **SMALL),
+        charts.precision_chart(result, **SMALL),
     ]
-    return Outcomes(model, panels, headline(model))
+    return Outcomes(result, panels, headline(result))
 
 
 def sweep(found: Outcomes, costs: Costs) -> Scene:
-    model = found.model
-    labels = [f"threshold {cut(each)}" for each in model.thresholds.tolist()]
+    result = found.result
+    labels = [_("threshold {value}", value=cut(each)) for each in result.thresholds.tolist()]
     return Scene(
-        [*found.panels, charts.cost_chart(model, costs, **SMALL)],
-        Axis("Threshold", model.thresholds, labels, home=model.half, seconds=8),
-        captions(model, costs),
+        [*found.panels, charts.cost_chart(result, costs, **SMALL)],
+        Axis(_("Threshold"), result.thresholds, labels, home=result.half, seconds=8),
+        captions(result, costs),
         found.scores,
         story="threshold",
     )
 
 
-def _confusion(model: Model) -> Chart:
+def _confusion(result: Evaluation) -> Chart:
     """Laid out like the quarters of the histograms: positives on top, flagged on the right."""
-    problem, counts = model.problem, model.counts
+    problem, counts = result.problem, result.counts
     tallies = np.column_stack([counts.fn, counts.tp, counts.tn, counts.fp])
     of_class = tallies / np.maximum(np.repeat([counts.tp[0], counts.fp[0]], 2), 1)
     x, y = np.array([0, 1, 0, 1]), np.array([1, 1, 0, 0])
@@ -73,7 +74,7 @@ def _confusion(model: Model) -> Chart:
         Text(
             x,
             y,
-            ["FN missed", "TP found", "TN cleared", "FP alarm"],
+            [_("FN missed"), _("TP found"), _("TN cleared"), _("FP alarm")],
             size=11,
             dy=13,
             halo=False,
@@ -81,9 +82,9 @@ def _confusion(model: Model) -> Chart:
     ]
     names = [shorten(name, 10) for name in problem.dataset.classes]
     figure = axes.figure(
-        axes.named_axis("predicted", names, showline=False, fixedrange=True),
-        axes.named_axis("true", names, showline=False, fixedrange=True, tickangle=-90),
+        axes.named_axis(_("predicted"), names, showline=False, fixedrange=True),
+        axes.named_axis(_("true"), names, showline=False, fixedrange=True, tickangle=-90),
     )
-    title = f"Confusion: {counted(len(problem.scored), f'{problem.judged_on} row')}"
-    alt = "The confusion matrix. The sentence under the play bar gives its mistakes."
+    title = _("Confusion: {rows}", rows=problem.scored_rows)
+    alt = _("The confusion matrix. The sentence under the play bar gives its mistakes.")
     return Chart(title, figure, marks, alt, **SMALL)

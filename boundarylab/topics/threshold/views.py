@@ -2,8 +2,6 @@
 
 from boundarylab.figures.plane import Plane
 from boundarylab.locale import N_, _
-from boundarylab.locale.formats import counted
-from boundarylab.models.logistic import Logistic
 from boundarylab.models.model import Thresholded
 from boundarylab.topics.takeaway import settings as takeaway_settings
 from boundarylab.topics.takeaway.views import takeaway
@@ -23,69 +21,69 @@ from boundarylab.views.page import Page, declared_in
 from boundarylab.views.work import assign
 
 from . import narration, settings
+from .evaluation import Costs, Evaluation, costs_of, evaluate, one_against_rest
 from .imbalance import side_by_side
-from .model import Costs, Model, ask, price, train
 from .reliability import reliability
-from .remedies import try_remedies
+from .remedies import rebalance
 from .resampling import resampling
 from .sweep import outcomes, sweep
 
 
 def view(data: Data, ctx: Context) -> Blocks:
     plane = data.plane
-    sought = yield from settings.choose_class(plane.problem, ctx)
-    question = ctx.remember(ask, plane.problem, sought)
-    model = ctx.remember(train, question, ctx.get(settings.DEGREE), ctx.get(settings.RIDGE))
-    costs = ctx.remember(price, model, ctx.get(settings.MISS), ctx.get(settings.ALARM))
-    scene = ctx.remember(sweep, ctx.remember(outcomes, model, plane), costs)
+    sought, learner, values = yield from settings.choose_model(plane.problem, ctx)
+    binary = ctx.remember(one_against_rest, plane.problem, sought)
+    result = ctx.remember(evaluate, binary, learner, values)
+    costs = ctx.remember(costs_of, result, ctx.get(settings.MISS), ctx.get(settings.ALARM))
+    scene = ctx.remember(sweep, ctx.remember(outcomes, result, plane), costs)
     yield (picture := ctx.play(scene, settings.THRESHOLD))
     yield ctx.tabs(
         settings.VIEW,
-        scores=_scores(model, costs, picture.frame),
-        calibration=_calibration(model, ctx),
-        imbalance=_imbalance(model, ctx),
-        resampling=_resampling(model, plane, ctx),
-        takeaway=takeaway(ctx.remember(_model_at, model, picture.frame), data.table, ctx),
+        scores=_scores(result, costs, picture.frame),
+        calibration=_calibration(result, ctx),
+        imbalance=_imbalance(result, costs, ctx),
+        resampling=_resampling(result, plane, ctx),
+        takeaway=takeaway(ctx.remember(_model_at, result, picture.frame), data.table, ctx),
     )
 
 
-def _scores(model: Model, costs: Costs, frame: int) -> Blocks:
-    problem = model.problem
-    rows = counted(len(problem.scored), f"{problem.judged_on} row")
-    caption = f"{rows}, at threshold {narration.cut(model.thresholds[frame])}"
-    yield TextTable(*narration.rate_rows(model, frame), caption=caption, text_columns=(0, 4, 5))
-    table = TextTable(*narration.cost_rows(model, costs, frame), caption=f"The cost on {rows}")
+def _scores(result: Evaluation, costs: Costs, frame: int) -> Blocks:
+    rows = result.problem.scored_rows
+    caption = _(
+        "{rows}, at threshold {value}", rows=rows, value=narration.cut(result.thresholds[frame])
+    )
+    yield TextTable(*narration.rate_rows(result, frame), caption=caption, text_columns=(0, 4, 5))
+    table = TextTable(
+        *narration.cost_rows(result, costs, frame), caption=_("The cost on {rows}", rows=rows)
+    )
     beside: list[Block] = [Stack([table], narrow=True)]
     if costs.best is not None:
-        best = assign((settings.THRESHOLD, float(model.thresholds[costs.best])))
+        best = assign((settings.THRESHOLD, float(result.thresholds[costs.best])))
         beside.append(Button(_("Go to the best threshold"), best))
     yield Row(beside, spacious=True)
-    yield notes([narration.theory(model, costs), narration.method(model)])
+    yield notes([narration.theory(result, costs), narration.method(result)])
 
 
-def _calibration(model: Model, ctx: Context) -> Blocks:
-    bins = yield from settings.choose_bins(model.problem, ctx)
-    yield ctx.show(ctx.remember(reliability, model, bins == "rows"), "calibration")
+def _calibration(result: Evaluation, ctx: Context) -> Blocks:
+    bins = yield from settings.choose_bins(result.problem, ctx)
+    yield ctx.show(ctx.remember(reliability, result, bins == "rows"), "calibration")
 
 
-def _imbalance(model: Model, ctx: Context) -> Blocks:
-    yield ctx.show(ctx.remember(side_by_side, ctx.remember(try_remedies, model)), "imbalance")
-    yield Paragraph(narration.method(model), "small")
-
-
-def _resampling(model: Model, plane: Plane, ctx: Context) -> Blocks:
-    yield ctx.show(ctx.remember(resampling, ctx.remember(try_remedies, model), plane), "resampling")
-
-
-def _model_at(model: Model, frame: int) -> Thresholded:
-    fitted = Logistic(
-        model.problem,
-        model.prepared.design,
-        model.fit.coefficients,
-        l2=model.l2,
-        optimum=model.fit.stop == "converged",
+def _imbalance(result: Evaluation, costs: Costs, ctx: Context) -> Blocks:
+    yield ctx.show(
+        ctx.remember(side_by_side, result, ctx.remember(rebalance, result), costs), "imbalance"
     )
-    return Thresholded(model.problem, fitted, float(model.thresholds[frame]))
+    yield Paragraph(narration.method(result), "small")
+
+
+def _resampling(result: Evaluation, plane: Plane, ctx: Context) -> Blocks:
+    yield ctx.show(
+        ctx.remember(resampling, result, ctx.remember(rebalance, result), plane), "resampling"
+    )
+
+
+def _model_at(result: Evaluation, frame: int) -> Thresholded:
+    return Thresholded(result.problem, result.model, float(result.thresholds[frame]))
 
 
 PAGE = Page(
@@ -94,7 +92,7 @@ PAGE = Page(
     N_("Threshold"),
     N_("Which mistake is worse?"),
     view,
-    settings=declared_in(settings, takeaway_settings),
+    settings=(*declared_in(settings, takeaway_settings), *settings.OF_THE_MODELS),
     dataset="screening",
     suggests_dataset=True,
 )

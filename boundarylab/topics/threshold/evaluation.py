@@ -1,22 +1,26 @@
 """One yes-or-no model, its cross-validated probabilities, and its results at every threshold."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from boundarylab.datasets.problem import FOLDS, Prepared, Problem, prepare
+from boundarylab.datasets.problem import Problem
 from boundarylab.errors import DataError
 from boundarylab.figures.palette import MUTED
+from boundarylab.locale import _
 from boundarylab.locale.formats import quoted
+from boundarylab.models.model import Learner, Model
 from engine.arrays import Floats, Ints, Progress, stage
 from engine.decisions import cheapest_among, round_thresholds
-from engine.linear import LogisticFit, fit_logistic
 from engine.metrics import Counts, counts_at
+from engine.validation import cross_validate
 
 
 @dataclass(frozen=True, eq=False)
-class Question:
+class BinaryProblem:
     """A problem with two classes, and the colour that each has on the other pages."""
 
     problem: Problem
@@ -27,20 +31,23 @@ class Question:
         return self.colors[0] == MUTED
 
 
-def ask(problem: Problem, sought: int) -> Question:
+def one_against_rest(problem: Problem, sought: int) -> BinaryProblem:
     """Set the class `sought` against all the others, keeping the split."""
     dataset, name = problem.dataset, problem.dataset.classes[sought]
     if np.count_nonzero(problem.y_train == sought) in (0, len(problem.train)):
         raise DataError(
-            f"The training rows must include {quoted(name)} and another class. "
-            "Choose another class or other data."
+            _(
+                "The training rows must include {name} and another class. Choose another class or "
+                "other data.",
+                name=quoted(name),
+            )
         )
     if problem.classes == 2:
-        return Question(problem, (0, 1))
+        return BinaryProblem(problem, (0, 1))
     y = (dataset.y == sought).astype(np.intp)
-    rest = f"not {name}" if len(name) <= 6 else "other"  # short enough for an axis
+    rest = _("not {name}", name=name) if len(name) <= 6 else _("other")  # short enough for an axis
     yes_or_no = replace(dataset, y=y, classes=(rest, name))
-    return Question(replace(problem, dataset=yes_or_no), (MUTED, sought))
+    return BinaryProblem(replace(problem, dataset=yes_or_no), (MUTED, sought))
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,25 +60,21 @@ class HeldOut:
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
-    question: Question
-    prepared: Prepared
-    ridge: float
-    fit: LogisticFit
+class Evaluation:
+    binary: BinaryProblem
+    learner: Learner
+    values: tuple[Any, ...]  # of the learner's settings
+    model: Model
     held_out: HeldOut | None  # None if the training rows are too few to cross-validate
 
     @property
     def problem(self) -> Problem:
-        return self.question.problem
-
-    @property
-    def l2(self) -> float:
-        return self.ridge / len(self.problem.train)
+        return self.binary.problem
 
     @cached_property
     def proba(self) -> Floats:
         """Of the scored rows."""
-        return self.fit.predict_proba(self.prepared.X_scored)[:, 1]
+        return self.model.predict_proba(self.problem.X_scored)[:, 1]
 
     @cached_property
     def thresholds(self) -> Floats:
@@ -104,40 +107,24 @@ class Costs:
     best: int | None  # a frame
 
 
-def price(model: Model, miss: float, alarm: float) -> Costs:
-    return Costs(miss, alarm, model.cheapest(miss, alarm))
+def costs_of(result: Evaluation, miss: float, alarm: float) -> Costs:
+    return Costs(miss, alarm, result.cheapest(miss, alarm))
 
 
-def train(question: Question, degree: int, ridge: float, progress: Progress | None = None) -> Model:
-    prepared = prepare(question.problem, degree)
-    fit = fit_rows(prepared, ridge, progress=stage(progress, 0, FOLDS + 1))
-    held_out = _cross_validate(question.problem, degree, ridge, progress)
-    return Model(question, prepared, ridge, fit, held_out)
+def evaluate(
+    binary: BinaryProblem,
+    learner: Learner,
+    values: tuple[Any, ...],
+    progress: Progress | None = None,
+) -> Evaluation:
+    def held_out_proba(fold: Problem, report: Progress | None) -> Floats:
+        return learner.fit(fold, *values, progress=report).predict_proba(fold.X_scored)[:, 1]
 
-
-def fit_rows(
-    prepared: Prepared, ridge: float, uses: Floats | None = None, progress: Progress | None = None
-) -> LogisticFit:
-    """Fit the training rows, each counted `uses` times: the same as copying or dropping it."""
-    X, y = prepared.X_train, prepared.problem.y_train
-    if uses is not None and not uses.all():
-        X, y, uses = X[uses > 0], y[uses > 0], uses[uses > 0]
-    rows = len(y) if uses is None else float(uses.sum())
-    return fit_logistic(X, y, l2=ridge / rows, sample_weight=uses, progress=progress)
-
-
-def _cross_validate(
-    problem: Problem, degree: int, ridge: float, progress: Progress | None
-) -> HeldOut | None:
-    if np.bincount(problem.y_train).min() < 2:
-        return None
-    y, proba = [], []
-    for index, fold in enumerate(problem.folds(), start=1):
-        try:
-            prepared = prepare(fold, degree)
-        except DataError:  # a fold of a tiny table may be left with no usable feature
-            return None
-        fit = fit_rows(prepared, ridge, progress=stage(progress, index, FOLDS + 1))
-        y.append(fold.y_scored)
-        proba.append(fit.predict_proba(prepared.X_scored)[:, 1])
-    return HeldOut(np.concatenate(y), np.concatenate(proba), len(y))
+    problem, held_out = binary.problem, None
+    model = learner.fit(problem, *values, progress=stage(progress, 0, 2))
+    if np.bincount(problem.y_train).min() > 1:
+        folds = problem.folds()
+        with suppress(DataError):  # a fold of a tiny table may be left with no usable feature
+            proba = np.concatenate(cross_validate(held_out_proba, folds, stage(progress, 1, 2)))
+            held_out = HeldOut(np.concatenate([fold.y_scored for fold in folds]), proba, len(folds))
+    return Evaluation(binary, learner, values, model, held_out)
