@@ -12,6 +12,7 @@ FEWEST_ROWS = 3
 # Of models.
 MAX_LIFTED_COLUMNS = 6000  # polynomial features
 MAX_SCALED_SCORES = 20_000_000  # training rows × classes, where five scalings are compared
+MAX_PATH_WEIGHTS = 20_000  # in a regularization path
 MAX_COMPARED_WEIGHTS = 2000  # of a polynomial model that is tuned in every fold
 MAX_COMPARED_CELLS = 50_000_000  # its rows × weights
 MAX_TREE_COUNTS = 10_000_000  # leaves × classes that a single tree could reach

@@ -17,9 +17,9 @@ from boundarylab.figures.linear import linear_regions
 from boundarylab.figures.packing import pack_scene
 from boundarylab.figures.plane import Plane
 from boundarylab.topics.regularization import results
-from boundarylab.topics.regularization.geometry import geometry, two_class_task
+from boundarylab.topics.regularization.geometry import geometry, two_class_terms
+from boundarylab.topics.regularization.paths import Terms, fit_paths, make_terms
 from boundarylab.topics.regularization.sharpen import sharpen
-from boundarylab.topics.regularization.study import Terms, make_terms, run_studies
 from boundarylab.topics.regularization.timeline import timeline
 from boundarylab.views.blocks import Control
 from engine.linear import scores
@@ -39,8 +39,8 @@ def table(X, y):
     return Dataset(X, np.asarray(y), features, tuple(map(str, range(max(y) + 1))), "y")
 
 
-def study_of(problem, ratio=1.0, degree=1, noise=0):
-    return run_studies(make_terms(problem, degree, noise), (ratio,))[0]
+def path_of(problem, ratio=1.0, degree=1, noise=0):
+    return fit_paths(make_terms(problem, degree, noise), (ratio,))[0]
 
 
 def reference(problem, degree, strength, ratio):
@@ -66,15 +66,15 @@ def bars(app):
 @pytest.mark.parametrize(("penalty", "ratio"), [("l1", 1.0), ("l2", 0.0), ("elastic", 0.5)])
 def test_the_bars_at_the_best_strength_are_scikit_learns(penalty, ratio):
     app, problem = page(f"penalty={penalty}"), overlap()
-    study = study_of(problem, ratio, degree=6)
-    assert scenes(app)[0]["frame"] == study.validation.mean.argmin()
+    fit = path_of(problem, ratio, degree=6)
+    assert scenes(app)[0]["frame"] == fit.validation.mean.argmin()
     assert "The best λ" in headline(app)
-    model = reference(problem, 6, study.path.strengths[study.home], ratio)
-    expected = dict(zip(study.terms.names, model[-1].coef_[0], strict=True))
+    model = reference(problem, 6, fit.path.strengths[fit.home], ratio)
+    expected = dict(zip(fit.terms.names, model[-1].coef_[0], strict=True))
     assert bars(app) == pytest.approx(expected, abs=0.015)
     assert [name for name, w in expected.items() if (w == 0) != (bars(app)[name] == 0)] == []
     assert headline(app).startswith(f"{model.score(problem.X_scored, problem.y_scored):.1%} test")
-    assert study.survivors[0] == (0 if ratio else 27)
+    assert fit.survivors[0] == (0 if ratio else 27)
 
 
 def test_each_fold_is_imputed_and_scaled_from_its_own_rows():
@@ -82,9 +82,9 @@ def test_each_fold_is_imputed_and_scaled_from_its_own_rows():
     X = np.exp(2 * problem.dataset.X)
     X[::4, 0] = np.nan
     problem = replace(problem, dataset=replace(problem.dataset, X=X))
-    study = study_of(problem, 0.0, degree=2)
-    for fold, losses in zip(problem.folds(), study.validation.losses, strict=True):
-        model = reference(fold, 2, study.path.strengths[50], 0.0)
+    fit = path_of(problem, 0.0, degree=2)
+    for fold, losses in zip(problem.folds(), fit.validation.losses, strict=True):
+        model = reference(fold, 2, fit.path.strengths[50], 0.0)
         expected = log_loss(fold.y_scored, model.predict_proba(fold.X_scored))
         assert losses[50] == pytest.approx(expected, abs=3e-4)
 
@@ -93,7 +93,7 @@ def test_test_rows_have_no_say_in_the_path_or_the_choice():
     problem = overlap()
     X = problem.dataset.X.copy()
     X[problem.test] *= -50
-    one, other = study_of(problem), study_of(replace(problem, dataset=table(X, problem.dataset.y)))
+    one, other = path_of(problem), path_of(replace(problem, dataset=table(X, problem.dataset.y)))
     assert np.array_equal(one.validation.losses, other.validation.losses)
     assert np.array_equal(one.weights, other.weights)
 
@@ -102,10 +102,10 @@ def test_test_rows_have_no_say_in_the_path_or_the_choice():
 @pytest.mark.parametrize(("code", "noise"), [("overlap", 200), ("habitat", 0), ("three", 5)])
 def test_every_point_shown_is_optimal(code, noise, ratio):
     problem = split(GENERATED[code].dataset(200, 0.3, 0), 0.25, 0)
-    study = study_of(problem, ratio, 6, noise)
-    X, truth = study.terms.X_train, np.eye(problem.classes)[problem.y_train]
-    for frame, strength in enumerate(study.path.strengths):
-        model = study.path.at(frame)
+    fit = path_of(problem, ratio, 6, noise)
+    X, truth = fit.terms.X_train, np.eye(problem.classes)[problem.y_train]
+    for frame, strength in enumerate(fit.path.strengths):
+        model = fit.path.at(frame)
         w = model.coefficients[:, 1:]
         residuals = (model.predict_proba(X) - truth)[:, -len(w) :]
         slope = residuals.T @ X / len(X) + strength * (1 - ratio) * w
@@ -139,25 +139,25 @@ def test_categories_alone_offer_no_degree_and_may_be_best_left_out():
 
 
 def test_a_path_that_ends_too_soon_goes_further():
-    study = study_of(split(GENERATED["moons"].dataset(200, 0.3, 0), 0.25, 0), degree=6)
-    assert study.path.strengths[-1] == pytest.approx(1e-5 * study.path.strengths[0])
-    assert study.home < 99
+    fit = path_of(split(GENERATED["moons"].dataset(200, 0.3, 0), 0.25, 0), degree=6)
+    assert fit.path.strengths[-1] == pytest.approx(1e-5 * fit.path.strengths[0])
+    assert fit.home < 99
 
 
 def test_a_large_table_is_learnt_from_every_training_row():
     app = page("data=overlap&rows=20000&penalty=l2&lambda=0")
     problem = split(GENERATED["overlap"].dataset(20_000, 0.3, 0), 0.25, 0)
-    study = study_of(problem, 0.0)
-    model = reference(problem, 1, study.path.strengths[-1], 0.0)
-    assert study.weights[-1] == pytest.approx(model[-1].coef_[0], abs=1e-3)
-    assert " ".join(results.objective(study, 99).split()) in words(app)
+    fit = path_of(problem, 0.0)
+    model = reference(problem, 1, fit.path.strengths[-1], 0.0)
+    assert fit.weights[-1] == pytest.approx(model[-1].coef_[0], abs=1e-3)
+    assert " ".join(results.objective(fit, 99).split()) in words(app)
     assert "of 15,000" in headline(app)
 
     fold = problem.folds()[0]
-    model = reference(fold, 1, study.path.strengths[-1], 0.0)
+    model = reference(fold, 1, fit.path.strengths[-1], 0.0)
     expected = log_loss(fold.y_scored, model.predict_proba(fold.X_scored))
-    assert study.validation.losses[0, -1] == pytest.approx(expected, abs=2e-5)
-    assert len(two_class_task(study.terms).y) == 15_000
+    assert fit.validation.losses[0, -1] == pytest.approx(expected, abs=2e-5)
+    assert len(two_class_terms(fit.terms).y) == 15_000
 
 
 def test_one_fold_is_held_at_a_time_and_progress_only_rises(monkeypatch):
@@ -170,31 +170,31 @@ def test_one_fold_is_held_at_a_time_and_progress_only_rises(monkeypatch):
         return arrays
 
     monkeypatch.setattr(Terms, "fold", watched)
-    run_studies(make_terms(overlap(), 6, 0), (1.0,), shares.append)
+    fit_paths(make_terms(overlap(), 6, 0), (1.0,), shares.append)
     assert len(made) == 10
     assert shares == sorted(shares) and shares[0] == 0 and 0.9 < shares[-1] <= 1
 
 
 def test_the_listed_weights_give_the_models_scores_in_the_datas_units():
     problem = split(GENERATED["habitat"].dataset(200, 0.3, 0), 0.25, 0)
-    study = study_of(problem, 0.0)
-    listed = {row[0]: row[2] for row in results.survivors(study, 70)[1]}
+    fit = path_of(problem, 0.0)
+    listed = {row[0]: row[2] for row in results.survivors(fit, 70)[1]}
     b, *w = (float(listed[n].replace("−", "-")) for n in ("intercept", "tigers", "sparrows"))
-    model = reference(problem, 1, study.path.strengths[70], 0.0)
+    model = reference(problem, 1, fit.path.strengths[70], 0.0)
     expected = model.decision_function(problem.X_train)
     assert b + problem.X_train @ w == pytest.approx(expected, abs=0.02)
     weights = model[-1].coef_
     total = log_loss(problem.y_train, model.predict_proba(problem.X_train))
-    total += study.path.strengths[70] / 2 * (weights**2).sum()
-    assert results.objective(study, 70).endswith(f"{total:.4f}.")
+    total += fit.path.strengths[70] / 2 * (weights**2).sum()
+    assert results.objective(fit, 70).endswith(f"{total:.4f}.")
 
 
 def test_the_blended_map_equals_the_model_everywhere():
-    study = study_of(overlap(), degree=6)
-    plane, design = Plane(overlap(), (1, 0)), study.terms.prepared.design
-    regions = linear_regions(plane, design, study.path.coefficients)
+    fit = path_of(overlap(), degree=6)
+    plane, design = Plane(overlap(), (1, 0)), fit.terms.prepared.design
+    regions = linear_regions(plane, design, fit.path.coefficients)
     drawn = regions.blend @ regions.layers[-1, 0] @ regions.blend.T
-    expected = scores(study.path.coefficients[-1], design.transform(plane.grid(len(drawn))))
+    expected = scores(fit.path.coefficients[-1], design.transform(plane.grid(len(drawn))))
     assert drawn.ravel() == pytest.approx(expected.ravel(), abs=1e-6)
 
 
@@ -216,8 +216,8 @@ def test_ten_times_the_weights_keeps_the_answers_and_makes_the_outlier_dear():
     scene, problem = scenes(page("view=sharpen&degree=1"))[1], overlap()
     accuracy, outlier = ([text for (text,) in scene["scores"][i]["value"]] for i in (0, 3))
     assert len(set(accuracy)) == 1
-    study = study_of(problem)
-    model = reference(problem, 1, study.path.strengths[study.home], 1.0)
+    fit = path_of(problem)
+    model = reference(problem, 1, fit.path.strengths[fit.home], 1.0)
     worst = (model.decision_function(problem.X_train) * (1 - 2 * problem.y_train)).max()
     expected = np.logaddexp(0, [worst, 10 * worst])
     assert [float(outlier[0]), float(outlier[-1])] == pytest.approx(expected, rel=0.005)
@@ -247,10 +247,10 @@ AWKWARD = {
 def test_awkward_tables_give_scenes_without_undefined_numbers(name):
     problem = split(AWKWARD[name], 0.0, 0)
     plane, terms = Plane(problem, (0, 1)), make_terms(problem, 1, 0)
-    studies, task = run_studies(terms, (1.0, 0.0)), two_class_task(terms)
-    drawn = [timeline(studies, plane), timeline(studies[:1], plane), geometry(task, *task.usual)]
-    if studies[1].survivors[-1]:
-        drawn.append(sharpen(studies[1], 99, plane))
+    fits, binary = fit_paths(terms, (1.0, 0.0)), two_class_terms(terms)
+    drawn = [timeline(fits, plane), timeline(fits[:1], plane), geometry(binary, *binary.usual)]
+    if fits[1].survivors[-1]:
+        drawn.append(sharpen(fits[1], 99, plane))
     for scene in drawn:
         assert pack_scene(scene)
         assert not any(word in "".join(scene.caption) for word in ("nan", "–", "∞"))
@@ -258,7 +258,7 @@ def test_awkward_tables_give_scenes_without_undefined_numbers(name):
 
 def test_one_feature_and_too_many_weights_name_the_way_out():
     with pytest.raises(DataError, match="Add a noise column"):
-        two_class_task(make_terms(split(table(np.eye(4, 1), [0, 1] * 2), 0, 0), 1, 0))
+        two_class_terms(make_terms(split(table(np.eye(4, 1), [0, 1] * 2), 0, 0), 1, 0))
     with pytest.raises(DataError, match="fewer features"):
         make_terms(split(table(np.eye(100, 300), range(100)), 0, 0), 1, 0)
 
@@ -269,3 +269,21 @@ def test_every_tab_opens_on_samples(data, view):
     app = page(f"data={data}&view={view}&lambda=0")
     assert "accuracy" in headline(app)
     assert len(scenes(app)) == 1 + (view in ("geometry", "sharpen"))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_each_caption_agrees_with_the_curves(seed):
+    rng = np.random.default_rng(seed)
+    dataset = GENERATED[rng.choice(["overlap", "moons", "three"])].dataset(80, 0.5, seed)
+    problem = split(dataset, 0.25, seed)
+    fit = path_of(problem, rng.choice([0, 0.5, 1]), int(rng.integers(1, 4)), 5)
+    held_out, training, best = fit.validation.mean, fit.on_training[0], fit.home
+    for frame, text in enumerate(timeline((fit,), Plane(problem, (0, 1))).caption):
+        assert text.startswith(("The best", "The weakest")) == (frame == best)
+        assert held_out[frame] >= held_out[best] - 1e-12
+        if "overfits" in text:
+            assert training[frame] < training[best] and held_out[frame] > held_out[best]
+        if "underfits" in text:
+            assert training[frame] > training[best] and held_out[frame] > held_out[best]
+        zeros = (fit.weights[frame] == 0).sum()
+        assert f"zero: {zeros} of" in text or zeros == fit.weights.shape[1]

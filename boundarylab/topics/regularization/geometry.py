@@ -9,12 +9,13 @@ from boundarylab.figures import axes
 from boundarylab.figures.marks import Contours, Line, Mark, Points, Segments
 from boundarylab.figures.palette import ACCENT, INK, MUTED, TEAL
 from boundarylab.figures.scene import Axis, Chart, Scene, Table, Words
-from boundarylab.locale.formats import fixed, number, quoted
+from boundarylab.locale import _
+from boundarylab.locale.formats import fixed, number, quoted, sentences
 from engine.arrays import Floats, Ints, Progress, stage
 from engine.linear import PenaltyPath, fit_path, zeroing_strength
 from engine.linear.penalties import level_set, loss_pulls, merged_neighbours, profile_loss
 
-from .study import Terms
+from .paths import Terms
 from .timeline import strength_labels
 
 FRAMES = 60
@@ -24,7 +25,7 @@ START, END = 1.5, 0.004  # of the strength at which L1 zeroes both weights
 
 
 @dataclass(frozen=True, eq=False)
-class Task:
+class TwoClassTerms:
     """A two-class problem, from which any two terms can be taken."""
 
     X: Floats
@@ -34,17 +35,25 @@ class Task:
     usual: tuple[int, int]
 
 
-def two_class_task(terms: Terms) -> Task:
+def two_class_terms(terms: Terms) -> TwoClassTerms:
     problem, X, y = terms.problem, terms.X_train, terms.problem.y_train
     if X.shape[1] < 2:
-        raise DataError("This picture needs two weights. Add a noise column or another feature.")
-    notes = ["A model of just these two standardised terms, with a free intercept."]
+        raise DataError(_("This picture needs two weights. Add a noise column or another feature."))
+    notes = [_("A model of just these two standardised terms, with a free intercept.")]
     if problem.classes > 2:
         y = (y == problem.majority).astype(np.intp)
-        notes.append(f"It tells {quoted(problem.dataset.classes[problem.majority])} from the rest.")
+        notes.append(
+            _(
+                "It tells {name} from the rest.",
+                name=quoted(problem.dataset.classes[problem.majority]),
+            )
+        )
     if len(y) > EXACT_ROWS:
         notes.append(
-            f"It learns from all {len(y):,} training rows; the contours merge close neighbours."
+            _(
+                "It learns from all {count} training rows; the contours merge close neighbours.",
+                count=len(y),
+            )
         )
     intercept_only = np.log(y.mean() / (1 - y.mean())) * np.eye(1, 1 + X.shape[1])
     # A strong term and one of half its pull stay on a corner for long, and yet leave it.
@@ -52,12 +61,14 @@ def two_class_task(terms: Terms) -> Task:
     first = int(pulls.argmax())
     distance = np.abs(pulls - pulls[first] / 2)
     distance[first] = np.inf
-    return Task(X, y, terms.names, " ".join(notes), (first, int(distance.argmin())))
+    return TwoClassTerms(X, y, terms.names, sentences(*notes), (first, int(distance.argmin())))
 
 
-def geometry(task: Task, first: int, second: int, progress: Progress | None = None) -> Scene:
-    X, y = task.X[:, [first, second]], task.y
-    names = [task.names[first], task.names[second]]
+def geometry(
+    binary: TwoClassTerms, first: int, second: int, progress: Progress | None = None
+) -> Scene:
+    X, y = binary.X[:, [first, second]], binary.y
+    names = [binary.names[first], binary.names[second]]
     strengths = zeroing_strength(X, y) * np.geomspace(START, END, FRAMES)
     lasso, ridge = (
         fit_path(X, y, ratio, strengths, progress=stage(progress, index, 2))
@@ -71,14 +82,14 @@ def geometry(task: Task, first: int, second: int, progress: Progress | None = No
     drawn = merged_neighbours(X, y) if len(y) > EXACT_ROWS else (X, y, None)
     heights = profile_loss(grid, *drawn)
     panels = [
-        _meeting(lasso, heights, limits, profile_loss(lasso.weights, *drawn), names),
-        _meeting(ridge, heights, limits, profile_loss(ridge.weights, *drawn), names),
+        _constraint_chart(lasso, heights, limits, profile_loss(lasso.weights, *drawn), names),
+        _constraint_chart(ridge, heights, limits, profile_loss(ridge.weights, *drawn), names),
         _savings(),
-        _tug_of_war(lasso, ridge, X, y),
+        _slopes(lasso, ridge, X, y),
     ]
-    axis = Axis("Strength λ for two weights", strengths, strength_labels(strengths), home, 10.0)
+    axis = Axis(_("Strength λ for two weights"), strengths, strength_labels(strengths), home, 10.0)
     pairs = zip(lasso.weights, ridge.weights, strict=True)
-    return Scene(panels, axis, [f"{_caption(*pair, names)} {task.note}" for pair in pairs])
+    return Scene(panels, axis, [sentences(_caption(*pair, names), binary.note) for pair in pairs])
 
 
 def _square_around(points: Floats) -> list[axes.Range]:
@@ -87,11 +98,11 @@ def _square_around(points: Floats) -> list[axes.Range]:
     return [(middle - half, middle + half) for middle in ((low + high) / 2).tolist()]
 
 
-def _meeting(
+def _constraint_chart(
     path: PenaltyPath, heights: Floats, limits: list[axes.Range], losses: Floats, names: list[str]
 ) -> Chart:
     power, color = (1, ACCENT) if path.l1_ratio else (2, TEAL)
-    shape, formula = ("diamond", "|w₁| + |w₂|") if power == 1 else ("circle", "w₁² + w₂²")
+    title = _("L1, the diamond: {weights}") if power == 1 else _("L2, the circle: {weights}")
     extent, (u, v) = (*limits[0], *limits[1]), path.weights.T
     outline = level_set(path.weights, power)
     levels = np.quantile(heights, np.linspace(0.1, 0.92, 8) ** 2)
@@ -106,15 +117,15 @@ def _meeting(
     ]
     square: axes.Spec = {"grid": False, "constrain": "domain"}
     figure = axes.figure(
-        axes.axis(f"w₁, weight of {names[0]}", limits[0], **square),
-        axes.axis(f"w₂, weight of {names[1]}", limits[1], scaleanchor="x", **square),
+        axes.axis(_("w₁, weight of {name}", name=names[0]), limits[0], **square),
+        axes.axis(_("w₂, weight of {name}", name=names[1]), limits[1], scaleanchor="x", **square),
     )
-    note = (
-        f"Around the {shape}, {formula} is the same. Along each contour, the loss is. "
-        "The fit lies where the two just touch."
+    note = _(
+        "Around the shaded shape, the penalty is the same. Along each contour, the loss is. The "
+        "fit lies where the two just touch."
     )
-    alt = f"The contours of the loss over two weights, and the {shape} that one of them touches."
-    titles = [f"L{power}, the {shape}: {each}" for each in found]
+    alt = _("The contours of the loss over two weights, and the shape that one of them touches.")
+    titles = [title.format(weights=each) for each in found]
     return Chart(titles, figure, marks, alt, note=note, span=4)
 
 
@@ -124,45 +135,50 @@ def _savings() -> Table:
         for w in (3, 2, 1)
     ]
     return Table(
-        "What shrinking a weight saves",
-        [["weight", "L2: w²", "L1: |w|"], *rows],
-        note="L2 saves less and less, so it stops short of zero. L1 saves as much on the last "
-        "step as on the first, so it goes all the way.",
+        _("What shrinking a weight saves"),
+        [[_("weight"), "L2: w²", "L1: |w|"], *rows],
+        note=_(
+            "L2 saves less and less, so it stops short of zero. L1 saves as much on the last step "
+            "as on the first, so it goes all the way."
+        ),
         span=4,
         tall=1,
     )
 
 
-def _tug_of_war(lasso: PenaltyPath, ridge: PenaltyPath, X: Floats, y: Ints) -> Table:
-    rows: list[list[Words]] = [["", "weight", "loss pulls", "penalty holds"]]
+def _slopes(lasso: PenaltyPath, ridge: PenaltyPath, X: Floats, y: Ints) -> Table:
+    rows: list[list[Words]] = [["", _("weight"), _("slope of the loss"), _("slope of the penalty")]]
     for path in (lasso, ridge):
         pulls = np.abs(loss_pulls(path.coefficients, X, y))
         for j, index in enumerate("₁₂"):
             weights = path.weights[:, j]
             holds = path.strengths * (1 if path.l1_ratio else np.abs(weights))
-            limited = np.where(weights == 0, "up to ", "") if path.l1_ratio else [""] * FRAMES
             rows.append(
                 [
                     f"{'L1' if path.l1_ratio else 'L2'}, w{index}",
                     [number(each, 3) for each in weights.tolist()],
                     [fixed(each) for each in pulls[:, j].tolist()],
                     [
-                        word + fixed(each)
-                        for word, each in zip(limited, holds.tolist(), strict=True)
+                        _("up to {slope}", slope=fixed(each))
+                        if path.l1_ratio and not weight
+                        else fixed(each)
+                        for weight, each in zip(weights, holds, strict=True)
                     ],
                 ]
             )
-    note = "L1 holds with λ, and L2 with λ·|w|, which is nothing at zero."
-    return Table("The tug of war at this λ", rows, note=note, span=4, tall=1)
+    note = _("The slope of L1 is λ. That of L2 is λ·|w|, which is nothing at zero.")
+    return Table(_("The slopes balance at this λ"), rows, note=note, span=4, tall=1)
 
 
 def _caption(lasso: Floats, ridge: Floats, names: list[str]) -> str:
     zeros = np.flatnonzero(lasso == 0)
     if len(zeros) == 2:
-        return "The diamond has shrunk to a point: L1 holds both weights at zero."
+        return _("The diamond has shrunk to a point: L1 holds both weights at zero.")
     if not len(zeros):
-        return "The contour touches a side of the diamond, so L1 keeps both weights."
-    return (
-        f"The contour touches a corner of the diamond, so L1 gives {quoted(names[zeros[0]])} "
-        f"exactly 0. The circle has no corners: L2 gives it {number(ridge[zeros[0]], 3)}."
+        return _("The contour touches a side of the diamond, so L1 keeps both weights.")
+    return _(
+        "The contour touches a corner of the diamond, so L1 gives {name} exactly 0. The circle has "
+        "no corners: L2 gives it {weight}.",
+        name=quoted(names[zeros[0]]),
+        weight=number(ridge[zeros[0]], 3),
     )

@@ -1,70 +1,97 @@
 """The sentence under the main picture, for each strength."""
 
-from boundarylab.locale.formats import counted, fixed, number
+from boundarylab.locale import _, quantities
+from boundarylab.locale.formats import fixed, number, sentences
 
-from .study import Study
-
-
-def captions(study: Study) -> list[str]:
-    frames = range(len(study.path.strengths))
-    return [f"{_verdict(study, frame)} {_weights(study, frame)}" for frame in frames]
+from .paths import ValidatedPath
 
 
-def comparisons(lasso: Study, ridge: Study) -> list[str]:
+def captions(fit: ValidatedPath) -> list[str]:
+    frames = range(len(fit.path.strengths))
+    return [sentences(_verdict(fit, frame), _weights(fit, frame)) for frame in frames]
+
+
+def comparisons(lasso: ValidatedPath, ridge: ValidatedPath) -> list[str]:
     ending = ""
     if lasso.validation and ridge.validation:
         l1, l2 = (number(each.path.strengths[each.home], 3) for each in (lasso, ridge))
-        ending = f" Cross-validation picks λ = {l1} for L1 and {l2} for L2."
-    total = counted(lasso.weights.shape[1], "weight")
+        ending = _("Cross-validation picks λ = {l1} for L1 and {l2} for L2.", l1=l1, l2=l2)
     return [
-        f"At this λ, L1 sets {_zeros(lasso, frame) or 'none'} of the {total} to exactly zero, "
-        f"and L2 {_zeros(ridge, frame) or 'none'}. The largest in size is {_largest(lasso, frame)} "
-        f"under L1 and {_largest(ridge, frame)} under L2.{ending}"
+        sentences(
+            _(
+                "Of {weights}, L1 sets {l1_zeros} to exactly zero at this λ, and L2 {l2_zeros}. "
+                "The largest in size is {l1} under L1 and {l2} under L2.",
+                weights=quantities.weights(lasso.weights.shape[1]),
+                l1_zeros=_zeros(lasso, frame),
+                l2_zeros=_zeros(ridge, frame),
+                l1=_largest(lasso, frame),
+                l2=_largest(ridge, frame),
+            ),
+            ending,
+        )
         for frame in range(len(lasso.path.strengths))
     ]
 
 
-def _verdict(study: Study, frame: int) -> str:
-    validation, training = study.validation, fixed(study.on_training[0][frame])
+def _verdict(fit: ValidatedPath, frame: int) -> str:
+    validation, training = fit.validation, fixed(fit.on_training[0][frame])
     if validation is None:
-        return f"The training loss is {training}. There are too few rows to cross-validate."
+        return _(
+            "The training loss is {loss}. There are too few rows to cross-validate.", loss=training
+        )
     best, mean = validation.best, validation.mean
     loss, lowest = fixed(mean[frame]), fixed(mean[best])
     if frame == best == len(mean) - 1:
-        return f"The weakest λ tried is the best: the cross-validated loss falls to {loss}."
-    if frame == best and not study.survivors[frame]:
-        return f"The best λ: no weight lowers the cross-validated loss of {loss}."
+        return _(
+            "The weakest λ tried is the best: the cross-validated loss falls to {loss}.", loss=loss
+        )
+    if frame == best and not fit.survivors[frame]:
+        return _("The best λ: no weight lowers the cross-validated loss of {loss}.", loss=loss)
     if frame == best:
-        return f"The best λ: the cross-validated loss is at its lowest, {loss}."
+        return _("The best λ: the cross-validated loss is at its lowest, {loss}.", loss=loss)
     if frame == validation.one_standard_error:
-        return (
+        return _(
             "The strongest λ whose cross-validated loss is within one standard error of the best "
-            f"({loss} against {lowest})."
+            "({loss} against {lowest}).",
+            loss=loss,
+            lowest=lowest,
         )
     if mean[frame] <= mean[best] + validation.standard_error[best]:
-        return f"About as good as the best λ: a cross-validated loss of {loss} against {lowest}."
+        return _(
+            "About as good as the best λ: a cross-validated loss of {loss} against {lowest}.",
+            loss=loss,
+            lowest=lowest,
+        )
     if frame < best:
-        return f"Too strong, so it underfits: a cross-validated loss of {loss} against {lowest}."
-    return (
-        f"Too weak, so it overfits: the training loss is down to {training}, but the "
-        f"cross-validated loss is up from {lowest} to {loss}."
+        return _(
+            "Too strong, so it underfits: a cross-validated loss of {loss} against {lowest}.",
+            loss=loss,
+            lowest=lowest,
+        )
+    return _(
+        "Too weak, so it overfits: the training loss is down to {training}, but the "
+        "cross-validated loss is up from {lowest} to {loss}.",
+        training=training,
+        lowest=lowest,
+        loss=loss,
     )
 
 
-def _weights(study: Study, frame: int) -> str:
-    if not study.survivors[frame]:
-        return "Every weight is zero, so all rows get the same probabilities."
-    zeros, total = _zeros(study, frame), counted(study.weights.shape[1], "weight")
-    return (
-        f"Of the {total} on standardised terms, {f'{zeros:,}' if zeros else 'none'} "
-        f"{'are' if zeros > 1 else 'is'} exactly zero, and the largest in size is "
-        f"{_largest(study, frame)}."
+def _weights(fit: ValidatedPath, frame: int) -> str:
+    if not fit.survivors[frame]:
+        return _("Every weight is zero, so all rows get the same probabilities.")
+    return _(
+        "Exactly zero: {zeros} of {weights} on standardised terms. The largest in size is "
+        "{largest}.",
+        zeros=_zeros(fit, frame),
+        weights=quantities.weights(fit.weights.shape[1]),
+        largest=_largest(fit, frame),
     )
 
 
-def _zeros(study: Study, frame: int) -> int:
-    return int(study.weights.shape[1] - study.survivors[frame])
+def _zeros(fit: ValidatedPath, frame: int) -> int:
+    return int(fit.weights.shape[1] - fit.survivors[frame])
 
 
-def _largest(study: Study, frame: int) -> str:
-    return number(float(study.largest[frame]), 3)
+def _largest(fit: ValidatedPath, frame: int) -> str:
+    return number(float(fit.largest[frame]), 3)

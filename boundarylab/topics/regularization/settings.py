@@ -21,8 +21,6 @@ from boundarylab.views.settings import (
 from engine.prepare import design_width
 from engine.prepare.lifting import monomial_count
 
-from .study import outputs
-
 PENALTY = Choice(
     "penalty",
     N_("Penalty"),
@@ -48,7 +46,10 @@ DEGREE = model_settings.DEGREE
 NOISE_COLUMNS = Slider(
     "junk",
     N_("Noise columns"),
-    N_("Adds columns of random numbers, which say nothing about the class. They are not lifted."),
+    N_(
+        "Adds columns of random numbers, which say nothing about the class. They get no polynomial "
+        "features."
+    ),
     0,
     (0, 1, 2, 5, 10, 20, 50, 100, 200),
 )
@@ -76,19 +77,19 @@ VIEW = tabs_setting(
         "takeaway": N_("Take away"),
     }
 )
-MOST_LIFTED_WEIGHTS = 500
-MOST_ROWS_TO_START_LIFTED = 10_000
+MOST_POLYNOMIAL_WEIGHTS = 500
+MOST_ROWS_FOR_POLYNOMIALS = 10_000
 
 
-def choose_study(
+def choose_penalty(
     data: Data, ctx: Context
 ) -> Generator[Block, None, tuple[tuple[float, ...], int, int]]:
     """Each penalty's share of L1, the degree and the noise columns."""
     problem = data.plane.problem
     sizes = ctx.remember(_weights_by_degree, problem)
     # Without number features every degree gives the same model.
-    highest = max(1, sum(size <= MOST_LIFTED_WEIGHTS for size in set(sizes)))
-    lifts = data.table is None and len(problem.train) <= MOST_ROWS_TO_START_LIFTED
+    highest = max(1, sum(size <= MOST_POLYNOMIAL_WEIGHTS for size in set(sizes)))
+    lifts = data.table is None and len(problem.train) <= MOST_ROWS_FOR_POLYNOMIALS
     degree = DEGREE.but(high=highest, default=highest if lifts else 1)
 
     penalty = ctx.get(PENALTY)
@@ -106,6 +107,6 @@ def _weights_by_degree(problem: Problem) -> list[int]:
     numbers = X.shape[1] - len(categorical)
     indicators = design_width(X, categorical) - numbers
     return [
-        outputs(problem) * (monomial_count(numbers, degree) + indicators)
+        problem.outputs * (monomial_count(numbers, degree) + indicators)
         for degree in range(1, DEGREE.high + 1)
     ]

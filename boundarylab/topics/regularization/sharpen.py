@@ -11,22 +11,25 @@ from boundarylab.figures.palette import BAD, INK, MUTED, TRAINING, class_shape
 from boundarylab.figures.plane import Plane
 from boundarylab.figures.scene import Axis, Chart, Key, Scene, Score
 from boundarylab.figures.scores import accuracy_scores
-from boundarylab.locale.formats import fixed, number
+from boundarylab.locale import _
+from boundarylab.locale.formats import fixed, number, sentences
 from engine.arrays import Floats, Ints, Progress, stage
 from engine.linear import loss_and_errors, sigmoid, true_class_log_odds
 
-from .study import Study
+from .paths import ValidatedPath
 from .timeline import probability_map
 
 FACTORS = np.arange(1, 10.1, 0.25)
 ROWS_ON_CURVE = 120
 
 
-def sharpen(study: Study, frame: int, plane: Plane, progress: Progress | None = None) -> Scene:
-    terms, problem = study.terms, study.terms.problem
-    if not study.survivors[frame]:
-        raise DataError("Every weight is zero at this λ. Drag λ to the right to have some.")
-    stack = FACTORS[:, None, None] * study.path.coefficients[frame]
+def sharpen(
+    fit: ValidatedPath, frame: int, plane: Plane, progress: Progress | None = None
+) -> Scene:
+    terms, problem = fit.terms, fit.terms.problem
+    if not fit.survivors[frame]:
+        raise DataError(_("Every weight is zero at this λ. Drag λ to the right to have some."))
+    stack = FACTORS[:, None, None] * fit.path.coefficients[frame]
     losses, errors = loss_and_errors(
         stack, terms.X_train, problem.y_train, progress=stage(progress, 0, 2)
     )
@@ -40,7 +43,7 @@ def sharpen(study: Study, frame: int, plane: Plane, progress: Progress | None = 
     odds = true_class_log_odds(stack, X, y)
     worst = int(odds[0].argmin())
     costs, wrong = loss_and_errors(stack, X[[worst]], y[[worst]])
-    name = "outlier" if wrong[0] else "closest row"
+    name = _("outlier") if wrong[0] else _("closest row")
 
     across, up = plane.place(rows[[worst]])
     chart = probability_map(terms, plane, stack, span=5)
@@ -55,12 +58,14 @@ def sharpen(study: Study, frame: int, plane: Plane, progress: Progress | None = 
     ]
     scores = [
         *accuracy_scores(problem, scored_errors, errors)[:2],
-        Score("training loss", [fixed(each) for each in losses.tolist()], "mean of all rows"),
-        Score(f"the {name}'s loss", [number(each, 3) for each in costs.tolist()], "one row"),
+        Score(_("training loss"), [fixed(each) for each in losses.tolist()], _("mean of all rows")),
+        Score(
+            _("loss ({row})", row=name), [number(each, 3) for each in costs.tolist()], _("one row")
+        ),
     ]
-    labels = [f"weights × {number(factor)}" for factor in FACTORS.tolist()]
-    captions = _captions(float(study.path.strengths[frame]), losses, costs, name)
-    return Scene(panels, Axis("Factor", FACTORS, labels, seconds=4.0), captions, scores)
+    labels = [_("weights × {factor}", factor=number(factor)) for factor in FACTORS.tolist()]
+    captions = _captions(float(fit.path.strengths[frame]), losses, costs)
+    return Scene(panels, Axis(_("Factor"), FACTORS, labels, seconds=4.0), captions, scores)
 
 
 def _confidence(odds: Floats, y: Ints, worst: int, name: str, classes: int) -> Chart:
@@ -81,40 +86,53 @@ def _confidence(odds: Floats, y: Ints, worst: int, name: str, classes: int) -> C
         Text(along[worst], p[:, [worst]], name, dy=-17, bold=True),
     ]
     figure = axes.figure(
-        axes.axis("log-odds of the true class, as fitted", (-1.04 * reach, 1.04 * reach)),
-        axes.axis("P(true class)", (-0.08, 1.08), tickvals=[0, 0.5, 1]),
+        axes.axis(_("log-odds of the true class, as fitted"), (-1.04 * reach, 1.04 * reach)),
+        axes.axis(_("P(true class)"), (-0.08, 1.08), tickvals=[0, 0.5, 1]),
     )
-    alt = "The probability of each training row's true class, which moves towards 0 or 1."
-    legend = [Key("as fitted", MUTED, dashed=True)]
-    return Chart("Training rows' probabilities", figure, marks, alt, legend=legend, span=7, tall=1)
+    alt = _("The probability of each training row's true class, which moves towards 0 or 1.")
+    legend = [Key(_("as fitted"), MUTED, dashed=True)]
+    return Chart(
+        _("Training rows' probabilities"), figure, marks, alt, legend=legend, span=7, tall=1
+    )
 
 
 def _costs(losses: Floats, costs: Floats, name: str) -> Chart:
-    curves = {"mean of the training rows": (losses, TRAINING), f"the {name}": (costs, BAD)}
+    curves = {_("mean of the training rows"): (losses, TRAINING), name: (costs, BAD)}
     upto = np.arange(len(FACTORS))[:, None]
     marks = [Line(FACTORS, loss, upto=upto, head=True, color=c) for loss, c in curves.values()]
     highest = axes.round_up(1.05 * max(losses.max(), costs.max()))
     figure = axes.figure(
-        axes.axis("factor", (0.9, FACTORS[-1] + 0.1)), axes.axis("log loss", (0, highest))
+        axes.axis(_("factor"), (0.9, FACTORS[-1] + 0.1)), axes.axis(_("log loss"), (0, highest))
     )
-    legend = [Key(label, color) for label, (_, color) in curves.items()]
-    alt = f"The mean loss and the loss of the {name}, against the factor."
-    return Chart("What it costs", figure, marks, alt, legend=legend, span=7, tall=1)
+    legend = [Key(label, color) for label, (_loss, color) in curves.items()]
+    alt = _("The mean loss and the marked row's loss, against the factor.")
+    return Chart(_("What it costs"), figure, marks, alt, legend=legend, span=7, tall=1)
 
 
-def _captions(strength: float, losses: Floats, costs: Floats, name: str) -> list[str]:
+def _captions(strength: float, losses: Floats, costs: Floats) -> list[str]:
     morals = np.where(
         losses < losses[0],
-        "The training loss falls, so only the penalty holds the weights back.",
-        "Confident mistakes cost more than the sharper right answers save.",
+        _("The training loss is lower than as fitted, so only the penalty holds the weights back."),
+        _("The training loss is no lower than as fitted: confident mistakes cost more."),
     )
     return [
-        f"The model at λ = {number(strength, 3)}, as fitted. Play to multiply its weights and "
-        "its intercept.",
+        _(
+            "The model at λ = {strength}, as fitted. Play to multiply its weights and its "
+            "intercept.",
+            strength=number(strength, 3),
+        ),
         *(
-            f"With the weights and the intercept times {number(factor)}, the boundary and every "
-            f"prediction stay as they were. The {name}'s loss goes from {number(costs[0], 3)} to "
-            f"{number(cost, 3)}. {moral}"
+            sentences(
+                _(
+                    "With the weights and the intercept times {factor}, the boundary and every "
+                    "prediction stay as they were. The marked row's loss goes from {before} to "
+                    "{after}.",
+                    factor=number(factor),
+                    before=number(costs[0], 3),
+                    after=number(cost, 3),
+                ),
+                str(moral),
+            )
             for factor, cost, moral in zip(FACTORS[1:], costs[1:], morals[1:], strict=True)
         ),
     ]

@@ -27,25 +27,25 @@ from boundarylab.views.page import Page, declared_in
 from boundarylab.views.work import assign
 
 from . import results, settings
-from .geometry import geometry, two_class_task
+from .geometry import geometry, two_class_terms
+from .paths import Terms, ValidatedPath, fit_paths, make_terms
 from .sharpen import sharpen
-from .study import Study, Terms, make_terms, run_studies
 from .timeline import timeline
 
 
 def view(data: Data, ctx: Context) -> Blocks:
-    l1_ratios, degree, noise_columns = yield from settings.choose_study(data, ctx)
+    l1_ratios, degree, noise_columns = yield from settings.choose_penalty(data, ctx)
     plane = ctx.remember(_with_noise, data.plane, noise_columns)
     terms = ctx.remember(make_terms, plane.problem, degree, noise_columns)
-    studies = ctx.remember(run_studies, terms, l1_ratios)
-    scene = ctx.remember(timeline, studies, plane, ctx.get(PRESENT))
+    fits = ctx.remember(fit_paths, terms, l1_ratios)
+    scene = ctx.remember(timeline, fits, plane, ctx.get(PRESENT))
     yield (picture := ctx.play(scene, settings.STRENGTH))
     yield ctx.tabs(
         settings.VIEW,
-        results=_results(studies, picture.frame, ctx),
+        results=_results(fits, picture.frame, ctx),
         geometry=_geometry(terms, ctx),
-        sharpen=_sharpen(studies, picture.frame, plane, ctx),
-        takeaway=_takeaway(studies, picture.frame, data, ctx),
+        sharpen=_sharpen(fits, picture.frame, plane, ctx),
+        takeaway=_takeaway(fits, picture.frame, data, ctx),
     )
 
 
@@ -53,73 +53,75 @@ def _with_noise(plane: Plane, noise_columns: int) -> Plane:
     return replace(plane, added_features=noise_columns) if noise_columns else plane
 
 
-def _results(studies: tuple[Study, ...], frame: int, ctx: Context) -> Blocks:
-    study = yield from _choose_one(studies, ctx)
-    beside = [Stack([TextTable(*results.choices(study, frame), strong=[0])], narrow=True)]
-    if study.validation:
-        targets = study.path.strengths[[study.home, study.validation.one_standard_error]]
+def _results(fits: tuple[ValidatedPath, ...], frame: int, ctx: Context) -> Blocks:
+    fit = yield from _choose_one(fits, ctx)
+    beside = [Stack([TextTable(*results.choices(fit, frame), strong=[0])], narrow=True)]
+    if fit.validation:
+        targets = fit.path.strengths[[fit.home, fit.validation.one_standard_error]]
         best, simplest = targets.tolist()
         # Left unset, λ follows the first model's best as other controls change.
-        to_best = assign((settings.STRENGTH, None if study is studies[0] else best))
+        to_best = assign((settings.STRENGTH, None if fit is fits[0] else best))
         buttons = [
             Button(_("Go to the best λ"), to_best),
             Button(_("Go to the 1 SE λ"), assign((settings.STRENGTH, simplest))),
         ]
         beside.append(Stack(buttons, narrow=True))
     yield Row(beside, spacious=True)
-    yield Paragraph(results.objective(study, frame))
-    header, rows = results.survivors(study, frame)
-    caption = results.survivors_caption(study, frame)
+    yield Paragraph(results.objective(fit, frame))
+    header, rows = results.survivors(fit, frame)
+    caption = results.survivors_caption(fit, frame)
     yield TextTable(header, rows, caption=caption, text_columns=range(len(header) - 2))
-    yield notes(results.method(study))
+    yield notes(results.method(fit))
 
 
 def _geometry(terms: Terms, ctx: Context) -> Blocks:
-    task = ctx.remember(two_class_task, terms)
-    names = dict(enumerate(task.names))
-    first = settings.FIRST.but(names=names, default=task.usual[0])
+    binary = ctx.remember(two_class_terms, terms)
+    names = dict(enumerate(binary.names))
+    first = settings.FIRST.but(names=names, default=binary.usual[0])
     across = ctx.get(first)
     second = settings.SECOND.but(
         names={j: name for j, name in names.items() if j != across},
-        default=next(j for j in reversed(task.usual) if j != across),
+        default=next(j for j in reversed(binary.usual) if j != across),
     )
     yield ctx.toolbar(first, second, key="geometry")
-    yield ctx.play(ctx.remember(geometry, task, across, ctx.get(second)), settings.PAIR_STRENGTH)
+    yield ctx.play(ctx.remember(geometry, binary, across, ctx.get(second)), settings.PAIR_STRENGTH)
 
 
-def _sharpen(studies: tuple[Study, ...], frame: int, plane: Plane, ctx: Context) -> Blocks:
-    study = yield from _choose_one(studies, ctx)
-    yield ctx.play(ctx.remember(sharpen, study, frame, plane), settings.FACTOR)
+def _sharpen(fits: tuple[ValidatedPath, ...], frame: int, plane: Plane, ctx: Context) -> Blocks:
+    fit = yield from _choose_one(fits, ctx)
+    yield ctx.play(ctx.remember(sharpen, fit, frame, plane), settings.FACTOR)
 
 
-def _takeaway(studies: tuple[Study, ...], frame: int, data: Data, ctx: Context) -> Blocks:
-    study = yield from _choose_one(studies, ctx)
-    if study.terms.noise.size:
+def _takeaway(fits: tuple[ValidatedPath, ...], frame: int, data: Data, ctx: Context) -> Blocks:
+    fit = yield from _choose_one(fits, ctx)
+    if fit.terms.noise.size:
         raise DataError(_("New rows have no noise columns. Set them to 0 to take this model away."))
-    yield from takeaway(ctx.remember(_model_at, study, frame), data.table, ctx)
+    yield from takeaway(ctx.remember(_model_at, fit, frame), data.table, ctx)
 
 
-def _model_at(study: Study, frame: int) -> Logistic:
-    strength, ratio = float(study.path.strengths[frame]), study.path.l1_ratio
+def _model_at(fit: ValidatedPath, frame: int) -> Logistic:
+    strength, ratio = float(fit.path.strengths[frame]), fit.path.l1_ratio
     return Logistic(
-        study.terms.problem,
-        study.terms.prepared.design,
-        study.path.coefficients[frame],
+        fit.terms.problem,
+        fit.terms.prepared.design,
+        fit.path.coefficients[frame],
         l1=strength * ratio,
         l2=strength * (1 - ratio),
         label=_(
             "logistic regression with the {penalty} penalty at λ = {strength}",
-            penalty=study.name,
+            penalty=fit.name,
             strength=number(strength, 3),
         ),
     )
 
 
-def _choose_one(studies: tuple[Study, ...], ctx: Context) -> Generator[Block, None, Study]:
-    if len(studies) == 1:
-        return studies[0]
+def _choose_one(
+    fits: tuple[ValidatedPath, ...], ctx: Context
+) -> Generator[Block, None, ValidatedPath]:
+    if len(fits) == 1:
+        return fits[0]
     yield ctx.toolbar(settings.TAKEN, key="model")
-    return studies[list(settings.TAKEN.options).index(ctx.get(settings.TAKEN))]
+    return fits[list(settings.TAKEN.options).index(ctx.get(settings.TAKEN))]
 
 
 PAGE = Page(

@@ -8,10 +8,11 @@ from boundarylab.figures import axes
 from boundarylab.figures.marks import Boxes, Line, Mark, Points, Segments, Text
 from boundarylab.figures.palette import ACCENT, CLASS_SHADES, GOLD, INK, MUTED, ROSE, TEAL
 from boundarylab.figures.scene import Chart, Key
+from boundarylab.locale import _
 from boundarylab.locale.formats import fixed, number
 from engine.arrays import Floats, Ints
 
-from .study import Study
+from .paths import ValidatedPath
 
 LEADING_COLORS = (ACCENT, TEAL, GOLD)
 NOISE_COLOR = ROSE
@@ -23,7 +24,7 @@ HEADROOM = 6  # the scale ends at this many times the largest weight of the best
 def strength_axis(strengths: Floats) -> axes.Spec:
     """λ falls from left to right, as it does on the play bar."""
     limits = (strengths[0] * 1.15, strengths[-1] / 1.15)
-    return axes.axis("← stronger      λ      weaker →", limits, log=True, exponentformat="power")
+    return axes.axis(_("← stronger      λ      weaker →"), limits, log=True, exponentformat="power")
 
 
 def strength_marker(strengths: Floats) -> Segments:
@@ -31,18 +32,18 @@ def strength_marker(strengths: Floats) -> Segments:
     return Segments(at, -np.inf, at, np.inf, color=INK, width=1.2)
 
 
-def shared_range(studies: tuple[Study, ...]) -> axes.Range:
+def shared_range(fits: tuple[ValidatedPath, ...]) -> axes.Range:
     """One scale for all the pictures, which runaway weights may leave."""
-    reach = HEADROOM * max(0.5, *(study.largest[study.home] for study in studies))
-    lowest = min(0.0, *(study.weights.min() for study in studies))
-    highest = max(0.0, *(study.weights.max() for study in studies))
+    reach = HEADROOM * max(0.5, *(fit.largest[fit.home] for fit in fits))
+    lowest = min(0.0, *(fit.weights.min() for fit in fits))
+    highest = max(0.0, *(fit.weights.max() for fit in fits))
     return float(max(lowest, -reach)), float(min(highest, reach))
 
 
-def paths(title: str, study: Study, scale: axes.Range, **panel: Any) -> Chart:
-    strengths, weights = study.path.strengths, study.weights
-    ranked, colors = _ranked(study), _colors(study)
-    leaders = ranked[: len(LEADING_COLORS) if study.path.classes == 2 else MOST_LEADERS]
+def paths(title: str, fit: ValidatedPath, scale: axes.Range, **panel: Any) -> Chart:
+    strengths, weights = fit.path.strengths, fit.weights
+    ranked, colors = _ranked(fit), _colors(fit)
+    leaders = ranked[: len(LEADING_COLORS) if fit.path.classes == 2 else MOST_LEADERS]
     others = ranked[len(leaders) : MOST_LINES]
     faintness = float(np.clip(4 / np.sqrt(1 + len(others)), 0.25, 0.6))
     marks: list[Mark] = []
@@ -58,21 +59,25 @@ def paths(title: str, study: Study, scale: axes.Range, **panel: Any) -> Chart:
         Points(strengths[:, None], weights[:, leaders], color=colors[leaders], size=8),
     ]
     figure = axes.figure(
-        strength_axis(strengths), axes.axis("weight", axes.rounded(axes.padded(scale)))
+        strength_axis(strengths), axes.axis(_("weight"), axes.rounded(axes.padded(scale)))
     )
-    legend = [Key("noise", NOISE_COLOR)] if study.terms.noise.size else []
-    note = f"The {MOST_LINES} largest of {len(ranked):,}." if len(ranked) > MOST_LINES else ""
-    alt = "Each weight against λ. The weights grow as the penalty weakens."
+    legend = [Key(_("noise"), NOISE_COLOR)] if fit.terms.noise.size else []
+    note = (
+        _("The {count} largest of {total}.", count=MOST_LINES, total=len(ranked))
+        if len(ranked) > MOST_LINES
+        else ""
+    )
+    alt = _("Each weight against λ. The penalty weakens to the right.")
     return Chart(title, figure, marks, alt, legend=legend, note=note, **panel)
 
 
-def bars(study: Study, scale: axes.Range, lines: int, **panel: Any) -> Chart:
+def bars(fit: ValidatedPath, scale: axes.Range, lines: int, **panel: Any) -> Chart:
     """The largest weights at each strength, kept in one order so that the bars stay put."""
-    ranked = _ranked(study)
-    largest = np.argsort(-np.abs(study.weights[:, ranked]), axis=1, kind="stable")[:, :lines]
+    ranked = _ranked(fit)
+    largest = np.argsort(-np.abs(fit.weights[:, ranked]), axis=1, kind="stable")[:, :lines]
     shown = ranked[np.sort(largest, axis=1)]
-    values = np.take_along_axis(study.weights, shown, axis=1)
-    names = {j: study.weight_name(j) for j in np.unique(shown).tolist()}
+    values = np.take_along_axis(fit.weights, shown, axis=1)
+    names = {j: fit.weight_name(j) for j in np.unique(shown).tolist()}
     place, alive = np.arange(shown.shape[1]), values != 0
     lengths = np.minimum(np.abs(values) / (max(map(abs, scale)) or 1), 1)
     style: dict[str, Any] = {
@@ -85,7 +90,7 @@ def bars(study: Study, scale: axes.Range, lines: int, **panel: Any) -> Chart:
     named = [[names[j] for j in row] for row in shown.tolist()]
     printed = [[_printed(weight) if weight else "0" for weight in row] for row in values.tolist()]
     marks = [
-        Boxes(0, place - 0.43, lengths, place + 0.43, color=_colors(study)[shown], fill=0.38),
+        Boxes(0, place - 0.43, lengths, place + 0.43, color=_colors(fit)[shown], fill=0.38),
         Text(0, place, named, align="left", dx=3, room=160, **style),
         Text(1, place, printed, align="right", **style),
     ]
@@ -93,10 +98,12 @@ def bars(study: Study, scale: axes.Range, lines: int, **panel: Any) -> Chart:
     figure = axes.figure(
         axes.hidden_axis((0, 1), fixedrange=True), axes.hidden_axis((bottom, -0.5), fixedrange=True)
     )
-    total, counts = len(ranked), study.survivors.tolist()
-    titles = [f"{count:,} of {total:,} weights not zero" for count in counts]
-    note = f"The {lines} largest." if total > lines else ""
-    alt = "A bar for the size of each weight. Weights of exactly zero are grey."
+    total, counts = len(ranked), fit.survivors.tolist()
+    titles = [
+        _("{count} of {total} weights not zero", count=count, total=total) for count in counts
+    ]
+    note = _("The {count} largest.", count=lines) if total > lines else ""
+    alt = _("A bar for the size of each weight. Weights of exactly zero are grey.")
     return Chart(titles, figure, marks, alt, note=note, **panel)
 
 
@@ -105,18 +112,18 @@ def _printed(weight: float) -> str:
     return fixed(weight, 2) if abs(weight) >= 0.005 else number(weight, 1)
 
 
-def _ranked(study: Study) -> Ints:
+def _ranked(fit: ValidatedPath) -> Ints:
     """The weights by their size in the best model, then by how long they survive."""
-    sizes = np.abs(study.weights)
-    return np.lexsort((-np.count_nonzero(sizes, axis=0), -sizes[study.home]))
+    sizes = np.abs(fit.weights)
+    return np.lexsort((-np.count_nonzero(sizes, axis=0), -sizes[fit.home]))
 
 
-def _colors(study: Study) -> Ints:
+def _colors(fit: ValidatedPath) -> Ints:
     """One for each weight, shared by its line and its bar, so that the bars name the lines."""
-    if study.path.classes > 2:
-        colors = study.output_of % len(CLASS_SHADES)
+    if fit.path.classes > 2:
+        colors = fit.output_of % len(CLASS_SHADES)
     else:
-        colors = np.full(len(study.term_of), MUTED)
-        leaders = _ranked(study)[: len(LEADING_COLORS)]
+        colors = np.full(len(fit.term_of), MUTED)
+        leaders = _ranked(fit)[: len(LEADING_COLORS)]
         colors[leaders] = LEADING_COLORS[: len(leaders)]
-    return np.where(study.term_of >= study.terms.real, NOISE_COLOR, colors)
+    return np.where(fit.term_of >= fit.terms.real, NOISE_COLOR, colors)

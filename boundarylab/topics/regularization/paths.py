@@ -9,7 +9,8 @@ import numpy as np
 from boundarylab.datasets.problem import Prepared, Problem, prepare
 from boundarylab.errors import DataError
 from boundarylab.figures.linear import term_names
-from boundarylab.limits import MAX_CELLS
+from boundarylab.limits import MAX_CELLS, MAX_PATH_WEIGHTS
+from boundarylab.locale import _
 from boundarylab.locale.formats import shorten
 from engine.arrays import Floats, Ints, Progress, stage
 from engine.linear import (
@@ -25,7 +26,6 @@ from engine.validation import ValidationCurve
 
 STRENGTHS = 100
 NOISE_ROWS = 50_000  # later rows reuse these values, which tell as little about them
-MOST_WEIGHTS = 20_000
 QUICK_CELLS = 30_000  # up to here, a path that ends too soon is fitted again
 # The ends of a path, as multiples of the L1 strength that zeroes every weight.
 L2_START, SHARED_START = 100.0, 10.0
@@ -49,7 +49,7 @@ class Terms:
 
     @cached_property
     def names(self) -> list[str]:
-        noise = (f"noise {j + 1}" for j in range(self.noise.shape[1]))
+        noise = (_("noise {number}", number=j + 1) for j in range(self.noise.shape[1]))
         return [*term_names(self.problem.dataset, self.prepared.design), *noise]
 
     def of(self, rows: Ints) -> Floats:
@@ -86,24 +86,31 @@ def make_terms(
     rows, width = len(problem.dataset.y), prepared.design.width + noise_columns
     if rows * width > MAX_CELLS:
         raise DataError(
-            f"The noise would make {width:,} columns of {rows:,} rows, past the limit of "
-            f"{MAX_CELLS:,} cells. Add fewer noise columns."
+            _(
+                "The noise would make {columns} columns of {rows} rows, past the limit of {limit} "
+                "cells. Add fewer noise columns.",
+                columns=width,
+                rows=rows,
+                limit=MAX_CELLS,
+            )
         )
-    if (weights := width * outputs(problem)) > MOST_WEIGHTS:
+    if (weights := width * problem.outputs) > MAX_PATH_WEIGHTS:
         raise DataError(
-            f"{width:,} columns and {problem.classes} classes need {weights:,} weights, past this "
-            f"page's limit of {MOST_WEIGHTS:,}. Use fewer features."
+            _(
+                "{columns} columns and {classes} classes need {weights} weights, past this page's "
+                "limit of {limit}. Use fewer features.",
+                columns=width,
+                classes=problem.classes,
+                weights=weights,
+                limit=MAX_PATH_WEIGHTS,
+            )
         )
     noise = add_noise_columns(np.empty((min(rows, NOISE_ROWS), 0)), noise_columns, problem.seed)
     return Terms(prepared, np.asfortranarray(noise))
 
 
-def outputs(problem: Problem) -> int:
-    return problem.classes if problem.classes > 2 else 1
-
-
 @dataclass(frozen=True, eq=False)
-class Study:
+class ValidatedPath:
     terms: Terms
     path: PenaltyPath
     validation: ValidationCurve | None  # None if too few rows can be held out
@@ -154,31 +161,33 @@ class Study:
         return self.path.coefficients[..., 1 + self.terms.real :].any(axis=1).sum(axis=1)
 
 
-def run_studies(
+def fit_paths(
     terms: Terms, l1_ratios: tuple[float, ...], progress: Progress | None = None
-) -> tuple[Study, ...]:
-    """One study for each penalty, all at the same strengths."""
-    report = progress or (lambda _: None)
+) -> tuple[ValidatedPath, ...]:
+    """One fit for each penalty, all at the same strengths."""
+    report = progress or (lambda share: None)
     X, problem = terms.X_train, terms.problem
     report(0.0)
     zeroing = zeroing_strength(X, problem.y_train, problem.classes)
     start = SHARED_START if len(l1_ratios) > 1 else 1 / l1_ratios[0] if l1_ratios[0] else L2_START
 
-    def down_to(end: float) -> tuple[Study, ...]:
+    def down_to(end: float) -> tuple[ValidatedPath, ...]:
         strengths = zeroing * np.geomspace(start, end, STRENGTHS)
         return tuple(
-            _study(terms, ratio, strengths, stage(report, index, len(l1_ratios)))
+            _validated_path(terms, ratio, strengths, stage(report, index, len(l1_ratios)))
             for index, ratio in enumerate(l1_ratios)
         )
 
-    studies = down_to(END if len(X) >= X.shape[1] else WIDE_END)
-    still_improving = any(study.home == STRENGTHS - 1 for study in studies)
-    if still_improving and X.size * outputs(problem) <= QUICK_CELLS:
+    fits = down_to(END if len(X) >= X.shape[1] else WIDE_END)
+    still_improving = any(fit.home == STRENGTHS - 1 for fit in fits)
+    if still_improving and X.size * problem.outputs <= QUICK_CELLS:
         return down_to(FAR_END)
-    return studies
+    return fits
 
 
-def _study(terms: Terms, l1_ratio: float, strengths: Floats, progress: Progress | None) -> Study:
+def _validated_path(
+    terms: Terms, l1_ratio: float, strengths: Floats, progress: Progress | None
+) -> ValidatedPath:
     problem, folds = terms.problem, terms.problem.folds()
     done = 0  # of the jobs: the path, its two scorings and the folds
 
@@ -198,8 +207,8 @@ def _study(terms: Terms, l1_ratio: float, strengths: Floats, progress: Progress 
     done += 1
     on_training = loss_and_errors(path.coefficients, X, y, progress=report)
     done += 1
-    judged = loss_and_errors(path.coefficients, terms.X_scored, problem.y_scored, progress=report)
+    scored = loss_and_errors(path.coefficients, terms.X_scored, problem.y_scored, progress=report)
     validation = None
     if len(folds) > 1:
         validation = cross_validate_path(path, prepared_folds(), progress=report)
-    return Study(terms, path, validation, on_training, judged)
+    return ValidatedPath(terms, path, validation, on_training, scored)
