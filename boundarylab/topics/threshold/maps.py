@@ -22,8 +22,8 @@ from engine.prepare import thinned_rows
 from .evaluation import BinaryProblem, Evaluation
 
 BOLD_RINGS = 30
-CERTAIN = -np.log(EPSILON)  # the log-odds at which a map's probabilities are clipped
-TIE = 1e-5  # in log-odds; a probability equal to the threshold is flagged
+CERTAIN = -np.log(EPSILON) - 1  # just inside the log-odds at which a map is clipped
+TIE = 1e-6  # in log-odds; a probability equal to the threshold is flagged
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
