@@ -22,8 +22,24 @@ def confusion_matrix(y: Ints, predicted: Ints, classes: int) -> Ints:
     return np.bincount(y * classes + predicted, minlength=classes**2).reshape(classes, classes)
 
 
+def accuracy(y: Ints, predicted: Ints) -> float | None:
+    return accuracy_by_row(y, predicted).value if len(y) else None
+
+
+def balanced_accuracy(y: Ints, predicted: Ints) -> float | None:
+    return balanced_accuracy_by_row(y, predicted).value if len(y) else None
+
+
+def log_loss(y: Ints, proba: Floats) -> float | None:
+    return log_loss_by_row(y, proba).value if len(y) else None
+
+
+def auc(y: Ints, proba: Floats) -> float | None:
+    return auc_by_row(y, proba).value if len(np.unique(y)) > 1 else None
+
+
 def accuracy_by_row(y: Ints, predicted: Ints) -> RowScores:
-    return _summed((y == predicted) / len(y))
+    return RowScores(float(np.mean(y == predicted)), (y == predicted) / len(y))
 
 
 def balanced_accuracy_by_row(y: Ints, predicted: Ints) -> RowScores:
@@ -58,7 +74,7 @@ def baseline_proba(y_train: Ints, rows: int, classes: int) -> Floats:
 
 def baseline_accuracy(y_train: Ints, y: Ints) -> float | None:
     """The accuracy on `y` of always guessing the training rows' commonest class."""
-    return float(np.mean(y == np.bincount(y_train).argmax())) if len(y) else None
+    return accuracy(y, np.full(len(y), np.bincount(y_train).argmax()))
 
 
 def _count_below(values: Floats, others: Floats) -> Floats:

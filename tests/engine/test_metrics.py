@@ -141,3 +141,16 @@ def test_an_aucs_standard_error_matches_the_spread_of_its_differences():
         first, second = (np.column_stack([-p, p]) for p in y + rng.normal(size=(2, 200)))
         zs.append(metrics.compare_rows(*(metrics.auc_by_row(y, p) for p in (first, second))).z)
     assert np.std(zs) == pytest.approx(1, abs=0.12)
+
+
+def test_the_plain_scores_equal_scikit_learn_and_are_undefined_without_rows():
+    y, p = np.array([0, 0, 0, 1, 1]), np.array([0.1, 0.6, 0.4, 0.4, 0.9])
+    proba, predicted = np.column_stack([1 - p, p]), (p > 0.5).astype(int)
+    for ours, theirs, given_, same in (
+        (metrics.accuracy, sklearn.metrics.accuracy_score, predicted, predicted),
+        (metrics.balanced_accuracy, sklearn.metrics.balanced_accuracy_score, predicted, predicted),
+        (metrics.log_loss, sklearn.metrics.log_loss, proba, proba),
+        (metrics.auc, sklearn.metrics.roc_auc_score, proba, p),
+    ):
+        assert ours(y, given_) == pytest.approx(theirs(y, same))
+        assert ours(y[:0], given_[:0]) is None
