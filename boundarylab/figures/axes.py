@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 
 from boundarylab.locale.formats import shorten
 
+from .marks import Channel, Texts, Tip
 from .palette import FAINT, INK, MUTED, PAPER
 from .scene import Figure
 
@@ -95,13 +96,23 @@ def hover(x: ArrayLike, y: ArrayLike, texts: Sequence[str]) -> Spec:
     }
 
 
+def tip(text: Texts, *readings: tuple[Spec, Channel]) -> Tip:
+    """A mark's values along some axes, under their titles and as percentages where they are."""
+    numbers: dict[str, Channel] = {}
+    shares: dict[str, Channel] = {}
+    for spec, values in readings:
+        is_share = spec.get("tickformat", "").endswith("%")
+        (shares if is_share else numbers)[spec["title"]["text"]] = values
+    return Tip(text, numbers, shares)
+
+
 def figure(
     x: Spec, y: Spec, traces: Sequence[Spec] = (), *, wheel_zoom: bool = False, **layout: Any
 ) -> Figure:
     """Axes, and any traces, on a clear background. `layout` overrides Plotly's layout keys."""
     left, bottom = (
         0 if not spec.get("visible", True) else titled if spec["title"]["text"] else untitled
-        for spec, titled, untitled in ((y, 50, 38), (x, 36, 20))
+        for spec, titled, untitled in ((y, 54, 40), (x, 38, 21))
     )
     return {
         "data": list(traces),
@@ -109,12 +120,16 @@ def figure(
             "xaxis": x,
             "yaxis": y,
             "margin": {"l": left, "r": 14, "t": 7, "b": bottom},
-            "font": {"size": 11, "color": MUTED},
+            "font": {"size": 12, "color": MUTED},
             "paper_bgcolor": "rgba(0,0,0,0)",
             "plot_bgcolor": "rgba(0,0,0,0)",
             "showlegend": False,
             "hovermode": "closest",
-            "hoverlabel": {"bgcolor": PAPER, "bordercolor": MUTED, "font": {"color": INK}},
+            "hoverlabel": {
+                "bgcolor": PAPER,
+                "bordercolor": MUTED,
+                "font": {"size": 13, "color": INK},
+            },
             **layout,
         },
         "config": {

@@ -1,6 +1,7 @@
 """Small charts that several pages share."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -42,8 +43,10 @@ def curves(
     last = (np.arange(len(along)) if upto is None else np.asarray(upto))[:, None]
     marks = list(under)
     for each in series:
-        marks += [Line(along, each.values, color=each.color, opacity=0.25, width=1.5)] * ahead
-        marks.append(Line(along, each.values, upto=last, head=True, color=each.color))
+        tip = axes.tip(each.name, (x, along), (y, each.values))
+        line = Line(along, each.values, color=each.color, tip=tip)
+        marks += [replace(line, opacity=0.25, width=1.5)] * ahead
+        marks.append(replace(line, upto=last, head=True))
     legend = [*(Key(each.name, each.color) for each in series), *keys]
     panel.setdefault("scrub", along[last[:, 0]])
     panel.setdefault("legend", legend)

@@ -5,8 +5,8 @@ items one value a frame. Positions are in the axes' units: ±inf is the edge of 
 hides an item. Colours are codes from `palette`. Text is painted as it is, never read as markup.
 """
 
-from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal
 
 from numpy.typing import NDArray
@@ -15,6 +15,16 @@ from .palette import CIRCLE, INK, MUTED
 
 Channel = float | NDArray[Any] | Sequence[float]
 SOLID, HOLLOW, RING = 0, 1, 2  # a hollow marker hides what is behind it; a ring does not
+Texts = str | Sequence[str] | Sequence[Sequence[str]]  # one, (items,) or (frames, items)
+
+
+@dataclass(frozen=True, eq=False)
+class Tip:
+    """What an item says on hover or tap: its text, then a line for each labelled channel."""
+
+    text: Texts = ""
+    numbers: Mapping[str, Channel] = field(default_factory=dict)  # to four significant digits
+    shares: Mapping[str, Channel] = field(default_factory=dict)  # as percentages
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +36,7 @@ class Placed:
     color: Channel = INK
     opacity: Channel = 1.0
     glide: bool = True  # slide between frames while playing
+    tip: Tip | None = None
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -72,9 +83,9 @@ class Camera(Segments):
 
 @dataclass(frozen=True, eq=False)
 class Text(Items):
-    text: str | Sequence[str] | Sequence[Sequence[str]]  # one, (items,) or (frames, items)
+    text: Texts
     _: KW_ONLY
-    size: float = 12
+    size: float = 12  # never painted smaller than 12 pixels
     align: Literal["left", "center", "right"] = "center"
     dx: float = 0.0
     dy: float = 0.0  # downwards

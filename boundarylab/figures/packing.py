@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .marks import Field, Mark
+from .marks import Field, Mark, Texts, Tip
 from .messages import player_messages
 from .palette import PAPER, SHADES
 from .scene import Chart, Panel, Scene, Space, Table, Words
@@ -105,8 +105,10 @@ def _mark(mark: Mark, arrays: _Arrays) -> dict[str, Any]:
     for name, value in vars(mark).items():
         if value is None:
             continue
-        if name == "text" and not isinstance(value, str):
-            spec[name] = [each if isinstance(each, str) else list(each) for each in value]
+        if isinstance(value, Tip):
+            spec[name] = _tip(value, arrays)
+        elif name == "text" and not isinstance(value, str):
+            spec[name] = _texts(value)
             counts.append(len(value[0] if value and not isinstance(value[0], str) else value))
         elif isinstance(value, tuple) and isinstance(mark, Field):
             spec[name] = plain_figure(value)
@@ -119,6 +121,19 @@ def _mark(mark: Mark, arrays: _Arrays) -> dict[str, Any]:
             counts.append(spec[name]["shape"][-1])
     spec["count"] = 0 if 0 in counts else max(counts, default=1)
     return spec
+
+
+def _texts(texts: Texts) -> object:
+    return texts if isinstance(texts, str) else [_texts(each) for each in texts]
+
+
+def _tip(tip: Tip, arrays: _Arrays) -> dict[str, Any]:
+    numbers = [
+        {"label": label, "values": arrays.add(values), "share": channels is tip.shares}
+        for channels in (tip.numbers, tip.shares)
+        for label, values in channels.items()
+    ]
+    return {"text": _texts(tip.text), "numbers": numbers}
 
 
 def _compact(array: NDArray[Any]) -> NDArray[Any]:

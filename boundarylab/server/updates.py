@@ -11,7 +11,7 @@ from boundarylab.views.sliders import slider_spec
 from boundarylab.visit.screen import Screen
 from boundarylab.visit.visit import Visit
 
-PROJECTOR_SCALE = 1.25
+PROJECTOR_SCALE = 4 / 3  # the smallest text goes from 12 to 16 pixels
 
 
 def story_of(picture: Picture, visit: Visit) -> str:

@@ -31,7 +31,9 @@ export async function unpackScene(packed) {
   /** @type {Partial<CanvasSpec>[]} */
   const panels = head.panels;
   for (const mark of panels.flatMap((panel) => panel.marks ?? [])) {
-    for (const value of Object.values(mark)) if (Object(value).dtype) attach(Object(value), body);
+    const tipped = ("tip" in mark && mark.tip?.numbers.map(({ values }) => values)) || [];
+    for (const value of [...Object.values(mark), ...tipped])
+      if (Object(value).dtype) attach(Object(value), body);
   }
   return head;
 }

@@ -14,5 +14,8 @@ export function readTheme(element, palette, scale = 1) {
   return { dark, scale, color, paper: color(palette.paper), font: style.fontFamily };
 }
 
+/** No text is smaller, in pixels. @param {Theme} theme */
+export const smallestText = ({ scale }) => 12 * scale;
+
 /** Differs whenever the theme does. @param {Theme} theme */
 export const themeKey = ({ dark, scale }) => `${dark} ${scale}`;

@@ -11,8 +11,9 @@
  */
 
 /**
+ * @typedef {{ text: Words, numbers: { label: string, values: Channel, share: boolean }[] }} Tip
  * @typedef {{ count: number, x: Channel, y: Channel, z?: Channel, color: Channel,
- *   opacity: Channel, glide?: boolean }} Placed
+ *   opacity: Channel, glide?: boolean, tip?: Tip }} Placed
  * @typedef {Placed & { start?: Channel, end?: Channel, fade?: boolean, ids?: Channel }} Items
  * @typedef {Items & { x1: Channel, y1: Channel, z1?: Channel, width: Channel,
  *   dashed: boolean }} TwoEnded

@@ -75,3 +75,16 @@ def test_tabbing_reaches_the_controls_and_the_play_bar(lab):
         lab.page.keyboard.press("Tab")
         reached.add(lab.page.evaluate("document.activeElement.ariaLabel"))
     assert {"Dataset", "Solver", "Learning rate", "Play", "Training step", "Speed"} <= reached
+
+
+def test_a_painted_curve_gives_its_numbers_to_the_pointer(lab):
+    lab.open("/?step=0")
+    panel = lab.page.locator(".lab-panel", has=lab.page.get_by_text("Loss", exact=True))
+    x, y = panel.locator(".lab-plot").evaluate(
+        """({ _fullLayout: { xaxis: x, yaxis: y } }) =>
+            [x._offset + x.d2p(0), y._offset + y.d2p(Math.LN2)]"""
+    )
+    panel.locator(".lab-body").hover(position={"x": x + 2, "y": y})
+    expect(panel.locator(".lab-tip")).to_contain_text("0.6931")  # zero weights give ln 2
+    lab.page.mouse.move(0, 0)
+    expect(panel.locator(".lab-tip")).to_be_hidden()

@@ -30,10 +30,12 @@ export function channel(value, time, glide = false) {
 
 /** @template {Placed} Mark @param {Mark} mark @param {number} time */
 export function channels(mark, time) {
-  const readers = Object.entries(mark).map(([name, value]) => [
-    name,
-    channel(/** @type {Channel} */ (value), time, mark.glide && GLIDING.has(name)),
-  ]);
+  const readers = Object.entries(mark)
+    .filter(([name]) => name !== "tip")
+    .map(([name, value]) => [
+      name,
+      channel(/** @type {Channel} */ (value), time, mark.glide && GLIDING.has(name)),
+    ]);
   return /** @type {Readers<Mark>} */ (Object.fromEntries(readers));
 }
 

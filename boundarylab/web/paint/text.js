@@ -3,10 +3,10 @@
 import { textAt } from "../geometry/channels.js";
 import { eachItem } from "../geometry/items.js";
 import { contains } from "../geometry/projections.js";
+import { smallestText } from "../theme.js";
 
 /** @import { Point, Text, View } from "../types.js" */
 
-const SMALLEST = 4; // pixels; smaller text is left out
 // Text is narrowed this much before it is cut, since an offline page may get a wider font.
 const NARROWEST = 0.7;
 /** How far outside the plot a text may stand and still reach into it. @type {Point} */
@@ -33,8 +33,7 @@ export function shortened(pen, text, room) {
 /** @param {CanvasRenderingContext2D} pen @param {Text} mark @param {View} view */
 export function paintText(pen, mark, view) {
   const unit = mark.zooms ? view.pixelsPerUnit : view.scale;
-  const size = mark.size * unit;
-  if (size < SMALLEST) return;
+  const size = Math.max(mark.size * unit, smallestText(view));
   pen.font = `${mark.bold ? 600 : 400} ${size}px ${view.font}`;
   pen.textAlign = mark.align;
   pen.textBaseline = "middle";

@@ -3,7 +3,7 @@ import { channels } from "../geometry/channels.js";
 import { nearest, onAxes, throughCamera } from "../geometry/projections.js";
 import { steadyFigure } from "../geometry/steady.js";
 import Plotly from "../plotly.js";
-import { themeKey } from "../theme.js";
+import { smallestText, themeKey } from "../theme.js";
 import { CanvasPanel } from "./canvas.js";
 
 /** @import { Plot } from "../plotly.js" */
@@ -27,7 +27,7 @@ export class ChartPanel extends CanvasPanel {
   /** @param {Element} parent @param {ChartSpec} spec @param {Theme} theme */
   constructor(parent, spec, theme) {
     super(parent, spec, theme);
-    this.plot.onpointermove = () => this.#addHoverTraces();
+    this.plot.onpointerenter = this.plot.onpointermove = () => this.#addHoverTraces();
     // The wheel alone scrolls the page; with Ctrl, or as a pinch, it zooms a chart that allows it.
     /** @param {WheelEvent} event */
     const keepForPage = (event) => event.ctrlKey || event.metaKey || event.stopPropagation();
@@ -69,6 +69,8 @@ export class ChartPanel extends CanvasPanel {
     this.#plotted = state;
     const { data, layout, config } = JSON.parse(this.#figure, (key, value) => {
       if (key === "color" && Array.isArray(value)) return value.map(theme.color);
+      if (key.endsWith("font") && value.size)
+        value.size = Math.max(value.size, smallestText(theme));
       if (typeof value !== "number") return value;
       if (key.endsWith("color")) return theme.color(value);
       return SCALED.has(key) ? value * theme.scale : value;
