@@ -31,20 +31,26 @@ def curves(
     *,
     upto: ArrayLike | None = None,
     ahead: bool = False,
+    within: axes.Range = (-np.inf, np.inf),
+    labels: Sequence[str] = (),
     under: Sequence[Mark] = (),
     keys: Sequence[Key] = (),
     **panel: Any,
 ) -> Chart:
     """Lines that grow as the scene plays: frame f reaches vertex upto[f], by default vertex f.
 
-    With `ahead`, what is still to come shows faintly. `panel` must give `alt`.
+    With `ahead`, what is still to come shows faintly. Values are drawn no further out than
+    `within`. Tips give the true ones, and any `labels` in place of `along`. `panel` must give `alt`.
     """
     along = np.asarray(along)
     last = (np.arange(len(along)) if upto is None else np.asarray(upto))[:, None]
     marks = list(under)
     for each in series:
         tip = axes.tip(each.name, (x, along), (y, each.values))
-        line = Line(along, each.values, color=each.color, tip=tip)
+        if labels:
+            places = [f"{each.name}\n{x['title']['text']}: {label}" for label in labels]
+            tip = axes.tip(places, (y, each.values))
+        line = Line(along, each.values.clip(*within), color=each.color, tip=tip)
         marks += [replace(line, opacity=0.25, width=1.5)] * ahead
         marks.append(replace(line, upto=last, head=True))
     legend = [*(Key(each.name, each.color) for each in series), *keys]

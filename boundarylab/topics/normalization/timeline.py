@@ -49,7 +49,6 @@ def _losses(descents: Descents) -> Chart:
     runs = descents.runs
     gaps = runs.losses - descents.scaled.loss.lowest
     note = _("Losses beyond the chart are drawn at its top.") if gaps.max() > GAPS[1] else ""
-    gaps = gaps.clip(1.5 * GAPS[0], GAPS[1] / 1.5)
     gaps[runs.steps[:, None] > runs.finished] = np.nan  # a curve ends where its run converged
     return curves(
         _("Training loss above its minimum"),
@@ -57,6 +56,7 @@ def _losses(descents: Descents) -> Chart:
         axes.axis(_("loss − minimum"), GAPS, log=True),
         np.where(runs.steps > 0, runs.steps, np.nan),
         list(map(Series, NAMES, gaps.T, COLORS)),
+        within=(1.5 * GAPS[0], GAPS[1] / 1.5),
         alt=_("For each scaling, how far the training loss is above its minimum, by step."),
         legend=(),  # the gallery's headings have the same colours
         note=note,

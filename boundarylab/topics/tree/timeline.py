@@ -120,7 +120,17 @@ def _accuracy(stages: Stages) -> Chart:
     y = axes.axis("", (np.floor(10 * lowest - 0.2) / 10, 1.02), tickformat=".0%")
     keys, alt = [Key(_("guessing"), MUTED, dashed=True)], _("The accuracy at each step.")
     chart = curves(
-        _("Accuracy"), x, y, frames, series, ahead=True, under=under, keys=keys, alt=alt, note=note
+        _("Accuracy"),
+        x,
+        y,
+        frames,
+        series,
+        labels=names,
+        ahead=True,
+        under=under,
+        keys=keys,
+        alt=alt,
+        note=note,
     )
     chart.figure["layout"]["margin"]["l"] = 38
     return chart
