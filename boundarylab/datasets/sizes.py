@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from boundarylab.limits import MAX_CELLS, MAX_LIFTED_COLUMNS
 from engine.prepare import design_width
 
 from .problem import Problem
@@ -26,6 +27,8 @@ def linear(problem: Problem, degree: int = 1, copies: float = 3, more_columns: i
     """A logistic fit that holds this many copies of its design matrix at once."""
     dataset = problem.dataset
     width = design_width(problem.X_train, dataset.categorical, degree) + more_columns
+    if width * len(dataset.y) > MAX_CELLS or (degree > 1 and width > MAX_LIFTED_COLUMNS):
+        return 0  # it is refused with a message that says more
     hessian = min(width * problem.outputs, 2500) ** 2
     return int(FLOAT * (len(dataset.y) * (copies * width + 8 * problem.outputs) + 4 * hessian))
 

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from boundarylab.datasets.problem import Problem
+from boundarylab.datasets import sizes
+from boundarylab.datasets.problem import FOLDS, Problem
 from boundarylab.figures.forest_map import vote_map
 from boundarylab.figures.marks import Mark
 from boundarylab.figures.plane import Plane
@@ -89,4 +90,9 @@ def _settings(problem: Problem) -> list[Slider[int]]:
     return [TREES.but(default=50) if is_large else TREES, usual_min_leaf(problem)]
 
 
-LEARNER = Learner("forest", N_("Forest"), 3, _settings, grow)
+def _size(problem: Problem, trees: int, min_leaf: int) -> int:
+    """Each fold keeps its forest."""
+    return sizes.trees(problem, FOLDS * trees, min(len(problem.train), ROWS_PER_TREE), min_leaf)
+
+
+LEARNER = Learner("forest", N_("Forest"), 3, _settings, grow, size=_size)

@@ -4,6 +4,7 @@ from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
+from boundarylab.datasets import sizes
 from boundarylab.datasets.problem import Problem, prepare
 from boundarylab.errors import DataError
 from boundarylab.figures.linear import linear_regions
@@ -133,6 +134,19 @@ def _usual_degree(problem: Problem) -> list[Number[int]]:
     return [DEGREE.but(low=2, default=2 if numbers > FEW_NUMBERS else 3)]
 
 
+def _size(problem: Problem, degree: int, ridge: float) -> int:
+    return sizes.linear(problem, degree)
+
+
+def _compared_size(problem: Problem, degree: int) -> int:
+    """One that is too large is refused before it takes any memory."""
+    try:
+        _check_size(problem, degree)
+    except DataError:
+        return 0
+    return sizes.linear(problem, degree)
+
+
 LEARNER = Learner(
     "logistic",
     N_("Logistic"),
@@ -140,8 +154,9 @@ LEARNER = Learner(
     lambda problem: [DEGREE, RIDGE],
     with_ridge,
     takes_weights=True,
+    size=_size,
     variants=(
         Learner("plain", N_("Logistic"), 0, lambda problem: [], tuned),
-        Learner("polynomial", N_("Polynomial"), 2, _usual_degree, tuned),
+        Learner("polynomial", N_("Polynomial"), 2, _usual_degree, tuned, size=_compared_size),
     ),
 )

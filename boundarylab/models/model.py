@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from boundarylab.datasets import sizes
 from boundarylab.datasets.problem import Problem
 from boundarylab.figures.maps import score_regions
 from boundarylab.figures.marks import Mark
@@ -133,6 +134,8 @@ class Learner:
     settings: Callable[[Problem], Sequence[Setting[Any]]]  # with defaults that suit the problem
     fit: Callable[..., Model]  # takes the problem, the settings' values and `progress`
     _: KW_ONLY
+    # Its peak memory in bytes, from the problem and the settings' values.
+    size: Callable[..., int] = lambda problem, *values: sizes.linear(problem)
     takes_weights: bool = False  # whether `fit` also takes `weights`, one a training row
     variants: "tuple[Learner, ...]" = ()  # stand in for it where models are compared
 

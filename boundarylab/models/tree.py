@@ -4,7 +4,8 @@ from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
-from boundarylab.datasets.problem import Problem
+from boundarylab.datasets import sizes
+from boundarylab.datasets.problem import FOLDS, Problem
 from boundarylab.figures.marks import Mark
 from boundarylab.figures.plane import Plane
 from boundarylab.figures.tree_map import tree_regions
@@ -104,4 +105,10 @@ def usual_min_leaf(problem: Problem) -> Slider[int]:
     return MIN_LEAF.at_most(min(counts[counts > 0].min() / LEAVES_PER_CLASS, 20))
 
 
-LEARNER = Learner("tree", N_("Pruned tree"), 1, lambda problem: [usual_min_leaf(problem)], pruned)
+def _size(problem: Problem, min_leaf: int) -> int:
+    return sizes.trees(problem, 1 + FOLDS, min_leaf=min_leaf)
+
+
+LEARNER = Learner(
+    "tree", N_("Pruned tree"), 1, lambda problem: [usual_min_leaf(problem)], pruned, size=_size
+)

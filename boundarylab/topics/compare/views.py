@@ -32,8 +32,11 @@ def view(data: Data, ctx: Context) -> Blocks:
     yield ctx.toolbar(measure, *shown.values(), settings.FOLDS, more=more)
 
     rounds = ctx.remember(make_rounds, problem, ctx.get(settings.FOLDS))
+    values = {each: tuple(map(ctx.get, own[each])) for each in learners}
+    needs = [ctx.remember(each.size, problem, *values[each], slot=each.code) for each in learners]
+    ctx.need(2 * max(needs))  # two folds may be fitted at once
     results = tuple(
-        ctx.remember_soon(evaluate, each, tuple(map(ctx.get, own[each])), rounds, slot=each.code)
+        ctx.remember_soon(evaluate, each, values[each], rounds, slot=each.code)
         or Result(each.name, each.complexity, rounds, refusal=_("Being fitted…"))
         for each in learners
     )

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from boundarylab.datasets import sizes
 from boundarylab.datasets.problem import prepare
 from boundarylab.figures.plane import Plane
 from boundarylab.locale import N_, _
@@ -28,6 +29,7 @@ from .training import TrainingRun, train
 def view(data: Data, ctx: Context) -> Blocks:
     plane = data.plane
     chosen = yield from settings.choose_solver(data, ctx)
+    ctx.need(ctx.remember(sizes.linear, plane.problem, ctx.get(DEGREE)))
     prepared = ctx.remember(prepare, plane.problem, ctx.get(DEGREE), ctx.get(SCALING))
     run = ctx.remember(train, prepared, chosen)
     yield (picture := ctx.play(ctx.remember(timeline, run, plane), settings.STEP))

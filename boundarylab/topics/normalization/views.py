@@ -1,5 +1,6 @@
 """Descend one loss under five scalings of the same features."""
 
+from boundarylab.datasets import sizes
 from boundarylab.locale import N_, _
 from boundarylab.locale.formats import quoted
 from boundarylab.models.logistic import Logistic
@@ -21,6 +22,7 @@ from .zigzag import zigzag
 
 def view(data: Data, ctx: Context) -> Blocks:
     outlier, shared_rate, steps = yield from settings.choose_descent(data.plane, ctx)
+    ctx.need(ctx.remember(sizes.linear, data.plane.problem, 1, 5))
     scaled = ctx.remember(scale, data.plane, outlier)
     rates = ctx.remember(own_rates, scaled) if shared_rate is None else (shared_rate,)
     descents = ctx.remember(descend, scaled, rates, steps)

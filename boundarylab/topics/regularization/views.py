@@ -3,6 +3,7 @@
 from collections.abc import Generator
 from dataclasses import replace
 
+from boundarylab.datasets import sizes
 from boundarylab.errors import DataError
 from boundarylab.figures.plane import Plane
 from boundarylab.locale import N_, _
@@ -36,6 +37,7 @@ from .timeline import timeline
 def view(data: Data, ctx: Context) -> Blocks:
     l1_ratios, degree, noise_columns = yield from settings.choose_penalty(data, ctx)
     plane = ctx.remember(_with_noise, data.plane, noise_columns)
+    ctx.need(ctx.remember(sizes.linear, plane.problem, degree, 4, noise_columns))
     terms = ctx.remember(make_terms, plane.problem, degree, noise_columns)
     fits = ctx.remember(fit_paths, terms, l1_ratios)
     scene = ctx.remember(timeline, fits, plane, ctx.get(PRESENT))

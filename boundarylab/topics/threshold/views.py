@@ -33,6 +33,7 @@ def view(data: Data, ctx: Context) -> Blocks:
     plane = data.plane
     sought, learner, values = yield from settings.choose_model(plane.problem, ctx)
     binary = ctx.remember(one_against_rest, plane.problem, sought)
+    ctx.need(ctx.remember(learner.size, plane.problem, *values))
     result = ctx.remember(evaluate, binary, learner, values)
     costs = ctx.remember(costs_of, result, ctx.get(settings.MISS), ctx.get(settings.ALARM))
     scene = ctx.remember(sweep, ctx.remember(outcomes, result, plane), costs)
