@@ -106,9 +106,7 @@ def tip(text: Texts, *readings: tuple[Spec, Channel]) -> Tip:
     return Tip(text, numbers, shares)
 
 
-def figure(
-    x: Spec, y: Spec, traces: Sequence[Spec] = (), *, wheel_zoom: bool = False, **layout: Any
-) -> Figure:
+def figure(x: Spec, y: Spec, traces: Sequence[Spec] = (), **layout: Any) -> Figure:
     """Axes, and any traces, on a clear background. `layout` overrides Plotly's layout keys."""
     left, bottom = (
         0 if not spec.get("visible", True) else titled if spec["title"]["text"] else untitled
@@ -135,7 +133,6 @@ def figure(
         "config": {
             "displayModeBar": False,
             "doubleClick": "reset",
-            "scrollZoom": wheel_zoom,
             "showAxisDragHandles": False,
             "typesetMath": False,
         },

@@ -77,11 +77,6 @@ class Boxes(Segments):
 
 
 @dataclass(frozen=True, eq=False)
-class Camera(Segments):
-    """Paints nothing. On axes from 0 to 1, it fits this rectangle into the chart, undistorted."""
-
-
-@dataclass(frozen=True, eq=False)
 class Text(Items):
     text: Texts
     _: KW_ONLY

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from .marks import Field, Mark, Texts, Tip
 from .messages import player_messages
 from .palette import PAPER, SHADES
-from .scene import Chart, Panel, Scene, Space, Table, Words
+from .scene import Chart, Panel, Scene, Space, Table, TreeChart, Words
 
 # Plotly reads HTML under these keys. Escaping them all here means that no figure can forget to.
 _SHOWN_BY_PLOTLY = frozenset({"text", "name", "hovertext", "ticktext"})
@@ -94,7 +94,9 @@ def _panel(panel: Panel, arrays: _Arrays) -> dict[str, Any]:
         spec["figure"] = json.dumps(plain_figure(panel.figure | {"data": seen}), allow_nan=False)
         # Traces that only answer the pointer are not plotted until it comes near.
         spec["hover"] = plain_figure([trace for trace in traces if trace.get("mode") == "none"])
-    if isinstance(panel, Chart | Space):
+    if isinstance(panel, TreeChart):
+        spec["nodes"] = [vars(node) for node in panel.nodes]
+    if isinstance(panel, Chart | Space | TreeChart):
         spec["marks"] = [_mark(mark, arrays) for mark in panel.marks]
     return spec
 

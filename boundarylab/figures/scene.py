@@ -53,6 +53,49 @@ class Space(Panel):
     alt: str
 
 
+@dataclass(frozen=True)
+class TreeNode:
+    id: int  # its number in the tree
+    parent: int  # a place in the chart's list of nodes
+    start: int  # it is split from this frame until just before `end`
+    end: int
+    share: float  # of the root's rows
+    label: int  # the class that it predicts
+    mix: list[tuple[int, float, str]]  # its largest classes: code, share and rows
+    title: str
+    question: str  # in full
+    name: str  # the question's column, in brief
+    test: str  # the rest of the question
+    prediction: str
+    rows: str
+    impurity: str
+    branch: str  # what leads to it, in full
+    answer: str  # the same, in brief
+    by_category: bool
+    folded: str  # the sign for branches that are not drawn
+
+
+@dataclass(frozen=True, eq=False)
+class TreeChart(Panel):
+    """A tree, which the player lays out to fill the panel. Numbers of nodes are places in `nodes`.
+
+    A click gives a node's id, or −1 − its id on the sign that folds it.
+    """
+
+    nodes: Sequence[TreeNode]  # level by level
+    marks: Sequence[Mark]  # to light on the panel named `map`; their ids are nodes
+    alt: str
+    _: KW_ONLY
+    classes: Sequence[str]
+    selected: Sequence[int]
+    route: Sequence[int]  # from the root to those
+    newest: Sequence[Sequence[int]]  # in each frame
+    colors: dict[str, int]
+    zoom_labels: tuple[str, str]
+    clickable: bool = False
+    map: str = "map"
+
+
 @dataclass(frozen=True, eq=False)
 class Table(Panel):
     """With a header, numbers align right. Without one, cells are lines of prose that wrap."""

@@ -8,10 +8,11 @@ from boundarylab.locale import _
 from boundarylab.locale.formats import sentences
 from engine.arrays import Bools, Floats, Ints
 from engine.trees import Rectangles, Tree, node_regions, rows_at
+from engine.trees.splits import walk
 
 from . import maps
-from .marks import Boxes, Mark, Segments
-from .palette import ACCENT, INK
+from .marks import Boxes, Mark, Points, Segments
+from .palette import ACCENT, INK, class_shape
 from .plane import Plane
 from .tree_timing import Timing
 
@@ -75,6 +76,32 @@ def _on_axes_alone(tree: Tree, plane: Plane) -> Bools:
     for level in tree.levels[1:]:
         alone[level] &= alone[tree.parent[level]]
     return alone
+
+
+def node_marks(tree: Tree, plane: Plane, places: Ints) -> list[Mark]:
+    """The drawn nodes' regions, and the rows. An id is the node's entry in `places`."""
+    node, boxes, _final = _regions(tree, plane)
+    is_drawn = np.append(True, places[1:] != places[tree.parent[1:]])
+    shown = (is_drawn & _on_axes_alone(tree, plane) if plane.shows_neighbours else is_drawn)[node]
+    ids = places[node[shown]]
+    regions = Boxes(*_corners(boxes[shown]), color=ACCENT, fill=0.0, width=3.0, ids=ids)
+    if not len(plane.rows):
+        return [regions]
+    # A row with a gap ends in several nodes.
+    parts = list(
+        walk(tree, plane.X, np.arange(len(plane.rows)), np.zeros(len(plane.rows), np.intp))
+    )
+    row = np.concatenate([part.walker for part in parts])
+    ends, y = np.concatenate([part.node for part in parts]), plane.y[row]
+    rows = Points(
+        *plane.positions[:, row],
+        color=y,
+        shape=class_shape(y),
+        hollow=plane.is_test[row],
+        size=plane.marker_size,
+        ids=places[ends],
+    )
+    return [regions, rows]
 
 
 def node_opacity(tree: Tree, plane: Plane, node: int) -> Floats:

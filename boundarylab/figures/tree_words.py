@@ -1,10 +1,10 @@
 """A tree's questions, answers and counts, in the dataset's own names."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import reduce
-from typing import NamedTuple
+from functools import cached_property, reduce
 
 import numpy as np
 
@@ -14,13 +14,8 @@ from boundarylab.locale.formats import fixed, number, quoted, shorten
 from engine.arrays import Floats
 from engine.trees import Condition, Tree, branch_condition, conditions
 
-from .tree_layout import fitted, text_width, wrapped
-
 MEASURES = {"gini": N_("Gini"), "entropy": N_("entropy")}
-# In the diagram's units.
-TITLE, SMALL, LABEL = 15, 11.5, 13
-WIDEST = 124
-ROOM_FOR_COUNTS = 13  # nodes; in a larger diagram the bar alone shows the mix of classes
+BRIEF = 22  # letters of a name on the diagram
 
 
 def amount(rows: float) -> str:
@@ -41,13 +36,41 @@ def as_read(printed: str) -> float:
     return float(printed.replace("−", "-").replace(",", ""))
 
 
+def _shared_letters(one: str, other: str) -> int:
+    unlike = (i for i, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(unlike, min(len(one), len(other)))
+
+
+def abbreviated(names: Iterable[str], most: int = BRIEF) -> dict[str, str]:
+    """Each name in about `most` letters, keeping the part that tells it from the others."""
+    brief = {name: name for name in names}
+    ranked = ["", *sorted(brief), ""]
+    for before, name, after in zip(ranked, ranked[1:], ranked[2:], strict=False):
+        if len(name) > most:
+            shared = max(_shared_letters(name, other) for other in (before, after))
+            head, start = most // 3, min(shared - 4, len(name) - most + most // 3 + 1)
+            tail = shorten(name[start:], most - head - 1)
+            brief[name] = shorten(name, most) if shared < most - 3 else f"{name[:head]}…{tail}"
+    uses = Counter(brief.values())
+    return {name: short if uses[short] == 1 else name for name, short in brief.items()}
+
+
 @dataclass(frozen=True, eq=False)
 class TreeWords:
     tree: Tree
     dataset: Dataset
     _sorted: dict[int, Floats] = field(default_factory=dict)
+    _brief_categories: dict[int, list[str]] = field(default_factory=dict)
 
-    @property
+    @cached_property
+    def brief_names(self) -> dict[str, str]:
+        return abbreviated(self.dataset.names)
+
+    @cached_property
+    def brief_classes(self) -> dict[str, str]:
+        return abbreviated(self.dataset.classes)
+
+    @cached_property
     def measure(self) -> str:
         return _(MEASURES[self.tree.settings.criterion])
 
@@ -89,6 +112,20 @@ class TreeWords:
             return self.categories(feature, self.tree.branch_categories(node).tolist())
         return _("yes") if node == self.tree.first_child[parent] else _("no")
 
+    def brief_answer(self, node: int) -> str:
+        """Of many categories, the first and how many more there are."""
+        feature = int(self.tree.feature[self.tree.parent[node]])
+        if not (names := self.dataset.features[feature].categories):
+            return self.answer(node)
+        if feature not in self._brief_categories:
+            brief = abbreviated(names)
+            self._brief_categories[feature] = [brief[name] for name in names]
+        taken = [self._brief_categories[feature][k] for k in self.tree.branch_categories(node)]
+        whole = ", ".join(taken)
+        return (
+            whole if len(whole) <= BRIEF or len(taken) == 1 else f"{taken[0]} +{len(taken) - 1:,}"
+        )
+
     def condition(self, condition: Condition) -> str:
         feature, low, high, codes = condition
         name = self.dataset.features[feature].name
@@ -128,43 +165,3 @@ class TreeWords:
 
     def prediction(self, node: int) -> str:
         return self.dataset.classes[self.tree.label[node]]
-
-
-class NodeTexts(NamedTuple):
-    """What is written on one node. Its title is the question or, as a leaf, the prediction."""
-
-    question: list[str]
-    prediction: list[str]
-    rows: str
-    impurity: str
-    answer: str
-
-    @property
-    def width(self) -> float:
-        return max(
-            *(text_width(line, TITLE) for line in self.question + self.prediction),
-            *(text_width(line, SMALL) for line in (self.rows, self.impurity)),
-            text_width(self.answer, LABEL),
-        )
-
-
-def node_texts(words: TreeWords, node: int, drawn: int) -> NodeTexts:
-    tree, question = words.tree, []
-    if tree.branches[node]:
-        name, rest = words.question_parts(node)
-        question = wrapped(name, TITLE, WIDEST)
-        if rest == "?" or text_width(question[-1] + rest, TITLE) <= WIDEST:
-            question[-1] += rest
-        else:
-            question.append(rest.strip())
-    rows, is_pure = row_count(float(tree.size[node])), tree.impurity[node] < 1e-12
-    if drawn <= ROOM_FOR_COUNTS and tree.classes <= 3 and not is_pure:
-        mix = ":".join(map(amount, tree.counts[node].tolist()))
-        rows += f" ({mix})" if len(mix) <= 8 else ""
-    return NodeTexts(
-        question,
-        wrapped(words.prediction(node), TITLE, WIDEST),
-        rows,
-        f"{words.measure} {0 if is_pure else fixed(tree.impurity[node])}",
-        fitted(words.answer(node), LABEL, WIDEST) if node else "",
-    )

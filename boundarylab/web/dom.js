@@ -41,3 +41,18 @@ export const ARROW_KEYS = {
   ArrowUp: [0, -1],
   ArrowDown: [0, 1],
 };
+
+/**
+ * Empties a canvas, and gives a pen that draws on it in CSS pixels.
+ * @param {HTMLCanvasElement} canvas @param {{ width: number, height: number }} size
+ * @param {number} ratio Device pixels per CSS pixel.
+ */
+export function clearedPen(canvas, size, ratio) {
+  const [width, height] = [Math.round(size.width * ratio), Math.round(size.height * ratio)];
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  const pen = penOf(canvas);
+  pen.resetTransform();
+  pen.clearRect(0, 0, width, height);
+  pen.scale(ratio, ratio);
+  return pen;
+}

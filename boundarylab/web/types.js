@@ -19,7 +19,6 @@
  *   dashed: boolean }} TwoEnded
  * @typedef {Items & { kind: "points", shape: Channel, size: Channel, hollow: Channel }} Points
  * @typedef {TwoEnded & { kind: "segments" }} Segments
- * @typedef {TwoEnded & { kind: "camera" }} Camera
  * @typedef {TwoEnded & { kind: "boxes", fill: Channel, edge?: Channel, radius: number }} Boxes
  * @typedef {Items & { kind: "text", text: Words, size: number, align: CanvasTextAlign, dx: number,
  *   dy: number, bold: boolean, halo: boolean, room?: Channel, zooms: boolean }} Text
@@ -30,18 +29,25 @@
  * @typedef {Field & { kind: "regions", colors: number[], ramp: number[], reach: number,
  *   blend?: NdArray }} Regions
  * @typedef {Field & { kind: "contours", levels: NdArray, opacity: number }} Contours
- * @typedef {Points | Segments | Camera | Boxes | Text | Line | Regions | Contours} Mark
+ * @typedef {Points | Segments | Boxes | Text | Line | Regions | Contours} Mark
  */
 
 /**
  * @typedef {{ label: string, color: number, shape: number | null, hollow: number,
  *   dashed: boolean }} LegendEntry
- * @typedef {{ kind: "chart" | "table" | "space", name: string, title: Words, note: Words,
+ * @typedef {{ kind: "chart" | "table" | "space" | "treechart", name: string, title: Words, note: Words,
  *   span: number, tall: number, legend: LegendEntry[] }} PanelSpec
  * @typedef {PanelSpec & { rows: Words[][], header: boolean }} TableSpec
  * @typedef {PanelSpec & { marks: Mark[], alt: string }} CanvasSpec
  * @typedef {CanvasSpec & { figure: string, hover: object[],
  *   scrub: (number | null)[] | null }} ChartSpec
+ * @typedef {{ id: number, parent: number, start: number, end: number, share: number, label: number,
+ *   mix: [code: number, share: number, rows: string][], title: string, question: string,
+ *   name: string, test: string, prediction: string, rows: string, impurity: string, branch: string,
+ *   answer: string, by_category: boolean, folded: string }} TreeNode
+ * @typedef {CanvasSpec & { nodes: TreeNode[], classes: string[], selected: number[],
+ *   route: number[], newest: number[][], colors: Record<string, number>, zoom_labels: string[],
+ *   clickable: boolean, map: string }} TreeSpec
  * @typedef {Record<number, [light: string, dark: string]> & { paper: number }} Palette
  * @typedef {Record<string, string>} Messages From figures/messages.py.
  * @typedef {{ axis: string, labels: string[], seconds: number, caption: Words, panels: PanelSpec[],

@@ -4,7 +4,6 @@ import {
   contains,
   ofCube,
   onAxes,
-  throughCamera,
   ticks,
   valuesAt,
 } from "../../boundarylab/web/geometry/projections.js";
@@ -47,21 +46,6 @@ test("a pixel gives its values, and is inside the plot or not", () => {
   );
   assert.ok(contains(BOX, [450, 10]) && contains(BOX, [40, 214], [10, 5]));
   assert.ok(!contains(BOX, [451, 100]) && !contains(BOX, [100, 9]));
-});
-
-test("a camera centres its rectangle and fits it without distortion", () => {
-  const axes = onAxes(BOX, { range: [0, 1] }, { range: [0, 1] });
-  const tall = throughCamera(axes, [2, -4], [4, 0]);
-  assertClose([...tall.place(2, -4), ...tall.place(4, 0)], [200, 210, 300, 10]);
-  const wide = throughCamera(axes, [0, 0], [40, 2]);
-  assertClose([...wide.place(0, 0), ...wide.place(40, 2)], [50, 120, 450, 100]);
-  assert.deepEqual([tall.pixelsPerUnit, wide.pixelsPerUnit], [50, 10]);
-});
-
-test("a camera follows the zoom of its axes", () => {
-  const lowerLeft = onAxes(BOX, { range: [0, 0.5] }, { range: [0, 0.5] });
-  const { place } = throughCamera(lowerLeft, [0, 0], [4, 2]);
-  assertClose([...place(0, 0), ...place(2, 1)], [50, 210, 450, 10]);
 });
 
 test("the cube shows z upwards from the side, y upwards from above, and turns about z", () => {

@@ -18,7 +18,6 @@ from . import maps
 from .training import ScoredForest
 
 SIDE_BY_SIDE = 6
-LEGIBLE_NODES = 21
 
 
 def gallery(grown: ScoredForest, forest: Forest, plane: Plane, chosen: int) -> Scene:
@@ -46,7 +45,9 @@ def _thumbnail(grown: ScoredForest, plane: Plane, index: int, is_open: bool) -> 
     accuracy = percent(1 - grown.unseen.single[index], 0)
     note = _("{leaves}, {share} right", leaves=quantities.leaves(tree.leaves), share=accuracy)
     title, marks = _("Tree {number}", number=index + 1), [*maps.tree_maps([tree], plane), frame]
-    return Chart(title, figure, marks, f"{title}: {note}", span=2, tall=1, note=note)
+    return Chart(
+        title, figure, marks, f"{title}: {note}", span=2, tall=1, note=note, name=f"tree{index + 1}"
+    )
 
 
 def opened(grown: ScoredForest, plane: Plane, index: int, diagram: Diagram) -> Scene:
@@ -57,10 +58,10 @@ def opened(grown: ScoredForest, plane: Plane, index: int, diagram: Diagram) -> S
         maps.on_drawn_rows(plane, forest.bootstrap(index)),
         node_opacity(tree, plane, node),
     )
-    title, over = _("Tree {number}", number=index + 1), [diagram.outline([node] if node else [])]
+    title = _("Tree {number}", number=index + 1)
     panels = [
         maps.sample_chart(plane, _("Its bootstrap sample"), under, draws, opacity),
-        diagram.chart(title, over, clickable=True, lit=tree.path_to(node), span=8),
+        diagram.chart(title, selected=[node], plane=plane, map="sample", clickable=True, span=8),
     ]
     parts = [
         _("Tree {number} has {leaves}.", number=index + 1, leaves=quantities.leaves(tree.leaves))

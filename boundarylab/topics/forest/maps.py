@@ -51,4 +51,4 @@ def sample_chart(
     )
     legend = [Key(_("in the sample"), INK, CIRCLE), Key(_("out of bag"), MUTED, CROSS)]
     note = sentences(_("Larger marks were drawn more than once."), map_note(plane))
-    return plane.chart(title, under, dots=dots, legend=legend, note=note, span=4)
+    return plane.chart(title, under, dots=dots, legend=legend, note=note, span=4, name="sample")

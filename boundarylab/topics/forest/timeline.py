@@ -41,7 +41,7 @@ def timeline(grown: ScoredForest, plane: Plane, progress: Progress | None = None
         note = sentences(_("The fainter the tint, the closer the vote."), note)
     alone = [_("Tree {number} alone", number=size) for size in sizes]
     panels = [
-        plane.chart(titles, votes, predicted, dots=dots, span=5, note=note),
+        plane.chart(titles, votes, predicted, dots=dots, span=5, note=note, name="map"),
         maps.sample_chart(plane, alone, newest, np.array(draws)),
         _errors(grown),
     ]
@@ -133,6 +133,7 @@ def _errors(grown: ScoredForest) -> Chart:
         alt=_("The vote's error as trees join, beside each tree's own."),
         note=_("Out of bag: only the trees that did not draw a training row vote on it."),
         span=3,
+        name="errors",
     )
     chart.figure["layout"]["margin"]["l"] = 38
     return chart

@@ -17,7 +17,7 @@ from engine.trees import Forest
 
 from . import settings
 from .flipping import flip_scene, run_trials
-from .gallery import LEGIBLE_NODES, SIDE_BY_SIDE, gallery, opened
+from .gallery import SIDE_BY_SIDE, gallery, opened
 from .importances import importance_scene
 from .timeline import timeline
 from .training import ScoredForest, forest_at, grow
@@ -71,7 +71,7 @@ def _gallery(grown: ScoredForest, forest: Forest, plane: Plane, ctx: Context) ->
 
     tree = ctx.remember(Forest.tree, grown.forest, index)
     nodes = folded_and_selected(tree, settings.NODE, settings.FOLDED, ctx)
-    diagram = ctx.remember(Diagram, tree, plane.problem.dataset, None, *nodes, LEGIBLE_NODES)
+    diagram = ctx.remember(Diagram, tree, plane.problem.dataset, None, *nodes)
 
     def picked(panel: str, mark: int) -> Change:
         return assign(*clicked(diagram, mark, settings.NODE, settings.FOLDED))

@@ -18,7 +18,6 @@ from engine.trees import Route, row_routes
 from .timeline import has_map
 
 MOST_ROUTES = 6
-SMALL_TREE = 9  # nodes
 
 
 def route_scene(model: DecisionTree, plane: Plane, cells: bytes, index: int | None) -> Scene:
@@ -26,11 +25,7 @@ def route_scene(model: DecisionTree, plane: Plane, cells: bytes, index: int | No
     tree, dataset, row = model.tree, model.problem.dataset, np.frombuffer(cells)
     words, routes = TreeWords(tree, dataset), row_routes(tree, row)
     ends = [route.nodes[-1] for route in routes]
-    visited = sorted({node for route in routes for node in route.nodes})
-    diagram = Diagram(tree, dataset)
-    if tree.nodes > SMALL_TREE:  # only the branches that the row takes are opened
-        taken = {node for route in routes[:MOST_ROUTES] for node in route.nodes[:-1]}
-        diagram = Diagram(tree, dataset, flipped=taken, most_nodes=1)
+    diagram = Diagram(tree, dataset, reveal=ends[0])
     mapped, nodes = has_map(plane), routes[0].nodes
     lines = [_step(words, row, *pair) for pair in zip(nodes, [*nodes[1:], None], strict=True)]
     steps = [[f"{step}. {line}"] for step, line in enumerate(lines, 1)]
@@ -38,9 +33,13 @@ def route_scene(model: DecisionTree, plane: Plane, cells: bytes, index: int | No
         steps.append([_("That is only the largest part of the row. The answer adds up all parts.")])
     panels: list[Panel] = [
         diagram.chart(
-            _("Its way down"), [diagram.outline(ends)], lit=visited, span=5 if mapped else 8
+            _("Its way down"),
+            selected=ends,
+            plane=plane if mapped else None,
+            map="rows",
+            span=5 if mapped else 8,
         ),
-        Table(_("Step by step"), steps, header=False, span=3 if mapped else 4),
+        Table(_("Step by step"), steps, header=False, name="steps", span=3 if mapped else 4),
     ]
     if mapped:
         place = np.append(row[list(plane.columns)], tree.predict(row[None]))

@@ -56,32 +56,22 @@ def animate(stages: Stages, plane: Plane) -> TreeAnimation:
 def timeline(animation: TreeAnimation, diagram: Diagram) -> Scene:
     """The diagram's revealed node is the selected one."""
     stages, selected, (accuracy,) = animation.stages, diagram.reveal, animation.scene.panels
-    title = _("Tree: node {node} is selected", node=selected + 1) if selected else _("Tree")
-    over = [diagram.outline([selected]), _captioned(animation, diagram)]
-    lit = stages.tree.path_to(selected)
-    tree = diagram.chart(title, over, clickable=True, lit=lit, name="diagram")
-    panels: list[Panel]
-    if has_map(animation.plane):
-        wide = 3 if isinstance(stages, AlphaPruning) else 2
-        tree = replace(tree, legend=(), span=8 - wide)
-        panels = [_map(animation, selected), tree, replace(accuracy, span=wide)]
-    else:
-        scores = score_panel(worksheet_at(stages, selected))
-        panels = [replace(tree, span=8), scores, replace(accuracy, span=4, tall=1)]
+    plane = animation.plane if has_map(animation.plane) else None
+    is_alpha = isinstance(stages, AlphaPruning)
+    tree = diagram.chart(
+        _("Tree: node {node} is selected", node=selected + 1) if selected else _("Tree"),
+        selected=[selected],
+        plane=plane,
+        color=BAD if is_alpha else GOLD,
+        clickable=True,
+        span=5 if plane else 8,
+    )
+    panels: list[Panel] = [_map(animation, selected), tree] if plane else [tree]
+    # While pruning, the accuracy needs the room until a node is picked.
+    side = [] if is_alpha and not selected else [score_panel(worksheet_at(stages, selected))]
+    for panel in (beside := [*side, accuracy]):
+        panels.append(replace(panel, span=3 if plane else 4, tall=2 // len(beside)))
     return replace(animation.scene, panels=panels)
-
-
-def _captioned(animation: TreeAnimation, diagram: Diagram) -> Mark:
-    """Outlines what the caption speaks of, or the node that it is folded under."""
-    drawn, tree = set(diagram.nodes.tolist()), diagram.tree
-    by_frame = [
-        {max(drawn.intersection(tree.path_to(node))) for node in some}
-        for some in animation.captioned
-    ]
-    nodes = sorted(set[int]().union(*by_frame))
-    shown = np.array([[node in some for node in nodes] for some in by_frame])
-    color = BAD if isinstance(animation.stages, AlphaPruning) else GOLD
-    return diagram.outline(nodes, color=color, width=2.5, dashed=True, opacity=shown)
 
 
 def _map(animation: TreeAnimation, selected: int) -> Chart:
@@ -90,7 +80,9 @@ def _map(animation: TreeAnimation, selected: int) -> Chart:
     under = [*animation.regions, region_outline(tree, plane, selected, animation.stages.timing)]
     predicted = np.where(opacity == 1, animation.predicted, plane.y)
     dots = plane.dots(opacity=opacity)
-    return plane.chart(plane.title, under, predicted, dots=dots, span=4, note=map_note(plane))
+    return plane.chart(
+        plane.title, under, predicted, dots=dots, span=4, note=map_note(plane), name="map"
+    )
 
 
 def _accuracy(stages: Stages) -> Chart:

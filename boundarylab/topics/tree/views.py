@@ -5,8 +5,7 @@ from dataclasses import replace
 from boundarylab.datasets import sizes
 from boundarylab.datasets.problem import FOLDS
 from boundarylab.figures.plane import Plane
-from boundarylab.figures.tree_diagram import Diagram
-from boundarylab.figures.tree_layout import MOST_BRANCHES
+from boundarylab.figures.tree_diagram import MOST_BRANCHES, Diagram
 from boundarylab.locale import N_, _
 from boundarylab.models.tree import DecisionTree
 from boundarylab.topics.takeaway import settings as takeaway_settings
@@ -28,7 +27,7 @@ from .stages import (
     growth,
     pessimistic_pruning,
 )
-from .timeline import animate, timeline
+from .timeline import TreeAnimation, animate, timeline
 from .training import first_questions, grow, with_ids
 
 PLAYHEADS = {"none": settings.STEP, "alpha": settings.ALPHA, "pessimistic": settings.REVIEWED}
@@ -44,8 +43,9 @@ def view(data: Data, ctx: Context) -> Blocks:
     grown = ctx.remember(grow, plane.problem, options)
     stages = _choose_stages(grown, ctx)
     chosen = selection.folded_and_selected(grown.tree, settings.NODE, settings.FOLDED, ctx)
-    diagram = ctx.remember(Diagram, grown.tree, plane.problem.dataset, stages.timing, *chosen)
-    yield (picture := _play(stages, plane, diagram, ctx))
+    animation = ctx.remember(animate, stages, plane)
+    diagram = ctx.remember(_diagram, animation, *chosen)
+    yield (picture := _play(animation, diagram, ctx))
     model = ctx.remember(_model_at, stages, picture.frame)
     yield ctx.tabs(
         settings.VIEW,
@@ -64,14 +64,19 @@ def _choose_stages(grown: DecisionTree, ctx: Context) -> Stages:
     return ctx.remember(growth if method == "none" else pessimistic_pruning, grown)
 
 
-def _play(stages: Stages, plane: Plane, diagram: Diagram, ctx: Context) -> Picture:
+def _diagram(animation: TreeAnimation, folded: list[int], selected: int) -> Diagram:
+    timing, dataset = animation.stages.timing, animation.plane.problem.dataset
+    return Diagram(timing.tree, dataset, timing, folded, selected, animation.captioned)
+
+
+def _play(animation: TreeAnimation, diagram: Diagram, ctx: Context) -> Picture:
     tab = "split" if ctx.get(settings.VIEW) == "split" else "worksheet"
 
     def picked(panel: str, mark: int) -> Change:
         opens = [(settings.VIEW, tab)] * (0 <= mark != diagram.reveal)
         return assign(*selection.clicked(diagram, mark, settings.NODE, settings.FOLDED), *opens)
 
-    scene = ctx.remember(timeline, ctx.remember(animate, stages, plane), diagram)
+    scene = ctx.remember(timeline, animation, diagram)
     return ctx.play(scene, PLAYHEADS[ctx.get(settings.PRUNING)], picked)
 
 

@@ -165,11 +165,15 @@ def mean_gain_note(sheet: NodeWorksheet) -> str:
 
 
 def _listed_candidates(sheet: NodeWorksheet) -> list[Candidate]:
-    """In the columns' order; of very many, the best."""
-    ranked = sorted(
-        sheet.work.candidates, key=lambda each: (each is not sheet.best, -sheet.score(each))
-    )
-    return sorted(ranked[:MOST_COLUMNS], key=lambda each: each.feature)
+    """The winner, then the others by score, then those that are ruled out."""
+    return sorted(
+        sheet.work.candidates,
+        key=lambda each: (
+            each is not sheet.best,
+            bool(each.ruled_out),
+            -round(sheet.score(each), 9),
+        ),
+    )[:MOST_COLUMNS]
 
 
 def _verdict(sheet: NodeWorksheet, candidate: Candidate) -> str:
@@ -224,15 +228,23 @@ def candidate_table(sheet: NodeWorksheet) -> TextTable:
 
 def score_panel(sheet: NodeWorksheet) -> Table:
     """The worksheet in brief, to stand beside the diagram."""
-    rows, note = [["", sheet.score_name, ""]], ""
+    work, words, rows = sheet.work, sheet.stages.words, []
     for each in _listed_candidates(sheet):
-        rows.append([sheet.name(each), score_text(sheet.score(each)), _verdict(sheet, each)])
-    if barred := [each for each in sheet.work.candidates if each.ruled_out]:
-        strongest = max(barred, key=sheet.score)
-        note = _("{name} is ruled out.", name=quoted(sheet.name(strongest)))
-        note = sentences(note, sheet.objection(strongest))
-    title = _("Candidates at node {node}", node=sheet.work.node + 1)
-    return Table(title, rows, span=4, tall=1, note=note)
+        question = words.brief_names[sheet.name(each)]
+        if each.threshold is not None:
+            question += f" ≤\xa0{words.threshold(each.feature, each.threshold)}"
+        rows.append([question, score_text(sheet.score(each)), _verdict(sheet, each)])
+    note = _(STOPS[work.stop]) if work.stop else ""
+    if sheet.best and not work.stop:
+        note = " ".join(working(sheet, sheet.best)[-1])
+    strongest = max(work.candidates, key=sheet.score)
+    if strongest.ruled_out and not work.stop:
+        barred = _("{name} is ruled out.", name=quoted(sheet.name(strongest)))
+        note = sentences(barred, sheet.objection(strongest))
+    title = _("Node {node}: each column's {score}", node=work.node + 1, score=sheet.score_name)
+    if work.stop == "pure":
+        title, rows, note = _("Node {node}", node=work.node + 1), [[note]], ""
+    return Table(title, rows, header=False, note=note, name="worksheet")
 
 
 def working_table(sheet: NodeWorksheet, candidate: Candidate) -> TextTable:

@@ -31,21 +31,6 @@ export function valuesAt({ left, top, width, height }, [[x0, x1], [y0, y1]], [x,
 }
 
 /**
- * Fits a rectangle, undistorted, into the square from 0 to 1 on the axes, so it follows their zoom.
- * @param {Projection} axes @param {Point} corner @param {Point} opposite @returns {Projection}
- */
-export function throughCamera({ clip, place, pixelsPerUnit }, [x0, y0], [x1, y1]) {
-  const fit = Math.min(clip.width / (x1 - x0), clip.height / (y1 - y0));
-  const zoom = (fit * pixelsPerUnit) / clip.width;
-  const [across, down] = place(0.5, 0.5);
-  return {
-    clip,
-    pixelsPerUnit: zoom,
-    place: (x, y) => [across + (x - (x0 + x1) / 2) * zoom, down - (y - (y0 + y1) / 2) * zoom],
-  };
-}
-
-/**
  * The cube from −1 to 1, turned about its z-axis by `yaw` and seen from `pitch` above.
  * @param {{ width: number, height: number }} size @param {number} yaw @param {number} pitch
  * @returns {Projection}

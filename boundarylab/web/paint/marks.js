@@ -18,7 +18,6 @@ const PAINTERS = {
   text: paintText,
   regions: paintRegions,
   contours: paintContours,
-  camera: () => {},
 };
 
 /** Leaves the pen as it was. @type {Painter<Mark[]>} */

@@ -1,4 +1,4 @@
-import { add, penOf, setText } from "../dom.js";
+import { add, clearedPen, setText } from "../dom.js";
 import { idAt } from "../geometry/items.js";
 import { tipAt } from "../geometry/tips.js";
 import { paintMarks } from "../paint/marks.js";
@@ -87,14 +87,7 @@ export class CanvasPanel extends Panel {
     this.time = time;
     const projection = this.size.width && this.projection();
     if (!projection) return;
-    const { canvas, size } = this;
-    const [width, height] = [Math.round(size.width * ratio), Math.round(size.height * ratio)];
-    if (canvas.width !== width || canvas.height !== height)
-      Object.assign(canvas, { width, height });
-    const pen = penOf(canvas);
-    pen.resetTransform();
-    pen.clearRect(0, 0, width, height);
-    pen.scale(ratio, ratio);
+    const pen = clearedPen(this.canvas, this.size, ratio);
     this.#view = { ...this.theme, ...projection, time, ratio };
     paintMarks(pen, this.spec.marks, this.#view);
     this.#showTip(this.#pointer);

@@ -1,6 +1,5 @@
 import { add } from "../dom.js";
-import { channels } from "../geometry/channels.js";
-import { nearest, onAxes, throughCamera } from "../geometry/projections.js";
+import { nearest, onAxes } from "../geometry/projections.js";
 import { steadyFigure } from "../geometry/steady.js";
 import Plotly from "../plotly.js";
 import { smallestText, themeKey } from "../theme.js";
@@ -28,10 +27,6 @@ export class ChartPanel extends CanvasPanel {
   constructor(parent, spec, theme) {
     super(parent, spec, theme);
     this.plot.onpointerenter = this.plot.onpointermove = () => this.#addHoverTraces();
-    // The wheel alone scrolls the page; with Ctrl, or as a pinch, it zooms a chart that allows it.
-    /** @param {WheelEvent} event */
-    const keepForPage = (event) => event.ctrlKey || event.metaKey || event.stopPropagation();
-    this.body.addEventListener("wheel", keepForPage, { capture: true, passive: true });
     this.body.addEventListener("pointerdown", (event) => this.#scrub(event), { capture: true });
   }
 
@@ -100,11 +95,7 @@ export class ChartPanel extends CanvasPanel {
     const { xaxis: x, yaxis: y } = this.plot._fullLayout ?? {};
     if (!x || !y) return undefined;
     const clip = { left: x._offset, top: y._offset, width: x._length, height: y._length };
-    const axes = onAxes(clip, x, y);
-    const camera = this.spec.marks.find((mark) => mark.kind === "camera");
-    if (!camera) return axes;
-    const read = channels(camera, this.time);
-    return throughCamera(axes, [read.x(0), read.y(0)], [read.x1(0), read.y1(0)]);
+    return onAxes(clip, x, y);
   }
 
   /** @override */

@@ -49,6 +49,9 @@ export class Panel {
     setText(this.note, textAt(this.spec.note, time));
   }
 
+  /** @param {Panel[]} _panels All of the scene's, once they are described. */
+  link(_panels) {}
+
   measure() {}
 
   /** @param {boolean} _steady Keep the axes as they are, where that can be done. */

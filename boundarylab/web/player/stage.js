@@ -3,12 +3,13 @@ import { textAt } from "../geometry/channels.js";
 import { ChartPanel } from "../panels/chart.js";
 import { SpacePanel } from "../panels/space.js";
 import { TablePanel } from "../panels/table.js";
+import { TreePanel } from "../panels/tree.js";
 
 /** @import { Panel } from "../panels/panel.js" */
 /** @import { PanelSpec, Scene, Theme, Words } from "../types.js" */
 
 /** @type {Record<PanelSpec["kind"], new (parent: Element, spec: any, theme: Theme) => Panel>} */
-const PANELS = { chart: ChartPanel, table: TablePanel, space: SpacePanel };
+const PANELS = { chart: ChartPanel, table: TablePanel, space: SpacePanel, treechart: TreePanel };
 
 /** Shows a scene at one moment: its scores, panels and caption. */
 export class Stage {
@@ -39,6 +40,7 @@ export class Stage {
       }
       this.panels[i].describe(spec, theme);
     }
+    for (const panel of this.panels) panel.link(this.panels);
     this.#scores.replaceChildren();
     this.#texts = [{ element: this.caption, words: caption }];
     for (const { label, value, detail } of scores) {
