@@ -40,7 +40,8 @@ def curves(
     """Lines that grow as the scene plays: frame f reaches vertex upto[f], by default vertex f.
 
     With `ahead`, what is still to come shows faintly. Values are drawn no further out than
-    `within`. Tips give the true ones, and any `labels` in place of `along`. `panel` must give `alt`.
+    `within`. Tips give the true ones, and any `labels` in place of `along`.
+    `panel` must give `alt`.
     """
     along = np.asarray(along)
     last = (np.arange(len(along)) if upto is None else np.asarray(upto))[:, None]

@@ -78,7 +78,7 @@ def test_tabbing_reaches_the_controls_and_the_play_bar(lab):
 
 
 def test_a_painted_curve_gives_its_numbers_to_the_pointer(lab):
-    lab.open("/?steps=20&step=0")
+    lab.open("/?steps=20&start=zeros&step=0")
     panel = lab.page.locator(".lab-panel", has=lab.page.get_by_text("Loss", exact=True))
     x, y = panel.locator(".lab-plot").evaluate(
         """({ _fullLayout: { xaxis: x, yaxis: y } }) =>
