@@ -110,7 +110,8 @@ def check(app, page, expect_picture):
                 assert panel["rows"]
                 continue
             traces = json.loads(panel.get("figure", "{}")).get("data")
-            assert traces or any(mark["count"] for mark in panel["marks"]), panel["title"]
+            drawn = traces or panel.get("nodes")
+            assert drawn or any(mark["count"] for mark in panel["marks"]), panel["title"]
             assert panel["alt"]
             for mark in panel["marks"]:
                 for channel in (mark | {"blend": None, "fade": None}).values():

@@ -1,69 +1,114 @@
-from itertools import pairwise
 from urllib.parse import parse_qs, urlsplit
 from xml.etree import ElementTree
 
-# Sweeps a pointer over the diagram.
-PICKABLE = """(root) => {
-    const canvas = root.querySelector('[aria-label^="A decision tree"] canvas');
-    const { left, top, width, height } = canvas.getBoundingClientRect();
-    const body = canvas.parentElement, hits = [];
-    for (let y = top; y < top + height; y += 3) for (let x = left; x < left + width; x += 3) {
-        body.onpointermove({ clientX: x, clientY: y });
-        if (body.classList.contains('lab-pickable')) hits.push([x, y]);
-    }
-    return hits;
-}"""
+import pytest
+
+# Keeps the texts of the diagram's latest painting, with their sizes and places on the page.
+WATCH_TEXT = """
+const { fillText, clearRect } = CanvasRenderingContext2D.prototype;
+CanvasRenderingContext2D.prototype.clearRect = function (...box) {
+    this.canvas.texts = [];
+    clearRect.apply(this, box);
+};
+CanvasRenderingContext2D.prototype.fillText = function (text, x, y) {
+    this.canvas.texts?.push([text, x, y, parseFloat(this.font.match(/[\\d.]+px/))]);
+    fillText.call(this, text, x, y);
+};"""
+IS_LIT = """(canvas) =>
+    canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean)"""
 
 
 def in_link(lab, name):
     return parse_qs(urlsplit(lab.page.url).query).get(name, [""])[0]
 
 
-def clickable(lab):
-    """The points of the diagram that answer a click, from the top down."""
-    return lab.player().evaluate(PICKABLE)
+def open_tree(lab, link):
+    lab.page.add_init_script(WATCH_TEXT)
+    lab.page.emulate_media(reduced_motion="reduce")
+    lab.open(link)
+
+
+def painted(lab):
+    """Each text on the diagram: (text, x, y, size)."""
+    canvas = lab.page.locator(".lab-tree canvas").first
+    box, texts = canvas.bounding_box(), canvas.evaluate("(canvas) => canvas.texts")
+    return [(text, box["x"] + x, box["y"] + y, size) for text, x, y, size in texts]
+
+
+def place_of(lab, wanted):
+    return next((x, y) for text, x, y, _size in painted(lab) if text == wanted)
 
 
 def test_a_click_opens_a_nodes_worksheet_and_a_handle_folds_it(lab):
-    lab.open("/tree?data=weather&algorithm=id3&step=1")
-    spots = clickable(lab)
-    right, bottom = max(spots)[0], spots[-1][1]
+    open_tree(lab, "/tree?data=weather&algorithm=id3&step=1")
     with lab.new_scene():
-        lab.page.mouse.click(right - 30, bottom - 30)
+        lab.page.mouse.click(*place_of(lab, "sunny"))
     lab.settle()
     assert "Node 4, where outlook is sunny" in lab.text() and "0.571" in lab.text()
     assert (in_link(lab, "node"), lab.frame()) == ("4", 1)
 
-    top = [x for x, y in spots if y == spots[0][1]]
-    middle = min(top, key=lambda x: abs(x - sum(top) / len(top)))
-    column = [y for x, y in spots if x == middle]
-    handle = next(y for y, below in pairwise(column) if below - y > 4)
-    with lab.new_scene():
-        lab.page.mouse.click(middle, handle - 6)
-    lab.settle()
+    for text in "outlook?", "−":
+        with lab.new_scene():
+            lab.page.mouse.click(*place_of(lab, text))
+        lab.settle()
     assert (in_link(lab, "fold"), in_link(lab, "node")) == ("1", "1")
-    assert len(clickable(lab)) < len(spots) / 2
+    assert [each[0] for each in painted(lab)] == ["outlook?", "14 rows", "entropy 0.940", "+"]
 
 
-def test_the_diagram_zooms_with_ctrl_and_pans_without_picking(lab):
-    lab.open("/tree?depth=2")
-    before = clickable(lab)
-    x, y = before[len(before) // 2]
-    lab.page.mouse.move(x, y)
+@pytest.mark.parametrize(("link", "smallest"), [("", 12), ("&present=1", 16)])
+def test_the_newest_split_is_labelled_legibly_at_every_step(lab, link, smallest):
+    open_tree(lab, f"/tree?data=colic&step=0{link}")
+    scrubber = lab.player().locator("input[type=range]")
+    for frame in range(1, int(scrubber.get_attribute("max")) + 1, 4):
+        scrubber.fill(str(frame))
+        asked = lab.player().locator(".lab-caption").inner_text().split("“")[1].split("”")[0]
+        texts = painted(lab)
+        assert any(each[0].endswith("≤" + asked.split("≤")[1]) for each in texts), asked
+        assert min(each[3] for each in texts) >= smallest
+
+
+def test_a_node_lights_the_map_and_the_map_reads_a_node(lab):
+    open_tree(lab, "/tree?depth=1")
+    lit, reading = lab.page.locator(".lab-lit").first, lab.page.locator(".lab-reading").first
+    assert not lit.evaluate(IS_LIT)
+    lab.page.mouse.move(*place_of(lab, "86 rows"))
+    assert lit.evaluate(IS_LIT) and "A: 68, B: 18" in reading.inner_text()
+    box = lit.bounding_box()
+    lab.page.mouse.move(box["x"] + 0.9 * box["width"], box["y"] + 0.7 * box["height"])
+    assert "Node 3" in reading.inner_text() and "64 rows" in reading.inner_text()
+    lab.page.mouse.move(0, 0)
+    assert not lit.evaluate(IS_LIT) and not reading.is_visible()
+
+
+def test_buttons_wheel_and_pinch_reveal_labels_and_a_drag_pans_without_picking(lab):
+    open_tree(lab, "/tree?data=colic")
+    before, (x, y) = painted(lab), place_of(lab, "224 rows")
+    lab.page.get_by_role("button", name="Zoom in").click()
+    assert len(painted(lab)) > len(before)
+    lab.page.get_by_role("button", name="Zoom out").click()
+    assert painted(lab) == before
+
+    touch = lab.page.context.new_cdp_session(lab.page)
+    for kind, apart in ("touchStart", 20), ("touchMove", 40), ("touchMove", 80), ("touchEnd", 0):
+        points = [{"x": x + side * apart, "y": y + 150} for side in (-1, 1) if apart]
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    lab.settle()
+    pinched = painted(lab)
+    assert len(pinched) > len(before)
+
+    lab.page.mouse.move(x, y + 100)
     lab.page.keyboard.down("Control")
-    for _ in range(3):
-        lab.page.mouse.wheel(0, 300)
+    lab.page.mouse.wheel(0, -100)
     lab.page.keyboard.up("Control")
     lab.settle()
-    zoomed = clickable(lab)
-    assert len(zoomed) < 0.9 * len(before)
-    x, y = zoomed[-1]
-    lab.page.mouse.move(x - 5, y - 5)
+    zoomed = painted(lab)
+    assert len(zoomed) > len(pinched)
     lab.page.mouse.down()
-    lab.page.mouse.move(x - 5, y + 25, steps=5)
+    lab.page.mouse.move(x + 30, y + 100, steps=5)
     lab.page.mouse.up()
     lab.settle()
-    assert abs(clickable(lab)[0][1] - zoomed[0][1] - 30) <= 3 and in_link(lab, "node") == "1"
+    assert painted(lab)[0][1] - zoomed[0][1] == pytest.approx(30, abs=1)
+    assert in_link(lab, "node") == "1"
 
 
 def test_dragging_alpha_prunes_and_the_link_keeps_the_tree(lab):

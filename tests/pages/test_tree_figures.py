@@ -10,11 +10,12 @@ from boundarylab.datasets.problem import split
 from boundarylab.figures import tree_map
 from boundarylab.figures.plane import Plane
 from boundarylab.figures.tree_diagram import Diagram
-from boundarylab.figures.tree_words import TreeWords
+from boundarylab.figures.tree_words import TreeWords, abbreviated
+from boundarylab.topics.tree.narration import narrate
 from boundarylab.topics.tree.stages import alpha_pruning, growth, pessimistic_pruning
-from boundarylab.topics.tree.svg import tree_svg
+from boundarylab.topics.tree.svg import arrange, tree_svg
 from boundarylab.topics.tree.training import GrowthOptions, grow, with_ids
-from engine.trees import grow_tree, prune_pessimistic
+from engine.trees import grow_tree, prune_pessimistic, rows_at
 
 LONG = "a very long column name that goes on and on " * 3
 STAGES = {
@@ -38,15 +39,58 @@ def grown_on(seed, rows=120, algorithm="id3", gaps=0.1):
 
 @settings(max_examples=15, deadline=None)
 @given(st.integers(0, 999), st.sampled_from(list(STAGES)), st.sampled_from(["id3", "cart"]))
-def test_no_two_nodes_overlap_in_any_frame(seed, kind, algorithm):
+def test_each_frame_of_the_diagram_holds_that_frames_tree(seed, kind, algorithm):
     stages = STAGES[kind](grown_on(seed, algorithm=algorithm))
-    tree = stages.tree
-    diagram = Diagram(tree, stages.problem.dataset, stages.timing, most_nodes=999)
-    for frame, x in enumerate(np.atleast_2d(diagram.x)):
-        assert diagram.nodes[~np.isnan(x)].tolist() == stages.timing.tree_at(frame).origin.tolist()
-        for level in np.unique(diagram.y):
-            at = ~np.isnan(x) & (diagram.y == level)
-            assert ((x + diagram.half)[at][:-1] < (x - diagram.half)[at][1:]).all()
+    nodes = Diagram(stages.tree, stages.problem.dataset, stages.timing).described
+    for frame in range(len(stages.steps)):
+        shown = [n.id for n in nodes[1:] if nodes[n.parent].start <= frame < nodes[n.parent].end]
+        assert [0, *shown] == stages.timing.tree_at(frame).origin.tolist()
+
+
+def test_every_step_of_a_tree_too_large_to_draw_whole_is_seen():
+    stages = growth(grown_on(1, 1500, "cart", gaps=0))
+    newest = narrate(stages).nodes
+    diagram = Diagram(stages.tree, stages.problem.dataset, stages.timing, (), 0, newest, 30)
+    assert len(diagram.nodes) < stages.tree.nodes
+    assert all(stages.tree.first_child[node] in diagram.nodes for (node,) in newest[1:])
+
+
+@pytest.mark.parametrize("is_slice", [False, True])
+def test_a_node_lights_the_rows_that_reach_it(is_slice):
+    grown = grown_on(7, algorithm="cart")
+    tree, plane = grown.tree, Plane(grown.problem, (0, 1), is_slice)
+    diagram = Diagram(tree, grown.problem.dataset, flipped=[3])
+    regions, rows = diagram.chart("", plane=plane).marks
+    for place, node in enumerate(diagram.nodes.tolist()):
+        lit = [node in tree.path_to(diagram.nodes[end]) for end in rows.ids]
+        reached = rows_at(tree, plane.X, node)[0]
+        assert set(rows.x[lit]) == set(plane.positions[0, reached])
+        columns = set(tree.feature[tree.path_to(node)[:-1]])
+        assert is_slice or (place in regions.ids) == (columns <= {0, 1})
+
+
+@given(
+    st.lists(st.lists(st.sampled_from(["a", "b", "customer_account_"]), max_size=6).map("".join))
+)
+def test_abbreviated_names_stay_distinct(names):
+    assert len(set(abbreviated(names).values())) == len(set(names))
+
+
+def test_an_abbreviation_keeps_the_part_that_differs():
+    names = [f"customer_account_balance_{end}" for end in ("january", "july")] + [LONG]
+    assert list(abbreviated(names).values()) == [
+        "custome…alance_january",
+        "custome…t_balance_july",
+        "a very long column na…",
+    ]
+
+
+def test_no_two_nodes_of_the_svg_overlap():
+    tree = grown_on(8).tree
+    widths = np.random.default_rng(0).uniform(20, 200, tree.nodes)
+    x = np.array(arrange(tree.parent.tolist(), widths.tolist()))
+    for level in tree.levels:
+        assert ((x + widths / 2)[level][:-1] < (x - widths / 2)[level][1:]).all()
 
 
 @pytest.mark.parametrize("kind", STAGES)
@@ -104,12 +148,12 @@ def test_a_huge_tree_tiles_the_map_with_few_rectangles():
 
 
 def test_a_tree_of_ids_paints_the_whole_map_with_the_roots_answer():
-    plane = with_ids(Plane(grown_on(4).problem, (0, 1)))
+    plane = with_ids(Plane(grown_on(4, 200).problem, (0, 1)))
     tree = grow(plane.problem, GrowthOptions("id3", "entropy", None, None, 1, 0.0)).tree
     (boxes,) = tree_map.tree_regions(tree, plane)
-    assert tree.leaves == 90 and boxes.color.tolist() == [plane.problem.majority]
-    diagram = Diagram(tree, plane.problem.dataset, reveal=90)
-    assert 90 in diagram.nodes and diagram.hidden_branches[0] == 70
+    assert tree.leaves == 150 and boxes.color.tolist() == [plane.problem.majority]
+    diagram = Diagram(tree, plane.problem.dataset, reveal=150)
+    assert 150 in diagram.nodes and diagram.described[0].folded == "+50"
 
 
 @given(st.lists(st.integers(0, 999), max_size=12))

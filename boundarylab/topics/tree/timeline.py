@@ -123,6 +123,7 @@ def _accuracy(stages: Stages) -> Chart:
         keys=keys,
         alt=alt,
         note=note,
+        name="accuracy",
     )
     chart.figure["layout"]["margin"]["l"] = 38
     return chart

@@ -15,6 +15,7 @@ from engine.trees import Candidate, Worksheet, entropy, gini, worksheet
 from .stages import Stages
 
 MOST_COLUMNS = 40
+FEW_COLUMNS = 4  # leave room beside the diagram for more of the arithmetic
 MOST_TERMS = 6
 NO_GAIN = 1e-6  # less is rounding error
 SCORE_NAMES = {"gain": N_("gain"), "gain_ratio": N_("gain ratio"), "gini_gain": N_("Gini gain")}
@@ -236,7 +237,8 @@ def score_panel(sheet: NodeWorksheet) -> Table:
         rows.append([question, score_text(sheet.score(each)), _verdict(sheet, each)])
     note = _(STOPS[work.stop]) if work.stop else ""
     if sheet.best and not work.stop:
-        note = " ".join(working(sheet, sheet.best)[-1])
+        lines = working(sheet, sheet.best)[-2 if len(rows) <= FEW_COLUMNS else -1 :]
+        note = sentences(*(f"{name} {value}." for name, value in lines))
     strongest = max(work.candidates, key=sheet.score)
     if strongest.ruled_out and not work.stop:
         barred = _("{name} is ruled out.", name=quoted(sheet.name(strongest)))

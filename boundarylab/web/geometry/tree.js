@@ -16,8 +16,8 @@
 export const [BARE, BRIEF, FULL] = [0, 1, 2];
 
 // Lengths are in ems. A label that matters may crowd its neighbours; the others may not.
-const CROWDED = { gap: 0.3, squeeze: 0.2 };
-const ROOMY = { gap: 0.9, squeeze: 1 };
+const CROWDED = { gap: 0.3, squeeze: 0.2, fill: 1 };
+const ROOMY = { gap: 0.9, squeeze: 1, fill: 0.88 };
 const [BETWEEN, LONGEST_BRANCH, WIDEST_LEAF] = [0.3, 5, 14];
 
 /** @param {number[]} values */
@@ -31,7 +31,7 @@ const sum = (values) => values.reduce((total, value) => total + value, 0);
  */
 export function layOutTree(nodes, room, em, chief = [], route = []) {
   const levels = new Levels(nodes, room, em);
-  if (!levels.label([...nodes.keys()], FULL, ROOMY)) {
+  if (!levels.label([...nodes.keys()], FULL, { ...ROOMY, fill: 1 })) {
     for (const i of [0, ...chief, ...route]) {
       if (!levels.label([i], BRIEF, CROWDED)) levels.label([i], FULL, CROWDED);
     }
@@ -58,7 +58,9 @@ class Levels {
 
   /** @param {Sized[]} nodes @param {Size} room @param {number} em */
   constructor(nodes, room, em) {
-    this.nodes = nodes;this.room = room;this.em = em;
+    this.nodes = nodes;
+    this.room = room;
+    this.em = em;
     for (const [i, { parent }] of nodes.entries()) {
       this.depth[i] = parent < 0 ? 0 : this.depth[parent] + 1;
       this.members[this.depth[i]] ??= [];
@@ -91,7 +93,7 @@ class Levels {
    * Gives all of `some` at least this detail if that fits, and otherwise none of them.
    * @param {number[]} some @param {number} detail @param {typeof ROOMY} spacing
    */
-  label(some, detail, { gap, squeeze }) {
+  label(some, detail, { gap, squeeze, fill }) {
     const [before, needs] = [some.map((i) => this.detail[i]), [...this.needs]];
     for (const i of some) this.detail[i] = Math.max(detail, this.detail[i]);
     const depths = [...new Set(some.map((i) => this.depth[i]))];
@@ -102,7 +104,7 @@ class Levels {
       (height === was || height + gaps <= this.room.height) &&
       depths.every((depth) => {
         const { labelled, bare } = needs[depth];
-        return labelled + squeeze * Math.min(bare, this.room.width) <= this.room.width;
+        return labelled + squeeze * Math.min(bare, this.room.width) <= fill * this.room.width;
       });
     if (fits) this.needs = needs;
     else for (const [k, i] of some.entries()) this.detail[i] = before[k];

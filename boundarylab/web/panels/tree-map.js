@@ -21,7 +21,8 @@ export class MapLink {
    * @param {(node: number | undefined) => void} onPoint
    */
   constructor(map, marks, onPoint) {
-    this.map = map;this.marks = marks;
+    this.map = map;
+    this.marks = marks;
     this.canvas = add(map.body, "canvas", { class: "lab-marks lab-lit" });
     map.canvas.after(this.canvas); // under the axes and their hover labels
     const options = { capture: true, signal: this.#listening.signal };

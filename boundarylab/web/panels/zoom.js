@@ -21,7 +21,8 @@ export class Zoom {
    * @param {() => Point} focus The pixel around which the buttons zoom.
    */
   constructor(element, onChange, focus) {
-    this.element = element;this.onChange = onChange;
+    this.element = element;
+    this.onChange = onChange;
     this.bar = add(element, "div", { class: "lab-zoom" });
     this.buttons = ["+", "−"].map((sign, i) => {
       const button = add(this.bar, "button", { type: "button" }, sign);
