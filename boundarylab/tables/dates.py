@@ -12,37 +12,25 @@ from .grid import matches
 
 Moments = NDArray[np.datetime64]
 
-_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[.]?"
+_MONTH_NAME = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+_MONTH = f"(?:{_MONTH_NAME})[a-z]*[.]?"
 _DAY = "[0-9]{1,2}(?:st|nd|rd|th)?"
 _YEAR = "(?:[0-9]{4}|[0-9]{2})"
-_CALENDAR = "|".join(
-    [
-        "[0-9]{4}[-/.年][0-9]{1,2}[-/.月][0-9]{1,2}日?",
-        "(?:19|20)[0-9]{2}-(?:0[1-9]|1[0-2])",
-        f"[0-9]{{1,2}}[-/][0-9]{{1,2}}[-/]{_YEAR}",
-        "[0-9]{1,2}[.] ?[0-9]{1,2}[.] ?[0-9]{4}|[0-9]{2}[.][0-9]{2}[.][0-9]{2}",
-        f"{_DAY}[-/. ]*{_MONTH}[-/, ]*{_YEAR}",
-        f"{_MONTH}[- ]{_DAY}[-, ]+{_YEAR}",
-        f"{_MONTH}[- ][0-9]{{4}}",
-    ]
+_CALENDARS = (
+    "[0-9]{4}[-/.年][0-9]{1,2}[-/.月][0-9]{1,2}日?",
+    "(?:19|20)[0-9]{2}-(?:0[1-9]|1[0-2])",
+    f"[0-9]{{1,2}}[-/][0-9]{{1,2}}[-/]{_YEAR}",
+    "[0-9]{1,2}[.] ?[0-9]{1,2}[.] ?[0-9]{4}|[0-9]{2}[.][0-9]{2}[.][0-9]{2}",
+    f"{_DAY}[-/. ]*{_MONTH}[-/, ]*{_YEAR}",
+    f"{_MONTH}[- ]{_DAY}[-, ]+{_YEAR}",
+    f"{_MONTH}[- ][0-9]{{4}}",
 )
 _WEEKDAY = "(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? "
 _ZONE = " ?(?:z|utc|gmt|[-+][0-9]{2}:?[0-9]{2})"
-_CLOCK = f",?[t ]+[0-9]{{1,2}}:[0-9:.]+(?: ?[ap]m)?(?:{_ZONE})?"
-DATE = f"(?i)^(?:{_WEEKDAY})?(?:{_CALENDAR})(?:{_CLOCK})?$"
-_COMPILED = re.compile(DATE)
+_CLOCK = r"(?P<h>[01]?\d|2[0-4]):(?P<m>[0-5]?\d)(?::(?P<s>[0-5]?\d)[.\d]*)? ?(?P<half>[ap]m)?"
+DATE = f"(?i)^(?:{_WEEKDAY})?(?P<day>{'|'.join(_CALENDARS)})(?:,?[t ]+{_CLOCK}(?:{_ZONE})?)?$"
 _ISO = "[0-9]{4}-[0-9]{2}-[0-9]{2}(?: [0-9]{2}:[0-9]{2}:[0-9]{2})?"
-
-# Every spelling is rewritten as words with single spaces between them, so few formats remain.
-_REWRITES = (
-    (f"^{_WEEKDAY}", ""),
-    (f"(:[0-9]{{2}})(?:[.][0-9]+)?(?:{_ZONE})?$", r"\1"),
-    ("([0-9])(?:st|nd|rd|th|t)", r"\1 "),
-    ("(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*|([ap]m)", r" \1\2 "),
-    ("[-/., 年月日]+", " "),
-)
 _NAMED_MONTHS = ("%d %b %Y", "%b %d %Y", "%d %b %y", "%b %d %y", "%b %Y")
-_CLOCKS = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
 
 
 def holds_dates(column: pd.Series) -> bool:
@@ -60,7 +48,11 @@ def spell_dates(moments: Moments) -> pa.StringArray:
 
 
 def is_date(cell: str) -> bool:
-    return bool(_COMPILED.match(cell))
+    return bool(re.match(DATE, cell))
+
+
+def first_known(*orders: bool | None) -> bool | None:
+    return next((order for order in orders if order is not None), None)
 
 
 def shown_order(cells: pa.StringArray) -> bool | None:
@@ -79,27 +71,16 @@ def date_mark(cells: pa.StringArray) -> str | None:
 
 def parse_dates(cells: pa.StringArray, day_first: bool) -> Moments:
     """NaT where a cell is not a date."""
-    try:
-        cells[:20].cast(pa.timestamp("s"))  # a failing cast still reads every cell, and slowly
-        return cells.cast(pa.timestamp("s")).to_numpy(zero_copy_only=False)
-    except pa.ArrowInvalid:
-        pass
-    waiting = matches(cells, DATE)
-    words = pc.utf8_lower(cells)
-    for pattern, replacement in _REWRITES:
-        words = pc.replace_substring_regex(words, pattern, replacement)
-    words = pc.utf8_trim_whitespace(words)
+    day, *clock, half = pc.extract_regex(pc.utf8_lower(cells), DATE).flatten()
+    # Each distinct day becomes three words, such as "5 mar 2024", so that few formats remain.
+    codes, days = day.fill_null("").to_pandas().factorize()
+    words = days.str.findall(f"[0-9]+|{_MONTH_NAME}").str.join(" ")
     order = "%d %m" if day_first else "%m %d"
-
-    moments = np.full(len(cells), np.datetime64("NaT", "s"))
-    colons = pc.count_substring(words, ":").fill_null(0).to_numpy()
-    clocks = np.where(matches(words, "[ap]m$"), colons + 2, colons)
-    for index, clock in enumerate(_CLOCKS):
-        for calendar in ("%Y %m %d", f"{order} %Y", f"{order} %y", *_NAMED_MONTHS, "%Y %m"):
-            chosen = np.flatnonzero(waiting & (clocks == index))
-            if len(chosen):
-                text = words.take(chosen).to_pandas()
-                found = pd.to_datetime(text, format=calendar + clock, errors="coerce")
-                moments[chosen] = found.to_numpy()
-                waiting[chosen] = found.isna()
-    return moments
+    found = np.full(len(days), np.datetime64("NaT", "s"))
+    for form in ("%Y %m %d", f"{order} %Y", f"{order} %y", *_NAMED_MONTHS, "%Y %m"):
+        waiting = np.isnat(found)
+        found[waiting] = pd.to_datetime(words[waiting], format=form, errors="coerce")
+    digits = (pc.utf8_lpad(part.fill_null(""), 1, "0") for part in clock)
+    hour, minute, second = (part.cast(pa.int64()).to_numpy() for part in digits)
+    hour = np.where(matches(half, "m"), hour % 12 + 12 * matches(half, "pm"), hour)
+    return found[codes] + (3600 * hour + 60 * minute + second).astype("timedelta64[s]")

@@ -15,6 +15,7 @@ ROWS_JUDGED = 20
 LONGEST_PREAMBLE = 40
 LOOK_AHEAD = 10
 MOST_HEADER_ROWS = 4
+QUESTION_CODE = re.compile(r"Q(ID)?\d[\w.#]*")  # Qualtrics' name, over the question itself
 NO_OPTION = ("", "Response", "Open-Ended Response")  # under SurveyMonkey's plain questions
 
 
@@ -100,7 +101,8 @@ def read_header(rows: list[Row], shape: Shape) -> tuple[Row, int]:
         joined, question = [], ""
         for j, (name, option) in enumerate(zip(names, options, strict=True)):
             question = name if name or was_merged else question
-            if question and option not in (*NO_OPTION, question) and _is_shared(names, options, j):
+            needs_more = _is_shared(names, options, j) or QUESTION_CODE.fullmatch(name)
+            if question and needs_more and option not in (*NO_OPTION, question):
                 name = f"{question}: {option}"
             joined.append(name or option)
         names = joined

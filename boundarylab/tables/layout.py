@@ -6,11 +6,12 @@ import numpy as np
 import pyarrow as pa
 
 from boundarylab.locale import _, ngettext
-from boundarylab.locale.formats import listed, quoted, sentences
+from boundarylab.locale.formats import quoted, sentences
 
 from . import clutter
-from .grid import Grid, Mask, Positions, RawTable, Row, is_filled, matches
+from .grid import Grid, Mask, Positions, RawTable, Row, is_filled, matches, row_list
 from .header import Shape, find_header, is_word, read_header
+from .orange import read_orange
 from .table import NO_HEADER, ReadOptions, TableError
 
 SAMPLE_ROWS = 60
@@ -24,17 +25,15 @@ def find_table(grid: Grid, options: ReadOptions) -> RawTable:
         raise TableError(_("The file holds no cells. Choose one with a table in it."))
     if given and given - 1 not in used:
         raise TableError(_("Row {row} is empty, so it cannot be the header.", row=given))
+    if declared := read_orange(grid, options):
+        return declared
 
     def skip(rows: Positions) -> None:
         if len(rows):
-            note = ngettext(
-                "Skipped row {rows}, which is not data: {text}.",
-                "Skipped rows {rows}, which are not data. The first is {text}.",
-                len(rows),
-                rows=listed(rows + 1, quote=False),
-                text=quoted(" ".join(grid.rows(rows[:1])[0])),
+            text = quoted(" ".join(grid.rows(rows[:1])[0]))
+            notes.append(
+                _("Skipped {rows} as not data: {text}.", rows=row_list(rows + 1), text=text)
             )
-            notes.append(note)
             keep[rows] = False
 
     top = used[used >= (given or 1) - 1][:SAMPLE_ROWS]
@@ -53,9 +52,12 @@ def find_table(grid: Grid, options: ReadOptions) -> RawTable:
         skip(used[used < header[0]])
         skip(clutter.repeated_headers(grid, keep, sample[first : first + count]))
         if count > 1:
-            notes.append(_("Read rows {rows} as the header.", rows=listed(header + 1, quote=False)))
+            notes.append(_("Read {rows} as the header.", rows=row_list(header + 1)))
         else:
-            names = [cells[header[0]].as_py() for cells in grid.written]
+            names = [
+                name and cells[header[0]].as_py()
+                for name, cells in zip(names, grid.written, strict=True)
+            ]
     for find in (clutter.totals, clutter.footers, clutter.remarks, clutter.second_table):
         skip(find(grid, keep, shape))
     if keep.any():
@@ -70,7 +72,7 @@ def find_table(grid: Grid, options: ReadOptions) -> RawTable:
         notes += _check_widths(grid, keep, names, max(named, width))
 
     detected = replace(options, header_row=int(header[0]) + 1 if len(header) else NO_HEADER)
-    return replace(grid.cut(names, np.flatnonzero(keep), detected), notes=notes)
+    return replace(grid.cut(names, keep, detected), notes=notes)
 
 
 def holds_row_names(cells: pa.StringArray) -> bool:
@@ -90,18 +92,19 @@ def _place_names(
     has_row_names = len(columns[0].unique()) == len(columns[0]) and holds_row_names(columns[0])
     # Decimal commas would also make more cells, and then none would have a decimal point.
     whole = options.separator != "," or any(matches(c, r"^-?\d*\.\d").any() for c in columns)
-    if options.header_row or (named == width - 1 and (has_row_names or (first != last and whole))):
-        return (
-            ["", *names[:-1]] if named == width - 1 and (has_row_names or first > last) else names
-        )
+    lacks_one = named == width - 1
+    if lacks_one and (has_row_names or (first > last and (whole or options.header_row))):
+        return ["", *names[:-1]]
+    if options.header_row or (lacks_one and last > first and whole):
+        return names
     cause = ngettext(
         "The header has {count} name, but most rows have {width} cells.",
         "The header has {count} names, but most rows have {width} cells.",
         named,
         width=width,
     )
-    fix = _("Name every column, or set the header row to read the file as it is.")
-    raise TableError(sentences(cause, _("Quote cells that hold the separator."), fix))
+    fix = _("Quote cells that hold the separator, or set the header row to read it as it is.")
+    raise TableError(sentences(cause, fix))
 
 
 def _likeness_to_classes(cells: pa.StringArray) -> int:
@@ -115,24 +118,13 @@ def _check_widths(grid: Grid, keep: Mask, names: Row, width: int) -> list[str]:
     """Drop the rows with a cell too many, since any of their cells may be in the wrong column."""
     notes, spills = [], [is_filled(cells) for cells in grid.columns[width:]]
     if len(long := np.flatnonzero(keep & np.any(spills, axis=0))):
-        cause = ngettext(
-            "Row {rows} has more cells than the table has columns.",
-            "Rows {rows} have more cells than the table has columns.",
-            len(long),
-            rows=listed(long + 1, quote=False),
-        )
+        cause = _("There are too many cells in {rows}.", rows=row_list(long + 1))
         if len(long) > max(1, keep.sum() // 20) or len(long) == keep.sum():
-            fix = _("Quote cells that hold the separator, or choose another separator.")
-            raise TableError(sentences(cause, fix))
-        notes.append(sentences(cause, ngettext("It is skipped.", "They are skipped.", len(long))))
+            raise TableError(sentences(cause, _("Quote cells that hold the separator.")))
+        notes.append(sentences(cause, _("Such rows are skipped.")))
         keep[long] = False
     named = max((j + 1 for j, name in enumerate(names) if name.strip()), default=width)
     if len(short := np.flatnonzero(keep & (grid.widths < named))):
-        note = ngettext(
-            "Too few cells in row {rows}: the last columns are left missing.",
-            "Too few cells in rows {rows}: the last columns are left missing.",
-            len(short),
-            rows=listed(short + 1, quote=False),
-        )
-        notes.append(note)
+        rows = row_list(short + 1)
+        notes.append(_("Too few cells in {rows}: the last columns are left missing.", rows=rows))
     return notes

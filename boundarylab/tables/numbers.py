@@ -8,26 +8,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from .grid import Mask, mask, matches
+from .grid import Mask, is_filled, mask, matches, without
 from .table import Notation
 
 Values = NDArray[np.float64]
 
 # Missing in any column. "NA" is decided column by column, since it may be a region.
-MISSING: tuple[str, ...] = (
-    "",
-    "?",
-    "N/A",
-    "n/a",
-    "NaN",
-    "nan",
-    "NULL",
-    "null",
-    "<NA>",
-    "\\N",
-    "NaT",
-)
-MISSING += ("#N/A", "#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!")
+SHEET_ERRORS = ("#N/A", "#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!")
+MISSING = ("", "?", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "\\N", "NaT", *SHEET_ERRORS)
 # In lower case, and missing only among numbers or dates.
 NO_VALUE = frozenset(
     {word.lower() for word in MISSING}
@@ -56,11 +44,11 @@ OTHER_MARK = {".": ",", ",": "."}
 SYMBOL = re.compile(_SYMBOL)
 BOUNDS = "<>≤≥= "  # as in <0.5
 UNIT = r"^[-+]?[0-9][0-9.,]* ?(?P<unit>[\pL°][\pL/²³]*)$"
-_COMPILED = {mark: re.compile(pattern) for mark, pattern in SPELLING.items()}
+_NUMBER = re.compile("|".join(SPELLING.values()))
 
 
 def is_number(cell: str) -> bool:
-    return bool(_COMPILED["."].match(cell) or _COMPILED[","].match(cell))
+    return bool(_NUMBER.match(cell))
 
 
 def has_no_value(cells: pa.StringArray) -> Mask:
@@ -68,10 +56,11 @@ def has_no_value(cells: pa.StringArray) -> Mask:
 
 
 def parse_plain(cells: pa.StringArray) -> Values | None:
-    """The quick way, for a column of bare numbers and nulls. None if it holds anything else."""
+    """The quick way, for a column of bare numbers and blanks. None if it holds anything else."""
+    cells = without(cells, ~is_filled(cells))
     try:
         cells[:20].cast(pa.float64())  # a failing cast still reads every cell, and slowly
-        return cells.cast(pa.float64()).to_numpy(zero_copy_only=False, writable=True)
+        return cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
     except pa.ArrowInvalid:
         return None
 
@@ -97,6 +86,17 @@ def count_marks(cells: pa.StringArray) -> tuple[int, int, Mask]:
     return int((point & ~comma).sum()), int((comma & ~point).sum()), either
 
 
+def shown_decimal(columns: list[pa.StringArray]) -> str | None:
+    """The mark that most columns need. One stray cell does not speak for its column."""
+    votes = 0
+    for cells in (c.filter(~has_no_value(c)) for c in columns if matches(c, r"\d[.,]\d").any()):
+        points, commas, _either = count_marks(cells)
+        enough = abs(points - commas) >= max(min(2, len(cells)), len(cells) / 10)
+        if enough and not lists_options(cells, "."):
+            votes += 1 if points > commas else -1
+    return None if not votes else "." if votes > 0 else ","
+
+
 def find_notation(cells: pa.StringArray, usual: Notation, firm: bool) -> tuple[Notation, Mask]:
     """How distinct cells are written, and which are guessed. `firm` if other columns show it."""
     points, commas, either = count_marks(_bare(cells, usual.unit))
@@ -108,11 +108,8 @@ def find_notation(cells: pa.StringArray, usual: Notation, firm: bool) -> tuple[N
     grouped = either & mask(pc.match_substring(cells, OTHER_MARK[decimal]))
     others = sizes[~(grouped if grouped.any() else either) & (sizes > 0)]
     if not grouped.any():  # Beside 135 and 747, a number such as 1.787 is in the thousands.
-        if (
-            doubtful
-            and len(others) > 2
-            and np.median(sizes[either]) * 10 < np.median(others) < 1000
-        ):
+        typical = np.median(others) if len(others) > 2 else 0
+        if doubtful and np.median(sizes[either]) * 10 < typical < 1000:
             notation = replace(usual, decimal=OTHER_MARK[decimal])
     elif np.any(others % 1):  # Beside 18.2 and 19.5, a number such as 20,125 is not.
         least = sizes[grouped].min()
@@ -156,9 +153,7 @@ def _bare(cells: pa.StringArray, unit: str) -> pa.StringArray:
 def _values(cells: pa.StringArray, decimal: str) -> Values:
     cells = pc.replace_substring(cells, "−", "-")
     negative = matches(cells, "^[^0-9]*[-–]|-[^0-9]*$|[(].*[)]")
-    bare = pc.replace_substring_regex(
-        cells, f"{_SYMBOL}|[(){_GROUPING}{OTHER_MARK[decimal]}]", replacement=""
-    )
+    bare = pc.replace_substring_regex(cells, f"{_SYMBOL}|[(){_GROUPING}{OTHER_MARK[decimal]}]", "")
     bare = pc.replace_substring(pc.utf8_trim(bare, f"+{_MINUS}"), ",", ".")
     sizes = bare.cast(pa.float64()).to_numpy()
     return np.where(negative, -sizes, sizes)

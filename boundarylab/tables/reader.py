@@ -2,17 +2,17 @@
 
 import re
 import unicodedata
-from collections import Counter
+from collections import defaultdict
 from dataclasses import replace
+from itertools import chain, count
 
 import pandas as pd
 import pyarrow as pa
 
-from boundarylab.limits import MAX_BYTES, MAX_MEGABYTES
 from boundarylab.locale import _
-from boundarylab.locale.formats import listed, quoted
+from boundarylab.locale.formats import listed
 
-from .cells import ColumnReader
+from .cells import ColumnReader, Habits
 from .formats import read_raw
 from .grid import RawTable, check_size
 from .layout import holds_row_names
@@ -29,36 +29,31 @@ def read_table(
     For test rows or rows to predict, pass the training table as `like`: a few rows cannot show
     that "007" or "NA" is a category, or what 1,234 and 01/02/2024 mean.
     """
-    if len(data) > MAX_BYTES:
-        message = _("{name} is over the limit of {limit} MB. Upload a part of it.")
-        raise TableError(message.format(name=quoted(filename), limit=MAX_MEGABYTES))
     raw = read_raw(data, options)
     if not raw.columns or not len(raw.columns[0]):
         raise TableError(_("The file has no rows of data. Choose one with a table in it."))
     check_size(len(raw.columns[0]), len(raw.columns))
-    raw.written = []  # not needed here, so its memory is given back
+    raw.written = ()  # not needed here, so its memory is given back
     names = _usable_names(raw)
 
-    reader = ColumnReader(raw, options, like.detected if like else DETECT_ALL)
-    known = _known_notations(names, raw, like) if like else [None] * len(names)
-    columns, notations = {}, {}
-    for name, cells, notation in zip(names, raw.columns, known, strict=True):
-        columns[name], notations[name] = reader.read(name, cells, notation)
+    habits = Habits(raw, options, like.detected if like else DETECT_ALL)
+    known = _known_notations(names, raw, like) if like else {}
+    columns, notations, remarks = {}, {}, defaultdict(list)
+    for name, cells in zip(names, raw.columns, strict=True):
+        reader = ColumnReader(name, known.get(name), habits)
+        columns[name], notations[name] = reader.read(cells)
+        for remark in reader.remarks:
+            remarks[remark].append(name)
     frame = pd.DataFrame(columns, copy=False)
-    frame.attrs = {"decimal": reader.decimal, "roles": {names[j]: r for j, r in raw.roles.items()}}
+    frame.attrs = {"decimal": habits.decimal, "roles": {names[j]: r for j, r in raw.roles.items()}}
 
-    if reader.decimal == "," and not options.decimal:
+    if habits.decimal == "," and not options.decimal:
         raw.notes.append(_("Commas in numbers are read as decimal marks."))
+    raw.notes += [_("{names}: {remark}", names=listed(remarks[r]), remark=r) for r in remarks]
     orders = (each.day_first for each in notations.values() if each.day_first is not None)
-    day_first = next(orders, options.day_first)
-    detected = replace(
-        raw.detected,
-        decimal=reader.decimal,
-        keep_spellings=options.keep_spellings,
-        day_first=day_first,
-    )
-    notes = (*raw.notes, *reader.notes)
-    return Table(frame, notes, raw.sheets, detected, notations, (data, options))
+    used = replace(raw.detected, decimal=habits.decimal, day_first=next(orders, options.day_first))
+    used = replace(used, keep_spellings=options.keep_spellings)
+    return Table(frame, tuple(raw.notes), raw.sheets, used, notations, (data, options))
 
 
 def name_key(name: object) -> str:
@@ -66,13 +61,13 @@ def name_key(name: object) -> str:
     return " ".join(unicodedata.normalize("NFKC", str(name)).casefold().split())
 
 
-def _known_notations(names: list[str], raw: RawTable, like: Table) -> list[Notation | None]:
+def _known_notations(names: list[str], raw: RawTable, like: Table) -> dict[str, Notation | None]:
     """Columns are matched by name or, where a file has no header, by position."""
     if like.has_header and raw.detected.header_row != NO_HEADER:
         loose = {name_key(name): notation for name, notation in like.notations.items()}
-        return [like.notations.get(name) or loose.get(name_key(name)) for name in names]
+        return {name: like.notations.get(name) or loose.get(name_key(name)) for name in names}
     same_width = len(names) == len(like.notations)
-    return list(like.notations.values()) if same_width else [None] * len(names)
+    return dict(zip(names, like.notations.values(), strict=True)) if same_width else {}
 
 
 def _usable_names(raw: RawTable) -> list[str]:
@@ -81,17 +76,13 @@ def _usable_names(raw: RawTable) -> list[str]:
     stems = [name or f"column {position}" for position, name in enumerate(given, 1)]
     if not given[0] and any(given) and holds_row_names(raw.columns[0].cast(pa.string())):
         stems[0] = "row name"
-    names: list[str] = []
-    taken, copies = set(given), Counter[str]()
+    names: dict[str, str] = {}  # each new name, and the one that the file gave
+    reserved = set(given)
     for original, stem in zip(given, stems, strict=True):
-        name = stem
-        while name in (names if name == original else taken):
-            copies[stem] += 1
-            name = f"{stem} ({copies[stem] + 1})"
-        taken.add(name)
-        names.append(name)
-    renamed = [name for name, original in zip(names, given, strict=True) if name != original]
+        tries = chain([stem], (f"{stem} ({copy})" for copy in count(2)))
+        free = (name for name in tries if name == original or name not in reserved)
+        names[next(name for name in free if name not in names)] = original
+    renamed = [name for name, original in names.items() if name != original]
     if renamed and any(given):
-        note = _("Columns with no name, or a repeated one, are called {names}.")
-        raw.notes.append(note.format(names=listed(renamed)))
-    return names
+        raw.notes.append(_("Blank or repeated names became {names}.", names=listed(renamed)))
+    return list(names)

@@ -36,17 +36,16 @@ def read_typed(table: Table, column: str, text: str) -> TypedValue:
     if notation.kind == "number":
         if not np.isnan(value := float(parse_numbers(cells, notation)[0])):
             return TypedValue(value, repr(value).removesuffix(".0"))
-        message = _("{text} is not a number. Write {column} as in {example}.")
         example = spell_value(table, column, 2.5)
     else:
-        orders = (dates.shown_order(cells), notation.day_first, table.detected.day_first)
-        day_first = next((order for order in orders if order is not None), None)
+        orders = dates.shown_order(cells), notation.day_first, table.detected.day_first
+        day_first = dates.first_known(*orders)
         day = dates.spell_dates(dates.parse_dates(cells, bool(day_first)))[0].as_py()
         if day and (day_first is not None or not dates.date_mark(cells)):
             return TypedValue(day, day)
-        message = _("{text} is not a clear date. Write {column} as in {example}.")
         example = spell_value(table, column, "2024-12-25")
-    raise TableError(message.format(text=quoted(text), column=quoted(column), example=example))
+    places = {"text": quoted(text), "column": quoted(column), "example": example}
+    raise TableError(_("{text} is unclear. Write {column} as in {example}.", **places))
 
 
 def spell_value(table: Table, column: str, value: float | str | None) -> str:

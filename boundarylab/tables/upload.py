@@ -1,36 +1,55 @@
 """A file that a visitor brought: its bytes, and the table that was last read from them."""
 
-from dataclasses import dataclass, field
+from contextlib import suppress
 from functools import cached_property
 from threading import Lock
 
-from .formats import Outline, outline
+from .formats import HEAD, arff, binary, records, refusing_damage, unpack, workbook
 from .reader import read_table
 from .table import ReadOptions, Table, TableError
 
+EVERY_OPTION = frozenset(vars(ReadOptions()))
 
-@dataclass(eq=False)
+
 class Upload:
-    name: str
-    data: bytes = field(repr=False)
-    _asked: tuple[ReadOptions, Table | None] | None = None
-    _outcome: Table | str = ""  # a message, since an exception would keep the reader's memory
-    # A rerun may start while the last one is still reading; it waits and shares the result.
-    _lock: Lock = field(default_factory=Lock)
+    def __init__(self, name: str, data: bytes) -> None:
+        self.name, self.data = name, data
+        self.sheets: tuple[str, ...] = ()  # or a zip's files, even if the usual one has no table
+        self.overrides = frozenset[str]()  # the fields of ReadOptions that apply to this file
+        self._opening = b""
+        self._asked: tuple[ReadOptions, Table | None] | None = None
+        self._outcome: Table | str = ""  # a message, as an exception would keep the reader's memory
+        self._lock = Lock()  # a rerun that starts during a read waits, and shares the result
+        with suppress(TableError), refusing_damage():
+            data, _chosen, self.sheets = unpack(data)
+            if self.sheets:
+                self.overrides = EVERY_OPTION
+            elif workbook.SIGNATURE.match(data):
+                self.overrides = EVERY_OPTION - {"separator", "encoding"}
+                self.sheets = tuple(workbook.measure(data))
+            elif not binary.SIGNATURE.match(data):
+                self._opening, self.overrides = data[:HEAD], EVERY_OPTION - {"sheet"}
+                head = self._opening.decode("utf-8-sig", errors="replace")
+                if records.SIGNATURE.match(head) or arff.SIGNATURE.match(head):
+                    self.overrides -= {"header_row", "separator"}
 
     @cached_property
-    def _outline(self) -> Outline:
-        return outline(self.data)
-
-    @property
-    def sheets(self) -> tuple[str, ...]:
-        """A workbook's sheets or a zip's files, even if the usual one holds no table."""
-        return self._outline.sheets
-
-    @property
-    def overrides(self) -> frozenset[str]:
-        """The fields of ReadOptions that mean something for this file."""
-        return self._outline.overrides
+    def reading_bytes(self) -> int:
+        """A generous estimate of the peak memory of `read`. The factors are measured ones."""
+        needed = 0
+        with suppress(TableError), refusing_damage():  # then `read` is refused as early
+            data = unpack(self.data)[0]
+            if workbook.SIGNATURE.match(data):
+                sheets = workbook.measure(data).values()
+                needed = sum(220 * each.rows * each.columns + 8 * each.size for each in sheets)
+            elif binary.SIGNATURE.match(data):
+                rows, columns, size = binary.measure(data)
+                needed = 40 * rows * columns + 4 * size
+            else:
+                cells = max(data.count(mark) for mark in b",;\t| ")
+                lines = max(map(data.count, b"\r\n"))
+                needed = 12 * len(data) + 30 * cells + 200 * lines + 250 * data.count(b'":')
+        return 20 * 2**20 + needed
 
     @property
     def reading_bytes(self) -> int:
@@ -58,5 +77,5 @@ class Upload:
 
     def opening_lines(self, encoding: str | None, count: int) -> list[str]:
         """The start of a text file, as it was saved."""
-        opening = self._outline.opening.decode(encoding or "utf-8", errors="replace")
+        opening = self._opening.decode(encoding or "utf-8", errors="replace")
         return opening.removeprefix("\ufeff").splitlines()[:count]

@@ -1,6 +1,5 @@
 """Formats other than delimited text and workbooks."""
 
-import bz2
 import gzip
 import io
 import json
@@ -49,7 +48,6 @@ def dataset(data):
 
 SAME_TABLE = {
     "gzip": gzip.compress(CSV),
-    "bzip2": bz2.compress(CSV),
     "zip from a Mac": zipped({"d/": "", "d/a.csv": CSV, "__MACOSX/d/._a.csv": bytes(999)}),
     "zip with a readme": zipped({"README.txt": "Read me. " * 99, "pets.data": CSV}),
     "zipped workbook": zipped({"pets.xlsx": saved(PETS.to_excel, index=False)}),
@@ -69,8 +67,6 @@ SAME_TABLE = {
     **{f"JSON {way}": PETS.to_json(orient=way) for way in ("records", "columns", "index", "split")},
     "ARFF": "% pets\n@RELATION pets\n@attribute mass real\n@attribute 'legs' integer\n"
     "@ATTRIBUTE kind {cat,hen}\n@data\n%\n1.234,4,cat\n?, 2, 'hen'\n2.345 4 cat\n3.456,4,hen,{2}\n",
-    "sparse ARFF": "@relation p\n@attribute mass real\n@attribute legs real\n@attribute kind "
-    "{cat, hen}\n@data\n{0 1.234,1 4}\n{0 ?, 1 2, 2 hen}\n{0 2.345,1 4}\n{0 3.456,1 4,2 'hen'}",
 }
 
 
@@ -171,14 +167,18 @@ def test_arff_categories_are_taken_as_declared():
 
 
 @pytest.mark.parametrize("zero_based", [False, True])
-def test_libsvm_as_scikit_learn_writes_it(zero_based):
+def test_libsvm_is_refused_by_name(zero_based):
     rng = np.random.default_rng(0)
     X = rng.normal(size=(30, 5)).round(3) * (rng.random((30, 5)) < 0.5)
     y = rng.integers(3, size=30)
     dump_svmlight_file(X, y, data := io.BytesIO(), zero_based=zero_based, comment="pets")
-    found = dataset(data.getvalue())
-    np.testing.assert_allclose(found.X, X)
-    assert found.y.tolist() == y.tolist()
+    with pytest.raises(TableError, match="libsvm"):
+        read(data.getvalue())
+
+
+def test_sparse_arff_is_refused_by_name():
+    with pytest.raises(TableError, match="Sparse ARFF"):
+        read("@relation p\n@attribute a real\n@attribute b real\n@data\n{0 1.5, 1 4}\n")
 
 
 def test_times_of_day_are_not_libsvm():
@@ -221,7 +221,6 @@ def repeated_text(rows):
             ),
             "200 MB",
         ),
-        (lambda: b"1 1:1 5000000:1\n0 2:1\n", "1,000 columns"),
         (lambda: json.dumps([{f"k{n}": 1} for n in range(5000)]).encode(), "1,000 columns"),
     ],
 )

@@ -79,7 +79,7 @@ WITH_A_NOTE = {
     ),
     "second table": (CLEAN + "\nleast,most,of\n1,2,all\n", "rows 8 and 9"),
     "rows wrapped in quotes": (each_line(lambda line: f'"{line}"'), "wrapped"),
-    "a cell too many": (inside("1,9,80,dog"), "Row 4"),
+    "a cell too many": (inside("1,9,80,dog"), "too many cells in row 4"),
 }
 
 

@@ -48,7 +48,7 @@ def yes(n):
                 ",".join(['"{""ImportId"":""Q""}"'] * 3),
             ],
             lambda n: f"2024-01-{n + 1:02} 10:00:00,{20 + n},{yes(n)}",
-            ["StartDate", "Q1", "Q2"],
+            ["StartDate", "Q1: Your age", "Q2: Happy?"],
         ),
         (
             ["town,ok", "Where you live,Were you well?", "(name),(yes or no)"],
@@ -117,6 +117,14 @@ def test_shuffled_row_names_are_not_a_feature(corner):
 )
 def test_slips_and_lookalikes(written, meant):
     assert column(written)[0] == meant
+
+
+def test_a_point_after_a_years_thousands():
+    table = read("year,model,x\n1.970,1.970,0.5\n,1.982,1.25\n2.004,2.004,3.5\n")
+    assert cells(table) == [[1970, 1.97, 0.5], [None, 1.982, 1.25], [2004, 2.004, 3.5]]
+    assert "“1.970” is read as 1970" in table.notes[0]
+    assert "“1.970” is read as 1.97. If not so, set the decimal mark" in table.notes[1]
+    assert cells(read("model,x\n1.970,0.5\n1.982,1.25\n", decimal=","))[0] == [1970, 0.5]
 
 
 def test_one_stray_comma_does_not_speak_for_other_columns():

@@ -107,7 +107,7 @@ def test_a_workbook_may_keep_its_parts_anywhere():
 def test_repeats_are_counted_before_a_sheet_is_loaded():
     with pytest.raises(TableError, match="1,000,000 rows"):
         read_table(open_workbook({"Pets": PETS}, repeats=10**6), "a")
-    with pytest.raises(TableError, match="Unpacked"):
+    with pytest.raises(TableError, match="unpacked"):
         read_table(open_workbook({"Long": [["x" * 30_000]]}, repeats=10_000), "a")
 
 
@@ -135,6 +135,14 @@ def test_one_far_off_cell_is_refused_by_its_address(stray):
         read_table(workbook({"Pets": PETS}, stray), "pets.xlsx")
 
 
+def test_an_xls_file_is_measured_before_it_is_loaded(monkeypatch):
+    monkeypatch.delattr("boundarylab.tables.formats.workbook.CalamineWorkbook")
+    with pytest.raises(TableError, match="row 60,001 and column 200 but is almost empty"):
+        read_table(old_workbook({"Far": [*[[]] * 60_000, [*[""] * 199, "x"]]}), "a")
+    with pytest.raises(TableError, match="unpacked"):
+        read_table(old_workbook({"Long": [["x" * 30_000]] * 8_000}), "a")
+
+
 def test_a_workbook_is_measured_unpacked():
     data = io.BytesIO(workbook({"Pets": PETS}))
     with (
@@ -143,7 +151,7 @@ def test_a_workbook_is_measured_unpacked():
     ):
         for _ in range(MAX_BYTES // 2**20):
             part.write(bytes(2**20))
-    with pytest.raises(TableError, match=r"Unpacked.*200 MB"):
+    with pytest.raises(TableError, match=r"200 MB.*unpacked"):
         read_table(data.getvalue(), "pets.xlsx")
 
 

@@ -2,8 +2,7 @@
 
 import io
 import re
-from collections.abc import Callable
-from typing import Any, Literal
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -14,41 +13,58 @@ from boundarylab.limits import MAX_BYTES, MAX_ROWS
 from boundarylab.locale import _
 from boundarylab.locale.formats import listed
 
-from ..grid import RawTable, as_declared, check_size, check_unpacked
-from ..table import ReadOptions
+from ..grid import RawTable, as_declared, check_size
 
-PARQUET = re.compile(rb"PAR1[^ -~\t\n\r]")
-SPSS = re.compile(rb"\$FL[23]")
-STATA = re.compile(rb"<stata_dta>|[f-s][\x01\x02]\x01")
+SIGNATURE = re.compile(rb"PAR1[^ -~\t\n\r]|\$FL[23]|<stata_dta>|[f-s][\x01\x02]\x01")
 
 
-def read_parquet(data: bytes, options: ReadOptions) -> RawTable:
-    file = parquet.ParquetFile(io.BytesIO(data))
-    about, schema = file.metadata, file.schema_arrow
-    check_size(about.num_rows, len(schema))
-    # Only whole row groups are asked their size: asking a damaged column aborts the process.
-    groups = [about.row_group(index).total_byte_size for index in range(about.num_row_groups)]
-    check_unpacked(sum(groups))
+def measure(data: bytes) -> tuple[int, int, int]:
+    """The rows, columns and unpacked bytes that the file's metadata gives."""
+    if data.startswith(b"PAR1"):
+        about = parquet.read_metadata(io.BytesIO(data))
+        # Only whole row groups are asked their size: asking a damaged column aborts the process.
+        size = sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups))
+        kinds = filter(types.is_primitive, about.schema.to_arrow_schema().types)
+        size = max(size, about.num_rows * sum(kind.bit_width for kind in kinds) // 8)
+        rows, columns = about.num_rows, about.num_columns
+    else:
+        # Stata stores a long text once, after its length, and any number of rows may refer to it.
+        found = re.findall(
+            rb"(?s)GSO.{%d}[\x81\x82](.{4})" % (12 - 4 * (b">117<" in data[:50])), data
+        )
+        order: Any = "big" if b">MSF<" in data[:70] else "little"
+        longest = max((int.from_bytes(length, order) for length in found), default=0)
+        about = _read_stat(data, metadataonly=True)[1]
+        rows, columns = about.number_rows or MAX_ROWS, about.number_columns  # rows may be unstated
+        size = rows * sum(width or longest for width in about.variable_storage_width.values())
+    check_size(rows, columns, size)
+    return rows, columns, size
+
+
+def read(data: bytes) -> RawTable:
+    rows, _columns, size = measure(data)
+    return _read_parquet(data, size) if data.startswith(b"PAR1") else _read_labelled(data, rows)
+
+
+def _read_parquet(data: bytes, size: int) -> RawTable:
+    schema = parquet.read_schema(io.BytesIO(data))
     flat = [f.name for f in schema if not re.search("list|struct|map|binary", str(f.type))]
-    size = about.num_rows * sum(f.type.bit_width / 8 for f in schema if types.is_primitive(f.type))
-    check_unpacked(size)
 
-    def read(as_dictionaries: list[str], rows: int) -> list[pa.RecordBatch]:
+    def load(as_dictionaries: list[str], rows: int) -> pa.Table:
         file = parquet.ParquetFile(io.BytesIO(data), read_dictionary=as_dictionaries)
-        batches, total = [], size
+        batches, total = [], 0
         for batch in file.iter_batches(rows, columns=flat, use_threads=False):
-            check_unpacked(total := total + sum(map(_text_size, batch.columns)))
+            check_size(unpacked=(total := total + sum(map(_unpacked_size, batch.columns))))
             batches.append(batch)
-        return batches
+        return pa.Table.from_batches(batches) if batches else pa.table({})
 
     try:  # As a dictionary, text that repeats can be measured before it is spelt out.
-        batches = read(flat, MAX_ROWS)
+        table = load(flat, MAX_ROWS)
     except OSError:  # Text stored as differences cannot, so no batch may be able to pass the limit.
-        batches = read([], MAX_BYTES // max(groups))
-    columns = pa.Table.from_batches(batches).columns if batches else []
-    raw = RawTable(flat, list(map(_column, columns)))
+        table = load([], MAX_BYTES // size)
+    raw = RawTable(flat, list(map(_column, table.columns)))
     for column in (schema.pandas_metadata or {}).get("columns", []):
-        if column["pandas_type"] == "categorical" and batches:
+        if column["pandas_type"] == "categorical" and raw.columns:
             j = flat.index(column["field_name"])
             raw.columns[j] = raw.columns[j].cast(pa.string()).dictionary_encode()
     if nested := [name for name in schema.names if name not in flat]:
@@ -56,34 +72,21 @@ def read_parquet(data: bytes, options: ReadOptions) -> RawTable:
     return raw
 
 
-def _text_size(cells: pa.Array) -> int:
+def _unpacked_size(cells: pa.Array) -> int:
     if not types.is_dictionary(cells.type):
-        return 0 if types.is_primitive(cells.type) else cells.nbytes
+        return cells.nbytes
     lengths = pc.binary_length(cells.dictionary.cast(pa.string())).take(cells.indices)
     return pc.sum(lengths, min_count=0).as_py()
 
 
-def read_spss(data: bytes, options: ReadOptions) -> RawTable:
-    return _read_labelled(data, pyreadstat.read_sav)
+def _read_stat(data: bytes, **options: Any) -> Any:
+    reader: Any = pyreadstat.read_sav if data.startswith(b"$FL") else pyreadstat.read_dta
+    return reader(io.BytesIO(data), **options)
 
 
-def read_stata(data: bytes, options: ReadOptions) -> RawTable:
-    # A long text is stored once, after its length, and any number of rows may refer to it.
-    record = rb"(?s)GSO.{%d}[\x81\x82](.{4})" % (8 if b">117<" in data[:50] else 12)
-    order: Literal["big", "little"] = "big" if b">MSF<" in data[:70] else "little"
-    lengths = (int.from_bytes(length, order) for length in re.findall(record, data))
-    return _read_labelled(data, pyreadstat.read_dta, max(lengths, default=0))
-
-
-def _read_labelled(data: bytes, read: Callable[..., Any], longest_text: int = 0) -> RawTable:
+def _read_labelled(data: bytes, rows: int) -> RawTable:
     """A column whose values all have labels is read as those labels."""
-    about = read(io.BytesIO(data), metadataonly=True)[1]
-    rows = about.number_rows or MAX_ROWS  # not every writer states it
-    check_size(rows, about.number_columns)
-    check_unpacked(
-        rows * sum(width or longest_text for width in about.variable_storage_width.values())
-    )
-    frame = read(io.BytesIO(data), row_limit=rows + 1)[0]
+    frame, about = _read_stat(data, row_limit=rows + 1)
     raw = RawTable(list(map(str, frame)), [])
     for name, values in frame.items():
         labels = about.variable_value_labels.get(name, {})
@@ -91,10 +94,10 @@ def _read_labelled(data: bytes, read: Callable[..., Any], longest_text: int = 0)
         if used and used <= labels.keys():
             values = values.map(labels)
         elif named := [f"{code} = {label}" for code, label in labels.items() if code in used]:
-            note = _(
-                "In {column}, only some values have labels, so all are kept as they are: {labels}."
+            places = {"column": listed([name]), "labels": listed(named)}
+            raw.notes.append(
+                _("{column} keeps its values, as only some have labels: {labels}.", **places)
             )
-            raw.notes.append(note.format(column=listed([name]), labels=listed(named)))
         if values.dtype.kind == "f" and about.readstat_variable_types[name] == "float":
             values = values.astype("float32")
         raw.columns.append(_column(pa.table({"cells": values})["cells"]))
@@ -106,9 +109,10 @@ def _column(chunks: pa.ChunkedArray) -> pa.Array:
     kind = chunks.type
     if types.is_timestamp(kind):
         chunks = pc.local_timestamp(chunks).cast(pa.timestamp("s"), safe=False)
-    if types.is_integer(kind) or types.is_float64(kind):
+    if types.is_float64(kind):
         return chunks.combine_chunks()
     text = chunks.cast(pa.string()).combine_chunks()
     if types.is_floating(kind) or types.is_decimal(kind):
         return text.cast(pa.float64())  # by way of text, a float32 of 0.1 stays 0.1
-    return text.fill_null("") if types.is_temporal(kind) else as_declared(text, [""])
+    is_parsed = types.is_temporal(kind) or types.is_integer(kind)  # so long IDs keep their digits
+    return text.fill_null("") if is_parsed else as_declared(text, [""])

@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, pairwise
 
@@ -15,11 +16,10 @@ from boundarylab.limits import MAX_BYTES, MAX_ROWS
 from boundarylab.locale import N_, _
 from boundarylab.locale.formats import quoted
 
-from ..grid import CELL_END, Grid, RawTable, Row, check_size, packed
+from ..grid import SPARE_COLUMNS, SPARE_ROWS, Grid, RawTable, Row, check_size
 from ..layout import find_table
 from ..numbers import is_number
 from ..table import ReadOptions, TableError
-from .orange import read_orange
 
 SPACES = " "
 ONE_COLUMN = "\x1f"  # a control character, which no cell holds
@@ -66,26 +66,26 @@ def read_delimited(text: str, options: ReadOptions) -> RawTable:
     sampled = [_split_line(line, separator, quote) for line in sample]
     width = _usual_width(sampled)
     uneven = separator == SPACES and any(len(row) != width for row in sampled)
-    rows = (uneven and _cut_at_gutters(lines)) or _split(lines, separator, quote, width)
+    rows = _cut_at_gutters(lines) if uneven else None
+    if separator == SPACES:
+        lines = [line.replace("\t", " ").strip() for line in lines]
     odd_quotes = quote != '"' or re.search(r'" | "|\\"', text[:LONGEST_SAMPLE_LINE])
     is_tidy = separator in ",;\t|" and not odd_quotes and not hint
-    grid = (is_tidy and _split_tidy(text, separator, len(lines), width)) or Grid.of(rows)
-    detected = replace(options, sheet=None, separator=separator, decimal=None)
-    return read_orange(grid, detected) or find_table(grid, detected)
+    grid = _split_tidy(text, separator, len(lines), width) if is_tidy else None
+    grid = grid or Grid.of(rows or _split(lines, separator, quote, width))
+    return find_table(grid, replace(options, sheet=None, separator=separator, decimal=None))
 
 
 def _split_tidy(text: str, separator: str, lines: int, width: int) -> Grid | None:
     """The quick way, where every line is one row of the usual width."""
-    check_size(min(lines, MAX_ROWS), width, with_margins=True)
-    names = list(map(str, range(width)))
+    check_size(min(lines, MAX_ROWS) - SPARE_ROWS, width - SPARE_COLUMNS)
+    types = dict.fromkeys(map(str, range(width)), pa.string())
     try:
         table = arrow_csv.read_csv(
             pa.BufferReader(text.encode()),
-            arrow_csv.ReadOptions(column_names=names, use_threads=False),
+            arrow_csv.ReadOptions(column_names=list(types), use_threads=False),
             arrow_csv.ParseOptions(delimiter=separator, newlines_in_values=True),
-            arrow_csv.ConvertOptions(
-                check_utf8=False, column_types=dict.fromkeys(names, pa.string())
-            ),
+            arrow_csv.ConvertOptions(check_utf8=False, column_types=types),
         )
     except pa.ArrowInvalid:
         return None
@@ -93,57 +93,44 @@ def _split_tidy(text: str, separator: str, lines: int, width: int) -> Grid | Non
     return Grid(columns, np.full(lines, width)) if len(table) == lines else None
 
 
-def _split(lines: list[str], separator: str, quote: str, width: int) -> Iterator[str]:
-    """The rows, packed. A quotation mark that encloses no cell joins no lines."""
-    if separator == SPACES:
-        lines = [line.replace("\t", " ").strip() for line in lines]
-    padded = separator == SPACES or any(f"{separator} {quote}" in line for line in lines[:1000])
-    at, reader = 0, None
+def _split(lines: list[str], separator: str, quote: str, width: int) -> Iterator[Row]:
+    at = 0
     while at < len(lines):
         line, used = lines[at], 1
-        if marker := separator == SPACES and COMMENT.match(line):
+        row = line.split(None if separator == SPACES else separator)
+        has_dittos = quote in line and len(row) == width and row.count(quote) > 1
+        if separator == SPACES and (marker := COMMENT.match(line)):
             names = _split_line(marker[1] + line[marker.end() :], separator, quote)
-            row, reader = packed(names) if len(names) == width else line, None
-        elif quote not in line and not padded:
-            row, reader = line.replace(separator, CELL_END), None
-        else:
-            reader = reader or csv.reader(
-                (lines[each] + "\n" for each in range(at, len(lines))),
-                delimiter=separator,
-                quotechar=quote,
-                skipinitialspace=padded,
-                strict=True,
-            )
-            try:
-                before = reader.line_num
-                row, used = CELL_END.join(next(reader)), reader.line_num - before
-                is_sound = used == 1 or not _are_rows(
-                    lines[at : at + used], separator, quote, width
-                )
-            except csv.Error:
-                is_sound = False
-            if line.count(separator) == width - 1 and line.split(separator).count(quote) > 1:
-                row, used, reader = line.replace(separator, CELL_END), 1, None  # ditto marks
-            elif not is_sound:
-                row, used, reader = packed(_split_line(line, separator, quote)), 1, None
-        if separator == "\t" and row.count(CELL_END) >= width:  # tabs doubled to line columns up
-            cells = list(filter(None, row.split(CELL_END)))
-            row = packed(cells) if len(cells) == width else row
+            row = names if len(names) == width else [line]
+        elif quote in line and not has_dittos:
+            row, used = _quoted_row(lines, at, separator, quote, width)
+        if separator == "\t" and len(row) > width == len(row) - row.count(""):
+            row = list(filter(None, row))  # tabs doubled to line columns up
         at += used
         yield row
 
 
-def _are_rows(lines: list[str], separator: str, quote: str, width: int) -> bool:
-    """Whether lines that two quotation marks seem to join are whole rows, as with ditto marks."""
-    rows = [_split_line(line, separator, quote) for line in lines if line]
-    if any(len(row) != width for row in rows):
-        return False
-    numbers = {tuple(is_number(cell.strip()) for cell in row) for row in rows}
-    dittos = quote in rows[0] and quote in rows[-1]
-    return dittos or len(rows) > 3 or (len(numbers) == 1 and any(numbers.pop()))
+def _quoted_row(lines: list[str], at: int, mark: str, quote: str, width: int) -> tuple[Row, int]:
+    """A row, and the number of its lines. Stray quotation marks do not join whole rows."""
+    ahead = (lines[each] + "\n" for each in range(at, len(lines)))
+    padded = mark == SPACES or f"{mark} {quote}" in lines[at]
+    reader = csv.reader(
+        ahead, delimiter=mark, quotechar=quote, skipinitialspace=padded, strict=True
+    )
+    with suppress(csv.Error):
+        row, used = next(reader), reader.line_num
+        if used == 1:
+            return row, 1
+        rows = [_split_line(line, mark, quote) for line in lines[at : at + used] if line]
+        numbers = {tuple(is_number(cell.strip()) for cell in each) for each in rows}
+        alike = len(rows) > 3 or (len(numbers) == 1 and any(numbers.pop()))
+        dittos = quote in rows[0] and quote in rows[-1]
+        if not (alike or dittos) or any(len(each) != width for each in rows):
+            return row, used
+    return _split_line(lines[at], mark, quote), 1
 
 
-def _cut_at_gutters(lines: list[str]) -> list[str] | None:
+def _cut_at_gutters(lines: list[str]) -> list[Row] | None:
     """Aligned cells may be empty or hold spaces, if blank gutters run down the whole table."""
     lines = [line.expandtabs() for line in lines]
     longest = max(map(len, lines))
@@ -163,7 +150,7 @@ def _cut_at_gutters(lines: list[str]) -> list[str] | None:
         for line in lines
     ]
     fits = cuts and not any("  " in cell.strip() for row in rows for cell in row)
-    return list(map(packed, rows)) if fits else None
+    return rows if fits else None
 
 
 def _sample(lines: Iterator[str]) -> list[str]:

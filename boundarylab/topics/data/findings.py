@@ -7,7 +7,7 @@ from boundarylab.columns.by_class import Giveaway
 from boundarylab.columns.profile import Column, Role
 from boundarylab.columns.values import NO_CODE, label
 from boundarylab.datasets.problem import Problem
-from boundarylab.locale import N_, _, ngettext
+from boundarylab.locale import N_, _, ngettext, quantities
 from boundarylab.locale.formats import listed, percent, quoted, sentences, shorten
 from boundarylab.tables import SEPARATORS, Table
 from engine.prepare import MAX_LEVELS, MISSING, fewest_rows_kept
@@ -82,28 +82,30 @@ def pooled_categories(problem: Problem) -> dict[str, str]:
             continue
         known = feature.categories or ()
         names = [_("(missing)") if code == MISSING else known[code] for code in encoding.pooled]
+        places = {"name": quoted(feature.name), "categories": listed(names)}
+        rows = quantities.training_rows(fewest_rows_kept(len(problem.train)))
         if encoding.reference is None:
-            message = _(
-                "{name}: logistic regression leaves it out, as no category has {rows} training "
-                "rows: {categories}."
+            found[feature.name] = _(
+                "{name}: logistic regression leaves it out, as no category has {rows}: "
+                "{categories}.",
+                rows=rows,
+                **places,
             )
         elif encoding.width + 1 >= MAX_LEVELS:
-            message = _(
+            found[feature.name] = _(
                 "{name}: logistic regression keeps the {kept} commonest categories and pools the "
-                "rest: {categories}."
+                "rest: {categories}.",
+                kept=MAX_LEVELS - 1,
+                **places,
             )
         else:
-            message = _(
-                "{name}: logistic regression pools {count:,} categories that have under {rows} "
-                "training rows each: {categories}."
+            found[feature.name] = _(
+                "{name}: logistic regression pools {count} categories that have under {rows} each: "
+                "{categories}.",
+                count=len(names),
+                rows=rows,
+                **places,
             )
-        found[feature.name] = message.format(
-            name=quoted(feature.name),
-            rows=fewest_rows_kept(len(problem.train)),
-            kept=MAX_LEVELS - 1,
-            count=len(names),
-            categories=listed(names),
-        )
     return found
 
 

@@ -15,7 +15,8 @@ from boundarylab.figures.marks import Boxes, Mark, Segments
 from boundarylab.figures.palette import INK, MUTED
 from boundarylab.figures.plane import class_keys
 from boundarylab.figures.scene import Chart, Panel, Scene, Table
-from boundarylab.locale.formats import counted, number, shorten
+from boundarylab.locale import _, quantities
+from boundarylab.locale.formats import number, shorten
 from engine.arrays import Floats, Ints
 
 from .findings import target_sentence
@@ -27,14 +28,14 @@ FADED = 0.3
 
 
 @dataclass(frozen=True, eq=False)
-class Counted:
+class ColumnDistributions:
     """The target and some other columns, by position. Unique text has no distribution."""
 
     labelled: Labelled
     distributions: dict[int, Distribution | None]
 
 
-def count_columns(labelled: Labelled, positions: Sequence[int]) -> Counted:
+def count_columns(labelled: Labelled, positions: Sequence[int]) -> ColumnDistributions:
     y = labelled.y if labelled.has_classes else np.zeros_like(labelled.y)
 
     def distribution(j: int) -> Distribution | None:
@@ -45,10 +46,12 @@ def count_columns(labelled: Labelled, positions: Sequence[int]) -> Counted:
         found = distribution_by_class(labelled.table.frame.iloc[:, j], y, bars)
         return found if found.counts.any() else None
 
-    return Counted(labelled, {j: distribution(j) for j in (labelled.target, *positions)})
+    return ColumnDistributions(
+        labelled, {j: distribution(j) for j in (labelled.target, *positions)}
+    )
 
 
-def columns_scene(counts: Counted, roles: Sequence[Role]) -> Scene:
+def columns_scene(counts: ColumnDistributions, roles: Sequence[Role]) -> Scene:
     labelled, panels = counts.labelled, []
     across = 2 if len(counts.distributions) in (2, 3, 5) else 3
     for j, distribution in counts.distributions.items():
@@ -58,7 +61,7 @@ def columns_scene(counts: Counted, roles: Sequence[Role]) -> Scene:
         if len(counts.distributions) <= 3 and not is_target:
             place["tall"] = 2
         if is_target:
-            title = f"To predict: {shorten(column.name, 40)}"
+            title = _("To predict: {name}", name=shorten(column.name, 40))
             place["legend"] = class_keys(labelled.classes) if labelled.has_classes else ()
         panel: Panel
         if distribution is None:
@@ -73,7 +76,7 @@ def columns_scene(counts: Counted, roles: Sequence[Role]) -> Scene:
 def _examples(labelled: Labelled, position: int) -> list[list[str]]:
     cells = labelled.table.frame.iloc[:, position][labelled.y != NO_CODE].dropna()
     rows = [[shorten(str(cell), 28)] for cell in cells.iloc[:EXAMPLES]]
-    return [*rows, ["…"]] if rows else [["No values"]]
+    return [*rows, ["…"]] if rows else [[_("No values")]]
 
 
 def _bars(
@@ -95,7 +98,7 @@ def _bars(
         gap = np.diff(edges) * 0.04
         starts, ends = edges[:-1] + gap, edges[1:] - gap
         along = axes.axis("", axes.padded(edges, 0.02), grid=False)
-    height = axes.axis("rows" if is_target else "", (0, totals.max() * 1.08), nticks=4)
+    height = axes.axis(_("rows") if is_target else "", (0, totals.max() * 1.08), nticks=4)
 
     def turned(position: Any, count: Any) -> tuple[Any, Any]:
         return (count, position) if sideways else (position, count)
@@ -118,9 +121,12 @@ def _bars(
     if not is_target:
         figure["layout"]["margin"]["l"] = 30
     tallest = int(totals.argmax())
-    alt = (
-        f"{column.name} by class. Commonest: {labels[tallest]}, {counted(totals[tallest], 'row')}."
-    )
+    places = {
+        "name": column.name,
+        "value": labels[tallest],
+        "rows": quantities.rows(totals[tallest]),
+    }
+    alt = _("{name} by class. Commonest: {value}, {rows}.", **places)
     return Chart(title, figure, marks, alt, **place)
 
 
@@ -142,9 +148,12 @@ def _named(labels: Sequence[str], column: Column, sideways: bool, wide: bool) ->
 
 
 def _bar_words(name: str, counts: Ints, labelled: Labelled) -> str:
-    words = f"{shorten(name, 60)}: {counted(int(counts.sum()), 'row')}"
+    words = _("{name}: {count}", name=shorten(name, 60), count=quantities.rows(counts.sum()))
     if not labelled.has_classes:
         return words
     present = [code for code in np.argsort(-counts, kind="stable") if counts[code]]
-    shares = [f"{shorten(labelled.classes[code], 30)}: {counts[code]:,}" for code in present]
+    shares = [
+        _("{name}: {count}", name=shorten(labelled.classes[code], 30), count=counts[code])
+        for code in present
+    ]
     return "\n".join([words, *shares[:CLASSES_IN_HOVER]])

@@ -1,13 +1,14 @@
 """Orange's tables, which declare types and roles in two more header rows or as in "cD#name"."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
 from boundarylab.locale import _
 
-from ..grid import Grid, RawTable, as_declared
-from ..table import NO_HEADER, ReadOptions
+from .grid import Grid, RawTable, as_declared
+from .table import NO_HEADER, ReadOptions
 
 TYPE = re.compile(r"[cdst]|continuous|discrete|numeric|string|text|time")
 ROLE = re.compile(r"((class|meta|ignore|weight|[cmiw]|\S+=\S*)( |$))*")
@@ -35,12 +36,9 @@ def read_orange(grid: Grid, detected: ReadOptions) -> RawTable | None:
         roles, types = ([p[part].lower() if p else "" for p in prefixes] for part in (1, 2))
     else:
         return None
-    raw = grid.cut(
-        names, rows[start:], ReadOptions(detected.sheet, top + 1, detected.separator, ".")
-    )
-    raw.notes.append(
-        _("Took the columns' types and roles from Orange's header in row {row}.", row=top + 1)
-    )
+    keep = (grid.filled > 0) & (np.arange(len(grid.filled)) >= rows[start])
+    raw = grid.cut(names, keep, replace(detected, header_row=top + 1, decimal="."))
+    raw.notes.append(_("Took types and roles from Orange's header in row {row}.", row=top + 1))
     declared = dict(zip(names, zip(types, roles, strict=True), strict=True))
     for j, (kind, role) in enumerate(declared[name] for name in raw.names):
         if kind in ("d", "discrete", "s", "string", "text") or " " in kind:
