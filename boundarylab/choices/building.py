@@ -185,17 +185,27 @@ def _check_target(y: Ints, classes: tuple[str, ...], choices: Choices, numeric: 
         )
         raise DataError(sentences(cause, _("Add rows, or choose another target.")))
     if len(classes) == 1:
-        cause = _("{target} has only one class, {name}, so there is nothing to tell apart.")
+        cause = _(
+            "{target} has only one class, {name}, so there is nothing to tell apart.",
+            target=target,
+            name=quoted(classes[0]),
+        )
         fix = _("Add rows of another class, or choose another target.")
         if choices.cut is not None:
             fix = _("Move the cut, or choose another target.")
-        raise DataError(sentences(cause.format(target=target, name=quoted(classes[0])), fix))
+        raise DataError(sentences(cause, fix))
     if len(classes) == rows:
-        cause = _("{target} has a different value in every row, so no class repeats.")
-        raise DataError(sentences(cause.format(target=target), fix))
+        cause = _(
+            "{target} has a different value in every row, so no class repeats.", target=target
+        )
+        raise DataError(sentences(cause, fix))
     if len(classes) > MAX_CLASSES:
-        cause = _("{target} has {count:,} different values, and the limit is {limit} classes.")
-        cause = cause.format(target=target, count=len(classes), limit=MAX_CLASSES)
+        cause = _(
+            "{target} has {count} different values, and the limit is {limit} classes.",
+            target=target,
+            count=len(classes),
+            limit=MAX_CLASSES,
+        )
         raise DataError(sentences(cause, fix))
 
 
@@ -206,14 +216,23 @@ def _with_gaps(codes: Ints) -> Floats:
 def _numbers(column: pd.Series, notes: list[str]) -> Floats:
     values, name = as_numbers(column), quoted(column.name)
     if holds_dates(column):
-        note = _("{name} holds dates, and is used as a number: days since 1 January 1970.")
-        notes.append(note.format(name=name))
+        note = _(
+            "{name} holds dates, and is used as a number: days since 1 January 1970.", name=name
+        )
+        notes.append(note)
     elif unread := unread_cells(column, values):
+        text = listed(unread)
         if np.isnan(values).all():
-            message = _("{name} is used as a number, but holds {text}. Make it a category.")
-            raise DataError(message.format(name=name, text=listed(unread)))
-        note = _("In {name}, text such as {text} is not a number, so is missing.")
-        notes.append(note.format(name=name, text=listed(unread)))
+            message = _(
+                "{name} is used as a number, but holds {text}. Make it a category.",
+                name=name,
+                text=text,
+            )
+            raise DataError(message)
+        note = _(
+            "In {name}, text such as {text} is not a number, so is missing.", name=name, text=text
+        )
+        notes.append(note)
     return values
 
 
@@ -266,8 +285,11 @@ def _with_test_rows(dataset: Dataset, table: Table, choices: Choices, test: Tabl
         frame = frame.set_axis(table.frame.columns, axis="columns")
         notes.append(_("The test table's columns are matched by position."))
     if (len(dataset.y) + len(frame)) * len(dataset.features) > MAX_CELLS:
-        message = _("Together the tables are over the limit of {limit:,} cells. Use fewer columns.")
-        raise DataError(message.format(limit=MAX_CELLS))
+        message = _(
+            "Together the tables are over the limit of {limit} cells. Use fewer columns.",
+            limit=MAX_CELLS,
+        )
+        raise DataError(message)
 
     target = _find_columns(frame, [choices.target, *dataset.names])[0]
     if choices.cut is not None:
@@ -278,11 +300,11 @@ def _with_test_rows(dataset: Dataset, table: Table, choices: Choices, test: Tabl
     if not usable.any():
         message = _(
             "No test row has one of the training classes, {classes}, in {target}. "
-            "Spell the classes alike in both tables."
+            "Spell the classes alike in both tables.",
+            classes=listed(dataset.classes),
+            target=quoted(choices.target),
         )
-        raise DataError(
-            message.format(classes=listed(dataset.classes), target=quoted(choices.target))
-        )
+        raise DataError(message)
     if count := int(np.sum(y == NO_CODE)):
         notes.append(
             ngettext(
