@@ -30,7 +30,7 @@ class RawTable:
     names: Row
     columns: list[pa.Array]  # declared categories are dictionary arrays
     detected: ReadOptions = DECLARED
-    written: Iterable[pa.Array] = ()  # as in the file, if that differs
+    written: Sequence[pa.Array] = ()  # as in the file, if that differs
     row_numbers: Positions | None = None  # in the file, if not 1, 2, 3, ...
     notes: list[str] = field(default_factory=list)
     sheets: tuple[str, ...] = ()
@@ -64,10 +64,13 @@ class Grid:
     def cut(self, names: Row, keep: Mask, detected: ReadOptions) -> RawTable:
         """These rows, of the columns that have a name or a cell."""
         used = [j for j, c in enumerate(self.columns) if names[j] or is_filled(c)[keep].any()]
-        columns = [self.columns[j].filter(keep) for j in used]
-        written = (self.written[j].filter(keep) for j in used)  # made only if it is asked for
-        numbers = np.flatnonzero(keep) + 1
-        return RawTable([names[j] for j in used], columns, detected, written, numbers)
+        rows = np.flatnonzero(keep)
+        together = len(rows) and rows[-1] - rows[0] + 1 == len(rows)  # then nothing is copied
+        columns, written = (
+            [part[j][rows[0] : rows[-1] + 1] if together else part[j].take(rows) for j in used]
+            for part in (self.columns, self.written)
+        )
+        return RawTable([names[j] for j in used], columns, detected, written, rows + 1)
 
 
 def mask(flags: pa.BooleanArray) -> Mask:

@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 
 from boundarylab.locale import _
-from boundarylab.locale.formats import quoted
+from boundarylab.locale.formats import quoted, sentences
 
 from . import dates
 from .categories import spelling_key
@@ -37,6 +37,7 @@ def read_typed(table: Table, column: str, text: str) -> TypedValue:
         if not np.isnan(value := float(parse_numbers(cells, notation)[0])):
             return TypedValue(value, repr(value).removesuffix(".0"))
         example = spell_value(table, column, 2.5)
+        problem = _("{text} is not a number.", text=quoted(text))
     else:
         orders = dates.shown_order(cells), notation.day_first, table.detected.day_first
         day_first = dates.first_known(*orders)
@@ -44,8 +45,9 @@ def read_typed(table: Table, column: str, text: str) -> TypedValue:
         if day and (day_first is not None or not dates.date_mark(cells)):
             return TypedValue(day, day)
         example = spell_value(table, column, "2024-12-25")
-    places = {"text": quoted(text), "column": quoted(column), "example": example}
-    raise TableError(_("{text} is unclear. Write {column} as in {example}.", **places))
+        problem = _("{text} is not a clear date.", text=quoted(text))
+    fix = _("Write {column} as in {example}.", column=quoted(column), example=example)
+    raise TableError(sentences(problem, fix))
 
 
 def spell_value(table: Table, column: str, value: float | str | None) -> str:

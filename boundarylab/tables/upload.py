@@ -51,10 +51,6 @@ class Upload:
                 needed = 12 * len(data) + 30 * cells + 200 * lines + 250 * data.count(b'":')
         return 20 * 2**20 + needed
 
-    @property
-    def reading_bytes(self) -> int:
-        return 10 * len(self.data)
-
     def has_read(self, options: ReadOptions, like: Table | None = None) -> bool:
         return self._asked == (options, like)
 

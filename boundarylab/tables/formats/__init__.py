@@ -21,7 +21,7 @@ from . import arff, binary, delimited, records, workbook
 HEAD = 2**16  # bytes or characters that tell the format
 DOCUMENT = re.compile(r"(?i)\s*(<\?xml|<!doctype|<html|<table|%PDF-|\{\\rtf)")
 # A label, then pairs such as 3:0.5, of which one at least cannot be a time of day.
-LIBSVM = re.compile(r"(?m)^[-+]?[\d.]+(?: (?:qid:\d+|\d\d?:\d\d)(?!\S))*+(?: \d+:[-+.\deE]+)+ *$")
+LIBSVM = re.compile(r"(?m)^[-+]?[\d.]+(?: qid:\d+| \d\d?:\d\d(?!\S))*+(?: \d+:[-+.\de]+)+ *(?:#|$)")
 WORKBOOK_PART = re.compile(r"(?i)\[Content_Types\]\.xml|(xl/)?workbook\.xml|content\.xml")
 NOT_DATA = re.compile(
     r"(?i)(^|/)(__MACOSX/|([.~]|read.?me)[^/]*$|index$|$)|\.(names|md|pdf|docx?)$"
