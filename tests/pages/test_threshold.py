@@ -92,6 +92,13 @@ def test_one_class_stands_against_the_rest():
     )
 
 
+def test_the_class_to_find_starts_as_the_rarest_that_can_be_learned():
+    labels = ["common"] * 90 + ["rare"] * 40 + ["stray"] * 3
+    table = "x,kind\n" + "".join(f"{i * 0.37 % 9:.2f},{label}\n" for i, label in enumerate(labels))
+    setting = open_page("threshold", "data=upload").upload(table).control("class").setting
+    assert setting.names[setting.default] == "rare"
+
+
 def test_the_threshold_stays_when_the_model_changes_and_a_button_goes_to_the_best():
     app = open_page("threshold", "threshold=0.37")
     app = app.set("prevalence", 0.01)

@@ -74,12 +74,12 @@ def noise(standings: Standings) -> Blocks:
             "All models predict the same {rows} held-out rows, so they are compared row by row. "
             "With d for one row's part in the lead, the standard error is √Σd², and z is the lead "
             "divided by that. For accuracy this is McNemar's test. A lead is more than noise if p "
-            "is below {usual} / {pairs} = {level}, because each of the {pairs} pairs gets a chance "
-            "to differ by luck (Bonferroni's correction). Within noise does not mean equal: it "
+            "is below {usual} / {models} = {level}, because each model gets a chance "
+            "to lead by luck (Bonferroni's correction). Within noise does not mean equal: it "
             "means that these rows cannot tell the two apart.",
             rows=standings.rounds.rows,
             usual=number(SIGNIFICANCE),
-            pairs=standings.pairs,
+            models=len(standings.fitted),
             level=number(standings.level, 3),
         ),
         "small",

@@ -41,13 +41,9 @@ class Standings:
         return [*self.fitted, self.baseline]
 
     @property
-    def pairs(self) -> int:
-        return len(self.rows) * (len(self.rows) - 1) // 2
-
-    @property
     def level(self) -> float:
-        """Bonferroni's correction: any two of them may differ by luck."""
-        return SIGNIFICANCE / self.pairs
+        """Bonferroni's correction: any of the models may take the lead by luck."""
+        return SIGNIFICANCE / len(self.fitted)
 
     @cached_property
     def leader(self) -> Result:

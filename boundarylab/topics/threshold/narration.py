@@ -173,7 +173,7 @@ def rate_rows(result: Evaluation, frame: int) -> tuple[list[str], list[list[str]
         fn=(1 - flags) * positives,
         tn=(1 - flags) * negatives,
     )
-    symbols = {"tp": "TP", "fp": "FP", "fn": "FN", "tn": "TN", "rows": "rows"}
+    symbols = {"tp": "TP", "fp": "FP", "fn": "FN", "tn": "TN", "rows": _("rows")}
     numbers, rows = cells(counts)[frame], []
     for name, (formula, meaning) in RATES.items():
         rate, plausible = rate_named(counts, name), ""

@@ -21,6 +21,7 @@ from boundarylab.views.settings import (
 )
 
 RARE_SHARE = 0.015
+FEWEST_ROWS = 20  # a rarer class leaves too few test rows to draw a curve through
 COSTS = (1.0, 2.0, 3.0, 5.0, 10.0, 20.0, 50.0, 100.0, 200.0, 500.0, 1000.0, 10_000.0)
 
 MODEL = Choice(
@@ -48,7 +49,10 @@ ALARM = Slider(
 SOUGHT = Pick(
     "class",
     N_("Class to find"),
-    N_("It is set against all the others. It starts as the rarest."),
+    N_(
+        "It is set against all the others. It starts as the rarest that has rows enough to learn "
+        "from."
+    ),
     0,
 )
 BINS = Choice(
@@ -81,7 +85,8 @@ def choose_model(
     """Show the controls. Gives the positive class, the learner and its settings' values."""
     codes, counts = np.unique(problem.y_train, return_counts=True)
     names, has_many = dict(enumerate(problem.dataset.classes)), problem.classes > 2
-    sought = SOUGHT.but(names=names, default=int(codes[counts.argmin()]))
+    learnable = counts >= min(FEWEST_ROWS, counts.max())
+    sought = SOUGHT.but(names=names, default=int(codes[learnable][counts[learnable].argmin()]))
     learner = LEARNERS[ctx.get(MODEL)]
     own = learner.settings(problem)
     yield ctx.toolbar(MODEL, *[sought] * has_many, MISS, ALARM, *own[:1], more=own[1:])
