@@ -7,6 +7,7 @@ MAX_COLUMNS = 1_000
 MAX_CLASSES = 100
 MAX_CELLS = 100_000_000  # of a table, and of a model's input after encoding and lifting
 MAX_SPARSE_SHEET_CELLS = 2_000_000  # up to the furthest cell, of a sheet that is almost empty
+MAX_DRAWN_POINTS = 5_000
 FEWEST_ROWS = 3
 
 # Of models.

@@ -40,6 +40,11 @@ def test_a_table_takes_the_place_of_the_links_data(table):
     assert (shown.controls["depth"], shown.controls["data"]) == (2, "upload")
 
 
+def test_a_frames_names_are_never_taken_for_a_row():
+    frame = pd.DataFrame({0: range(12), 1: [0.5, "n/a", *range(10)], 2: [0, 1, 1] * 4})
+    assert "12 rows" in boundarylab.view("/data", table=frame).html
+
+
 def test_names_stay_text_in_a_saved_page_and_in_a_notebook(tmp_path):
     frame = pd.DataFrame({"<script>x": [1.5, 2, 3, 4, 5, 6], "kind": list("aabbab")})
     shown = boundarylab.view("/?solver=newton", table=frame)

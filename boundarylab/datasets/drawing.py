@@ -6,13 +6,12 @@ import numpy as np
 
 from boundarylab.datasets.dataset import Dataset, Feature
 from boundarylab.errors import DataError
-from boundarylab.limits import FEWEST_ROWS
+from boundarylab.limits import FEWEST_ROWS, MAX_DRAWN_POINTS
 from boundarylab.locale import _
 from engine.arrays import Floats, Ints
 from engine.prepare import thinned_rows
 
 LETTERS = ("A", "B", "C", "D")
-MOST_POINTS = 5_000
 DECIMALS = 4
 
 
@@ -27,7 +26,7 @@ class Drawing:
     @classmethod
     def of(cls, dataset: Dataset) -> "Drawing":
         """A generated set to draw on, with room left for more points."""
-        rows = thinned_rows(dataset.y, MOST_POINTS // 2)
+        rows = thinned_rows(dataset.y, MAX_DRAWN_POINTS // 2)
         classes = dataset.classes + LETTERS[len(dataset.classes) :]
         X = dataset.X[rows].round(DECIMALS)
         return cls(X, dataset.y[rows], dataset.names, classes, dataset.target)
@@ -38,7 +37,7 @@ class Drawing:
         return np.column_stack([self.X, self.y]).tolist()
 
     def with_points(self, points: list[list[float]]) -> "Drawing":
-        table = np.array(points[:MOST_POINTS], dtype=float).reshape(-1, 3)
+        table = np.array(points[:MAX_DRAWN_POINTS], dtype=float).reshape(-1, 3)
         table = table[np.isfinite(table).all(axis=1) & np.isin(table[:, 2], range(len(LETTERS)))]
         return replace(self, X=table[:, :2].round(DECIMALS), y=table[:, 2].astype(np.intp))
 

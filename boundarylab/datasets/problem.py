@@ -65,10 +65,6 @@ class Problem:
     def accuracy_label(self) -> str:
         return _("test accuracy") if len(self.test) else _("training accuracy")
 
-    @property
-    def judged_on(self) -> str:
-        return "test" if len(self.test) else "training"
-
     @cached_property
     def X_scored(self) -> Floats:
         return self.dataset.X[self.scored]

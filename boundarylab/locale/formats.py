@@ -35,10 +35,6 @@ def shorten(text: str, longest: int) -> str:
     return text if len(text) <= longest else text[: longest - 1] + "…"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def quoted(text: object) -> str:
     words = " ".join(str(text).split())
     return f"“{shorten(words, QUOTED_LENGTH + 1)}”"
@@ -61,7 +57,3 @@ def joined(items: Iterable[str]) -> str:
 def sentences(*parts: str) -> str:
     """Whole sentences, one after another. Empty ones are left out."""
     return " ".join(filter(None, parts))
-
-
-def rows_named(numbers: Collection[object]) -> str:
-    return f"{'row' if len(numbers) == 1 else 'rows'} {listed(numbers, quote=False)}"

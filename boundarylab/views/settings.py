@@ -125,14 +125,14 @@ class Switch(Setting[bool]):
 
 @dataclass(frozen=True)
 class Entry(Setting[str]):
-    """A box for one of the `Cells`, which stores it."""
+    """A box for one cell of the `TypedRow`, which stores it."""
 
     def spell(self, value: str) -> str:
         return value
 
 
 @dataclass(frozen=True)
-class Cells(Setting[dict[int, str]]):
+class TypedRow(Setting[dict[int, str]]):
     """What has been typed for some of the features. A category is given by its position."""
 
     data_bound: bool = field(default=True, kw_only=True)

@@ -82,5 +82,7 @@ def open_link(link: str, table: Source | None, test_table: Source | None) -> Doc
 
 def _as_file(source: Source) -> tuple[str, bytes]:
     if isinstance(source, pd.DataFrame):
-        return "table.csv", source.to_csv(index=False).encode()
+        # Parquet keeps the names as names. It takes only one type in a column.
+        mixed = dict.fromkeys(source.columns[source.dtypes.eq("object")], "string")
+        return "table.parquet", source.astype(mixed).rename(columns=str).to_parquet(index=False)
     return Path(source).name, Path(source).read_bytes()

@@ -3,8 +3,9 @@ import pandas as pd
 import pytest
 
 from boundarylab.datasets.builtin import GENERATED
-from boundarylab.datasets.drawing import MOST_POINTS, Drawing
+from boundarylab.datasets.drawing import Drawing
 from boundarylab.errors import DataError
+from boundarylab.limits import MAX_DRAWN_POINTS
 from boundarylab.topics.data.settings import VIEW
 from boundarylab.views.blocks import PasteBox
 from tests.driver import address, headline, open_page, scenes, words
@@ -95,7 +96,7 @@ def test_a_drawing_keeps_only_usable_points_and_classes():
     drawing = Drawing().with_points([[0, 1, 3], [1, 1, 0], [2, np.nan, 1], [2, 2, 7], [3, 0, 3]])
     dataset = drawing.dataset()
     assert (dataset.classes, dataset.y.tolist()) == (("A", "D"), [1, 0, 1])
-    assert len(Drawing.of(GENERATED["xor"].dataset(20_000, 0.3, 0)).y) < MOST_POINTS
+    assert len(Drawing.of(GENERATED["xor"].dataset(20_000, 0.3, 0)).y) < MAX_DRAWN_POINTS
     for points in ([], [[0, 0, 0], [1, 1, 0], [2, 0, 0]], [[1, 1, 0], [1, 1, 1], [1, 1, 1]]):
         with pytest.raises(DataError, match="at least 3 points"):
             Drawing().with_points(points).dataset()

@@ -5,9 +5,10 @@ from typing import Any
 from boundarylab.choices.labelled import label_dataset
 from boundarylab.datasets.builtin import GENERATED
 from boundarylab.datasets.dataset import Dataset
-from boundarylab.datasets.drawing import MOST_POINTS, Drawing
+from boundarylab.datasets.drawing import Drawing
 from boundarylab.figures import palette
 from boundarylab.figures.messages import pad_messages
+from boundarylab.limits import MAX_DRAWN_POINTS
 from boundarylab.locale import _, ngettext
 from boundarylab.locale.formats import listed, sentences
 from boundarylab.views.blocks import (
@@ -38,7 +39,7 @@ def draw_tab(data: Data, ctx: Context) -> Blocks:
         "classes": drawing.classes,
         "shapes": palette.class_shape(range(len(drawing.classes))).tolist(),
         "palette": palette.SHADES | {"paper": palette.PAPER, "muted": palette.MUTED},
-        "most": MOST_POINTS,
+        "most": MAX_DRAWN_POINTS,
         "messages": pad_messages(),
     }
     start = ctx.control(

@@ -18,7 +18,7 @@ from boundarylab.locale.formats import quoted, sentences, shorten
 from boundarylab.tables import Table, read_typed, spell_value
 from boundarylab.views.blocks import Block, Control, Paragraph, Row
 from boundarylab.views.context import Context
-from boundarylab.views.settings import Cells, Entry, Pick, Setting
+from boundarylab.views.settings import Entry, Pick, Setting, TypedRow
 from boundarylab.views.work import Change
 from engine.arrays import Floats
 from engine.prepare import typical_row
@@ -38,7 +38,11 @@ class RowForm:
 
 
 def row_form(
-    problem: Problem, table: Table | None, setting: Cells, ctx: Context, start: Floats | None = None
+    problem: Problem,
+    table: Table | None,
+    setting: TypedRow,
+    ctx: Context,
+    start: Floats | None = None,
 ) -> RowForm:
     """Fields filled from `start`, or else with typical values. An empty one is a missing value."""
     dataset, typed = problem.dataset, ctx.get(setting)

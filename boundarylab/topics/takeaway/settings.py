@@ -1,9 +1,11 @@
 """The settings of the Take away tab."""
 
 from boundarylab.locale import N_
-from boundarylab.views.settings import Cells, Picks
+from boundarylab.views.settings import Picks, TypedRow
 
-TYPED_CELLS = Cells("values", N_("The row to predict"), N_("What was typed for each feature."), {})
+TYPED_CELLS = TypedRow(
+    "values", N_("The row to predict"), N_("What was typed for each feature."), {}
+)
 TYPED_FEATURES = Picks(
     "typing",
     N_("Features to type"),

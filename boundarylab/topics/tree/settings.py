@@ -10,7 +10,6 @@ from boundarylab.views.blocks import Block
 from boundarylab.views.context import Context
 from boundarylab.views.model_settings import ANY_DEPTH
 from boundarylab.views.settings import (
-    Cells,
     Choice,
     Number,
     Pick,
@@ -19,6 +18,7 @@ from boundarylab.views.settings import (
     Setting,
     Slider,
     Switch,
+    TypedRow,
     tabs_setting,
 )
 from engine.trees import Tree
@@ -137,7 +137,7 @@ COST = Choice(
     "gini",
     {"gini": N_("Gini × rows"), "entropy": N_("Entropy × rows")},
 )
-TYPED_CELLS = Cells("route", N_("The row to follow"), N_("What was typed for each feature."), {})
+TYPED_CELLS = TypedRow("route", N_("The row to follow"), N_("What was typed for each feature."), {})
 ROW = Number(
     "row",
     N_("Row"),
