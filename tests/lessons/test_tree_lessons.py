@@ -19,7 +19,7 @@ def test_split_a_pure_side_gains_little_and_the_best_cut_has_none():
 
 def test_idtrap_fools_gain_and_gain_ratio_but_not_c45():
     def candidates(app):
-        return {name: rest for name, *rest in panel(app, "Candidates")["rows"]}
+        return {name: rest for name, *rest in panel(app, "Node 1")["rows"]}
 
     app = open_page("tree", "lesson=idtrap")
     assert candidates(app)["outlook"] == ["0.247", "wins"]
@@ -30,9 +30,7 @@ def test_idtrap_fools_gain_and_gain_ratio_but_not_c45():
     assert (candidates(app)["ID"], candidates(app)["outlook"]) == (["0.247", "wins"], ["0.156", ""])
     app = app.set("algorithm", "c45")
     assert candidates(app)["ID"][1] == "ruled out" and "ID?" not in diagram_words(app)
-    assert (
-        panel(app, "Candidates")["note"] == "“ID” is ruled out. Two branches must hold 2 rows each."
-    )
+    assert panel(app, "Node 1")["note"] == "“ID” is ruled out. Two branches must hold 2 rows each."
 
 
 def test_pruning_helps_until_it_goes_too_far():

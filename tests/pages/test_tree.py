@@ -61,8 +61,8 @@ def test_limits_give_scikit_learns_rules_and_importances(link, settings):
 def test_weather_worksheet_has_quinlans_numbers():
     app = open_page("tree", "data=weather&algorithm=id3")
     candidates, working = tables(app)
-    assert numbers(candidates["gain"]) == [0.247, 0.029, 0.152, 0.048]
-    assert numbers(candidates["gain ratio"]) == [0.156, 0.019, 0.152, 0.049]
+    assert numbers(candidates["gain"]) == [0.247, 0.152, 0.048, 0.029]
+    assert numbers(candidates["gain ratio"]) == [0.156, 0.152, 0.049, 0.019]
     assert candidates["verdict"] == ["wins", "", "", ""]
     assert working["worked out"][0] == "= −5/14 log₂(5/14) − 9/14 log₂(9/14) = 0.940"
     assert working["worked out"][-2] == "= 4/14 × 0.000 + 5/14 × 0.971 + 5/14 × 0.971 = 0.694"
@@ -70,15 +70,15 @@ def test_weather_worksheet_has_quinlans_numbers():
 
     app = app.set("node", 3)
     assert "where outlook is sunny" in words(app) and address(app)["node"] == "4"
-    assert numbers(tables(app)[0]["gain"]) == [0, 0.571, 0.971, 0.020]
-    assert tables(app)[0]["verdict"][0] == "Ruled out. It has only one value here."
+    assert numbers(tables(app)[0]["gain"]) == [0.971, 0.571, 0.020, 0]
+    assert tables(app)[0]["verdict"][-1] == "Ruled out. It has only one value here."
 
 
 def test_accidents_worksheet():
     table = tables(open_page("tree", "data=accidents&algorithm=gain_ratio&id=1"))[0]
     names = ("entropy", "conditional entropy", "gain", "gain ratio")
-    assert [table[name][0] for name in names] == ["0.991", "0.667", "0.324", "0.212"]
-    assert (table["gain ratio"][-1], table["verdict"][-1]) == ("0.313", "wins")
+    assert [table[name][1] for name in names] == ["0.991", "0.667", "0.324", "0.212"]
+    assert (table["gain ratio"][0], table["verdict"][0]) == ("0.313", "wins")
 
 
 def test_gaps_scale_the_gain_and_ties_are_named():
@@ -189,11 +189,12 @@ def test_a_large_tree_starts_folded_and_opens_on_request():
     link = "rows=5000&noise=0.5"
     app = open_page("tree", link)
     assert int(scenes(app)[0]["labels"][-1].split()[-1]) > 500
-    offered = len(app.options("node"))
-    assert offered < 40 and "+" in diagram_words(app)
-    assert len(open_page("tree", f"{link}&fold=2").options("node")) < offered
+    drawn = len(panel(app, "Tree")["nodes"])
+    assert drawn < 900 and "+" in diagram_words(app) and len(app.options("node")) == 200
+    assert len(panel(open_page("tree", f"{link}&fold=2"), "Tree")["nodes"]) < drawn
     deep = open_page("tree", f"{link}&node=1000")
-    assert "Node 1,000, where" in words(deep) and len(deep.options("node")) > offered
+    tree = panel(deep, "Tree")
+    assert "Node 1,000, where" in words(deep) and tree["nodes"][tree["selected"][0]]["id"] == 999
 
 
 def test_a_node_that_the_tree_lacks_falls_back_to_the_root():

@@ -20,5 +20,5 @@ def score(app, label, scene=0):
 
 
 def diagram_words(app):
-    marks = panel(app, "Tree")["marks"]
-    return [text for mark in marks if mark["kind"] == "text" for text in mark["text"]]
+    parts = "question", "prediction", "rows", "answer", "folded"
+    return [node[part] for node in panel(app, "Tree")["nodes"] for part in parts]

@@ -4,12 +4,14 @@ import { BARE, FULL, layOutTree, nearestBox, spread } from "../../boundarylab/we
 
 const EM = 13;
 
-/** A lopsided tree, level by level, the same for the same seed. */
+/** A lopsided tree, level by level, the same for the same seed.
+ * @param {number} seed @param {number} most */
 function randomTree(seed, most) {
   const random = () => {
     seed = (seed * 16807) % 2147483647;
     return seed / 2147483647;
   };
+  /** @param {number} parent @param {number} share */
   const node = (parent, share) => {
     const width = 30 + 120 * random();
     const labels = [
@@ -27,6 +29,7 @@ function randomTree(seed, most) {
   return nodes;
 }
 
+/** @param {{ detail: number }[]} spots */
 const labelled = (spots) => spots.filter((spot) => spot.detail !== BARE).length;
 
 test("nodes keep their order, stay in the room, never overlap, and labels never shrink", () => {
@@ -34,6 +37,7 @@ test("nodes keep their order, stay in the room, never overlap, and labels never 
     const nodes = randomTree(seed, 10 * seed);
     const room = { width: 240 + 17 * ((seed * 7) % 60), height: 200 + 9 * ((seed * 11) % 60) };
     const spots = layOutTree(nodes, room, EM, [nodes.length - 1]);
+    /** @type {number[]} */
     const depth = [];
     for (const [i, { left, top, width, height, detail }] of spots.entries()) {
       const { parent, labels } = nodes[i];
@@ -44,7 +48,7 @@ test("nodes keep their order, stay in the room, never overlap, and labels never 
       if (i) assert.ok(top > spots[parent].top + spots[parent].height);
       if (depth[i] === depth[i - 1]) assert.ok(left > spots[i - 1].left + spots[i - 1].width);
     }
-    assert.ok(spots[0].detail && spots.at(-1).detail, `seed ${seed}`);
+    assert.ok(spots[0].detail && spots.at(-1)?.detail, `seed ${seed}`);
   }
 });
 

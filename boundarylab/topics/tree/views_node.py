@@ -21,8 +21,10 @@ def _node_name(stages: Stages, node: int) -> str:
 
 
 def _node_names(stages: Stages, diagram: Diagram) -> dict[int, str]:
-    """The nodes on the diagram and the selected one's children, so the keyboard can reach any."""
-    nodes = {*diagram.nodes.tolist(), *stages.tree.children(diagram.reveal)[:MOST_OFFERED]}
+    """The top of the diagram, and the selected route and children: the keyboard can reach any."""
+    tree, selected = stages.tree, diagram.reveal
+    near = *tree.path_to(selected), *tree.children(selected)[:MOST_OFFERED]
+    nodes = {*diagram.nodes[:MOST_OFFERED].tolist(), *near}
     return {node: _node_name(stages, node) for node in sorted(nodes)}
 
 
