@@ -52,7 +52,7 @@ def axis(title: str, limits: Range, *, log: bool = False, grid: bool = True, **m
         logarithmic["dtick"] = math.ceil(math.log10(max(limits) / min(limits)) / 5)
     readable_in_si = 1e-3 < max(map(abs, limits)) < 1e9 and not (log and min(limits) < 1e-3)
     return {
-        "title": {"text": shorten(title, 44), "standoff": 4},
+        "title": {"text": shorten(title, 44), "standoff": 4, "font": {"size": 13}},
         "type": "linear",
         "range": [float(end) for end in limits],
         "showgrid": grid,

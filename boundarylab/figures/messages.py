@@ -17,6 +17,8 @@ def player_messages() -> dict[str, str]:
         "pause": _("Pause"),
         "forward": _("Step forward"),
         "speed": _("Speed"),
+        "enlarge": _("Fill the stage (keys 1 to 9)"),
+        "shrink": _("Show all panels (Esc)"),
         "save": _("Save"),
         "picture": _("Picture (PNG)"),
         "animation": _("Animation (HTML)"),

@@ -1,7 +1,7 @@
 """A scene: linked panels along one axis. All of its strings are plain text."""
 
-from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from collections.abc import Collection, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -33,7 +33,11 @@ class Panel:
     tall: int = 2  # rows; two fill the first screen
     note: Words = ""  # small print underneath
     legend: Sequence[Key] = ()
-    name: str = ""  # tells panels apart when their marks are clicked
+    name: str = ""  # by which a click reports it, and a lesson asks for it
+
+
+def named(**panels: Panel) -> list[Panel]:
+    return [replace(panel, name=name) for name, panel in panels.items()]
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,3 +102,23 @@ class Scene:
     # Scenes with one story are one animation, as when a click only adds a highlight:
     # the player keeps its place. By default any change is a new story.
     story: str = ""
+
+
+def only(scene: Scene, names: Collection[str]) -> Scene:
+    """The scene with these panels alone, grown to fill it. With none of them, it stays whole."""
+    kept = [panel for panel in scene.panels if panel.name in names]
+    if len(kept) in (0, len(scene.panels)):
+        return scene
+    # Short panels stand two to a column, the first half of them on top. An odd one grows tall.
+    short = [panel for panel in kept if panel.tall == 1 and len(kept) > 2]
+    pairs = len(short) // 2
+    below = dict(zip(short[:pairs], short[len(short) - pairs :], strict=True))
+    tops = [panel for panel in kept if panel not in below.values()]
+    edges = np.cumsum([0, *(panel.span for panel in tops)])
+    spans = np.diff(np.round(12 * edges / edges[-1])).astype(int).tolist()
+    upper, lower = [], []
+    for panel, span in zip(tops, spans, strict=True):
+        upper.append(replace(panel, span=span, tall=1 if panel in below else 2))
+        if panel in below:
+            lower.append(replace(below[panel], span=span, tall=1))
+    return replace(scene, panels=upper + lower)

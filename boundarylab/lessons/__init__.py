@@ -1,7 +1,7 @@
 """The lessons, which are data: one file `<place>-<name>.toml` each, in this folder."""
 
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import parse_qsl
 
@@ -16,6 +16,7 @@ class Lesson:
     predict: str
     attempt: str
     explanation: str
+    panels: list[str] = field(default_factory=list)  # the names of those to show; by default all
 
     @property
     def settings(self) -> dict[str, str]:

@@ -19,6 +19,7 @@ from starlette.routing import WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from boundarylab.views.blocks import Control, Picture, is_slider
+from boundarylab.views.data_settings import PANEL
 from boundarylab.visit.visit import Visit
 
 from .runs import Run, find
@@ -98,6 +99,8 @@ class _Channel:
 def _apply(change: dict[str, Any], visit: Visit) -> None:
     """Only what the visitor's page shows can be changed, and only to what a link could say."""
     if "text" in change:
+        if change["name"] == PANEL.name:
+            visit.work.store.write(PANEL, change["text"] or None)
         control = find(visit, f"Control {change['name']}")
         if isinstance(control, Control) and is_slider(control):
             with suppress(ValueError):

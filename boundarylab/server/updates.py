@@ -5,7 +5,7 @@ from typing import Any
 from boundarylab.figures.packing import packet
 from boundarylab.locale import _
 from boundarylab.views.blocks import Control, Picture, is_slider
-from boundarylab.views.data_settings import PRESENT
+from boundarylab.views.data_settings import PANEL, PRESENT
 from boundarylab.views.markup import html_of
 from boundarylab.views.sliders import slider_spec
 from boundarylab.visit.screen import Screen
@@ -30,6 +30,7 @@ def cue(picture: Picture, screen: Screen, visit: Visit) -> dict[str, Any]:
         "jump": f"{store.jumps[store.page, picture.name]} {axis}",
         "digest": picture.digest,
         "name": f"boundary-lab-{visit.page.name}",
+        "panel": store.get(PANEL),
         "scale": PROJECTOR_SCALE if store.get(PRESENT) else 1,
     }
 

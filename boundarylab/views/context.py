@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from boundarylab.figures.packing import pack_scene
-from boundarylab.figures.scene import Scene
+from boundarylab.figures.scene import Scene, only
 
 from .blocks import Block, Control, Picture, Tabs, Toolbar, guarded
 from .memory import Memory, Name, Runner
@@ -24,6 +24,7 @@ class Context:
     work: Work
     memory: Memory = field(default_factory=Memory)
     runner: Runner = field(default_factory=Runner)
+    panels: tuple[str, ...] = ()  # the only ones that a lesson shows
     # What the view has used.
     address: dict[str, str] = field(default_factory=dict)
     ignored: dict[str, Setting[Any]] = field(default_factory=dict)  # their values do not fit
@@ -91,16 +92,21 @@ class Context:
 
     def show(self, scene: Scene, name: str, on_pick: OnPick | None = None) -> Picture:
         """A scene that stands still."""
+        scene = self._narrowed(scene, name)
         return Picture(name, scene, *self.remember(_packed, scene, slot=name), on_pick=on_pick)
 
     def play(self, scene: Scene, playhead: Playhead, on_pick: OnPick | None = None) -> Picture:
         name, store = playhead.name, self.work.store
+        scene = self._narrowed(scene, name)
         packed, digest = self.remember(_packed, scene, slot=name)
         story = self.stories[name] = scene.story or digest
         is_stale = not playhead.sticky and store.stories.get((store.page, name), story) != story
         value = None if is_stale else self.get(playhead)
         frame = scene.axis.frame_at(value)
         return Picture(name, scene, packed, digest, frame, playhead, value is not None, on_pick)
+
+    def _narrowed(self, scene: Scene, name: str) -> Scene:
+        return self.remember(only, scene, self.panels, slot=name) if self.panels else scene
 
 
 def _packed(scene: Scene) -> tuple[bytes, str]:

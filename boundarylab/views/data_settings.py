@@ -1,5 +1,6 @@
 """The settings that all pages share. Most say which data they work on."""
 
+import re
 from typing import Any
 
 from boundarylab.datasets.builtin import GENERATED, SAMPLES
@@ -16,6 +17,17 @@ class _RowChoice(Choice):
     @property
     def accepts(self) -> str:
         return _("auto, none, or a row from 1 to {last}", last=LAST_HEADER_ROW)
+
+
+class _PanelPlace(Setting[str]):
+    @property
+    def accepts(self) -> str:
+        return _("a picture's name and a panel's number, as in step.2")
+
+    def parse(self, text: str) -> str:
+        if not re.fullmatch(r"[\w-]{1,40}\.\d{1,3}", text):
+            raise ValueError(text)
+        return text
 
 
 def _override(
@@ -261,6 +273,9 @@ READING: dict[str, Setting[Any]] = {  # by the field of ReadOptions that each se
 }
 BY_COLUMN = (TARGET, POSITIVE, CUT, CUT_AT, FEATURES, CATEGORIES, MAP_X, MAP_Y, PAIR_ONLY)
 
+PANEL = _PanelPlace(
+    "panel", N_("Enlarged panel"), N_("The panel that fills its picture."), "", in_links="once set"
+)
 PRESENT = Switch(
     "present", N_("Projector"), N_("Large type, thick marks and no sidebar."), False, shared=True
 )

@@ -26,7 +26,7 @@ from boundarylab.views.blocks import (
 )
 from boundarylab.views.context import Context
 from boundarylab.views.data import Data, choose_data
-from boundarylab.views.data_settings import DATA, PRESENT
+from boundarylab.views.data_settings import DATA, PANEL, PRESENT
 from boundarylab.views.memory import Memory, Runner
 from boundarylab.views.page import Page
 from boundarylab.views.sidebar import sidebar, source_control
@@ -121,7 +121,9 @@ class Visit:
             self.work.settle(page.dataset, runner)
         # The live channel may change a setting meanwhile, so the view gets a copy.
         ctx = Context(replace(self.work, store=self.work.store.copy()), self.memory, runner)
+        ctx.panels = tuple(self.lesson.panels) if self.lesson else ()
         projector = ctx.control(PRESENT)
+        ctx.get(PANEL)
         if page.dataset:
             source = source_control(page.dataset, ctx)
             if source.value != self.shown[1]:

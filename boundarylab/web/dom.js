@@ -24,6 +24,11 @@ export function setLabel(control, label) {
   control.setAttribute("aria-label", label);
 }
 
+/** @param {Element} button @param {string} path On a grid of 24. */
+export function setIcon(button, path) {
+  button.innerHTML = `<svg viewBox="0 0 24 24" aria-hidden="true"><path d="${path}"/></svg>`;
+}
+
 /** @param {number} width @param {number} height */
 export const newCanvas = (width, height) =>
   Object.assign(document.createElement("canvas"), { width, height });

@@ -2,6 +2,7 @@
 
 import { emit, on } from "./live/events.js";
 import { splitPacket } from "./packet.js";
+import { fitToWindow } from "./page.js";
 import { Player } from "./player/player.js";
 
 /** @import { Events } from "./live/events.js" */
@@ -18,7 +19,8 @@ on("lab-picture", ({ cue, packed }) => {
 
 // A slider has moved, so the scene is about to go, and the processor is left to the next one.
 on("lab-change", ({ change }) => {
-  if (change && "text" in change) for (const player of players.values()) player.finish();
+  if (change && "text" in change && change.name !== "panel")
+    for (const player of players.values()) player.finish();
 });
 
 /** @type {import("./loader.js").Component<Uint8Array>} */
@@ -30,6 +32,8 @@ export default ({ parentElement, data, setStateValue }) => {
   player.onPick = (pick) => setStateValue("pick", { ...pick, at: Date.now() });
   player.onRest = (rest) =>
     emit("lab-change", { change: { name: cue.picture, ...rest }, held: false });
+  player.onEnlarge = (text) => emit("lab-change", { change: { name: "panel", text }, held: false });
+  player.beforeLayOut = fitToWindow;
   const live = newest.get(cue.picture);
   if (live && live.cue.serial > cue.serial) player.show(live.cue, live.packed);
   else player.show(cue, packed);

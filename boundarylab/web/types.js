@@ -59,6 +59,7 @@
  * @property {number} frame Where to rest.
  * @property {boolean} pinned Open at that frame, instead of playing up to it.
  * @property {number} jump Changes when the player must go to that frame within a story.
+ * @property {string} [panel] The enlarged one on the page, as "picture.number".
  * @property {number} scale Of text and lines.
  * @property {string} name Of saved files.
  */

@@ -9,7 +9,7 @@ from boundarylab.figures.maps import regions
 from boundarylab.figures.marks import Points, Segments
 from boundarylab.figures.palette import CIRCLE, INK, MUTED, TEAL, TEST
 from boundarylab.figures.plane import Plane
-from boundarylab.figures.scene import Axis, Chart, Key, Scene, Score
+from boundarylab.figures.scene import Axis, Chart, Key, Scene, Score, named
 from boundarylab.figures.scores import baseline_score
 from boundarylab.locale import _, quantities
 from boundarylab.locale.formats import percent, sentences
@@ -40,11 +40,11 @@ def timeline(grown: ScoredForest, plane: Plane, progress: Progress | None = None
     if not plane.shows_neighbours:
         note = sentences(_("The fainter the tint, the closer the vote."), note)
     alone = [_("Tree {number} alone", number=size) for size in sizes]
-    panels = [
-        plane.chart(titles, votes, predicted, dots=dots, span=5, note=note),
-        maps.sample_chart(plane, alone, newest, np.array(draws)),
-        _errors(grown),
-    ]
+    panels = named(
+        map=plane.chart(titles, votes, predicted, dots=dots, span=5, note=note),
+        tree=maps.sample_chart(plane, alone, newest, np.array(draws)),
+        error=_errors(grown),
+    )
     labels = [_("{count} of {trees}", count=size, trees=counts[-1]) for size in sizes]
     axis = Axis(_("Trees"), grown.sizes.astype(float), labels, seconds=SECONDS_A_FRAME * len(sizes))
     captions = [_caption(grown, *each) for each in zip(sizes, distinct, strict=True)]

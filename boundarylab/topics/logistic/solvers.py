@@ -10,7 +10,7 @@ from boundarylab.figures.charts import Series, curves
 from boundarylab.figures.marks import Mark, Points, Segments, Text
 from boundarylab.figures.palette import ACCENT, INK, MUTED, ROSE, TEAL
 from boundarylab.figures.plane import Plane
-from boundarylab.figures.scene import Axis, Chart, Scene, Score
+from boundarylab.figures.scene import Axis, Chart, Scene, Score, named
 from boundarylab.figures.scores import baseline_score, guess_label
 from boundarylab.locale import N_, _, quantities
 from boundarylab.locale.formats import fixed, joined, listed, percent, sentences
@@ -99,7 +99,7 @@ def solvers_scene(repeats: Repeats, plane: Plane) -> Scene:
     losses = np.array([run.fit.history.losses[_frames(run, seen)] for run in firsts])
     labels = [_("{rows} seen", rows=quantities.rows(count)) for count in seen.tolist()]
     return Scene(
-        [boundaries, _losses(losses, seen), _spread(errors, plane)],
+        named(map=boundaries, loss=_losses(losses, seen), runs=_spread(errors, plane)),
         Axis(_("Rows seen"), seen.astype(float), labels),
         _captions(firsts, losses, seen),
         scores,

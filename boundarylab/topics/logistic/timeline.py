@@ -8,7 +8,7 @@ from boundarylab.figures.landscape import landscape
 from boundarylab.figures.marks import RING, Line, Mark, Points, Segments
 from boundarylab.figures.palette import INK, MUTED, TEST, TRAINING, class_shape
 from boundarylab.figures.plane import Plane
-from boundarylab.figures.scene import Axis, Chart, Key, Scene
+from boundarylab.figures.scene import Axis, Chart, Key, Scene, named
 from boundarylab.figures.scores import accuracy_scores
 from boundarylab.locale import _
 from boundarylab.locale.formats import shorten
@@ -28,7 +28,13 @@ def timeline(run: TrainingRun, plane: Plane) -> Scene:
     surface = landscape(path, X, y, run.terms, settings.l1, settings.l2, settings.multiclass)
     labels = [_("step {step} of {last}", step=step, last=run.fit.steps) for step in history.steps]
     return Scene(
-        [_map(run, plane), _losses(run), _sigmoid(run, plane), surface, update_rule(run)],
+        named(
+            map=_map(run, plane),
+            loss=_losses(run),
+            sigmoid=_sigmoid(run, plane),
+            landscape=surface,
+            update=update_rule(run),
+        ),
         Axis(_("Training step"), history.steps.astype(float), labels),
         captions(run),
         accuracy_scores(problem, run.test_scores(path)[1], loss_and_errors(path, X, y)[1]),

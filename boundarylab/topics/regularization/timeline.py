@@ -8,7 +8,7 @@ from boundarylab.figures import axes, linear
 from boundarylab.figures.marks import RING, Line, Mark, Points, Text
 from boundarylab.figures.palette import TEST, TRAINING
 from boundarylab.figures.plane import Plane, class_keys
-from boundarylab.figures.scene import Axis, Chart, Key, Panel, Scene, Score
+from boundarylab.figures.scene import Axis, Chart, Key, Panel, Scene, Score, named
 from boundarylab.figures.scores import accuracy_scores, baseline_score
 from boundarylab.locale import _
 from boundarylab.locale.formats import number
@@ -68,12 +68,12 @@ def _row(fit: ValidatedPath, plane: Plane, scale: axes.Range, bars: int) -> list
     under = [_regions(terms, plane, fit.path.coefficients, predicted)]
     classes = plane.problem.dataset.classes
     legend = class_keys(classes) if len("".join(classes)) <= 12 else []  # else hover names them
-    return [
-        plane.chart(title, under, dots=plane.dots(size=5), legend=legend, note="", **small),
-        weights.paths(_("{penalty} paths", penalty=name), fit, scale, **small),
-        weights.bars(fit, scale, bars, **small),
-        _losses(_("{penalty} loss", penalty=name), fit, **small),
-    ]
+    return named(
+        map=plane.chart(title, under, dots=plane.dots(size=5), legend=legend, note="", **small),
+        paths=weights.paths(_("{penalty} paths", penalty=name), fit, scale, **small),
+        weights=weights.bars(fit, scale, bars, **small),
+        loss=_losses(_("{penalty} loss", penalty=name), fit, **small),
+    )
 
 
 def _losses(title: str, fit: ValidatedPath, **panel: Any) -> Chart:

@@ -9,7 +9,7 @@ from boundarylab.figures import axes
 from boundarylab.figures.marks import Boxes, Text
 from boundarylab.figures.palette import BAD, TEAL
 from boundarylab.figures.plane import Plane
-from boundarylab.figures.scene import Axis, Chart, Scene, Score
+from boundarylab.figures.scene import Axis, Chart, Panel, Scene, Score, named
 from boundarylab.locale import _
 from boundarylab.locale.formats import shorten
 
@@ -26,18 +26,18 @@ class Outcomes:
     """The part of the scene that the costs do not change."""
 
     result: Evaluation
-    panels: list[Chart]
+    panels: list[Panel]
     scores: list[Score]
 
 
 def outcomes(result: Evaluation, plane: Plane) -> Outcomes:
-    panels = [
-        flagged_map(result, plane, span=3),
-        charts.histograms(result, span=6, tall=1),
-        _confusion(result),
-        charts.roc_chart(result, **SMALL),
-        charts.precision_chart(result, **SMALL),
-    ]
+    panels = named(
+        map=flagged_map(result, plane, span=3),
+        histograms=charts.histograms(result, span=6, tall=1),
+        confusion=_confusion(result),
+        roc=charts.roc_chart(result, **SMALL),
+        precision=charts.precision_chart(result, **SMALL),
+    )
     return Outcomes(result, panels, headline(result))
 
 
@@ -45,7 +45,7 @@ def sweep(found: Outcomes, costs: Costs) -> Scene:
     result = found.result
     labels = [_("threshold {value}", value=cut(each)) for each in result.thresholds.tolist()]
     return Scene(
-        [*found.panels, charts.cost_chart(result, costs, **SMALL)],
+        [*found.panels, *named(cost=charts.cost_chart(result, costs, **SMALL))],
         Axis(_("Threshold"), result.thresholds, labels, home=result.half, seconds=8),
         captions(result, costs),
         found.scores,

@@ -66,7 +66,7 @@ def timeline(animation: TreeAnimation, diagram: Diagram) -> Scene:
         tree = replace(tree, legend=(), span=8 - wide)
         panels = [_map(animation, selected), tree, replace(accuracy, span=wide)]
     else:
-        scores = score_panel(worksheet_at(stages, selected))
+        scores = replace(score_panel(worksheet_at(stages, selected)), name="candidates")
         panels = [replace(tree, span=8), scores, replace(accuracy, span=4, tall=1)]
     return replace(animation.scene, panels=panels)
 

@@ -21,6 +21,7 @@ export class Panel {
     this.root = add(parent, "figure", { class: "lab-panel" });
     this.head = add(this.root, "figcaption", { class: "lab-head" });
     this.title = add(this.head, "b");
+    this.enlarger = add(this.root, "button", { class: "lab-enlarge" });
     this.body = add(this.root, "div", { class: "lab-body" });
     this.note = add(this.root, "div", { class: "lab-foot" });
   }

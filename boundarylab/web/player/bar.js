@@ -1,4 +1,4 @@
-import { add, setLabel, setText } from "../dom.js";
+import { add, setIcon, setLabel, setText } from "../dom.js";
 
 /** @import { Scene } from "../types.js" */
 /** @typedef {"restart" | "back" | "play" | "forward" | "first" | "last" | "png" | "html"} Action */
@@ -43,8 +43,7 @@ export class PlayBar {
     for (const speed of SPEEDS) add(this.#speed, "option", { value: speed }, `${speed}×`);
     this.#speed.value = "1";
     for (const [name, button] of Object.entries(this.#buttons)) {
-      const path = ICONS[/** @type {keyof ICONS} */ (name)];
-      button.innerHTML = `<svg viewBox="0 0 24 24" aria-hidden="true"><path d="${path}"/></svg>`;
+      setIcon(button, ICONS[/** @type {keyof ICONS} */ (name)]);
     }
   }
 

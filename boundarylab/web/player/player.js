@@ -31,6 +31,10 @@ export class Player {
   onRest = () => {};
   /** @type {(pick: { panel: string, id: number }) => void} */
   onPick = () => {};
+  /** @type {(panel: string) => void} */
+  onEnlarge = () => {};
+  /** Called when the words are in place, before the panels take the room that is left. */
+  beforeLayOut = () => {};
   #reportedFrame = 0;
   #reportTimer = 0;
   #animation = 0;
@@ -44,6 +48,7 @@ export class Player {
   constructor(parent) {
     this.root = add(parent, "div", { class: "lab-player", tabindex: -1 });
     this.stage = new Stage(this.root, () => this.#enqueue(() => this.#layOut()));
+    this.stage.onEnlarge = (number) => this.enlarge(number);
     this.stage.caption.before(this.#bar.root);
     this.root.addEventListener("lab-pick", (event) => {
       this.onPick(/** @type {CustomEvent} */ (event).detail);
@@ -93,6 +98,10 @@ export class Player {
     const autoplay = newStory && !cue.pinned && cue.frame > 0 && !reducedMotion;
     const changed = scene !== before?.scene || themeKey(theme) !== themeKey(before.theme);
     if (changed) this.#describe(scene, theme);
+    if (cue.panel !== before?.cue.panel) {
+      const [picture, number] = (cue.panel ?? "").split(".");
+      this.stage.enlarge(picture === cue.picture ? Number(number) : 0);
+    }
     if (newStory || cue.jump !== before.cue.jump) {
       this.#setPlaying(false);
       this.time = autoplay ? 0 : cue.frame;
@@ -115,6 +124,7 @@ export class Player {
   }
 
   async #layOut() {
+    if (!this.shown?.cue.held) this.beforeLayOut();
     await this.stage.layOut(this.time, this.shown?.cue.held);
     this.#paint();
   }
@@ -179,6 +189,14 @@ export class Player {
       this.#reportedFrame = frame;
       this.onRest({ story, frame });
     }, REPORT_DELAY);
+  }
+
+  /** Lets one panel fill the stage. The same number again, or 0, shows all. @param {number} number */
+  enlarge(number) {
+    const { enlarged, panels } = this.stage;
+    if (number > panels.length || !(number || enlarged)) return;
+    this.stage.enlarge(number === enlarged ? 0 : number);
+    this.onEnlarge(this.stage.enlarged ? `${this.name}.${number}` : "");
   }
 
   /** @param {Action} action */

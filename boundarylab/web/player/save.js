@@ -31,7 +31,9 @@ export async function saveAnimation({ frame }, { cue, packed, scene, theme }) {
 /** @param {Player} player @param {Shown} shown */
 export async function savePicture(player, { cue, theme }) {
   const { root, stage } = player;
-  const charts = stage.panels.filter((panel) => panel instanceof ChartPanel);
+  const charts = stage.panels
+    .filter((panel) => panel instanceof ChartPanel)
+    .filter((chart) => !chart.root.hidden);
   const axes = await Promise.all(charts.map(axesImage));
   const box = root.getBoundingClientRect();
   const canvas = newCanvas(RATIO * (box.width + 2 * MARGIN), RATIO * (box.height + 2 * MARGIN));
@@ -49,7 +51,9 @@ export async function savePicture(player, { cue, theme }) {
   for (const layer of root.querySelectorAll("canvas")) copy(layer, layer);
   stage.paint(player.time);
   for (const [i, chart] of charts.entries()) copy(axes[i], chart.plot);
-  for (const part of root.querySelectorAll(".lab-scores, .lab-panel, .lab-where, .lab-caption")) {
+  for (const part of root.querySelectorAll(
+    ".lab-scores, .lab-panel:not([hidden]), .lab-where, .lab-caption",
+  )) {
     copyText(pen, part);
   }
   const png = await new Promise((resolve) => canvas.toBlob(resolve));

@@ -1,4 +1,4 @@
-// Sends Space, the arrow keys, Home and End to the player that the visitor means.
+// Sends Space, the arrows, Home, End, Esc and the digits to the player that the visitor means.
 
 import { targetOf } from "../dom.js";
 
@@ -10,6 +10,7 @@ const ANYWHERE = { " ": "play", ArrowLeft: "back", ArrowRight: "forward" };
 /** Elsewhere Home and End scroll the page. @type {Record<string, Action | undefined>} */
 const INSIDE = { ...ANYWHERE, Home: "first", End: "last" };
 const CONTROLS = "input, textarea, select, button, a, summary, [role], [contenteditable]";
+const TYPED_IN = "input:not([type=range]), textarea, select, dialog, [role=dialog], .lab-draw";
 
 /** The one that was last touched comes first. @type {Player[]} */
 let players = [];
@@ -27,19 +28,22 @@ export function listenToKeys(player) {
 }
 
 /** @param {Player} player */
-function playableOnScreen(player) {
+function isOnScreen(player) {
   const { top, bottom } = player.root.getBoundingClientRect();
-  return player.lastFrame > 0 && top < innerHeight && bottom > 0;
+  return top < innerHeight && bottom > 0;
 }
 
 document.addEventListener("keydown", (event) => {
   if (event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return;
   const target = targetOf(event);
   const focused = players.find((player) => player.root.contains(target));
+  if (/^(\d|Escape)$/.test(event.key) && !target.closest(focused ? "select" : TYPED_IN)) {
+    (focused ?? players.find(isOnScreen))?.enlarge(Number(event.key) || 0);
+  }
   const action = (focused ? INSIDE : ANYWHERE)[event.key];
   const ownControls = action === "play" ? "button, select, summary" : "select";
   if (!action || target.closest(focused ? ownControls : CONTROLS)) return;
-  const player = focused ?? players.find(playableOnScreen);
+  const player = focused ?? players.find((each) => each.lastFrame > 0 && isOnScreen(each));
   if (!player) return;
   event.preventDefault();
   player.act(action);
