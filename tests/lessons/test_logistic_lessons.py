@@ -7,6 +7,7 @@ import pytest
 
 from boundarylab.datasets.builtin import GENERATED
 from boundarylab.datasets.problem import prepare, split
+from boundarylab.lessons import LESSONS
 from engine import fit_logistic
 from engine.linear import scores
 from tests.driver import at_rest, headline, open_page, scenes, words
@@ -39,6 +40,8 @@ def test_sigmoid_is_one_half_on_the_line_and_noise_shrinks_the_weights():
         return [float(at_rest(scene, row[-1])) for row in scene["panels"][-1]["rows"][2:]]
 
     app = lesson("sigmoid")
+    app.visit.go_to("logistic", LESSONS["sigmoid"].settings)  # the page has the table of weights
+    app.show()
     calm = final_weights(app)
     assert calm == pytest.approx(fit.weights, abs=2e-4)
     noisy = final_weights(app.set("noise", 1.0))

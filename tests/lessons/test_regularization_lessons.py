@@ -26,9 +26,9 @@ def test_only_l1_drops_the_noise_and_the_real_columns_go_last():
     assert {l2 for _, l2 in kept} == {20}
 
     clean = max(frame for frame, (l1, _) in enumerate(kept) if l1 == 0)
-    assert {name for name, weight in bars(scene, 2, clean).items() if weight} == {"x₁", "x₂"}
+    assert {name for name, weight in bars(scene, 1, clean).items() if weight} == {"x₁", "x₂"}
     largest_noise = [
-        max(abs(weight) for name, weight in bars(scene, 6, frame).items() if "noise" in name)
+        max(abs(weight) for name, weight in bars(scene, 3, frame).items() if "noise" in name)
         for frame in (0, clean, -1)
     ]
     assert 0 < largest_noise[0] < largest_noise[1] < largest_noise[2]
@@ -40,4 +40,4 @@ def test_the_same_holds_with_more_noise_columns():
     kept = noise_kept(scene)
     assert {l2 for _, l2 in kept} == {200}
     clean = max(frame for frame, (l1, _) in enumerate(kept) if l1 == 0)
-    assert {name for name, weight in bars(scene, 2, clean).items() if weight} == {"x₁", "x₂"}
+    assert {name for name, weight in bars(scene, 1, clean).items() if weight} == {"x₁", "x₂"}

@@ -21,7 +21,7 @@ def test_a_lower_threshold_trades_accuracy_for_fewer_misses():
     app = open_page("threshold", "lesson=threshold")
     accuracy, missed, alarms, cost = results(app)
     assert missed == 14
-    best, curves = best_threshold(app), scenes(app)[0]["panels"][:5]
+    best, curves = best_threshold(app), scenes(app)[0]["panels"][:2]
     lowered = results(open_page("threshold", f"lesson=threshold&threshold={best}"))
     assert best < 0.5
     assert lowered[0] < accuracy
@@ -31,7 +31,7 @@ def test_a_lower_threshold_trades_accuracy_for_fewer_misses():
 
     app = app.set("miss", 100.0)
     assert best_threshold(app) < best
-    assert scenes(app)[0]["panels"][:5] == curves
+    assert scenes(app)[0]["panels"][:2] == curves
 
 
 def test_guessing_is_the_more_accurate_and_finds_nobody():

@@ -4,7 +4,7 @@ import numpy as np
 
 from boundarylab.figures.charts import bars
 from boundarylab.figures.palette import ACCENT, BAD, GOLD, TEAL
-from boundarylab.figures.scene import Scene, Table
+from boundarylab.figures.scene import Scene, Table, named
 from boundarylab.locale import _
 from boundarylab.locale.formats import UNDEFINED, fixed, listed, quoted, sentences
 
@@ -43,6 +43,8 @@ def side_by_side(result: Evaluation, rebalanced: tuple[Remedy, ...], costs: Cost
         bars(title, names, values, list(map(spell, values)), color, span=6, tall=1)
         for title, values, spell, color in measures
     ]
+    accuracy, missed, alarms, cost = panels
+    shown = named(accuracy=accuracy, missed=missed, alarms=alarms, cost=cost)
     cheapest = [name for name, total in zip(names, totals, strict=True) if total == min(totals)]
     verdict = _(
         "At {miss} a miss and {alarm} a false alarm, always guessing costs {guess} and the plain "
@@ -55,7 +57,7 @@ def side_by_side(result: Evaluation, rebalanced: tuple[Remedy, ...], costs: Cost
         lowest=amount(min(totals)),
         names=listed(cheapest, most=len(names)),
     )
-    return Scene([*panels, _table(result, remedies)], caption=sentences(verdict, too_few(problem)))
+    return Scene([*shown, _table(result, remedies)], caption=sentences(verdict, too_few(problem)))
 
 
 def _table(result: Evaluation, remedies: list[Remedy]) -> Table:
