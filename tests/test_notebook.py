@@ -41,7 +41,7 @@ def test_a_table_takes_the_place_of_the_links_data(table):
 
 
 def test_a_frames_names_are_never_taken_for_a_row():
-    frame = pd.DataFrame({0: range(12), 1: [0.5, "n/a", *range(10)], 2: [0, 1, 1] * 4})
+    frame = pd.DataFrame({0: [3, 8, 5] * 4, 1: [0.5, "n/a", 2] * 4, 2: [0, 1, 1] * 4})
     assert "12 rows" in boundarylab.view("/data", table=frame).html
 
 
