@@ -25,7 +25,8 @@ EXACT_DIGITS = 15
 MOST_CATEGORIES = 1_000
 CODE_NAME = re.compile(r"(?i)(\b|_)(zip|postal|plz|fips|phone|(zip|post|postal)?code|id)$")
 YEAR_NAME = re.compile(r"(?i)year|\byr\b|jahr|jaar|ann[ée]e|\ba(ñ|nn?)o\b|год|年")
-YEAR = r"^(1\.[89]|2\.0)\d\d$|^\D*$"  # with a point after the thousands, or missing
+YEAR = re.compile(r"(1\.[89]|2\.0)\d\d")  # with a point after the thousands
+WHOLE = re.compile(r"-?[1-9]\d{0,2}(\.\d{3})?|0")  # if any point follows the thousands
 TEXT = Notation("text")
 
 Parsed = tuple[Any, Notation]  # a column for a data frame, and how it was written
@@ -42,7 +43,8 @@ class Habits:
         samples = [cells.take(spread).unique() for cells in texts]
         self.numeric = [c for c in texts if any(map(numbers.is_number, c[:20].tolist()))]
         everything = pa.concat_arrays([pa.array([""]), *samples])
-        self.shown = options.decimal or raw.detected.decimal or numbers.shown_decimal(samples)
+        self.stated = options.decimal or raw.detected.decimal
+        self.shown = self.stated or numbers.shown_decimal(samples)
         has_commas = raw.detected.separator == ";" and matches(everything, r"\d,\d").any()
         self.decimal = self.shown or like.decimal or ("," if has_commas else ".")
         self.day_first = dates.first_known(dates.shown_order(everything), like.day_first)
@@ -65,8 +67,16 @@ class ColumnReader:
         if known and known.kind == "number":
             writes_alike = usual.decimal == self.habits.like.decimal
             usual = known if writes_alike else replace(usual, unit=known.unit)
-        elif not self.options.decimal and matches(cells[:SAMPLE_CELLS], YEAR).all():
-            firm, usual = False, Notation("number", ",") if YEAR_NAME.search(self.name) else usual
+        elif not self.habits.stated and usual.decimal == ".":
+            # Other columns' decimal points say little about years, or 1.285 among 189 and 464.
+            head = [cell for cell in cells[:SAMPLE_CELLS].to_pylist() if cell[-1:].isdigit()]
+            if head and all(map(YEAR.fullmatch, head)):
+                firm, usual = (
+                    False,
+                    replace(usual, decimal="," if YEAR_NAME.search(self.name) else "."),
+                )
+            elif all(map(WHOLE.fullmatch, head)) and 2 * sum(map(str.isdigit, head)) > len(head):
+                firm = False
         is_text = known.kind == "text" if known else _is_code(self.name, cells)
         is_plain = (firm and usual.decimal == ".") or not pc.match_substring(cells, ".").true_count
         if not is_text and is_plain and (values := numbers.parse_plain(cells)) is not None:

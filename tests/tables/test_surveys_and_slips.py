@@ -127,6 +127,13 @@ def test_a_point_after_a_years_thousands():
     assert cells(read("model,x\n1.970,0.5\n1.982,1.25\n", decimal=","))[0] == [1970, 0.5]
 
 
+def test_thousands_points_among_whole_numbers_beside_a_column_of_decimals():
+    table = read("spent;x\n189;0.5\n464;1.5\n1.285;2.5\n134;3.5\n")
+    assert table.frame["spent"].tolist() == [189, 464, 1285, 134]
+    assert "“1.285” is read as 1285" in table.notes[0]
+    assert cells(read('[{"year": 1.970}, {"year": 1.982}]')) == [[1.97], [1.982]]
+
+
 def test_one_stray_comma_does_not_speak_for_other_columns():
     table = read("a\tb\n1\t1.234\n2,5\t2.345\n3\t3.456\n4\t4.567\n")
     assert cells(table)[1] == [2.5, 2.345]

@@ -71,15 +71,15 @@ def read_delimited(text: str, options: ReadOptions) -> RawTable:
         lines = [line.replace("\t", " ").strip() for line in lines]
     odd_quotes = quote != '"' or re.search(r'" | "|\\"', text[:LONGEST_SAMPLE_LINE])
     is_tidy = separator in ",;\t|" and not odd_quotes and not hint
-    grid = _split_tidy(lines.copy(), separator, width) if is_tidy else None
+    grid = _split_tidy(text, separator, len(lines), width) if is_tidy else None
     grid = grid or Grid.of(rows or _split(lines, separator, quote, width))
     return find_table(grid, replace(options, sheet=None, separator=separator, decimal=None))
 
 
-def _split_tidy(lines: list[str], separator: str, width: int) -> Grid | None:
+def _split_tidy(text: str, separator: str, count: int, width: int) -> Grid | None:
     """The quick way, where every line is one row of the usual width, but for titles."""
-    check_size(min(len(lines), MAX_ROWS) - SPARE_ROWS, width - SPARE_COLUMNS)
-    widths = np.full(len(lines), width)
+    check_size(min(count, MAX_ROWS) - SPARE_ROWS, width - SPARE_COLUMNS)
+    lines, widths = text.split("\n", SAMPLE_ROWS), np.full(count, width)
     for at, line in enumerate(lines[:SAMPLE_ROWS]):
         widths[at] = width if '"' in line else line.count(separator) + 1
         lines[at] += separator * (width - widths[at])
@@ -94,7 +94,7 @@ def _split_tidy(lines: list[str], separator: str, width: int) -> Grid | None:
     except pa.ArrowInvalid:
         return None
     columns = [column.combine_chunks() for column in table.columns]
-    return Grid(columns, widths) if len(table) == len(lines) else None
+    return Grid(columns, widths) if len(table) == count else None
 
 
 def _split(lines: list[str], separator: str, quote: str, width: int) -> Iterator[Row]:
