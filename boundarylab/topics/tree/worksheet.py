@@ -246,7 +246,7 @@ def score_panel(sheet: NodeWorksheet) -> Table:
     title = _("Node {node}: each column's {score}", node=work.node + 1, score=sheet.score_name)
     if work.stop == "pure":
         title, rows, note = _("Node {node}", node=work.node + 1), [[note]], ""
-    return Table(title, rows, header=False, note=note, name="worksheet")
+    return Table(title, rows, header=False, note=note, name="candidates")
 
 
 def working_table(sheet: NodeWorksheet, candidate: Candidate) -> TextTable:
