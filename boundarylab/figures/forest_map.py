@@ -5,7 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.trees import Forest, vote_grids
+from engine.arrays import Floats
+from engine.trees import Forest, Rectangles, vote_grids
+from engine.trees.maps import forest_regions
 
 from .marks import Regions
 from .plane import Plane
@@ -16,19 +18,28 @@ FULL = 100  # a unanimous vote; a lead travels as FULL + its whole percentage, i
 TINTS = tuple(np.linspace(0.03, 0.42, 64).round(3).tolist())
 
 
+def _sliced(forest: Forest, plane: Plane) -> tuple[Forest, tuple[int, int], Floats]:
+    """The map's two columns, and where the others are held."""
+    columns, reference = plane.columns, plane.known_reference
+    if len(columns) == 1:  # the upward axis is then a column that no tree asks about
+        columns, reference = (*columns, forest.columns), np.append(reference, 0)
+        forest = replace(forest, is_category=np.append(forest.is_category, False))
+    return forest, (columns[0], columns[1]), reference
+
+
+def regions_of_trees(forest: Forest, trees: Sequence[int], plane: Plane) -> list[Rectangles]:
+    forest, columns, reference = _sliced(forest, plane)
+    return forest_regions(forest, trees, columns, reference, plane.extent[:2], plane.extent[2:])
+
+
 def vote_map(forest: Forest, plane: Plane, after: Sequence[int] | None = None) -> Regions:
     """The wider the lead, the stronger the tint. `after` is the number of trees in each frame."""
     trees = np.array([forest.trees] if after is None else after)
     layers = 1 if forest.classes == 2 else forest.classes
     side = int(np.clip((MAP_VALUES / (len(trees) * layers)) ** 0.5, COARSEST, FINEST))
-    columns, reference, ticks = plane.columns, plane.known_reference, plane.ticks(side)
-    if len(columns) == 1:  # the upward axis is then a column that no tree asks about
-        columns, reference = (*columns, forest.columns), np.append(reference, 0)
-        forest = replace(forest, is_category=np.append(forest.is_category, False))
-        ticks.append(np.arange(2.0))
-    votes = vote_grids(
-        forest, (columns[0], columns[1]), reference, ticks[0], ticks[1], trees.tolist()
-    )
+    forest, columns, reference = _sliced(forest, plane)
+    xs, ys, *_spare = *plane.ticks(side), np.arange(2.0)
+    votes = vote_grids(forest, columns, reference, xs, ys, trees.tolist())
     votes = np.moveaxis(votes, -1, 1)
     leads = votes[:, 1:] - votes[:, :1] if layers == 1 else votes - votes.max(1, keepdims=True)
     # Rounding away from zero keeps a lead of one vote on the right side.

@@ -31,10 +31,14 @@ def map_note(plane: Plane) -> str:
 
 
 def tree_regions(
-    tree: Tree, plane: Plane, timing: Timing | None = None, most_boxes: int = MOST_BOXES
+    tree: Tree,
+    plane: Plane,
+    timing: Timing | None = None,
+    most_boxes: int = MOST_BOXES,
+    regions: Rectangles | None = None,
 ) -> list[Mark]:
     """The tree itself on the plane. The purer a leaf, the stronger its tint."""
-    node, boxes, final = _largest(tree, _regions(tree, plane), most_boxes)
+    node, boxes, final = _largest(tree, regions or _regions(tree, plane), most_boxes)
     timing = timing or Timing.still(tree)
     start, end = np.where(final, timing.present(node), timing.as_leaf(node))
     seen = start < end
@@ -53,11 +57,13 @@ def tree_regions(
     ]
 
 
-def split_lines(tree: Tree, plane: Plane, timing: Timing | None = None) -> list[Mark]:
+def split_lines(
+    tree: Tree, plane: Plane, timing: Timing | None = None, regions: Rectangles | None = None
+) -> list[Mark]:
     """Over the predictions for nearby rows, the splits that hold whatever the other columns are."""
     if not plane.shows_neighbours or tree.feature[0] not in plane.columns:
         return []
-    node, boxes, _final = _regions(tree, plane)
+    node, boxes, _final = regions or _regions(tree, plane)
     drawn = (_on_axes_alone(tree, plane) & np.isin(tree.feature, plane.columns))[node]
     node, boxes = node[drawn][:MOST_BOXES], boxes[drawn][:MOST_BOXES]
     at, edge = np.arange(len(node)), np.where(tree.feature[node] == plane.columns[0], 0, 2)

@@ -40,11 +40,28 @@ def node_regions(
     the nodes that exist at that stage, in order.
     """
     row = _checked_slice(tree.is_category, columns, reference)
-    strips = []
-    for column, (low, high) in zip(columns, (x_range, y_range), strict=True):
-        codes = np.arange(np.ceil(low), np.floor(high) + 1) if tree.is_category[column] else None
-        strips.append(np.array([[low, high]], float) if codes is None else _strips(codes))
+    strips = _strips_within(tree.is_category, columns, (x_range, y_range))
     return _send_down(tree, np.zeros(1, np.intp), tree.is_category, columns, row, strips, True)
+
+
+def forest_regions(
+    forest: Forest,
+    trees: Sequence[int],
+    columns: tuple[int, int],
+    reference: ArrayLike,
+    x_range: tuple[float, float],
+    y_range: tuple[float, float],
+) -> list[Rectangles]:
+    """`node_regions` of each of these trees, in one pass."""
+    row = _checked_slice(forest.is_category, columns, reference)
+    strips = _strips_within(forest.is_category, columns, (x_range, y_range))
+    nodes, roots = forest.nodes, forest.roots[list(trees)]
+    node, boxes, final = _send_down(nodes, roots, forest.is_category, columns, row, strips, True)
+    owner, found = nodes.tree.take(node), []
+    for tree in trees:
+        own, numbers = owner == tree, np.flatnonzero(nodes.tree == tree)
+        found.append(Rectangles(numbers.searchsorted(node[own]), boxes[own], final[own]))
+    return found
 
 
 def vote_grids(
@@ -100,6 +117,17 @@ def _checked_slice(is_category: Bools, columns: tuple[int, int], reference: Arra
     row = checked_rows(np.reshape(reference, (1, -1)), is_category)[0].copy()
     row[list(columns)] = 0
     return row
+
+
+def _strips_within(
+    is_category: Bools, columns: tuple[int, int], ranges: Sequence[tuple[float, float]]
+) -> list[Floats]:
+    return [
+        _strips(np.arange(np.ceil(low), np.floor(high) + 1))
+        if is_category[column]
+        else np.array([[low, high]], float)
+        for column, (low, high) in zip(columns, ranges, strict=True)
+    ]
 
 
 def _strips(codes: Floats) -> Floats:

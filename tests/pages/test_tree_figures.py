@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from boundarylab.datasets.dataset import Dataset, Feature
 from boundarylab.datasets.problem import split
 from boundarylab.figures import tree_map
+from boundarylab.figures.forest_map import regions_of_trees
 from boundarylab.figures.plane import Plane
 from boundarylab.figures.tree_diagram import Diagram
 from boundarylab.figures.tree_words import TreeWords, abbreviated
@@ -15,7 +16,7 @@ from boundarylab.topics.tree.narration import narrate
 from boundarylab.topics.tree.stages import alpha_pruning, growth, pessimistic_pruning
 from boundarylab.topics.tree.svg import arrange, tree_svg
 from boundarylab.topics.tree.training import GrowthOptions, grow, with_ids
-from engine.trees import grow_tree, prune_pessimistic, rows_at
+from engine.trees import grow_forest, grow_tree, prune_pessimistic, rows_at
 
 LONG = "a very long column name that goes on and on " * 3
 STAGES = {
@@ -204,3 +205,17 @@ def test_the_svg_holds_every_node_and_keeps_names_as_text():
     for box in root.findall("{*}rect")[1:]:
         x, y, wide, high = (float(box.get(name)) for name in ("x", "y", "width", "height"))
         assert left <= x <= x + wide <= left + width and top <= y <= y + high <= top + height
+
+
+@pytest.mark.parametrize("columns", [(0, 1), (2, 0), (1,)])
+def test_a_forests_trees_have_the_same_regions_together_as_alone(columns):
+    problem = grown_on(9).problem
+    plane, chosen = Plane(problem, columns), [0, 2, 3]
+    forest = grow_forest(
+        problem.X_train, problem.y_train, trees=4, categorical=problem.dataset.categorical
+    )
+    for index, regions in zip(chosen, regions_of_trees(forest, chosen, plane), strict=True):
+        (alone,) = tree_map.tree_regions(forest.tree(index), plane)
+        (together,) = tree_map.tree_regions(forest.tree(index), plane, regions=regions)
+        for part in "x", "y", "x1", "y1", "color", "fill":
+            assert np.array_equal(getattr(alone, part), getattr(together, part))

@@ -9,7 +9,7 @@ from boundarylab.datasets.problem import Problem
 from boundarylab.figures import axes
 from boundarylab.figures.forest_map import vote_map
 from boundarylab.figures.maps import one_a_frame, regions
-from boundarylab.figures.marks import RING, Boxes, Mark
+from boundarylab.figures.marks import RING, Boxes, Mark, Tip
 from boundarylab.figures.palette import ACCENT, CIRCLE, GOLD, INK, class_shape
 from boundarylab.figures.plane import Plane
 from boundarylab.figures.scene import Axis, Chart, Key, Scene, Score
@@ -80,14 +80,17 @@ def flip_scene(trials: list[FlipResult], plane: Plane, trees: int) -> Scene:
     predicted = np.array([trial.predicted for trial in trials])
     votes = regions(plane, predicted, lambda: one_a_frame([trial.votes for trial in trials]))
 
-    def chart(title: str, under: list[Mark], note: str) -> Chart:
+    def chart(title: str, under: list[Mark], note: str, name: str) -> Chart:
         legend = [Key(_("flipped"), INK, CIRCLE, RING)]
-        return plane.chart(title, under, over=[rings], dots=dots, legend=legend, span=4, note=note)
+        return plane.chart(
+            title, under, over=[rings], dots=dots, legend=legend, span=4, note=note, name=name
+        )
 
-    single = maps.tree_maps([each.tree for each in trials], plane)
+    alone = [each.tree for each in trials]
+    single = maps.tree_maps(alone, plane, np.array([tree.predict(plane.X) for tree in alone]))
     panels = [
-        chart(_("One tree, on all rows"), single, map_note(plane)),
-        chart(_("Forest of {trees}", trees=quantities.trees(trees)), votes, plane.note),
+        chart(_("One tree, on all rows"), single, map_note(plane), "single"),
+        chart(_("Forest of {trees}", trees=quantities.trees(trees)), votes, plane.note, "forest"),
         _changes(changed[1:], problem),
     ]
     scores, now = [], _("mean so far; {accuracy} now {share}")
@@ -124,7 +127,15 @@ def _changes(changed: Floats, problem: Problem) -> Chart:
     """A pair of bars a trial."""
     trials, legend = np.arange(len(changed)), [Key(_("tree"), GOLD), Key(_("forest"), ACCENT)]
     marks = [
-        Boxes(trials + left, 0, trials + left + 0.36, shares, color=key.color, start=trials + 1)
+        Boxes(
+            trials + left,
+            0,
+            trials + left + 0.36,
+            shares,
+            color=key.color,
+            start=trials + 1,
+            tip=Tip(key.label, shares={_("Answers changed"): shares}),
+        )
         for left, shares, key in zip((-0.38, 0.02), changed.T, legend, strict=True)
     ]
     figure = axes.figure(
@@ -136,4 +147,6 @@ def _changes(changed: Floats, problem: Problem) -> Chart:
         "Share of {rows}, against the same model grown on the true labels.",
         rows=problem.scored_rows,
     )
-    return Chart(_("Answers changed"), figure, marks, note, span=4, legend=legend, note=note)
+    return Chart(
+        _("Answers changed"), figure, marks, note, span=4, legend=legend, note=note, name="changes"
+    )

@@ -44,7 +44,10 @@ def _thumbnail(grown: ScoredForest, plane: Plane, index: int, is_open: bool) -> 
     )
     accuracy = percent(1 - grown.unseen.single[index], 0)
     note = _("{leaves}, {share} right", leaves=quantities.leaves(tree.leaves), share=accuracy)
-    title, marks = _("Tree {number}", number=index + 1), [*maps.tree_maps([tree], plane), frame]
+    title, marks = (
+        _("Tree {number}", number=index + 1),
+        [*maps.tree_maps([tree], plane, tree.predict(plane.X)[None]), frame],
+    )
     return Chart(
         title, figure, marks, f"{title}: {note}", span=2, tall=1, note=note, name=f"tree{index + 1}"
     )

@@ -51,7 +51,9 @@ def importance_scene(forest: Forest, problem: Problem, progress: Progress | None
     )
     title = _("Importance by permutation: points of accuracy lost")
     spans = points.min(axis=0)[order], points.max(axis=0)[order]
-    right = bars(title, names, mean[order], texts, TEAL, spans, tall=left.tall, note=note)
+    right = bars(
+        title, names, mean[order], texts, TEAL, spans, tall=left.tall, note=note, name="permutation"
+    )
     return Scene([left, right], caption=_caption(problem, impurity, mean))
 
 

@@ -1,6 +1,7 @@
 """Single trees of a forest on the map, each with the rows that it drew."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
 import numpy as np
 
@@ -13,19 +14,25 @@ from boundarylab.figures.tree_map import map_note, split_lines, tree_regions
 from boundarylab.locale import _
 from boundarylab.locale.formats import sentences
 from engine.arrays import Floats, Ints
-from engine.trees import Tree
+from engine.trees import Rectangles, Tree
 
 MOST_BOXES = 600  # of each tree, where a picture holds many trees
 
 
-def tree_maps(trees: Sequence[Tree], plane: Plane) -> list[Mark]:
-    """Each tree in a frame of its own."""
-    predicted = np.array([tree.predict(plane.X) for tree in trees])
+def tree_maps(
+    trees: Sequence[Tree], plane: Plane, predicted: Ints, regions: Sequence[Rectangles] = ()
+) -> list[Mark]:
+    """Each tree in a frame of its own. `predicted` is (trees, drawn rows).
+
+    `regions` are the trees' own, if they are at hand.
+    """
+    pairs = list(zip_longest(trees, regions))
 
     def exact() -> list[Mark]:
-        return maps.one_a_frame([tree_regions(each, plane, None, MOST_BOXES) for each in trees])
+        drawn = [tree_regions(tree, plane, None, MOST_BOXES, own) for tree, own in pairs]
+        return maps.one_a_frame(drawn)
 
-    lines = maps.one_a_frame([split_lines(each, plane) for each in trees])
+    lines = maps.one_a_frame([split_lines(tree, plane, None, own) for tree, own in pairs])
     return [*maps.regions(plane, predicted, exact), *lines]
 
 

@@ -4,9 +4,9 @@ import numpy as np
 
 from boundarylab.figures import axes
 from boundarylab.figures.charts import Series, curves
-from boundarylab.figures.forest_map import vote_map
+from boundarylab.figures.forest_map import regions_of_trees, vote_map
 from boundarylab.figures.maps import regions
-from boundarylab.figures.marks import Points, Segments
+from boundarylab.figures.marks import Points, Segments, Tip
 from boundarylab.figures.palette import CIRCLE, INK, MUTED, TEAL, TEST
 from boundarylab.figures.plane import Plane
 from boundarylab.figures.scene import Axis, Chart, Key, Scene, Score, named
@@ -31,8 +31,12 @@ def timeline(grown: ScoredForest, plane: Plane, progress: Progress | None = None
         sample = forest.bootstrap(size - 1)
         draws.append(maps.on_drawn_rows(plane, sample))
         distinct.append(int(np.count_nonzero(sample)))
-    newest = maps.tree_maps([forest.tree(size - 1) for size in sizes], plane)
-    predicted = tally_votes(forest.votes(plane.X), forest.classes, sizes).argmax(axis=-1)
+    cast, last = forest.votes(plane.X), [size - 1 for size in sizes]
+    trees = [forest.tree(index) for index in last]
+    newest = maps.tree_maps(
+        trees, plane, cast[last].astype(np.intp), regions_of_trees(forest, last, plane)
+    )
+    predicted = tally_votes(cast, forest.classes, sizes).argmax(axis=-1)
     counts = [quantities.trees(size) for size in sizes]
     titles = [_("Vote of {trees}", trees=count) for count in counts]
     votes = regions(plane, predicted, lambda: [vote_map(forest, plane, sizes)])
@@ -112,9 +116,11 @@ def _errors(grown: ScoredForest) -> Chart:
     average = np.array([[_average_tree(grown.unseen, size)] for size in grown.sizes.tolist()])
     ends = 0.85, 1.25 * max(len(trees), 3)
     joined = grown.sizes.searchsorted(trees)
+    each_tree = Tip(_("each tree"), {_("tree"): trees}, {_("error"): single})
+    mean = Tip(_("their mean"), shares={_("error"): average})
     under = [
-        Points(trees, single, color=MUTED, size=4, opacity=0.6, start=joined),
-        Segments(ends[0], average, ends[1], average, color=INK, dashed=True),
+        Points(trees, single, color=MUTED, size=4, opacity=0.6, start=joined, tip=each_tree),
+        Segments(ends[0], average, ends[1], average, color=INK, dashed=True, tip=mean),
     ]
     worst = np.nan_to_num([single, *(each.values for each in series)]).max()
     top = min(axes.round_up(max(1.05 * worst, 0.05)), 1.03)

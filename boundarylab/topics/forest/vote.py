@@ -7,7 +7,7 @@ import numpy as np
 from boundarylab.figures import axes
 from boundarylab.figures.forest_map import vote_map
 from boundarylab.figures.maps import regions
-from boundarylab.figures.marks import RING, Line, Mark, Points, Text
+from boundarylab.figures.marks import RING, Points
 from boundarylab.figures.palette import ACCENT, CIRCLE, MUTED, class_shape
 from boundarylab.figures.plane import Plane
 from boundarylab.figures.scene import Chart, Key, Scene
@@ -78,20 +78,34 @@ def _vote_chart(votes: Ints, drew: Bools | None, classes: tuple[str, ...]) -> Ch
 def _running_shares(votes: Ints, classes: tuple[str, ...]) -> Chart:
     trees = np.arange(1, len(votes) + 1)
     shares = tally_votes(votes[:, None], len(classes), trees.tolist())[:, 0] / trees[:, None]
-    marks: list[Mark] = []
-    for rank, code in enumerate(_leaders(votes)[:MOST_LINES]):
-        marks.append(Line(trees, shares[:, code], color=code, head=True))
-        if rank < 2:
-            name, end = shorten(classes[code], 16), float(shares[-1, code])
-            dy = 14 if rank else -14
-            marks.append(Text(len(votes), end, name, color=code, align="right", dy=dy, bold=True))
+    names = {code: shorten(classes[code], 16) for code in _leaders(votes)[:MOST_LINES]}
+    traces = [
+        {
+            "x": trees,
+            "y": shares[:, code],
+            "mode": "lines" if len(votes) > 1 else "markers",
+            "line": {"color": code},
+            "name": name,
+            "hoverinfo": "name+x+y",
+        }
+        for code, name in names.items()
+    ]
     figure = axes.figure(
         axes.axis(_("trees"), axes.padded([0, max(len(votes), 5)], 0.03)),
-        axes.axis("", (-0.08, 1.08), tickformat=".0%", dtick=0.25),
+        axes.axis("", (-0.08, 1.08), tickformat=".0%", dtick=0.25, hoverformat=".1%"),
+        traces,
+        hovermode="x unified",
     )
-    figure["layout"]["margin"]["l"] = 38
     alt = _("Each class's share of the votes on this row, as trees join.")
-    return Chart(_("Share of the votes so far"), figure, marks, alt, span=4)
+    return Chart(
+        _("Share of the votes so far"),
+        figure,
+        [],
+        alt,
+        span=4,
+        legend=[Key(name, code) for code, name in names.items()],
+        name="shares",
+    )
 
 
 def _caption(plane: Plane, row: int, votes: Ints, drew: Bools | None) -> str:

@@ -3,10 +3,11 @@
 import numpy as np
 
 from boundarylab.figures import axes
-from boundarylab.figures.marks import Boxes, Channel, Line, Mark, Points, Segments, Text
+from boundarylab.figures.marks import Boxes, Channel, Segments, Text, Tip
 from boundarylab.figures.palette import ACCENT, INK, MUTED
 from boundarylab.figures.plane import class_keys
 from boundarylab.figures.scene import Axis, Chart, Key, Scene, Score, Table
+from boundarylab.figures.tree_words import amount
 from boundarylab.locale import _
 from boundarylab.locale.formats import quoted, sentences
 from engine.frames import kept_steps
@@ -15,7 +16,7 @@ from engine.trees import Candidate
 from .worksheet import NodeWorksheet, mix, score_text, working
 
 BINS = 32
-MOST_VERTICES = 1500
+MOST_VERTICES = 400
 MOST_FRAMES, ROWS_TO_SCORE = 100, 5_000_000  # a sweep scores the node's rows once a frame
 
 
@@ -32,24 +33,58 @@ def _gain_chart(sheet: NodeWorksheet, feature: int, cut: Channel, span: int, tal
     place = (edges.searchsorted(values[known]) - 1).clip(0, BINS - 1)
     np.add.at(counts, (problem.y_train[work.rows[known]], place), work.weights[known])
     heights = counts * 0.6 * top / counts.sum(axis=0).max()
-    code, at = counts.nonzero()
-    upper, gap = heights.cumsum(axis=0)[code, at], (edges[1] - edges[0]) / 16
     peak = int(curve.thresholds.searchsorted(work.candidates[feature].threshold or 0.0))
     drawn = np.union1d(kept_steps(len(every) - 1, MOST_VERTICES, even=True), [peak])
     x, gains = curve.thresholds[drawn], every[drawn]
-    bars = edges[at] + gap, upper - heights[code, at], edges[at + 1] - gap, upper
-    marks: list[Mark] = [
-        Boxes(*bars, color=code, fill=0.5),
-        Line(x, gains, color=MUTED, width=1, dashed=True),
-        Line(x, np.where(curve.allowed[drawn], gains, np.nan), color=INK),
-        Points(x, gains, color=MUTED, size=5, opacity=float(len(x) < 40)),
-        Segments(cut, -np.inf, cut, np.inf, color=ACCENT, width=2.5),
-        Points(curve.thresholds[peak], every[peak], color=ACCENT, shape=5, size=13),
+    thresholds = [sheet.stages.words.threshold(feature, each) for each in x.tolist()]
+    texts = [
+        f"≤ {at}\n{score}: {score_text(gain)}"
+        for at, gain in zip(thresholds, gains.tolist(), strict=True)
     ]
+    curve_of = {"x": x, "mode": "lines", "hovertext": texts, "hoverinfo": "text"}
+    star = {"symbol": "star", "size": 14, "color": ACCENT}
+    best = slice(at := int(drawn.searchsorted(peak)), at + 1)
+    traces: list[axes.Spec] = [
+        {
+            "type": "bar",
+            "x": (edges[1:] + edges[:-1]) / 2,
+            "y": heights[code],
+            "marker": {"color": code, "opacity": 0.5},
+            "hovertext": [
+                f"{problem.dataset.classes[code]}: {amount(rows)}" for rows in counts[code].tolist()
+            ],
+            "hoverinfo": "text",
+        }
+        for code in np.flatnonzero(counts.any(axis=1)).tolist()
+    ]
+    traces += [
+        curve_of
+        | {
+            "y": gains,
+            "line": {"color": MUTED, "width": 1, "dash": "dash"},
+            "mode": "lines+markers" if len(x) < 40 else "lines",
+        },
+        curve_of | {"y": np.where(curve.allowed[drawn], gains, np.nan), "line": {"color": INK}},
+        curve_of
+        | {
+            "x": x[best],
+            "y": gains[best],
+            "hovertext": texts[best],
+            "mode": "markers",
+            "marker": star,
+        },
+    ]
+    marks = [Segments(cut, -np.inf, cut, np.inf, color=ACCENT, width=2.5)]
     legend = [*class_keys(problem.dataset.classes), Key(score, INK), Key(_("best"), ACCENT, 5)]
     if not curve.allowed.all():
         legend.append(Key(_("a side too small"), MUTED, dashed=True))
-    figure = axes.figure(axes.axis(name, limits, grid=False), axes.axis(score, (0, top)))
+    figure = axes.figure(
+        axes.axis(name, limits, grid=False),
+        axes.axis(score, (0, top)),
+        traces,
+        barmode="stack",
+        bargap=0.12,
+    )
     alt = _("The gain at each threshold of {name}, over a histogram of the classes.", name=name)
     title = _("Every threshold, over the rows")
     return Chart(
@@ -60,6 +95,7 @@ def _gain_chart(sheet: NodeWorksheet, feature: int, cut: Channel, span: int, tal
         legend=legend,
         span=span,
         tall=tall,
+        name="gains",
         scrub=np.ravel(cut) if np.ndim(cut) else None,
     )
 
@@ -87,7 +123,7 @@ def sweep_scene(sheet: NodeWorksheet, feature: int, typed: float) -> Scene:
     panels = [
         _gain_chart(sheet, feature, cuts[:, None], span=7, tall=2),
         _sides(sheet, tried),
-        Table(_("The arithmetic"), rows, header=False, span=5, tall=1),
+        Table(_("The arithmetic"), rows, header=False, span=5, tall=1, name="arithmetic"),
     ]
     places = np.arange(1.0, len(cuts) + 1)
     axis = Axis(_("Threshold"), places, labels, int(cuts.searchsorted(typed)), 5.0)
@@ -100,9 +136,18 @@ def _sides(sheet: NodeWorksheet, tried: list[Candidate]) -> Chart:
     side, code = np.indices(counts.shape[1:]).reshape(2, -1)
     stop = counts.cumsum(axis=2).reshape(len(tried), -1)
     start = stop - counts.reshape(stop.shape)
+    classes = sheet.stages.problem.dataset.classes
     labels = [[mix(part) for part in each.counts] for each in tried]
     marks = [
-        Boxes(start, side - 0.3, stop, side + 0.3, color=code, fill=0.8),
+        Boxes(
+            start,
+            side - 0.3,
+            stop,
+            side + 0.3,
+            color=code,
+            fill=0.8,
+            tip=Tip([classes[k] for k in code], {_("rows"): stop - start}),
+        ),
         Text(counts.sum(axis=2), [0, 1], labels, align="left", dx=6, size=14),
     ]
     figure = axes.figure(
@@ -110,7 +155,7 @@ def _sides(sheet: NodeWorksheet, tried: list[Candidate]) -> Chart:
         axes.named_axis("", [_("left side"), _("right side")], range=[1.5, -0.5]),
     )
     alt = _("The rows of each class on the left and on the right of the threshold.")
-    return Chart(_("The two sides"), figure, marks, alt, span=5, tall=1)
+    return Chart(_("The two sides"), figure, marks, alt, span=5, tall=1, name="sides")
 
 
 def comparison(sheet: NodeWorksheet, tried: Candidate) -> str:

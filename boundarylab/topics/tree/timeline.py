@@ -7,7 +7,7 @@ import numpy as np
 
 from boundarylab.figures import axes
 from boundarylab.figures.charts import Series, curves
-from boundarylab.figures.marks import Line, Mark, Points, Segments
+from boundarylab.figures.marks import Line, Mark, Points, Segments, Tip
 from boundarylab.figures.palette import BAD, GOLD, MUTED, TEAL, TEST, TRAINING
 from boundarylab.figures.plane import Plane
 from boundarylab.figures.scene import Chart, Key, Panel, Scene, Score
@@ -91,7 +91,15 @@ def _accuracy(stages: Stages) -> Chart:
     if len(problem.test):
         series.append(Series(_("test"), 1 - stages.scored_errors / len(problem.test), TEST))
     under: list[Mark] = [
-        Segments(-np.inf, problem.baseline, np.inf, problem.baseline, color=MUTED, dashed=True)
+        Segments(
+            -np.inf,
+            problem.baseline,
+            np.inf,
+            problem.baseline,
+            color=MUTED,
+            dashed=True,
+            tip=Tip(shares={_("guessing"): problem.baseline}),
+        )
     ]
     title, names, note = _("leaves"), [f"{leaves:,}" for leaves in stages.leaves.tolist()], ""
     if isinstance(stages, AlphaPruning):
@@ -111,7 +119,7 @@ def _accuracy(stages: Stages) -> Chart:
     x = axes.axis(title, axes.padded([0, max(frames[-1], 1)], 0.08), **along)
     y = axes.axis("", (np.floor(10 * lowest - 0.2) / 10, 1.02), tickformat=".0%")
     keys, alt = [Key(_("guessing"), MUTED, dashed=True)], _("The accuracy at each step.")
-    chart = curves(
+    return curves(
         _("Accuracy"),
         x,
         y,
@@ -125,5 +133,3 @@ def _accuracy(stages: Stages) -> Chart:
         note=note,
         name="accuracy",
     )
-    chart.figure["layout"]["margin"]["l"] = 38
-    return chart

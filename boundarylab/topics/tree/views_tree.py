@@ -141,4 +141,13 @@ def impurity_chart(names: list[str], shares: Floats, span: int) -> Chart:
         "with many values, even useless ones."
     )
     texts, tall = [percent(share) for share in shares.tolist()], 1 if len(names) <= 5 else 2
-    return bars(_("Importance by impurity"), names, shares, texts, span=span, tall=tall, note=note)
+    return bars(
+        _("Importance by impurity"),
+        names,
+        shares,
+        texts,
+        span=span,
+        tall=tall,
+        note=note,
+        name="impurity",
+    )

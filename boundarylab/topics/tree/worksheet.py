@@ -245,7 +245,7 @@ def score_panel(sheet: NodeWorksheet) -> Table:
         note = sentences(barred, sheet.objection(strongest))
     title = _("Node {node}: each column's {score}", node=work.node + 1, score=sheet.score_name)
     if work.stop == "pure":
-        title, rows, note = _("Node {node}", node=work.node + 1), [[note]], ""
+        title, rows, note = _("Node {node}", node=work.node + 1), [[introduction(sheet)]], ""
     return Table(title, rows, header=False, note=note, name="candidates")
 
 

@@ -18,7 +18,7 @@ export const [BARE, BRIEF, FULL] = [0, 1, 2];
 // Lengths are in ems. A label that matters may crowd its neighbours; the others may not.
 const CROWDED = { gap: 0.3, squeeze: 0.2, fill: 1 };
 const ROOMY = { gap: 0.9, squeeze: 1, fill: 0.88 };
-const [BETWEEN, LONGEST_BRANCH, WIDEST_LEAF] = [0.3, 5, 14];
+const [BETWEEN, LONGEST_BRANCH, WIDEST_LEAF] = [0.3, 14, 14];
 
 /** @param {number[]} values */
 const sum = (values) => values.reduce((total, value) => total + value, 0);

@@ -58,12 +58,16 @@ export class TreePanel extends Panel {
 
   /** @override @param {TreeSpec} spec @param {Theme} theme */
   describe(spec, theme) {
+    // A tap selects a node too, and its reading must outlast the new scene that this brings.
+    const [was, is] = [this.spec, spec].map(({ nodes }) =>
+      JSON.stringify(nodes[this.#pointed ?? -1]),
+    );
+    if (was !== is) this.#pointed = undefined;
     super.describe(spec, theme);
     this.canvas.setAttribute("aria-label", spec.alt);
     this.#zoom.name(...spec.zoom_labels);
     this.#zoom.most = Math.max(3, spec.nodes.length / 3);
     this.#ems = ruler(penOf(this.canvas), theme);
-    this.#pointed = undefined;
     this.#drawings.clear();
   }
 
@@ -211,9 +215,9 @@ export class TreePanel extends Panel {
   #read(drawn) {
     const [box, { nodes, classes }, { width, height }] = [this.#reading, this.spec, this.size];
     box.hidden = !drawn;
+    box.replaceChildren();
     if (!drawn) return;
     const { node, isSplit } = drawn;
-    box.replaceChildren();
     add(box, "b", {}, `${node.title}: ${isSplit ? node.question : classes[node.label]}`);
     if (node.parent >= 0) add(box, "div", {}, `${nodes[node.parent].question} → ${node.branch}`);
     add(box, "div", {}, `${node.rows}, ${node.impurity}`);
