@@ -27,6 +27,23 @@ def player_messages() -> dict[str, str]:
     }
 
 
+def share_messages() -> dict[str, str]:
+    return {
+        "share": _("Share"),
+        "link": _("Link to this picture and its settings"),
+        "snippet": _("Frame for a slide or a course page"),
+        "code": _("QR code of the link"),
+        "copy": _("Copy"),
+        "copied": _("Copied"),
+        "close": _("Close"),
+        "local": _(
+            "This address works only on this computer. For a class, open the app by the "
+            "computer's network address and share from there."
+        ),
+        "private": _("A link carries the settings, but not your file or drawing."),
+    }
+
+
 def pad_messages() -> dict[str, str]:
     """The browser fills the place {count}."""
     return {

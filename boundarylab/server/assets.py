@@ -1,9 +1,11 @@
-"""Serves the player's modules and plotly.js, so that nothing comes from another host."""
+"""Serves the player's modules, plotly.js and QR codes, so that nothing comes from another host."""
 
 import gzip
 import hashlib
+import io
 from functools import cache
 
+import segno
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
@@ -46,5 +48,18 @@ def _serve(request: Request) -> Response:
     return Response(_compressed(name), media_type=media_type, headers=headers)
 
 
+def _qr_code(request: Request) -> Response:
+    image = io.BytesIO()
+    try:
+        code = segno.make_qr(request.query_params.get("link", ""), error="l")
+    except segno.DataOverflowError:
+        return Response(status_code=414)
+    code.save(image, "svg", light="white", omitsize=True)
+    return Response(image.getvalue(), media_type="image/svg+xml")
+
+
 # `attempt` only gives web/loader.js a new address to try after a failed request.
-ROUTES = [Route("/{prefix:path}lab-web/{version}/{attempt:int}/{name:path}", _serve)]
+ROUTES = [
+    Route("/{prefix:path}lab-web/{version}/{attempt:int}/{name:path}", _serve),
+    Route("/{prefix:path}lab-qr", _qr_code),
+]

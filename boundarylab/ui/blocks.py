@@ -8,6 +8,7 @@ from collections.abc import Iterable
 
 import streamlit as st
 
+from boundarylab.figures.messages import share_messages
 from boundarylab.locale import _
 from boundarylab.server.runs import operate
 from boundarylab.views import blocks as b
@@ -20,7 +21,7 @@ from .component import mount
 from .controls import show_control
 from .files import show_download, show_file_input
 from .navigation import streamlit_page
-from .player import show_picture
+from .player import show_picture, show_thumbnail
 
 
 def render(block: b.Block, screen: Screen, visit: Visit) -> None:
@@ -29,6 +30,10 @@ def render(block: b.Block, screen: Screen, visit: Visit) -> None:
             show_picture(block, screen, visit)
         case b.Control():
             show_control(block, screen, visit)
+        case b.Thumbnail(lesson):
+            show_thumbnail(lesson)
+        case b.Share():
+            mount("share", "share", share_messages())
         case b.Formula(latex):
             st.latex(latex, width="content")
         case b.Code(python):

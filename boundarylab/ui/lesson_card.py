@@ -4,7 +4,7 @@ import streamlit as st
 
 from boundarylab.lessons import LESSONS, Lesson
 from boundarylab.locale import _
-from boundarylab.views.blocks import Paragraph, Title
+from boundarylab.views.blocks import Paragraph, Row, Share, Title, Toolbar
 from boundarylab.visit.screen import Screen
 from boundarylab.visit.visit import Visit
 
@@ -20,7 +20,7 @@ def show_card(lesson: Lesson, screen: Screen, visit: Visit) -> None:
             Title(lesson.title, _("Lesson {place} of {count}", place=place + 1, count=len(names))),
             Paragraph(_("Predict: {question}", question=lesson.predict), "info"),
             Paragraph(_("Try: {task}", task=lesson.attempt)),
-            *controls[:-1],
+            Toolbar(controls[:-1], key="lesson"),
         ):
             render(block, screen, visit)
         with st.container(key=f"reveal-{lesson.name}"), st.expander(_("Explanation")):
@@ -31,4 +31,4 @@ def show_card(lesson: Lesson, screen: Screen, visit: Visit) -> None:
                 st.button(label, disabled=not name, on_click=visit.begin_lesson, args=(name, {}))
             stay = _("Stay here, with all the controls.")
             st.button(_("Leave"), type="tertiary", help=stay, on_click=visit.leave_lesson)
-        render(controls[-1], screen, visit)  # the projector
+        render(Row([Share(), controls[-1]]), screen, visit)  # the last is the projector

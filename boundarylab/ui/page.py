@@ -14,6 +14,7 @@ from boundarylab.server.updates import progress_words
 from boundarylab.views.blocks import notes
 from boundarylab.views.data_settings import DATA, PRESENT, UPLOAD
 from boundarylab.visit.screen import Screen
+from boundarylab.visit.slide import slide_blocks
 from boundarylab.visit.visit import Visit
 
 from .blocks import render
@@ -22,8 +23,9 @@ from .lesson_card import show_card
 from .navigation import streamlit_page
 
 ICON = web_file("icon.svg")
-STYLE = "".join(map(web_file, ("text.css", "controls.css", "app.css", "data.css")))
+STYLE = "".join(map(web_file, ("text.css", "controls.css", "app.css", "data.css", "phone.css")))
 PROJECTOR_STYLE = web_file("projector.css")
+SLIDE_STYLE = web_file("slide.css")
 PATIENCE = 0.4  # seconds before a progress bar appears
 BETWEEN_UPDATES = 0.1
 
@@ -37,6 +39,7 @@ def show_page(name: str) -> None:
     progress = _ProgressBar(st.container(key="status").empty())
     notices = st.empty()
     style = STYLE + PROJECTOR_STYLE * visit.work.store.get(PRESENT)
+    style += SLIDE_STYLE * bool(st.context.is_embedded)
     backstage.html(f"<style>{style}</style><i></i>")
 
     with Run(visit, progress) as run:
@@ -56,6 +59,11 @@ def show_page(name: str) -> None:
 
 
 def _show_screen(screen: Screen, visit: Visit, progress: "_ProgressBar") -> None:
+    if st.context.is_embedded:
+        for block in slide_blocks(screen):
+            render(block, screen, visit)
+        progress.hide()
+        return
     for block in screen.sidebar:
         with st.sidebar:
             render(block, screen, visit)

@@ -3,10 +3,12 @@
 import streamlit as st
 
 from boundarylab.figures.packing import packet
+from boundarylab.locale import _
 from boundarylab.server.runs import operate
 from boundarylab.server.updates import cue
 from boundarylab.views.blocks import Picture, key_of
 from boundarylab.visit.screen import Screen
+from boundarylab.visit.thumbnails import thumbnail
 from boundarylab.visit.visit import Visit
 
 from .component import mount
@@ -21,3 +23,9 @@ def show_picture(picture: Picture, screen: Screen, visit: Visit) -> None:
 
     data = packet(cue(picture, screen, visit), picture.packed)
     mount("mount", key, data, on_pick_change=picked)
+
+
+def show_thumbnail(lesson: str) -> None:
+    packed, frame = thumbnail(lesson)
+    head = {"lesson": lesson, "frame": frame, "done": _("Done")}
+    mount("thumbnail", f"thumbnail-{lesson}", packet(head, packed))

@@ -106,6 +106,11 @@ class Picture(Block):
         return self.scene.story or self.digest
 
 
+@dataclass(frozen=True)
+class Thumbnail(Block):
+    lesson: str
+
+
 # What is operated
 
 
@@ -137,6 +142,11 @@ class PageLink(Block):
     _: KW_ONLY
     icon: str = ""
     lesson: str = ""
+
+
+@dataclass(frozen=True)
+class Share(Block):
+    """Offers the page's address as a link, a frame for a slide and a QR code."""
 
 
 @dataclass(frozen=True)

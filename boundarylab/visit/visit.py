@@ -19,6 +19,7 @@ from boundarylab.views.blocks import (
     PasteBox,
     Picture,
     Row,
+    Share,
     Tabs,
     Title,
     guarded,
@@ -189,4 +190,4 @@ def _header(page: Page, data: Data, projector: Control) -> Row:
     if page.suggests_dataset and page.dataset and data.code != page.dataset:
         label = _("Best seen on: {dataset}", dataset=_(DATA.options[page.dataset]))
         blocks.append(Button(label, assign((DATA, page.dataset)), icon="lightbulb", quiet=True))
-    return Row([*blocks, projector], key="header")
+    return Row([*blocks, Share(), projector], key="header")

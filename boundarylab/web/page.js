@@ -1,6 +1,7 @@
 // Fits the page to the window: the main picture ends where the tabs still show.
 
 import { targetOf } from "./dom.js";
+import { noteExplanationOpened } from "./progress.js";
 
 const MAIN = '[data-testid="stMainBlockContainer"]';
 const MARGIN = 4; // pixels
@@ -13,6 +14,9 @@ export function fitToWindow() {
   if (!main || !(player instanceof HTMLElement) || !panels) return;
   if (player.closest('[role="tabpanel"]')) return;
   sizes.observe(main);
+  // Streamlit tells only components its colours, and controls that stick need the background's.
+  const paper = getComputedStyle(player).getPropertyValue("--st-background-color");
+  document.body.style.setProperty("--lab-paper", paper);
   const last = main.querySelector('[role="tablist"]') ?? player;
   const reach = last.getBoundingClientRect().bottom - main.getBoundingClientRect().top;
   const around = Math.ceil(reach - panels.getBoundingClientRect().height) + MARGIN;
@@ -34,4 +38,5 @@ const sizes = new ResizeObserver(() => {
   if (!document.body.classList.contains("lab-waiting")) requestAnimationFrame(fitToWindow);
 });
 
+document.addEventListener("click", noteExplanationOpened, { capture: true });
 for (const type of ["click", "keyup"]) document.addEventListener(type, showTab, { capture: true });

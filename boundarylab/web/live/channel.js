@@ -146,7 +146,11 @@ export class Channel {
    * @param {{ serial: number, query: string }} screen */
   #arrive({ serial, query }) {
     this.#serial = serial;
-    history.replaceState(history.state, "", location.pathname + (query && `?${query}`));
+    // Streamlit hides `embed` and `embed_options` from the server, but reads them at each rerun.
+    const embedding = location.search.match(/\bembed(_options)?=[^&]*/gi) ?? [];
+    const search = [query, ...embedding].filter(Boolean).join("&");
+    history.replaceState(history.state, "", location.pathname + (search && `?${search}`));
+    emit("lab-address", null);
   }
 }
 

@@ -8,6 +8,7 @@
  * @typedef {{
  *   "lab-change": { change?: Change, held: boolean },
  *   "lab-picture": { cue: Cue, packed: Bytes },
+ *   "lab-address": null,
  *   "lab-slider": SliderSpec,
  * }} Events
  */

@@ -1,6 +1,5 @@
 import { add } from "../dom.js";
 import { unpackScene } from "../packet.js";
-import style from "../style.js";
 import { readTheme, themeKey } from "../theme.js";
 import { PlayBar } from "./bar.js";
 import { saveAnimation, savePicture } from "./save.js";
@@ -16,8 +15,6 @@ const SLOWEST = 1.2; // frames a second
 const LONGEST_TICK = 100; // ms; after a stall the picture goes on from where it was
 const REPORT_DELAY = 120; // ms; a burst of key presses is reported once
 const BELOW_FOLD_DELAY = 120; // ms; a player off the screen lets the one on it go first
-
-add(document.head, "style", {}, style);
 
 /** Plays scenes along their axis. It knows nothing about models, nor where its packets come from. */
 export class Player {

@@ -3,6 +3,7 @@ import { textAt } from "../geometry/channels.js";
 import { ChartPanel } from "../panels/chart.js";
 import { SpacePanel } from "../panels/space.js";
 import { TablePanel } from "../panels/table.js";
+import style from "../style.js";
 
 /** @import { Panel } from "../panels/panel.js" */
 /** @import { PanelSpec, Scene, Theme, Words } from "../types.js" */
@@ -14,6 +15,8 @@ const ICONS = {
   enlarge: "M4 4h7v2H6v5H4zm9 0h7v7h-2V6h-5zM4 13h2v5h5v2H4zm14 0h2v7h-7v-2h5z",
   shrink: "M9 4h2v7H4V9h5zm4 0h2v5h5v2h-7zM4 13h7v7H9v-5H4zm9 0h7v2h-5v5h-2z",
 };
+
+add(document.head, "style", {}, style);
 
 /** Shows a scene at one moment: its scores, panels and caption. */
 export class Stage {
