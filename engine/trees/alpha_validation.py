@@ -10,7 +10,7 @@ from ..arrays import Floats, Ints, Progress
 from ..validation import ValidationCurve, cross_validate
 from .checks import checked_labels, checked_rows, checked_training_set
 from .grow import grow_weighted
-from .levelwise import rank_columns
+from .levelwise.ranks import rank_columns
 from .pruning import PruningPath, pruning_path
 
 

@@ -12,10 +12,9 @@ from numpy.typing import ArrayLike
 from ..arrays import Bools, Floats, Ints, Progress, stage
 from ..parallel import run_on
 from .checks import TrainingSet, checked_rows, checked_training_set, whole_number
-from .grow import grow_nodes
+from .grow import Nodes, grow_nodes
 from .impurity import most_likely
-from .levelwise import Nodes, rank_columns
-from .levelwise.ranks import BLOCK
+from .levelwise.ranks import BLOCK, rank_columns
 from .packing import PackedNodes, merge, pack
 from .segments import Numbers, sum_by
 from .settings import TreeSettings

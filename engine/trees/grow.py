@@ -6,19 +6,45 @@ which gives the same tree; `levelwise` explains how.
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import reduce
+from operator import or_
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Ints, Progress
+from ..arrays import Floats, Ints, Progress
 from .checks import checked_training_set
-from .levelwise import Batch, Frontier, Nodes, Questions, RankedTable, rank_columns
+from .levelwise.batch import Batch
+from .levelwise.frontier import Frontier, divide, roots
+from .levelwise.questions import Questions
+from .levelwise.ranks import RankedTable, rank_columns
+from .levelwise.search import Scores
 from .playback import first_leaves
-from .segments import Numbers
-from .selection import best_columns, rank_candidates, score_columns
+from .segments import Numbers, bounds_of
+from .selection import best_columns, rank_candidates
 from .settings import TreeSettings
-from .splitmix import Keys, column_draws
+from .splitmix import Keys, column_draws, derive
+from .splits import Splits
 from .tree import Tree
+
+
+class Nodes(NamedTuple):
+    """Trees that grew side by side, level by level. Node t is the root of tree t."""
+
+    splits: Splits
+    counts: Floats  # (node, class)
+    tree: Ints  # the tree that each node belongs to
+
+
+class Level(NamedTuple):
+    """The roots, or the children of one batch, with the questions found for them so far."""
+
+    depth: int
+    counts: Floats  # (class, node)
+    tree: Ints
+    key: Keys  # where each node's random draws come from
+    found: list[tuple[Ints, Questions]]
 
 
 def grow_tree(
@@ -70,11 +96,47 @@ def grow_nodes(
     progress: Progress | None,
 ) -> Nodes:
     """Grow tree t on `weights[t]`, drawing its columns from `keys[t]`, for all t side by side."""
-    frontier = Frontier(table, weights, keys, settings, progress)
-    for task in frontier:
-        draws = column_draws(task.keys, len(table.is_category), settings.features)
-        frontier.divide(task, best_splits(task.batch, draws, settings))
-    return frontier.nodes()
+    levels: list[Level] = []
+    waiting: list[tuple[Level, Frontier, Ints]] = []
+
+    def add(frontier: Frontier, depth: int, tree: Ints, key: Keys) -> None:
+        levels.append(Level(depth, frontier.counts, tree, key, []))
+        stops = reduce(or_, settings.stops(frontier.counts, depth).values())
+        if len(nodes := np.logical_not(stops).nonzero()[0]):
+            # The leftmost part is taken first, which keeps the nodes of every depth in order.
+            waiting.extend((levels[-1], frontier, part) for part in frontier.parts(nodes)[::-1])
+
+    def work_left() -> float:
+        """A node of n rows takes about n·log n to finish."""
+        sizes = (level.counts.sum(axis=0).take(nodes) for level, _, nodes in waiting)
+        return sum(float(size @ np.log2(size)) for size in sizes)
+
+    add(roots(table, weights), 0, np.arange(len(keys)), keys)
+    work = work_left()
+    while waiting:
+        if progress:
+            progress(max(1 - work_left() / work, 0.0))
+        level, frontier, nodes = waiting.pop()
+        batch, key = frontier.batch(nodes), level.key.take(nodes)
+        draws = column_draws(key, len(table.is_category), settings.features)
+        questions = best_splits(batch, draws, settings)
+        level.found.append((nodes, questions))
+        if len(parent := np.arange(len(nodes)).repeat(questions.branches())):
+            key = key.take(parent)
+            if settings.features:
+                key = derive(key, np.arange(len(parent)) - parent.searchsorted(parent))
+            add(divide(batch, questions, parent), level.depth + 1, level.tree[nodes[parent]], key)
+    if progress:
+        progress(1.0)
+    return _joined(sorted(levels, key=lambda level: level.depth), table)
+
+
+def _joined(levels: list[Level], table: RankedTable) -> Nodes:
+    counts = np.concatenate([level.counts for level in levels], axis=1)
+    first = bounds_of(np.array([len(level.tree) for level in levels]))
+    found = [(first[i] + nodes, q) for i, level in enumerate(levels) for nodes, q in level.found]
+    splits = Questions.none(first[-1]).updated(found).in_values(table, counts.sum(axis=0), first[1])
+    return Nodes(splits, counts.T, np.concatenate([level.tree for level in levels]))
 
 
 def best_splits(
@@ -85,11 +147,11 @@ def best_splits(
     In a forest, a node that those cannot split takes the first later column that can.
     """
     columns, *later = draws
-    scores = score_columns(batch, columns, settings)
+    scores = Scores(batch, columns, settings)
     merit = rank_candidates(scores, batch, settings).merit
     best = merit > -np.inf if redrawn else best_columns(merit)
     winner = np.where(best.any(axis=0), best.argmax(axis=0), -1)
-    splits = scores.questions.chosen(winner)
+    splits = scores.questions(winner)
     if later and len(unsplit := np.flatnonzero(winner < 0)):
         again = best_splits(batch.take(unsplit), [d[:, unsplit] for d in later], settings, True)
         splits = splits.updated([(unsplit, again)])

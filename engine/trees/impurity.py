@@ -49,7 +49,7 @@ def information_gain(branches: Floats, rows: Floats, impurity: Impurity = entrop
 
     Only those rows are in `branches`. With `gini`, this is the Gini gain.
     """
-    known = branches.sum(axis=1)
+    known = total(branches.swapaxes(0, 1))
     return total(known) / rows * (impurity(known) - impurity_after(branches, impurity))
 
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from ..arrays import Ints
 from .checks import CODE_LIMIT
+from .grow import Nodes
 from .impurity import most_likely
-from .levelwise import Nodes
 from .segments import Numbers, bounds_of, spans
 from .splits import Splits
 

@@ -4,19 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
-from .impurity import TIE, gain_ratio, information_gain, split_information
-from .levelwise import Batch, CellQuestions, best_of_each_column
+from ..arrays import Bools, Floats
+from .impurity import TIE, gain_ratio
+from .levelwise.batch import Batch
+from .levelwise.search import Scores
 from .settings import TreeSettings
-
-
-class Scores(NamedTuple):
-    """Each column's best split of each node. The arrays are shaped (column, node)."""
-
-    gain: Floats  # −inf where the column cannot split the node
-    split_information: Floats  # only for the gain ratio
-    cuts: Ints  # only for C4.5: how many thresholds were allowed
-    questions: CellQuestions
 
 
 class MeanGainRule(NamedTuple):
@@ -31,21 +23,6 @@ class Ranking(NamedTuple):
     merit: Floats  # (column, node): what the algorithm maximises; −inf where ruled out
     ruled_out: dict[str, Bools]
     c45: MeanGainRule | None
-
-
-def score_columns(batch: Batch, columns: Ints, settings: TreeSettings) -> Scores:
-    """Score `columns`, shaped (column, node), or (column, 1) if all nodes look at the same ones."""
-    shape = len(columns), len(batch.size)
-    gain, information, cuts = np.full(shape, -np.inf), np.zeros(shape), np.zeros(shape, np.intp)
-    questions = CellQuestions(columns, len(batch.size))
-    for found in best_of_each_column(batch, columns, settings):
-        rows = batch.size.take(found.cell % len(batch.size))
-        gain.put(found.cell, information_gain(found.branches, rows, settings.impurity))
-        if settings.uses_ratio:
-            information.put(found.cell, split_information(found.branches, rows))
-            cuts.put(found.cell, found.cuts)
-        questions.add(found)
-    return Scores(gain, information, cuts, questions)
 
 
 def rank_candidates(scores: Scores, batch: Batch, settings: TreeSettings) -> Ranking:

@@ -57,6 +57,11 @@ class TreeSettings:
             return np.maximum(np.minimum(0.1 * known / classes, 25), self.least_branch)
         return self.min_leaf
 
+    def allows_cut(self, sizes: Floats, classes: int) -> Bools:
+        """Whether cuts leave enough rows on both sides, from sizes shaped (side, ...)."""
+        least = self.least_side(total(sizes), classes) if self.algorithm == "c45" else self.min_leaf
+        return np.minimum(*sizes) >= least - SLACK
+
     def allows_branches(self, sizes: Floats) -> Bools:
         """Whether splits on categories have large enough branches, from sizes (branch, ...)."""
         too_small = (sizes > 0) & (sizes < self.min_leaf - SLACK) & (self.min_leaf > 1)

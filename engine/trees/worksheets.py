@@ -10,14 +10,14 @@ from numpy.typing import ArrayLike
 from ..arrays import Bools, Floats, Ints
 from .candidate import Candidate
 from .checks import checked_labels, checked_rows, whole_number
-from .impurity import SLACK, entropy, gini, information_gain
-from .levelwise import Batch, rank_columns
-from .levelwise.ranks import MISSING
+from .impurity import entropy, gini, information_gain
+from .levelwise.batch import Batch
+from .levelwise.ranks import MISSING, rank_columns
+from .levelwise.search import Scores
 from .levelwise.sorting import SortedRows
-from .levelwise.thresholds import allowed_cuts
 from .routes import rows_at
 from .segments import sum_by
-from .selection import Scores, best_columns, rank_candidates, score_columns
+from .selection import best_columns, rank_candidates
 from .settings import TreeSettings
 from .splits import walk
 from .tree import Tree
@@ -55,15 +55,16 @@ class Worksheet:
         batch, column = self._batch, np.array([self._checked(feature)])
         if batch.table.is_category[feature]:
             raise ValueError(f"column {feature} holds categories, which have no thresholds")
-        histogram = SortedRows(batch, column[:, None]).merged()
-        place = np.arange(1, len(histogram.rank))
-        left = histogram.counts_before(place)
-        sides = np.stack([left, histogram.counts.sum(axis=1, keepdims=True) - left], axis=1)
+        rows = SortedRows(batch, column[:, None])
+        edges = rows.is_new_value.nonzero()[0]
+        before, is_cut = rows.counts_before(edges), rows.rank[edges[1:-1] - 1] != MISSING
+        place, left = edges[1:-1][is_cut], before[:, 1:-1][:, is_cut]
+        sides = np.stack([left, before[:, -1:] - left], axis=1)
         gain, gini_gain = (
             information_gain(sides, batch.size, by).clip(0) for by in (entropy, gini)
         )
-        thresholds = batch.table.midway(column, histogram.rank[[place - 1, place]])
-        allowed = allowed_cuts(histogram, self.settings)[place]
+        thresholds = batch.table.midway(column, rows.rank[[place - 1, place]])
+        allowed = self.settings.allows_cut(sides.sum(axis=0), len(sides))
         return ThresholdCurve(thresholds, gain, gini_gain, allowed)
 
     def try_split(
@@ -88,7 +89,7 @@ class Worksheet:
             raise ValueError(f"column {feature} holds numbers, so it needs a threshold")
         else:
             tried = _tabulate(batch, feature, threshold, None)
-            enough = tried.sizes >= settings.least_side(tried.sizes.sum(), len(self.counts)) - SLACK
+            enough = settings.allows_cut(tried.sizes, len(self.counts))
         rival = self.candidates[feature]
         ruled_out = None if enough.all() else "too_few_rows"
         return replace(tried, penalty=rival.penalty, cuts=rival.cuts, ruled_out=ruled_out)
@@ -106,16 +107,16 @@ def worksheet(tree: Tree, X: ArrayLike, y: ArrayLike, node: int = 0) -> Workshee
     if not np.allclose(sum_by(labels[rows], weight, tree.classes), counts, atol=1e-3):
         raise ValueError("these are not the rows that the tree was grown on")
     ranked = rank_columns(table, labels, tree.is_category, tree.classes)
-    batch = Batch.of(ranked, rows, weight, np.array([len(rows)]), tree.size[[node]])
+    batch = Batch(ranked, rows, ranked.y[rows], weight, np.array([len(rows)]), counts[:, None])
 
     columns = np.arange(tree.columns)[:, None]
-    scores = score_columns(batch, columns, settings)
+    scores = Scores(batch, columns, settings)
     merit, ruled_out, c45 = rank_candidates(scores, batch, settings)
     tied = np.flatnonzero(best_columns(merit[:, 0])).tolist()
     # A column whose branches are too small still shows its best split, without the limits on size.
     barred = scores.gain[:, 0] == -np.inf
     lenient = TreeSettings("cart" if settings.algorithm == "cart" else "id3", settings.criterion)
-    regardless = score_columns(batch, columns, lenient) if barred.any() else scores
+    regardless = Scores(batch, columns, lenient) if barred.any() else scores
 
     candidates = []
     for feature in range(tree.columns):
@@ -212,7 +213,8 @@ def _values_present(batch: Batch, feature: int) -> Floats:
 
 
 def _best_split(batch: Batch, feature: int, scores: Scores) -> Candidate:
-    split = scores.questions.chosen(np.array([feature])).in_values(batch.table, batch.size, roots=1)
+    winner = np.where(scores.gain[feature] > -np.inf, feature, -1)
+    split = scores.questions(winner).in_values(batch.table, batch.size, roots=1)
     if not batch.table.is_category[feature]:
         threshold = None if np.isnan(split.threshold[0]) else split.threshold[0]
         return _tabulate(batch, feature, threshold, None)

@@ -11,7 +11,8 @@ from sklearn.tree import DecisionTreeClassifier
 
 from engine.trees import grow_forest, grow_tree, rows_at, splits
 from engine.trees.grow import grow_weighted
-from engine.trees.levelwise import frontier, rank_columns, search, thresholds
+from engine.trees.levelwise import frontier, search, thresholds
+from engine.trees.levelwise.ranks import rank_columns
 from engine.trees.settings import TreeSettings
 from tests.engine.recursive_tree import RecursiveGrower
 from tests.engine.tree_samples import ALGORITHMS, messy
@@ -284,12 +285,19 @@ def test_ranks_follow_the_values(values, rows):
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 @pytest.mark.parametrize("gaps", [0, 0.1])
-def test_counting_and_sorting_give_one_tree(algorithm, gaps, monkeypatch):
+def test_large_codes_give_the_same_tree(algorithm, gaps):
     X, y = messy(0, 3000, gaps=gaps)
-    X[:, 3] = X[:, 3] * 50 + np.arange(3000) % 3  # codes too large for a look-up table
-    monkeypatch.setattr(search, "FEW_ENTRIES", 0)
+    expected = grow_tree(X, y, algorithm, [2, 3]).counts
+    X[:, 3] *= 500  # too large for a look-up table
     tree = grow_tree(X, y, algorithm, [2, 3])
-    monkeypatch.setattr(search, "MOST_VALUES", 0)
-    assert np.array_equal(grow_tree(X, y, algorithm, [2, 3]).counts, tree.counts)
+    assert np.array_equal(tree.counts, expected)
     leaf = tree.nodes - 1
     assert rows_at(tree, X, leaf)[1].sum() == pytest.approx(tree.size[leaf], abs=1e-5)
+
+
+@pytest.mark.parametrize(("algorithm", "criterion"), [("cart", "gini"), ("c45", "entropy")])
+@pytest.mark.parametrize(("gaps", "min_leaf"), [(0, 1), (0, 3), (0.1, 1)])
+def test_many_classes_grow_as_by_recursion(algorithm, criterion, gaps, min_leaf):
+    X, y = messy(1, 60, gaps=gaps)[0], np.random.default_rng(1).integers(0, 25, 60)
+    tree = grow_tree(X, y, algorithm, [2, 3], criterion=criterion, min_leaf=min_leaf)
+    assert_grown_as_by_recursion(tree, X, y, np.ones(60))

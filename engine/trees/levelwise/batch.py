@@ -18,25 +18,18 @@ def rounded_up(weight: Floats) -> Floats:
 
 
 class Batch(NamedTuple):
-    """An entry is a row in a node. Node i has the entries from bounds[i] up to bounds[i + 1]."""
+    """An entry is a row in a node. The entries of each node follow those of the one before."""
 
     table: RankedTable
     row: Ints  # (entry,)
     label: Numbers  # (entry,): its class
     weight: Numbers  # (entry,): the times it was drawn, or floats once a missing value divides rows
-    bounds: Ints
     lengths: Ints  # (node,): its number of entries
-    size: Floats  # (node,): the sum of their weights
-
-    @classmethod
-    def of(
-        cls, table: RankedTable, row: Ints, weight: Numbers, lengths: Ints, size: Floats
-    ) -> "Batch":
-        return cls(table, row, table.y.take(row), weight, bounds_of(lengths), lengths, size)
+    counts: Floats  # (class, node): the sum of their weights
 
     @property
-    def is_whole(self) -> bool:
-        return self.weight.dtype.kind != "f"
+    def size(self) -> Floats:
+        return self.counts.sum(axis=0)
 
     def spread(self, values: Numbers) -> Numbers:
         """Repeat each node's value, along the last axis, for each of its entries."""
@@ -45,24 +38,26 @@ class Batch(NamedTuple):
     def ranks_in(self, columns: Ints) -> Numbers:
         """Each entry's rank in its node's columns, shaped (column, entry)."""
         ranks = self.table.ranks
-        if columns.shape[1] > 1:
-            return ranks.take(self.spread(columns * ranks.shape[1]) + self.row)
-        # All nodes want the same columns. Copy those first, or the rows first if they are few.
-        if 8 * len(self.row) > ranks.shape[1]:
+        if columns.shape[1] == 1:  # all nodes want the same ones
             return ranks.take(columns[:, 0], axis=0).take(self.row, axis=1)
-        return self.table.ranks_by_row.take(self.row, axis=0).T[columns[:, 0]]
+        place = self.spread(columns * ranks.shape[1])
+        place += self.row
+        return ranks.take(place)
 
-    def take(self, nodes: Ints) -> "Batch":
-        """These nodes, numbered afresh. One may be taken several times."""
-        lengths = self.lengths.take(nodes)
-        entry = spans(self.bounds.take(nodes), lengths)
-        entries = self.row.take(entry), self.label.take(entry), self.weight.take(entry)
-        return Batch(self.table, *entries, bounds_of(lengths), lengths, self.size.take(nodes))
-
-    def between(self, nodes: slice) -> "Batch":
-        bounds = self.bounds[nodes.start : nodes.stop + 1]
-        entry = slice(bounds[0], bounds[-1])
+    def take(self, nodes: Ints | slice) -> "Batch":
+        """These nodes, numbered afresh."""
+        lengths, starts = self.lengths[nodes], bounds_of(self.lengths)[:-1][nodes]
+        end = starts[-1] + lengths[-1]
+        entry = slice(starts[0], end) if isinstance(nodes, slice) else spans(starts, lengths)
         entries = self.row[entry], self.label[entry], self.weight[entry]
-        return Batch(
-            self.table, *entries, bounds - bounds[0], self.lengths[nodes], self.size[nodes]
-        )
+        return Batch(self.table, *entries, lengths, self.counts[:, nodes])
+
+    def without_absent_classes(self) -> "Batch":
+        """Each node numbers its own classes from 0, which changes no impurity."""
+        node, label = self.counts.T.nonzero()
+        own = np.arange(len(node)) - node.searchsorted(node)
+        counts = np.zeros((max(own.max() + 1, 2), len(self.lengths)))
+        renamed = np.zeros(self.counts.shape, self.label.dtype)
+        counts[own, node], renamed[label, node] = self.counts[label, node], own
+        labels = renamed[self.label, self.spread(np.arange(len(self.lengths)))]
+        return self._replace(label=labels, counts=counts)

@@ -1,4 +1,9 @@
-"""Split on categories: a branch each for ID3 and C4.5, the best two subsets for CART."""
+"""Split on categories: a branch each for ID3 and C4.5, the best two subsets for CART.
+
+Each way is given `counts`, shaped (class, bin), with a bin for every category present in a cell,
+and `lengths`, each cell's number of bins. It gives back each cell's counts, shaped (class, branch,
+cell) and all 0 if it cannot be split, and each bin's branch.
+"""
 
 from collections.abc import Iterator
 from functools import cache
@@ -6,65 +11,58 @@ from functools import cache
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints
-from ..impurity import SLACK, TIE, impurity_after
-from ..segments import spans
+from ..impurity import TIE, impurity_after, total
+from ..segments import bounds_of, spans
 from ..settings import TreeSettings
-from .histograms import Histograms
-from .questions import Candidates
 from .ranks import BLOCK
-from .thresholds import allowed_cuts, best_cuts
+from .thresholds import best_cuts
 
 MOST_FOR_EVERY_SUBSET = 10  # categories
+LENGTHS = np.array([5, 8, MOST_FOR_EVERY_SUBSET, *4 ** np.arange(3, 17)])
 LEADING_CLASSES = 3  # with more categories, they are ordered by the share of each of these
 
 
-def split_categories(
-    histograms: Histograms, wanted: Bools, settings: TreeSettings
-) -> Iterator[Candidates]:
-    """The best split of each `wanted` histogram. Every category present has one bin."""
-    lengths, classes = histograms.lengths, histograms.classes
-    if settings.algorithm != "cart":
-        for cell in _similar_lengths(lengths, wanted, 4 ** np.arange(1, 16)):
-            yield _branch_each(histograms, cell, settings)
-        return
-    few = wanted & (lengths <= MOST_FOR_EVERY_SUBSET)
+def best_subsets(
+    counts: Floats, lengths: Ints, settings: TreeSettings, classes: int
+) -> tuple[Floats, Ints]:
+    sides, branch = np.zeros((len(counts), 2, len(lengths))), np.zeros(counts.shape[1], np.intp)
     if classes <= 2 and settings.min_leaf == 1:
-        # Ordering finds the best subset, unless a category of less than a row bars that cut.
-        tiny = (histograms.counts.sum(axis=0) < 1 - SLACK).nonzero()[0]
-        tiny_before = tiny.searchsorted(histograms.bounds)
-        few &= (tiny_before[1:] > tiny_before[:-1]) & (lengths > 2)
-    if few.any():
-        for cell in _similar_lengths(lengths, few, np.array([4, 7])):
-            step = max(1, 2 * BLOCK // (classes << lengths.take(cell).max()))
-            for start in range(0, len(cell), step):
-                yield _try_every_subset(histograms, cell[start : start + step], settings)
-        wanted = wanted & ~few
-    if wanted.any():
-        label = _ordering_class(histograms, wanted, settings)
-        yield _cut_in_order(histograms, wanted, label, settings)
+        # Ordering finds the best subset, unless that leaves less than a row on one side.
+        sides, branch = _cut_in_order(counts, lengths, settings, classes, check_sizes=False)
+    unsolved = ~settings.allows_cut(total(sides), classes)
+    for cells, bins in _similar_lengths(lengths, unsolved, len(counts)):
+        own = lengths.take(cells)
+        way = _try_every_subset if own[0] <= MOST_FOR_EVERY_SUBSET else _cut_in_order
+        sides[:, :, cells], branch[bins] = way(counts.take(bins, axis=1), own, settings, classes)
+    return sides, branch
 
 
-def _similar_lengths(lengths: Ints, wanted: Bools, limits: Ints) -> list[Ints]:
-    """The wanted histograms in groups, so that padding each to its group's longest costs little."""
-    group = limits.searchsorted(lengths)
-    return [np.flatnonzero(wanted & (group == each)) for each in np.unique(group[wanted])]
+def _similar_lengths(lengths: Ints, wanted: Bools, classes: int) -> Iterator[tuple[Ints, Ints]]:
+    """The wanted cells and their bins, in groups that cost little to pad to one length."""
+    if not wanted.any():
+        return
+    group, first = LENGTHS.searchsorted(lengths), bounds_of(lengths)
+    for each in np.unique(group[wanted]).tolist():
+        cells = np.flatnonzero(wanted & (group == each))
+        step = max(1, BLOCK // (classes << min(LENGTHS[each], MOST_FOR_EVERY_SUBSET)))
+        for some in (cells[at : at + step] for at in range(0, len(cells), step)):
+            yield some, spans(first.take(some), lengths.take(some))
 
 
-def _contingency_tables(histograms: Histograms, cell: Ints) -> Floats:
-    """These histograms in rows, shaped (class, category, histogram) and padded with zeros."""
-    lengths = histograms.lengths.take(cell)
+def _contingency_tables(counts: Floats, lengths: Ints) -> tuple[Floats, Bools]:
+    """Shaped (class, category, cell) and padded with zeros, and where they are not padding."""
     category = np.arange(lengths.max())[:, None]
-    counts = histograms.counts.take(histograms.bounds.take(cell) + category, axis=1, mode="clip")
-    return np.where(category < lengths, counts, 0.0)
+    is_present = category < lengths
+    return counts.take(bounds_of(lengths)[:-1] + category, 1, mode="clip") * is_present, is_present
 
 
-def _branch_each(histograms: Histograms, cell: Ints, settings: TreeSettings) -> Candidates:
-    branches = _contingency_tables(histograms, cell)
-    allowed = settings.allows_branches(branches.sum(axis=0))
-    cell = cell[allowed]
-    lengths = histograms.lengths.take(cell)
-    branch = spans(np.zeros_like(cell), lengths)
-    return _candidates(histograms, cell, branches[:, :, allowed], branch)
+def branch_each(
+    counts: Floats, lengths: Ints, settings: TreeSettings
+) -> Iterator[tuple[Ints, Floats]]:
+    """Some cells at a time, and their counts."""
+    for cells, bins in _similar_lengths(lengths, lengths > 1, 1):
+        tables, _ = _contingency_tables(counts.take(bins, axis=1), lengths.take(cells))
+        yield cells, tables * settings.allows_branches(total(tables))
 
 
 @cache
@@ -74,63 +72,49 @@ def _subsets(categories: int) -> Floats:
     return np.array([1 - right, right], float)
 
 
-def _try_every_subset(histograms: Histograms, cell: Ints, settings: TreeSettings) -> Candidates:
-    tables = _contingency_tables(histograms, cell)
-    subsets = _subsets(tables.shape[1])
-    sides = subsets @ tables[:, None]  # (class, side, subset, histogram)
-    allowed = sides.sum(axis=0).min(axis=0) >= settings.min_leaf - SLACK
-    after = np.where(allowed, impurity_after(sides, settings.impurity), np.inf)
-    cut = allowed.any(axis=0).nonzero()[0]
-    best = (after <= after.min(axis=0) + TIE).argmax(axis=0).take(cut)
-    cell = cell.take(cut)
-    is_present = np.arange(tables.shape[1]) < histograms.lengths[cell, None]
-    branch = subsets[1, best][is_present].astype(np.intp)
-    return _candidates(histograms, cell, sides[:, :, best, cut], branch)
+def _try_every_subset(
+    counts: Floats, lengths: Ints, settings: TreeSettings, classes: int
+) -> tuple[Floats, Ints]:
+    tables, is_present = _contingency_tables(counts, lengths)
+    subsets, cell = _subsets(len(is_present)), np.arange(len(lengths))
+    sides = subsets @ tables[:, None]  # (class, side, subset, cell)
+    allowed = settings.allows_cut(total(sides), classes)
+    best = _first_lowest(np.where(allowed, impurity_after(sides, settings.impurity), np.inf))
+    branch = subsets[1, best][is_present.T].astype(np.intp)
+    return sides[:, :, best, cell] * allowed[best, cell], branch
 
 
 def _cut_in_order(
-    histograms: Histograms, wanted: Bools, label: Ints | int, settings: TreeSettings
-) -> Candidates:
+    counts: Floats, lengths: Ints, settings: TreeSettings, classes: int, check_sizes: bool = True
+) -> tuple[Floats, Ints]:
     """Order the categories by their share of one class, and cut that order like a number.
 
-    With two classes the best subset is among these cuts (Breiman).
+    With two classes the best subset is among these cuts (Breiman). With more, each of the largest
+    classes is tried.
     """
-    bounds, lengths, counts = histograms.bounds, histograms.lengths, histograms.counts
-    owner, bins = np.arange(len(lengths)).repeat(lengths), np.arange(counts.shape[1])
-    of_class = counts[label] if isinstance(label, int) else counts[label.take(owner), bins]
-    share = (of_class / counts.sum(axis=0) * 2**40).astype(np.intp)
-    # One sort of integers orders every histogram: by its number, then by the share.
-    order = ((owner << 41) + share).argsort(kind="stable")
-    ordered = Histograms(bounds, bins, counts.take(order, axis=1), histograms.is_whole)
-    allowed = allowed_cuts(ordered, settings)
-    allowed[:-1] &= wanted.take(owner)
-    cell, place, sides = best_cuts(ordered, allowed, settings.impurity)
-
-    first_right = np.zeros(len(lengths), np.intp)
-    first_right[cell] = place
-    first_right = first_right.take(owner)
-    is_right = np.empty(len(bins), bool)
-    is_right[order] = bins >= first_right
-    branch = is_right ^ is_right.take(bounds.take(owner))  # the lowest code goes left
-    categories = np.array([owner, histograms.rank, branch]).compress(first_right, axis=1)
-    return Candidates(cell, sides, categories=categories)
-
-
-def _ordering_class(histograms: Histograms, wanted: Bools, settings: TreeSettings) -> Ints | int:
-    """Of each histogram's largest classes, the one whose order has the best cut."""
-    if histograms.classes <= 2:
-        return 0
-    totals = np.diff(histograms.counts_before(histograms.bounds))
-    leading = np.argsort(-totals, axis=0, kind="stable")[:LEADING_CLASSES]
-    after = np.full(leading.shape, np.inf)
-    for label, row in zip(leading, after, strict=True):
-        found = _cut_in_order(histograms, wanted, label, settings)
-        row[found.cell] = impurity_after(found.branches, settings.impurity)
-    return leading[(after <= after.min(axis=0) + TIE).argmax(axis=0), np.arange(len(wanted))]
+    bounds, cell, bins = bounds_of(lengths), np.arange(len(lengths)), np.arange(counts.shape[1])
+    owner, of_class, tried = cell.repeat(lengths), counts[:1], []
+    if classes > 2:
+        largest = (-np.add.reduceat(counts, bounds[:-1], axis=1)).argsort(axis=0, kind="stable")
+        of_class = counts[largest[:LEADING_CLASSES, owner], bins]
+    for share in of_class / total(counts):
+        # One sort of integers orders every cell: by its number, then by the share.
+        order = ((owner << 41) + (share * 2**40).astype(np.intp)).argsort(kind="stable")
+        before = np.zeros((len(counts), len(bins) + 1))
+        counts.take(order, axis=1).cumsum(axis=1, out=before[:, 1:])
+        cut, sides = best_cuts(before, bounds, settings, classes, check_sizes)
+        is_right = np.empty(len(bins), bool)
+        is_right[order] = bins >= cut.take(owner)
+        branch = is_right ^ is_right.take(bounds.take(owner))  # the lowest code goes left
+        tried.append((sides * (cut > bounds[:-1]), branch.astype(np.intp)))
+    if len(tried) == 1:
+        return tried[0]
+    after = [
+        np.where(s.any(axis=(0, 1)), impurity_after(s, settings.impurity), np.inf) for s, _ in tried
+    ]
+    best, (all_sides, branches) = _first_lowest(np.array(after)), zip(*tried, strict=True)
+    return np.choose(best, all_sides), np.choose(best.take(owner), branches)
 
 
-def _candidates(histograms: Histograms, cell: Ints, branches: Floats, branch: Ints) -> Candidates:
-    """`branch` has an entry for each bin of these histograms."""
-    lengths = histograms.lengths.take(cell)
-    rank = histograms.rank.take(spans(histograms.bounds.take(cell), lengths))
-    return Candidates(cell, branches, categories=np.array([cell.repeat(lengths), rank, branch]))
+def _first_lowest(after: Floats) -> Ints:
+    return (after <= after.min(axis=0) + TIE).argmax(axis=0)

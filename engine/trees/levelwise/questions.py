@@ -1,4 +1,4 @@
-"""What splits ask, in ranks: while they are candidates, once chosen, and as a finished tree."""
+"""What splits ask, in ranks: as they are chosen, and then in values for the finished tree."""
 
 from typing import NamedTuple
 
@@ -14,22 +14,12 @@ from .ranks import RankedTable
 NO_CATEGORIES = np.empty((3, 0), np.intp)
 
 
-class Candidates(NamedTuple):
-    """The best splits of some cells. A cell is one column in one node."""
-
-    cell: Ints
-    branches: Floats  # (class, branch, candidate): the rows whose value is known
-    around: Numbers | int = 0  # (2, candidate): the ranks below and above a number's cut
-    cuts: Ints | int = 0  # only for C4.5: how many thresholds were allowed
-    categories: Ints = NO_CATEGORIES  # for each category present: its cell, rank and branch
-
-
 class Questions(NamedTuple):
     """One for each node."""
 
     feature: Ints  # −1 at a leaf
-    around: Ints  # (2, node): the ranks below and above a number's cut; otherwise 0
-    categories: Ints  # for each category that a split on categories saw: its node, rank and branch
+    around: Ints  # (2, node): the ranks either side of a cut of a number or two categories, or 0
+    categories: Ints  # for each category that any other split saw: its node, rank and branch
 
     @staticmethod
     def none(nodes: int) -> "Questions":
@@ -70,40 +60,15 @@ class Questions(NamedTuple):
 
     def in_values(self, table: RankedTable, size: Floats, roots: int) -> Splits:
         """For whole trees stored level by level: thresholds and codes in place of ranks."""
-        threshold, cut = np.full(len(size), np.nan), self.around[0].nonzero()[0]
+        is_cut, is_category = self.around[0] > 0, table.is_category.take(self.feature)
+        threshold, cut = np.full(len(size), np.nan), (is_cut & ~is_category).nonzero()[0]
         threshold[cut] = table.midway(self.feature.take(cut), self.around.take(cut, axis=1))
-        node, rank, branch = self.categories
+        pair = (is_cut & is_category).nonzero()[0]
+        pairs = [[pair, self.around[side, pair], np.full_like(pair, side)] for side in (0, 1)]
+        node, rank, branch = np.concatenate([self.categories, *pairs], axis=1)
         key = node * CODE_LIMIT + table.value(self.feature.take(node), rank).astype(np.intp)
         order, branches = key.argsort(kind="stable"), self.branches()
         first_child = roots + bounds_of(branches)[:-1]
         return Splits(
             self.feature, threshold, first_child, branches, size, key[order], branch[order]
         )
-
-
-class CellQuestions:
-    """The question of every cell's best split. Cells are numbered along (column, node)."""
-
-    def __init__(self, columns: Ints, nodes: int) -> None:
-        self.columns, self.nodes = columns, nodes
-        self.around = np.zeros((2, len(columns) * nodes), np.intp)
-        self.categories = [NO_CATEGORIES]
-
-    def add(self, candidates: Candidates) -> None:
-        self.around[:, candidates.cell] = candidates.around
-        if candidates.categories.size:
-            self.categories.append(candidates.categories)
-
-    def chosen(self, winner: Ints) -> Questions:
-        """Each node's question about `columns[winner]`. A winner of −1 makes it a leaf."""
-        is_split, cell = winner >= 0, winner * self.nodes + np.arange(self.nodes)
-        feature = self.columns.take(cell if self.columns.shape[1] > 1 else winner)
-        categories = NO_CATEGORIES
-        if len(self.categories) > 1:
-            is_chosen = np.zeros(self.around.shape[1], bool)
-            is_chosen[cell] = is_split
-            parts = [each.compress(is_chosen.take(each[0]), axis=1) for each in self.categories]
-            categories = np.concatenate(parts, axis=1)
-            categories[0] %= self.nodes
-        around = self.around.take(cell, axis=1) * is_split
-        return Questions(np.where(is_split, feature, -1), around, categories)

@@ -29,8 +29,8 @@ class RankedTable:
         return int(self.value_counts.max()) + 1
 
     @cached_property
-    def ranks_by_row(self) -> Numbers:
-        return self.ranks.T.copy()
+    def most_categories(self) -> int:
+        return int(self.value_counts.max(initial=0, where=self.is_category))
 
     def value(self, column: Ints, rank: Numbers) -> Floats:
         before = self.value_counts.cumsum() - self.value_counts - 1

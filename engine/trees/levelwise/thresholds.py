@@ -1,94 +1,67 @@
-"""Find each histogram's best cut. Running class counts give both sides of every cut at once."""
+"""Find each cell's best cut. Running class counts give both sides of every cut at once."""
 
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints
-from ..impurity import SLACK, TIE, Impurity, impurity_after
-from ..segments import spans
+from ..impurity import SLACK, TIE, impurity_after, total
 from ..settings import TreeSettings
-from .histograms import Histograms
-from .questions import Candidates
 from .sorting import SortedRows
 
 CHUNK = 2**15  # counts scored at once, so that the arrays of the formula stay in cache
-BELOW_AND_ABOVE = np.array([[1], [0]])
 
 
-def allowed_cuts(bins: Histograms | SortedRows, settings: TreeSettings) -> Bools:
-    """For each place, whether it lies between two values and leaves enough rows on each side."""
-    allowed = np.empty(len(bins.rank) + 1, bool)
-    np.not_equal(bins.rank[1:], bins.rank[:-1], out=allowed[1:-1])
-    allowed[bins.bounds] = False
-    if bins.is_whole and settings.least_branch == 1:
-        return allowed
-    # In each histogram, the places from `first` up to `last` leave enough rows on both sides.
-    before, start, stop = bins.rows_before, bins.bounds[:-1], bins.bounds[1:]
-    edges = before.take(bins.bounds)
-    least = settings.least_side((edges[1:] - edges[:-1]) * bins.step, bins.classes)
-    margin = (least - SLACK) / bins.step
-    margin = np.asarray(margin if before.dtype.kind == "f" else np.ceil(margin), before.dtype)
-    first = np.minimum(before.searchsorted(edges[:-1] + margin), stop)
-    last = before.searchsorted(np.maximum(edges[1:], margin) - margin, side="right")
-    last = np.minimum(np.maximum(last, start), stop)
-    allowed[spans(np.concatenate([start, last]), np.concatenate([first - start, stop - last]))] = 0
-    return allowed
+def allowed_range(rows: SortedRows, settings: TreeSettings, classes: int) -> tuple[Ints, Ints]:
+    """In each cell, the first and the last place that leave enough rows on both sides."""
+    before, start, stop = rows.weight_before, rows.bounds[:-1], rows.bounds[1:]
+    edges = before.take(rows.bounds)
+    least = settings.least_side((edges[1:] - edges[:-1]) * rows.step, classes)
+    margin = np.ceil((least - SLACK) / rows.step).astype(before.dtype)
+    first = before.searchsorted(edges[:-1] + margin)
+    last = before.searchsorted(np.maximum(edges[1:], margin) - margin, side="right") - 1
+    return np.minimum(first, stop), np.maximum(last, start)
 
 
-def boundary_cuts(rows: SortedRows, allowed: Bools) -> Bools:
-    """The allowed places, less those inside a run of one class.
+def class_boundaries(rows: SortedRows) -> Bools:
+    """The places that do not lie inside a run of single rows of one class.
 
     The gain is convex along such a run, so one of its ends is at least as good (Fayyad and Irani).
     """
-    kept = allowed.copy()
-    kept[1:-1] &= (rows.label[1:] != rows.label[:-1]) | ~(allowed[:-2] & allowed[2:])
-    return kept
-
-
-def sides_of(before: Floats, ends: Floats) -> Floats:
-    """The counts left and right of each cut, shaped (class, side, cut), written over `ends`.
-
-    Given are the running counts at each cut, and at the two ends of its histogram.
-    """
-    np.subtract(before, ends[:, 0], out=ends[:, 0])
-    np.subtract(ends[:, 1], before, out=ends[:, 1])
-    return ends
+    is_boundary, is_tied = np.ones(len(rows.label) + 1, bool), ~rows.is_new_value
+    np.not_equal(rows.label[1:], rows.label[:-1], out=is_boundary[1:-1])
+    is_boundary[1:-1] |= is_tied[:-2] | is_tied[2:]
+    return is_boundary
 
 
 def best_cuts(
-    bins: Histograms | SortedRows, allowed: Bools, impurity: Impurity
-) -> tuple[Ints, Ints, Floats]:
-    """The histograms that can be cut, each one's first best place, and the counts either side."""
-    place = (boundary_cuts(bins, allowed) if isinstance(bins, SortedRows) else allowed).nonzero()[0]
-    first = place.searchsorted(bins.bounds)
-    counts = bins.counts_before(np.concatenate([place, bins.bounds[:-1], bins.bounds[1:]]))
-    before, ends = counts[:, : len(place)], counts[:, len(place) :].reshape(bins.classes, 2, -1)
+    before: Floats, bounds: Ints, settings: TreeSettings, classes: int, check_sizes: bool = True
+) -> tuple[Ints, Floats]:
+    """Each cell's first best cut, and the counts either side of it, shaped (class, side, cell).
+
+    `before` has the running class counts at each cut. Cell i starts at number bounds[i], which has
+    nothing to its left, and is the answer where no cut is allowed.
+    """
+    start, cuts, edges = bounds[:-1], bounds[1:] - bounds[:-1], before.take(bounds, axis=1)
+    ends = np.empty((len(before), 2, len(cuts)))
+    ends[:, 0], ends[:, 1] = edges[:, :-1], edges[:, 1:]
 
     # The lower the impurity after a cut, the higher its gain.
-    cuts = first[1:] - first[:-1]
-    after, step = np.empty(len(place)), CHUNK // bins.classes + 1
-    for at in range(0, len(place), step):
-        inside = cuts if len(place) <= step else np.diff(first.clip(at, at + step))
-        sides = sides_of(before[:, at : at + step], ends.repeat(inside, axis=2))
-        after[at : at + step] = impurity_after(sides, impurity)
+    after, step = np.empty(bounds[-1]), CHUNK // len(before) + 1
+    for at in range(0, len(after), step):
+        some = slice(at, min(at + step, len(after)))
+        inside = np.minimum(np.maximum(bounds, some.start), some.stop)
+        sides = _sides(before[:, some], ends.repeat(inside[1:] - inside[:-1], axis=2))
+        after[some] = impurity_after(sides, settings.impurity)
+        if check_sizes:
+            after[some][~settings.allows_cut(total(sides), classes)] = np.inf
+    after[start] = np.inf
 
-    cell = cuts.nonzero()[0]
-    first = first.take(cell)
-    lowest = np.minimum.reduceat(after, first)
-    best = (after <= (lowest + TIE).repeat(cuts.take(cell))).nonzero()[0]
-    best = best.take(best.searchsorted(first))
-    sides = sides_of(counts.take(best, axis=1), ends.take(cell, axis=2))
-    return cell, place.take(best), sides * bins.step
+    best = (after <= (np.minimum.reduceat(after, start) + TIE).repeat(cuts)).nonzero()[0]
+    best = best.take(best.searchsorted(start))
+    return best, _sides(before.take(best, axis=1), ends)
 
 
-def split_numbers(
-    bins: Histograms | SortedRows, wanted: Bools | None, settings: TreeSettings
-) -> Candidates:
-    """The best threshold of each `wanted` histogram, or with None of all."""
-    allowed = allowed_cuts(bins, settings)
-    if wanted is not None:
-        allowed[:-1] &= wanted.repeat(bins.lengths)
-    cell, place, sides = best_cuts(bins, allowed, settings.impurity)
-    found = Candidates(cell, sides, bins.rank.take(place - BELOW_AND_ABOVE))
-    if settings.algorithm == "c45":
-        return found._replace(cuts=np.add.reduceat(allowed, bins.bounds.take(cell), dtype=np.intp))
-    return found
+def _sides(before: Floats, ends: Floats) -> Floats:
+    """The counts left and right of each cut, written over those at the two ends of its cell."""
+    np.subtract(before, ends[:, 0], out=ends[:, 0])
+    np.subtract(ends[:, 1], before, out=ends[:, 1])
+    return ends
