@@ -1,8 +1,7 @@
 """A grown tree."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -25,30 +24,14 @@ class Tree(Splits):
     settings: TreeSettings
     key: int = 0  # in a forest, where the tree's random draws come from
 
+    @staticmethod
+    def of(splits: Splits, counts: Floats, is_category: Bools, settings: TreeSettings) -> "Tree":
+        return Tree(*vars(splits).values(), counts, np.arange(len(counts)), is_category, settings)
+
     def __post_init__(self) -> None:
         for value in vars(self).values():
             if isinstance(value, np.ndarray):
                 value.flags.writeable = False
-
-    @classmethod
-    def of(
-        cls,
-        splits: Splits,
-        counts: Floats,
-        is_category: Bools,
-        settings: TreeSettings,
-        key: int = 0,
-    ) -> "Tree":
-        arrays: dict[str, Any] = {f.name: getattr(splits, f.name) for f in fields(Splits)}
-        origin = np.arange(len(counts))
-        return cls(
-            **arrays,
-            counts=counts,
-            origin=origin,
-            is_category=is_category,
-            settings=settings,
-            key=key,
-        )
 
     @property
     def nodes(self) -> int:
@@ -153,8 +136,7 @@ class Tree(Splits):
             split[level] &= split[self.parent[level]]
         nodes = np.concatenate([[True], split[self.parent[1:]]]).nonzero()[0]
         splits = self.restricted(nodes, split[nodes])
-        kept = Tree.of(splits, self.counts[nodes], self.is_category, self.settings, self.key)
-        return replace(kept, origin=self.origin[nodes])
+        return replace(self, **vars(splits), counts=self.counts[nodes], origin=self.origin[nodes])
 
 
 def impurity_decrease(splits: Splits, cost: Floats) -> Floats:

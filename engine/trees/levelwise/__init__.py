@@ -6,7 +6,8 @@ all the nodes of a level, in many trees, form a batch, and each call works on th
     ranks.py         replace every value by its rank in its column, once
     batch.py         the rows of a batch's nodes, laid end to end
     search.py        score every column in every node, a block at a time:
-    sorting.py         put each node's rows in order of value, and count the classes along them
+    histograms.py      count the classes in order of value
+    sorting.py         the same, for columns with many values
     thresholds.py      find the best cut of a number
     many_classes.py    with many classes, shortlist its cuts first
     categories.py      find the best split of categories

@@ -42,7 +42,7 @@ def _similar_lengths(lengths: Ints, wanted: Bools, classes: int) -> Iterator[tup
     if not wanted.any():
         return
     group, first = LENGTHS.searchsorted(lengths), bounds_of(lengths)
-    for each in np.unique(group[wanted]).tolist():
+    for each in set(group[wanted].tolist()):
         cells = np.flatnonzero(wanted & (group == each))
         step = max(1, BLOCK // (classes << min(LENGTHS[each], MOST_FOR_EVERY_SUBSET)))
         for some in (cells[at : at + step] for at in range(0, len(cells), step)):

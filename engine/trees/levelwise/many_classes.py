@@ -24,7 +24,7 @@ def nearly_best(rows: SortedRows, settings: TreeSettings, classes: int) -> Bools
         return count**2 if is_gini else count * np.log2(count + TINY)
 
     # The rows of each entry's class that come before it in its cell, and after it.
-    order, weight = rows.label.argsort(kind="stable"), rows.weight * rows.step
+    order, weight = rows.label.argsort(kind="stable"), rows.weight.astype(float) * rows.step
     is_first = starts_of_runs(rows.label.take(order)) | starts_of_runs(cell.take(order))
     own, first = weight.take(order), is_first.nonzero()[0]
     lengths, through = np.diff(first, append=len(own)), own.cumsum()

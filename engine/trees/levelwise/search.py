@@ -14,13 +14,17 @@ from ..segments import runs_up_to, spans
 from ..settings import TreeSettings
 from .batch import Batch
 from .categories import best_subsets, branch_each
+from .histograms import Histograms, count_values
 from .many_classes import nearly_best
 from .questions import NO_CATEGORIES, Questions
 from .ranks import MISSING
 from .sorting import FEW_CLASSES, SortedRows
 from .thresholds import allowed_range, best_cuts, class_boundaries
 
-BLOCK = 2**17  # entries sorted at once: enough to pay for the calls, but little memory
+BLOCK = 2**16  # entries sorted at once: enough to pay for the calls, but little memory
+MOST_COUNTED = 32  # values in a column
+FEW_ENTRIES = 2**13  # counting fewer than this saves less than its calls cost
+BELOW_AND_ABOVE = np.array([[1], [0]])
 MANY_CLASSES = 12  # with more, a shortlist of the cuts saves more than it costs
 
 
@@ -35,74 +39,78 @@ class Scores:
         self.cuts = np.zeros(shape, np.intp)  # only for C4.5: how many thresholds were allowed
         self._around = np.empty((2, self.gain.size), np.intp)
         self._categories: list[Ints] = []
-        for part, cells in _blocks(batch, np.arange(self.gain.size).reshape(shape)):
-            own = columns.take(cells) if columns.shape[1] > 1 else columns[cells[:, 0] // shape[1]]
-            self._search(part, own, cells.ravel())
+        self.table, cells = batch.table, np.arange(self.gain.size).reshape(shape)
+        is_counted = _suits_counting(batch, columns, settings)
+        if is_counted.any():
+            width = self.table.value_counts.take(columns[is_counted]).max() + 1
+            for part, some in _blocks(batch, cells[is_counted], width):
+                self._split(some, count_values(part, self._columns_of(some)))
+        if not is_counted.all():
+            for part, some in _blocks(batch, cells[~is_counted], None):
+                self._split(some, self._sorted(part, some))
 
-    def _search(self, batch: Batch, columns: Ints, cells: Ints) -> None:
-        rows, settings, classes = SortedRows(batch, columns), self.settings, batch.table.classes
-        is_category = batch.table.is_category.take(columns).repeat(cells.size // columns.size)
-        has_categories = is_category.any()
-        check_sizes = not rows.is_whole or settings.least_branch > 1
+    def _columns_of(self, cells: Ints) -> Ints:
+        is_shared = self.columns.shape[1] == 1
+        return self.columns.take(cells[:, :1] // len(self.size) if is_shared else cells)
 
+    def _is_category(self, cells: Ints) -> Bools:
+        place = cells if self.columns.shape[1] > 1 else cells // len(self.size)
+        return self.table.is_category.take(self.columns.take(place.ravel()))
+
+    def _sorted(self, batch: Batch, cells: Ints) -> Histograms:
+        """Sort the rows, and start a bin wherever a cut might be the best."""
+        settings, classes = self.settings, self.table.classes
+        rows = SortedRows(batch, self._columns_of(cells))
         tried = class_boundaries(rows)
-        if check_sizes:  # the limits on size end a run of one class too
+        if not rows.is_whole or settings.least_branch > 1:
             first, last = allowed_range(rows, settings, classes)
-            tried[first] = tried[last] = True
+            tried[first] = tried[last] = True  # the limits on size end a run of one class too
             if settings.algorithm == "c45":
                 values = rows.is_new_value.cumsum()
                 cuts = np.maximum(values.take(last) - values.take(first - 1), 0)
-                self.cuts.put(cells, cuts * ~is_category)
+                self.cuts.put(cells, cuts * ~self._is_category(cells))
         if rows.classes > MANY_CLASSES:
             tried[:-1] &= nearly_best(rows, settings, classes)
-        if has_categories:
-            tried[:-1] |= is_category.repeat(rows.lengths)
+        if self.table.most_categories:
+            tried[:-1] |= self._is_category(cells).repeat(rows.lengths)
         tried[rows.bounds] = True
         place = (tried & rows.is_new_value).nonzero()[0]
-        before, bounds = rows.counts_before(place), place.searchsorted(rows.bounds)
+        bounds = place.searchsorted(rows.bounds)
+        return Histograms(bounds, rows.counts_before(place), rows.rank, place, rows.is_whole)
 
+    def _split(self, cells: Ints, histograms: Histograms) -> None:
+        """Cut every cell like a number. For CART, that also settles those of two categories."""
+        bounds, before, rank, place, is_whole = histograms
+        cells, settings, classes = cells.ravel(), self.settings, self.table.classes
+        check_sizes = not is_whole or settings.least_branch > 1
         best, sides = best_cuts(before, bounds, settings, classes, check_sizes)
-        self._score(cells, sides, best > bounds[:-1])
-        cut = place.take(best)
-        self._around[0].put(cells, rows.rank.take(cut - 1))
-        self._around[1].put(cells, rows.rank.take(cut))
-        if has_categories:
-            self._split_categories(
-                cells, is_category, rows.rank.take(place[:-1]), before, bounds, classes
-            )
-
-    def _split_categories(
-        self,
-        cells: Ints,
-        is_category: Bools,
-        rank: Ints,
-        before: Floats,
-        bounds: Ints,
-        classes: int,
-    ) -> None:
-        """Replace the cuts of categories by real splits. For CART, a cut between two is one."""
-        start = bounds[:-1] + (rank.take(bounds[:-1]) == MISSING)
-        lengths = bounds[1:] - start
-        wanted = (is_category & (lengths > 1 + (self.settings.algorithm == "cart"))).nonzero()[0]
-        if not len(wanted):
+        self._score(cells, sides * (best > bounds[:-1]))
+        self._around[:, cells] = rank.take(place.take(best) - BELOW_AND_ABOVE)
+        if not self.table.most_categories:
             return
-        cells, lengths = cells.take(wanted), lengths.take(wanted)
-        bins = spans(start.take(wanted), lengths)
-        counts, rank = before.take(bins + 1, axis=1) - before.take(bins, axis=1), rank.take(bins)
-        self._around[:, cells] = 0
-        if self.settings.algorithm == "cart":
-            sides, branch = best_subsets(counts, lengths, self.settings, classes)
-            self._score(cells, sides, sides.any(axis=(0, 1)))
+
+        start = bounds[:-1] + (rank.take(place.take(bounds[:-1])) == MISSING)
+        lengths, is_cart = bounds[1:] - start, settings.algorithm == "cart"
+        if not len(left := (self._is_category(cells) & (lengths > 1 + is_cart)).nonzero()[0]):
+            return
+        cells, lengths = cells.take(left), lengths.take(left)
+        bins = spans(start.take(left), lengths)
+        counts = before.take(bins + 1, axis=1) - before.take(bins, axis=1)
+        if is_cart:
+            sides, branch = best_subsets(counts, lengths, settings, classes)
+            self._score(cells, sides)
         else:
             branch = spans(0 * lengths, lengths)
-            for some, tables in branch_each(counts, lengths, self.settings):
-                self._score(cells.take(some), tables, tables.any(axis=(0, 1)))
-        self._categories.append(np.array([cells.repeat(lengths), rank, branch]))
+            for some, tables in branch_each(counts, lengths, settings):
+                self._score(cells.take(some), tables)
+        self._around[:, cells] = 0
+        self._categories.append(np.array([cells.repeat(lengths), rank[place[bins]], branch]))
 
-    def _score(self, cells: Ints, branches: Floats, can_split: Bools) -> None:
+    def _score(self, cells: Ints, branches: Floats) -> None:
+        """`branches` is shaped (class, branch, cell), and all 0 where a cell cannot be split."""
         rows = self.size.take(cells % len(self.size))
         gain = information_gain(branches, rows, self.settings.impurity)
-        self.gain.put(cells, np.where(can_split, gain, -np.inf))
+        self.gain.put(cells, np.where(branches.any(axis=(0, 1)), gain, -np.inf))
         if self.settings.uses_ratio:
             self.split_information.put(cells, split_information(branches, rows))
 
@@ -121,19 +129,34 @@ class Scores:
         return Questions(np.where(is_split, feature, -1), around, categories)
 
 
-def _blocks(batch: Batch, cells: Ints) -> Iterator[tuple[Batch, Ints]]:
-    """Some nodes at a time, with some of their cells."""
+def _suits_counting(batch: Batch, columns: Ints, settings: TreeSettings) -> Bools:
+    """The columns of few values, if they have enough entries to pay for a pass of their own."""
+    table, entries = batch.table, len(batch.row)
+    few = table.value_counts <= min(max(entries // len(batch.lengths), 10), MOST_COUNTED)
+    if settings.algorithm == "c45":  # its thresholds are counted along the sorted rows
+        few &= table.is_category
+    suits = few.take(columns).all(axis=1)
+    return suits & (entries * np.count_nonzero(suits) > FEW_ENTRIES)
+
+
+def _blocks(batch: Batch, cells: Ints, width: int | None) -> Iterator[tuple[Batch, Ints]]:
+    """Some nodes at a time, with some of their cells, to count in `width` bins or else to sort."""
     groups = [(batch, cells)]
     if len(batch.counts) > FEW_CLASSES:
         # Most nodes hold few of the classes, so those with similar numbers of them go together.
         group = np.frexp(np.count_nonzero(batch.counts, axis=0) - 1)[1]
-        alike = [np.flatnonzero(group == each) for each in np.unique(group)]
+        alike = [np.flatnonzero(group == each) for each in set(group.tolist())]
         groups = [(batch.take(nodes).without_absent_classes(), cells[:, nodes]) for nodes in alike]
     for batch, cells in groups:
-        cuts = batch.lengths
-        if len(batch.counts) > MANY_CLASSES:
+        classes, cuts = len(batch.counts), batch.lengths
+        if classes > MANY_CLASSES:
             cuts = np.minimum(cuts, 2 + batch.table.most_categories)
-        load = np.maximum(batch.lengths, cuts * len(batch.counts) // 2)
+        load = np.maximum(batch.lengths, cuts * classes // 2)
+        if width:
+            load = batch.lengths // 16 + width * classes // 2 + 1
+        if load.sum() * len(cells) <= BLOCK:
+            yield batch, cells
+            continue
         for nodes in runs_up_to(load, max(1, BLOCK // len(cells))):
             part, pieces = batch.take(nodes), round(load[nodes].sum() * len(cells) / BLOCK)
             step = -(-len(cells) // max(pieces, 1))

@@ -9,6 +9,7 @@ The tag is the entry's weight. A fractional weight would not fit, so there the t
 number within its node, by which the weight is looked up afterwards.
 """
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -49,24 +50,29 @@ class SortedRows:
                 self.weight = self.weight.astype(np.int64)
         if batch.table.has_gaps:
             self.weight[(self.rank == MISSING).nonzero()[0]] = 0
-        self.weight_before = _running_total(self.weight)
         self.is_whole = self.step == 1 and not batch.table.has_gaps  # every entry is a row or more
+        self.is_unit = self.is_whole and heaviest == 1
         self.is_new_value = np.empty(len(self.rank) + 1, bool)  # (place,)
         np.not_equal(self.rank[1:], self.rank[:-1], out=self.is_new_value[1:-1])
         self.is_new_value[self.bounds] = True
 
+    @cached_property
+    def weight_before(self) -> Numbers:
+        return _running_total(self.weight, self.weight.dtype)
+
     def counts_before(self, places: Ints) -> Floats:
-        """(class, place): the rows before each place, earlier cells included. Places rise from 0."""
+        """(class, place): the rows before each place, earlier cells included. They rise from 0."""
         if self.classes > FEW_CLASSES:
             between = np.arange(1, len(places)).repeat(np.diff(places))
             between += self.label.astype(np.intp) * len(places)
             counts = sum_by(between, self.weight * self.step, self.classes * len(places))
             return counts.reshape(self.classes, -1).cumsum(axis=1)
         counts = np.empty((self.classes, len(places)))
-        counts[0] = self.weight_before.take(places)
+        counts[0] = places if self.is_unit else self.weight_before.take(places)
         for label in range(1, self.classes):
             is_of_class = self.label if self.classes == 2 else self.label == label
-            counts[label] = _running_total(is_of_class * self.weight).take(places)
+            weight = is_of_class if self.is_unit else is_of_class * self.weight
+            counts[label] = _running_total(weight, self.weight.dtype).take(places)
             counts[0] -= counts[label]  # class 0 is what remains
         counts *= self.step
         return counts
@@ -77,7 +83,7 @@ def _sort(batch: Batch, columns: Ints, tag: Numbers, tag_bits: Any) -> tuple[Num
     label_bits = (len(batch.counts) - 1).bit_length()
     shift = tag_bits + label_bits
     first_key = bounds_of(np.full(len(batch.lengths), batch.table.most_ranks) << shift)
-    kind = np.uint32 if first_key[-1] < 2**32 else np.int64
+    kind: type[np.integer] = np.uint32 if first_key[-1] < 2**32 else np.int64
     if isinstance(shift, np.ndarray):
         shift = batch.spread(shift.astype(kind))
     node = batch.spread(first_key[:-1].astype(kind))
@@ -96,8 +102,8 @@ def _sort(batch: Batch, columns: Ints, tag: Numbers, tag_bits: Any) -> tuple[Num
     return rank.ravel(), label.ravel(), keys.ravel()
 
 
-def _running_total(values: Numbers) -> Numbers:
-    totals = np.empty(len(values) + 1, values.dtype)
+def _running_total(values: Numbers, kind: np.dtype[Any]) -> Numbers:
+    totals = np.empty(len(values) + 1, kind)
     totals[0] = 0
-    np.add.accumulate(values, out=totals[1:], dtype=totals.dtype)
+    np.add.accumulate(values, out=totals[1:], dtype=kind)
     return totals

@@ -7,7 +7,7 @@ from ..impurity import SLACK, TIE, impurity_after, total
 from ..settings import TreeSettings
 from .sorting import SortedRows
 
-CHUNK = 2**15  # counts scored at once, so that the arrays of the formula stay in cache
+CHUNK = 2**14  # counts scored at once, so that the arrays of the formula stay in cache
 
 
 def allowed_range(rows: SortedRows, settings: TreeSettings, classes: int) -> tuple[Ints, Ints]:
