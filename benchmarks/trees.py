@@ -20,13 +20,14 @@ from benchmarks.harness import (
 from engine.arrays import Bools, Floats, Ints
 from engine.trees import grow_forest, grow_tree, out_of_bag_errors, pruning_path, vote_grids
 
-# Grown in full, without the cross-validation and surrogate splits that rpart adds by default.
+# Grown in full, without the cross-validation and the five surrogate splits that rpart adds by
+# default. A table with gaps needs one surrogate: with none, rpart drops each row at its first gap.
 RPART = """
 table <- as.data.frame(X)
 for (j in which(categorical > 0)) table[[j]] <- factor(table[[j]])
 table$label <- factor(y)
 control <- rpart.control(minsplit = 2, minbucket = 1, cp = 0, xval = 0, maxcompete = 0,
-                         maxsurrogate = 0, maxdepth = 30)
+                         maxsurrogate = as.integer(anyNA(X)), maxdepth = 30)
 grow <- function(rows) rpart(label ~ ., rows, method = "class", control = control)
 report("seconds", best_time(function() grow(table)))
 predicted <- predict(grow(table[held == 0, ]), table[held == 1, ], type = "class")

@@ -19,7 +19,7 @@ from .pruning import Cut, PruningPath, pruning_path
 from .routes import Condition, Route, branch_condition, conditions, row_routes, rows_at
 from .settings import TreeSettings
 from .tree import Tree
-from .worksheets import ThresholdCurve, Worksheet, split_gains, worksheet
+from .worksheets import Worksheet, split_gains, worksheet
 
 __all__ = [
     "AlphaValidation",
@@ -32,7 +32,6 @@ __all__ = [
     "PruningPath",
     "Rectangles",
     "Route",
-    "ThresholdCurve",
     "Tree",
     "TreeSettings",
     "Worksheet",

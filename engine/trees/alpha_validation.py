@@ -33,7 +33,7 @@ def cross_validate_alpha(
     path: PruningPath,
     X: ArrayLike,
     y: ArrayLike,
-    folds: Sequence[tuple[ArrayLike, ArrayLike]],
+    folds: Sequence[tuple[Ints, Ints]],
     progress: Progress | None = None,
 ) -> AlphaValidation:
     """Score every step of a path on `folds` of (training rows, held-out rows) of X and y.
@@ -44,12 +44,12 @@ def cross_validate_alpha(
     tree = path.tree
     table, categorical = checked_rows(X, tree.is_category), tree.is_category.nonzero()[0]
     labels = checked_labels(y, len(table))
-    if not len(folds):
-        raise ValueError("cross-validation needs at least one fold")
+    if not len(folds) or not all(len(side) for fold in folds for side in fold):
+        raise ValueError("cross-validation needs folds with rows on both sides")
     typical = np.append(np.sqrt(path.alphas[:-1] * path.alphas[1:]), np.inf)
 
-    def error_rates(fold: tuple[ArrayLike, ArrayLike], progress: Progress | None) -> Floats:
-        train, held_out = (_checked_side(side, len(table)) for side in fold)
+    def error_rates(fold: tuple[Ints, Ints], progress: Progress | None) -> Floats:
+        train, held_out = fold
         data = checked_training_set(table[train], labels[train], categorical, tree.classes)
         grown = grow_weighted(
             rank_columns(*data), np.ones(len(train), int), tree.settings, progress
@@ -60,12 +60,3 @@ def cross_validate_alpha(
 
     losses = np.array(cross_validate(error_rates, folds, progress))
     return AlphaValidation(losses, path.leaves.astype(float), path.alphas)
-
-
-def _checked_side(rows: ArrayLike, count: int) -> Ints:
-    index = np.asarray(rows)
-    if index.ndim != 1 or not len(index) or index.dtype.kind not in "iu":
-        raise ValueError("each side of a fold must be a list of row numbers, and not empty")
-    if index.min() < 0 or index.max() >= count:
-        raise ValueError(f"a fold names a row outside 0 to {count - 1}")
-    return index.astype(np.intp)

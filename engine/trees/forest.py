@@ -73,7 +73,7 @@ class Forest:
         counts = np.zeros((len(nodes), self.classes))
         counts[place, label] = rows
         splits = self.nodes.restricted(nodes, self.nodes.feature[nodes] >= 0)
-        return Tree.of(splits, counts, self.is_category, self.settings, int(self.keys[index]))
+        return Tree.of(splits, counts, self.is_category, self.settings)
 
     def bootstrap(self, index: int) -> Ints:
         """How many times each training row was drawn for a tree; 0 is out of bag."""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,11 +23,11 @@ class Tree(Splits):
     origin: Ints  # each node's number before any pruning
     is_category: Bools  # (column,)
     settings: TreeSettings
-    key: int = 0  # in a forest, where the tree's random draws come from
 
     @staticmethod
     def of(splits: Splits, counts: Floats, is_category: Bools, settings: TreeSettings) -> "Tree":
-        return Tree(*vars(splits).values(), counts, np.arange(len(counts)), is_category, settings)
+        about: dict[str, Any] = {"is_category": is_category, "settings": settings}
+        return Tree(**vars(splits), counts=counts, origin=np.arange(len(counts)), **about)
 
     def __post_init__(self) -> None:
         for value in vars(self).values():

@@ -88,9 +88,9 @@ def test_an_executor_gives_the_same_forest_from_few_tasks():
     class Counting(ThreadPoolExecutor):
         tasks = 0
 
-        def submit(self, *arguments):
+        def submit(self, *arguments, **keywords):
             self.tasks += 1
-            return super().submit(*arguments)
+            return super().submit(*arguments, **keywords)
 
     X, y = messy(0, 150)
     with Counting(2) as pool:
@@ -184,7 +184,7 @@ def test_progress_rises_to_one_and_can_abandon_the_job():
 
 def test_abandoning_a_job_cancels_the_tasks_that_wait():
     class Idle(Executor):
-        def submit(self, *arguments):
+        def submit(self, *arguments, **keywords):
             futures.append(Future())
             return futures[-1]
 

@@ -65,7 +65,8 @@ class Questions(NamedTuple):
         threshold[cut] = table.midway(self.feature.take(cut), self.around.take(cut, axis=1))
         pair = (is_cut & is_category).nonzero()[0]
         pairs = [[pair, self.around[side, pair], np.full_like(pair, side)] for side in (0, 1)]
-        node, rank, branch = np.hstack([self.categories, *map(np.array, pairs)])
+        categories: Numbers = np.hstack([self.categories, *map(np.array, pairs)])
+        node, rank, branch = categories
         key = node * CODE_LIMIT + table.value(self.feature.take(node), rank).astype(np.intp)
         order, branches = key.argsort(kind="stable"), self.branches()
         first_child = roots + bounds_of(branches)[:-1]

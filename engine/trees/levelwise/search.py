@@ -135,7 +135,7 @@ def _suits_counting(batch: Batch, columns: Ints, settings: TreeSettings) -> Bool
     few = table.value_counts <= min(max(entries // len(batch.lengths), 10), MOST_COUNTED)
     if settings.algorithm == "c45":  # its thresholds are counted along the sorted rows
         few &= table.is_category
-    suits = few.take(columns).all(axis=1)
+    suits = np.logical_and.reduce(few.take(columns), axis=1)
     return suits & (entries * np.count_nonzero(suits) > FEW_ENTRIES)
 
 
