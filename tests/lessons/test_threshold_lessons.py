@@ -51,6 +51,6 @@ def test_guessing_is_the_more_accurate_and_finds_nobody():
         assert len(missed[2:]) == 4
         assert max(missed[2:]) < ill / 2
         assert min(alarms[2:]) > alarms[1] + 100
-        assert scene["panels"][4]["rows"][4][0] == "Balanced threshold"
+        assert "Balanced threshold" in scene["panels"][0]["alt"].split(":")[3]
         assert missed[2] <= max(missed[3:])
         assert alarms[2] < 1.2 * max(alarms[3:])

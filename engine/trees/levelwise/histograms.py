@@ -1,59 +1,44 @@
-"""For many nodes and columns at once, the class counts in order of the column's value.
+"""For each cell, the class counts in order of value. A cell is one column in one node."""
 
-Each cell, one column in one node, gets a histogram. They lie end to end: number h has the bins from
-bounds[h] up to bounds[h + 1]. Place i is the gap before bin i.
-"""
-
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ..segments import Numbers, bounds_of, sum_by
+from ..impurity import total
+from ..segments import Numbers
 from .batch import Batch
 from .ranks import MISSING
 
 
-class Histograms:
-    """One bin for each value that is present. Rows without a value are left out."""
+class Histograms(NamedTuple):
+    """Cell i has the bins from bounds[i] up to bounds[i + 1]. Cuts lie between bins.
 
-    def __init__(self, bounds: Ints, rank: Numbers, counts: Floats, is_whole: bool) -> None:
-        self.bounds, self.lengths, self.rank = bounds, bounds[1:] - bounds[:-1], rank
-        self.counts, self.classes = counts, len(counts)  # (class, bin)
-        self.is_whole = is_whole  # whether every bin is sure to hold a row or more
-        self.step = 1.0  # the rows that one unit of the running counts stands for
+    A bin holds one value, or several with no cut worth trying between them. Missing values count
+    for nothing, but may have a first bin.
+    """
 
-    @cached_property
-    def _running(self) -> Floats:
-        running = np.zeros((self.classes, len(self.rank) + 1))
-        np.add.accumulate(self.counts, axis=1, out=running[:, 1:])
-        return running
-
-    @property
-    def rows_before(self) -> Floats:
-        return self._running.sum(axis=0)
-
-    def counts_before(self, places: Ints) -> Floats:
-        """(class, place): the counts of all earlier bins, those of earlier histograms included."""
-        return self._running.take(places, axis=1)
+    bounds: Ints
+    before: Floats  # (class, bin + 1): the rows of all earlier bins, earlier cells' included
+    rank: Numbers  # the ranks that the cells hold, in order
+    place: Ints  # (bin + 1,): where each bin starts among those
+    is_whole: bool  # whether every bin is sure to hold a row or more
 
 
 def count_values(batch: Batch, columns: Ints) -> Histograms:
-    """Add each row to the bin of its value. This suits columns with few values."""
-    table, nodes = batch.table, len(batch.size)
-    widths = table.value_counts.take(columns) + 1
-    first_bin = bounds_of(widths.repeat(nodes // columns.shape[1]))
-    bins = first_bin[-1]
-    place = batch.spread(first_bin[:-1].reshape(-1, nodes))
-    place += batch.ranks_in(columns)
-    place += batch.label * bins
-    weight = None
-    if not batch.is_whole or batch.weight.max() > 1:
-        weight = batch.weight.astype(float)[None].repeat(len(columns), axis=0).ravel()
-    counts = sum_by(place.ravel(), weight, table.classes * bins).reshape(-1, bins)
-    is_filled = counts.sum(axis=0) > 0
-    is_filled[first_bin[:-1] + MISSING] = False
+    """Add each row to the bin of its value, which for few values is quicker than sorting."""
+    width = int(batch.table.value_counts.take(columns).max()) + 1
+    classes, nodes = batch.counts.shape
+    first_bin = batch.spread(np.arange(nodes) * width) + batch.label * np.intp(nodes * width)
+    counts, weight = np.empty((classes, len(columns), nodes * width)), batch.weight.astype(float)
+    for index, rank in enumerate(batch.ranks_in(columns)):
+        bins = first_bin + rank
+        counts[:, index] = np.bincount(bins, weight, classes * nodes * width).reshape(classes, -1)
+    counts.reshape(-1, width)[:, MISSING] = 0
+    is_filled = total(counts).ravel() > 0
+    is_filled[MISSING::width] = True
     filled = is_filled.nonzero()[0]
-    bounds = filled.searchsorted(first_bin)
-    rank = filled - first_bin[:-1].repeat(bounds[1:] - bounds[:-1])
-    return Histograms(bounds, rank, counts.take(filled, axis=1), batch.is_whole)
+    before = np.zeros((classes, len(filled) + 1))
+    counts.reshape(classes, -1).take(filled, axis=1).cumsum(axis=1, out=before[:, 1:])
+    bounds = filled.searchsorted(np.arange(0, len(is_filled) + 1, width))
+    return Histograms(bounds, before, filled % width, np.arange(len(filled) + 1), False)
