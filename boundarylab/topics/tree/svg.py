@@ -36,7 +36,7 @@ def tree_svg(tree: Tree, dataset: Dataset) -> str:
         y = GAP + LINE * code
         shapes += [
             _box(right, y, GAP, GAP, code),
-            _text(name, right + LINE + _text_width(name) / 2, y + 11),
+            _text(name, right + LINE, y + 11, ' text-anchor="start"'),
         ]
     width = right + LINE + GAP + max(map(_text_width, names))
     height = max(tops[-1] + HEIGHT + LINE, LINE * len(names)) + 2 * GAP

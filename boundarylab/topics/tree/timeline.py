@@ -20,7 +20,7 @@ from engine.arrays import Ints
 
 from .narration import narrate
 from .stages import AlphaPruning, Stages
-from .worksheet import score_panel, worksheet_at
+from .worksheet import NodeWorksheet, score_panel
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,8 +53,8 @@ def animate(stages: Stages, plane: Plane) -> TreeAnimation:
     return TreeAnimation(stages, plane, scene, regions, predicted, captioned)
 
 
-def timeline(animation: TreeAnimation, diagram: Diagram) -> Scene:
-    """The diagram's revealed node is the selected one."""
+def timeline(animation: TreeAnimation, diagram: Diagram, sheet: NodeWorksheet) -> Scene:
+    """The diagram's revealed node is the selected one, and `sheet` is its worksheet."""
     stages, selected, (accuracy,) = animation.stages, diagram.reveal, animation.scene.panels
     plane = animation.plane if has_map(animation.plane) else None
     is_alpha = isinstance(stages, AlphaPruning)
@@ -68,7 +68,7 @@ def timeline(animation: TreeAnimation, diagram: Diagram) -> Scene:
     )
     panels: list[Panel] = [_map(animation, selected), tree] if plane else [tree]
     # While pruning, the accuracy needs the room until a node is picked.
-    side = [] if is_alpha and not selected else [score_panel(worksheet_at(stages, selected))]
+    side = [] if is_alpha and not selected else [score_panel(sheet)]
     for panel in (beside := [*side, accuracy]):
         panels.append(replace(panel, span=3 if plane else 4, tall=2 // len(beside)))
     return replace(animation.scene, panels=panels)
@@ -77,7 +77,9 @@ def timeline(animation: TreeAnimation, diagram: Diagram) -> Scene:
 def _map(animation: TreeAnimation, selected: int) -> Chart:
     plane, tree = animation.plane, animation.stages.tree
     opacity = node_opacity(tree, plane, selected)
-    under = [*animation.regions, region_outline(tree, plane, selected, animation.stages.timing)]
+    under = list(animation.regions)
+    if selected:
+        under.append(region_outline(tree, plane, selected, animation.stages.timing))
     predicted = np.where(opacity == 1, animation.predicted, plane.y)
     dots = plane.dots(opacity=opacity)
     return plane.chart(

@@ -29,6 +29,7 @@ from .stages import (
 )
 from .timeline import TreeAnimation, animate, timeline
 from .training import first_questions, grow, with_ids
+from .worksheet import worksheet_at
 
 PLAYHEADS = {"none": settings.STEP, "alpha": settings.ALPHA, "pessimistic": settings.REVIEWED}
 
@@ -76,7 +77,8 @@ def _play(animation: TreeAnimation, diagram: Diagram, ctx: Context) -> Picture:
         opens = [(settings.VIEW, tab)] * (0 <= mark != diagram.reveal)
         return assign(*selection.clicked(diagram, mark, settings.NODE, settings.FOLDED), *opens)
 
-    scene = ctx.remember(timeline, animation, diagram)
+    sheet = ctx.remember(worksheet_at, animation.stages, diagram.reveal)
+    scene = ctx.remember(timeline, animation, diagram, sheet)
     return ctx.play(scene, PLAYHEADS[ctx.get(settings.PRUNING)], picked)
 
 
