@@ -46,3 +46,16 @@ def pad_messages() -> dict[str, str]:
         "count": _("Points: {count}"),
         "count_at_limit": _("Points: {count}, which is the limit"),
     }
+
+
+def csv_button(is_partial: bool) -> tuple[str, dict[str, str]]:
+    """A table's download button: its label, and the attributes that web/files.js reads."""
+    if not is_partial:
+        return _("CSV"), {"class": "lab-csv", "title": _("Download this table as CSV")}
+    return _("CSV (part)"), {
+        "class": "lab-csv",
+        "title": _("Download the part of this table that is shown, as CSV"),
+        "data-ending": _("This is only the part of the table that the page showed."),
+        # Translators: the end of a file's name.
+        "data-suffix": _("part"),
+    }

@@ -8,6 +8,7 @@ import posixpath
 import re
 from collections.abc import Iterable
 from functools import cache
+from typing import NamedTuple
 
 from .messages import language
 from .packing import pack_scene, packet
@@ -17,13 +18,23 @@ from .web_files import modules, web_file
 _RELATIVE_IMPORT = re.compile(r'(?<= from ")\.\.?/[\w./]+(?=";$)', re.MULTILINE)
 
 
-def page(title: str, parts: Iterable[tuple[Scene, int | None] | str]) -> str:
+class Origin(NamedTuple):
+    """Where a saved file came from."""
+
+    name: str = "boundary-lab"  # the file's, without its extension
+    subject: str = ""  # the data and the target, in words
+
+
+def page(
+    title: str, parts: Iterable[tuple[Scene, int | None] | str], origin: Origin | None = None
+) -> str:
     """The parts, from top to bottom.
 
     A scene comes with the frame at which it opens, or None to play once up to its home frame.
     A string is HTML and goes in as it is, so users' text in it must be escaped already.
     """
-    body = "\n".join(part if isinstance(part, str) else _player(*part) for part in parts)
+    origin = origin or Origin()
+    body = "\n".join(part if isinstance(part, str) else _player(*part, origin) for part in parts)
     return f"""<!doctype html>
 <html lang="{html.escape(language())}">
 <meta charset="utf-8">
@@ -38,7 +49,7 @@ def page(title: str, parts: Iterable[tuple[Scene, int | None] | str]) -> str:
 """
 
 
-def _player(scene: Scene, frame: int | None) -> str:
+def _player(scene: Scene, frame: int | None, origin: Origin) -> str:
     """The packet is in base64, so no text in it can be taken for markup."""
     packed = pack_scene(scene)
     digest = hashlib.sha256(packed).hexdigest()[:16]
@@ -51,7 +62,7 @@ def _player(scene: Scene, frame: int | None) -> str:
         "pinned": frame is not None,
         "jump": 0,
         "scale": 1,
-        "name": "boundary-lab",
+        **origin._asdict(),
     }
     return f'<div data-packet="{_base64(packet(cue, packed))}"></div>'
 

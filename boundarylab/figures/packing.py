@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .marks import Field, Mark, Texts, Tip
-from .messages import player_messages
+from .messages import csv_button, player_messages
 from .palette import PAPER, SHADES
 from .scene import Chart, Panel, Scene, Space, Table, Words
 
@@ -86,6 +86,7 @@ def _panel(panel: Panel, arrays: _Arrays) -> dict[str, Any]:
     }
     if isinstance(panel, Table):
         spec["rows"] = [[_words(cell) for cell in row] for row in panel.rows]
+        spec["button"] = csv_button(panel.is_partial)
     if isinstance(panel, Chart):
         # As text, so that the browser sees at a glance that it need not replot.
         traces = panel.figure["data"]

@@ -59,6 +59,7 @@ class Table(Panel):
 
     rows: Sequence[Sequence[Words]]
     header: bool = True
+    is_partial: bool = False  # some rows are left out
 
 
 @dataclass(frozen=True, eq=False)

@@ -29,7 +29,7 @@ def cue(picture: Picture, screen: Screen, visit: Visit) -> dict[str, Any]:
         "pinned": picture.pinned,
         "jump": f"{store.jumps[store.page, picture.name]} {axis}",
         "digest": picture.digest,
-        "name": f"boundary-lab-{visit.page.name}",
+        **screen.origin._asdict(),
         "scale": PROJECTOR_SCALE if store.get(PRESENT) else 1,
     }
 

@@ -78,6 +78,7 @@ class TextTable(Block):
     caption: str = ""
     text_columns: Collection[int] = (0,)  # the others hold numbers, and align right
     strong: Collection[int] = ()  # rows that stand out
+    is_partial: bool = False  # some rows or columns are left out
 
 
 @dataclass(frozen=True)

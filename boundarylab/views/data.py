@@ -1,7 +1,9 @@
 """From the visitor's choices to a split problem and its map, with a control for each choice."""
 
+import re
 from collections.abc import Callable, Generator
 from dataclasses import dataclass, field
+from pathlib import PurePath
 
 from boundarylab.choices import build_dataset
 from boundarylab.choices.labelled import Labelled, with_roles
@@ -12,8 +14,10 @@ from boundarylab.datasets.dataset import Dataset
 from boundarylab.datasets.drawing import Drawing
 from boundarylab.datasets.problem import Problem, keep_columns, split
 from boundarylab.errors import DataError
+from boundarylab.figures.offline import Origin
 from boundarylab.figures.plane import Plane
 from boundarylab.locale import _
+from boundarylab.locale.formats import shorten
 from boundarylab.tables import Table, TableError
 from engine.prepare import telling_columns
 
@@ -34,6 +38,7 @@ class Data:
     """As far as the visitor's choices lead: to a map or, short of it, to `error`."""
 
     code: str
+    name: str = ""  # the file's, or the dataset's label
     labelled: Labelled | None = None  # for tables only, like `roles`
     roles: Roles | None = None
     test: Table | None = None
@@ -54,13 +59,22 @@ class Data:
         """None for generated or drawn points."""
         return self.labelled.table if self.labelled else None
 
+    def origin(self, page: str) -> Origin:
+        """Names the data and its target, for the files that are saved from a page."""
+        data, target = shorten(self.name, 80), self.problem.dataset.target if self.problem else ""
+        subject = _("Data: {data} · Target: {target}", data=data, target=shorten(target, 60))
+        stem = PurePath(self.name).stem if self.code == settings.UPLOAD else self.code
+        words = re.findall(r"\w+", f"{page} {stem[:30]} {target[:25]}")
+        return Origin("-".join(["boundary-lab", *words]), subject if target else data)
+
 
 def usual_map(problem: Problem) -> list[int]:
     return telling_columns(problem.X_train, problem.y_train, problem.dataset.categorical)
 
 
 def choose_data(code: str, map_columns: MapColumns, ctx: Context) -> Data:
-    data = Data(code)
+    upload = ctx.work.table.in_use if code == settings.UPLOAD else None
+    data = Data(code, upload.name if upload else _(settings.DATA.options[code]))
     try:
         for control in _choose(data, map_columns, ctx):
             data.controls.append(control)

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from html import escape
 
+from boundarylab.figures.messages import csv_button
+
 from .blocks import Block, Code, Heading, Paragraph, TextTable, Title
 
 
@@ -33,7 +35,10 @@ def _table(table: TextTable) -> str:
         return f"<tr{' class=lab-strong' * strong}>{body}</tr>"
 
     body = "".join(line(cells, "td", i in table.strong) for i, cells in enumerate(table.rows))
+    label, attributes = csv_button(table.is_partial)
+    written = " ".join(f'{name}="{escape(value)}"' for name, value in attributes.items())
+    caption = f"<span>{escape(table.caption)}</span><button {written}>{escape(label)}</button>"
     return (
-        f'<div class="lab-table" tabindex="0"><table><caption>{escape(table.caption)}</caption>'
+        f'<div class="lab-table" tabindex="0"><table><caption>{caption}</caption>'
         f"<thead>{line(table.header, 'th')}</thead><tbody>{body}</tbody></table></div>"
     )

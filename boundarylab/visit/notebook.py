@@ -27,6 +27,7 @@ class Document:
     title: str
     link: str  # with every setting spelt out
     blocks: list[Block] = field(repr=False)
+    origin: offline.Origin = field(repr=False)
 
     @property
     def scenes(self) -> list[Scene]:
@@ -46,7 +47,8 @@ class Document:
             else html_of(block)
             for block in self.blocks
         )
-        return offline.page(self.title, [f"<style>{web_file('text.css')}</style>", *parts])
+        style = f"<style>{web_file('text.css')}</style>"
+        return offline.page(self.title, [style, *parts], self.origin)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         Path(path).write_text(self.html, encoding="utf-8")
@@ -76,8 +78,10 @@ def open_link(link: str, table: Source | None, test_table: Source | None) -> Doc
         question = [Title(lesson.title, ""), Paragraph(lesson.predict, "info")]
         blocks = [*question, *screen.lesson_controls, *blocks, Paragraph(lesson.explanation)]
     about_data = [each for block in screen.sidebar for each in block.walk()]
-    blocks = [notes(screen.notices, "warning"), *blocks, *about_data]
-    return Document(f"{_(page.title)} · Boundary Lab", f"{visit.path}?{screen.query}", blocks)
+    subject = Paragraph(screen.origin.subject, "small")
+    blocks = [notes(screen.notices, "warning"), subject, *blocks, *about_data]
+    title = f"{_(page.title)} · Boundary Lab"
+    return Document(title, f"{visit.path}?{screen.query}", blocks, screen.origin)
 
 
 def _as_file(source: Source) -> tuple[str, bytes]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Self
 from urllib.parse import urlencode
 
+from boundarylab.figures.offline import Origin
 from boundarylab.views import blocks as b
 
 
@@ -18,6 +19,7 @@ class Screen:
     lesson_controls: list[b.Control] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     address: dict[str, str] = field(default_factory=dict)
+    origin: Origin = field(default_factory=Origin)  # for saved pictures
     unfinished: bool = False  # showing the page again brings more
     shown: list[b.Block] = field(default_factory=list)  # every block so far, nested ones too
     texts: dict[int, b.Block] = field(default_factory=dict)  # those that are text, by place

@@ -128,6 +128,7 @@ class Visit:
                 self.memory.results.clear()
             data = choose_data(source.value, page.map_columns, ctx)
             side = sidebar(source, data, ctx)
+            screen.origin = data.origin(page.name)
 
         def add(block: Block) -> Block:
             self.operable |= {key: each for each in block.walk() if (key := key_of(each))}

@@ -1,5 +1,6 @@
 // Connects the live channel to Streamlit.
 
+import "./files.js";
 import { Channel } from "./live/channel.js";
 import { on } from "./live/events.js";
 

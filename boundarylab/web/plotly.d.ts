@@ -16,6 +16,7 @@ export interface Plot extends HTMLDivElement {
 
 declare const Plotly: {
   react(plot: Plot, data: object[], layout: object, config?: object): Promise<unknown>;
+  relayout(plot: Plot, changes: object): Promise<unknown>;
   purge(plot: Plot): void;
   toImage(plot: Plot, options: { format: "svg"; width: number; height: number }): Promise<string>;
 };

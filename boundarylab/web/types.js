@@ -38,7 +38,8 @@
  *   dashed: boolean }} LegendEntry
  * @typedef {{ kind: "chart" | "table" | "space", name: string, title: Words, note: Words,
  *   span: number, tall: number, legend: LegendEntry[] }} PanelSpec
- * @typedef {PanelSpec & { rows: Words[][], header: boolean }} TableSpec
+ * @typedef {PanelSpec & { rows: Words[][], header: boolean,
+ *   button: [label: string, attributes: Record<string, string>] }} TableSpec
  * @typedef {PanelSpec & { marks: Mark[], alt: string }} CanvasSpec
  * @typedef {CanvasSpec & { figure: string, hover: object[],
  *   scrub: (number | null)[] | null }} ChartSpec
@@ -61,6 +62,8 @@
  * @property {number} jump Changes when the player must go to that frame within a story.
  * @property {number} scale Of text and lines.
  * @property {string} name Of saved files.
+ * @property {string} subject The data and the target, which saved files show.
+ * @property {(number[] | null)[]} [viewpoints] How each panel was turned or zoomed when saved.
  */
 
 /**

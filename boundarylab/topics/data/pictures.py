@@ -65,7 +65,7 @@ def columns_scene(counts: ColumnDistributions, roles: Sequence[Role]) -> Scene:
             place["legend"] = class_keys(labelled.classes) if labelled.has_classes else ()
         panel: Panel
         if distribution is None:
-            panel = Table(title, _examples(labelled, j), header=False, **place)
+            panel = Table(title, _examples(labelled, j), header=False, is_partial=True, **place)
         else:
             faded = roles[j] == "ignored" and not is_target
             panel = _bars(title, labelled, column, distribution, FADED if faded else 0.9, place)

@@ -110,7 +110,7 @@ def reading_controls(upload: Upload, overrides: Overrides, unread: bool, ctx: Co
     yield ctx.toolbar(*overrides.applicable(upload), key=f"reading-{overrides.prefix}")
     if lines := upload.opening_lines(overrides.options(upload, ctx.get).encoding, OPENING_LINES):
         rows = [(str(row), shorten(line, 140)) for row, line in enumerate(lines, 1)]
-        table = TextTable((_("row"), _("text")), rows, text_columns=(1,))
+        table = TextTable((_("row"), _("text")), rows, text_columns=(1,), is_partial=True)
         key = f"saved-{overrides.prefix}-{unread}"
         yield Expander(_("First lines, as saved"), key, [table], expanded=unread)
 
@@ -136,4 +136,5 @@ def _cells(table: Table) -> Stack:
     elif len(cells) < len(table.frame):
         shown = _("Shown: the first {rows} rows.", rows=len(cells))
     caption = f"{findings.size_of(table)} · {sentences(shown, _('Empty cells are missing.'))}"
-    return Stack([TextTable(header, cells, caption=caption, text_columns=words)], key="preview")
+    preview = TextTable(header, cells, caption=caption, text_columns=words, is_partial=bool(shown))
+    return Stack([preview], key="preview")

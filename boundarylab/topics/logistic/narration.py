@@ -133,10 +133,10 @@ def update_rule(run: TrainingRun) -> Table:
     notes = []
     if problem.classes > 2:
         notes.append(_("For {name}.", name=quoted(problem.dataset.classes[0])))
-    if len(run.terms) >= WEIGHTS_SHOWN:
+    if is_partial := len(run.terms) >= WEIGHTS_SHOWN:
         notes.append(_("{count} more not shown.", count=len(run.terms) + 1 - WEIGHTS_SHOWN))
     if run.prepared.design.scaling != "none":
         notes.append(_("Weights of the scaled features."))
     if settings.solver == "newton" and not settings.l1:
         notes.append(_("H, the Hessian, is the loss's curvature."))
-    return Table(titles, rows, note=sentences(*notes), span=4, tall=1)
+    return Table(titles, rows, is_partial=is_partial, note=sentences(*notes), span=4, tall=1)

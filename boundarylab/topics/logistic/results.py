@@ -118,7 +118,8 @@ def _weights(run: TrainingRun, frame: int, ctx: Context) -> Blocks:
     if run.fit.separation and run.fit.separation.complete:
         width = 2  # odds ratios of arbitrary weights mean nothing
     caption = caption.format(name=quoted(subject), rival=quoted(rival))
-    yield TextTable(header[:width], [row[:width] for row in rows], caption=caption)
+    cut = [row[:width] for row in rows]
+    yield TextTable(header[:width], cut, caption=caption, is_partial=len(run.terms) > MOST_LISTED)
     odds = _("An odds ratio, e to the weight, multiplies the odds when its term rises by 1.")
     yield notes([odds if width > 2 else "", *_notes(run, any(row[3] == UNDEFINED for row in rows))])
 

@@ -54,7 +54,8 @@ def results(descents: Descents, frame: int) -> Blocks:
     rows = [[name, *map(number, values)] for name, values in zip(names, own, strict=False)]
     name = quoted(problem.dataset.classes[problem.classes == 2])
     caption = _("Weights for {name}, in the data's own units", name=name)
-    yield TextTable(["", *map(_, NAMES), _("Newton's method")], rows, caption=caption)
+    header = ["", *map(_, NAMES), _("Newton's method")]
+    yield TextTable(header, rows, caption=caption, is_partial=len(own) > len(rows))
     more = _("{count} more not shown.", count=len(own) - len(rows)) if len(own) > len(rows) else ""
     yield Paragraph(sentences(more, agreement(descents, frame), penalty_note(scaled)))
 

@@ -72,7 +72,8 @@ def _results(fits: tuple[ValidatedPath, ...], frame: int, ctx: Context) -> Block
     yield Paragraph(results.objective(fit, frame))
     header, rows = results.survivors(fit, frame)
     caption = results.survivors_caption(fit, frame)
-    yield TextTable(header, rows, caption=caption, text_columns=range(len(header) - 2))
+    words, is_partial = range(len(header) - 2), bool(fit.survivors[frame] > results.MOST_LISTED)
+    yield TextTable(header, rows, caption=caption, text_columns=words, is_partial=is_partial)
     yield notes(results.method(fit))
 
 

@@ -115,7 +115,9 @@ def _preview(given: pd.DataFrame, answered: pd.DataFrame) -> TextTable:
     ]
     header = [shorten(name, 40) for name in (*given.columns, *answered.columns)]
     words = range(given.shape[1] + 1)
-    return TextTable(header, lines, caption=_("The first rows and columns"), text_columns=words)
+    return TextTable(
+        header, lines, caption=_("The first rows and columns"), text_columns=words, is_partial=True
+    )
 
 
 def write_script(model: Model, progress: Progress | None = None) -> str:

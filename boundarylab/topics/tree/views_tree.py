@@ -87,7 +87,14 @@ def _alpha_table(stages: AlphaPruning, frame: int) -> TextTable:
     header = [_("from α"), _("cut"), _("cost as one leaf = cost if kept"), _("leaves")]
     header += [_("cost without α"), _("cross-validated")]
     caption = _part_of(len(rows), len(path.alphas))
-    return TextTable(header, rows, caption=caption, text_columns=(0, 1, 2), strong=[frame])
+    return TextTable(
+        header,
+        rows,
+        caption=caption,
+        text_columns=(0, 1, 2),
+        strong=[frame],
+        is_partial=bool(caption),
+    )
 
 
 def _pessimistic_table(stages: PessimisticPruning) -> TextTable:
@@ -99,7 +106,7 @@ def _pessimistic_table(stages: PessimisticPruning) -> TextTable:
     header = [_("split"), _("verdict"), _("rows"), _("wrong as a leaf")]
     header += [_("expected as a leaf"), _("expected of its branches")]
     caption = _part_of(len(rows), len(stages.order))
-    return TextTable(header, rows, caption=caption, text_columns=(0, 1))
+    return TextTable(header, rows, caption=caption, text_columns=(0, 1), is_partial=bool(caption))
 
 
 def rules_tab(model: DecisionTree, ctx: Context) -> Blocks:
@@ -113,7 +120,8 @@ def rules_tab(model: DecisionTree, ctx: Context) -> Blocks:
     caption = _("A rule for each leaf of {tree}, the largest first.", tree=model.description)
     caption = sentences(caption, _part_of(len(rows), model.tree.leaves))
     header = [_("if"), _("then"), _("rows"), _("right")]
-    rules = TextTable(header, rows, caption=caption, text_columns=(0, 1))
+    is_partial = len(rows) < model.tree.leaves
+    rules = TextTable(header, rows, caption=caption, text_columns=(0, 1), is_partial=is_partial)
     yield Columns([3, 2], [rules, ctx.show(ctx.remember(_importances, model), "importances")])
     yield Download(_("All rules (text)"), "boundary-lab-rules.txt", every_rule)
 

@@ -219,7 +219,14 @@ def candidate_table(sheet: NodeWorksheet) -> TextTable:
         )
     won = [i for i, each in enumerate(candidates) if each is sheet.best]
     rows, texts = [row(each) for each in candidates], (0, 1, len(header) - 1)
-    return TextTable(header, rows, caption=sentences(*parts), text_columns=texts, strong=won)
+    return TextTable(
+        header,
+        rows,
+        caption=sentences(*parts),
+        text_columns=texts,
+        strong=won,
+        is_partial=len(candidates) < total,
+    )
 
 
 def score_panel(sheet: NodeWorksheet) -> Table:
@@ -232,7 +239,8 @@ def score_panel(sheet: NodeWorksheet) -> Table:
         note = _("{name} is ruled out.", name=quoted(sheet.name(strongest)))
         note = sentences(note, sheet.objection(strongest))
     title = _("Candidates at node {node}", node=sheet.work.node + 1)
-    return Table(title, rows, span=4, tall=1, note=note)
+    is_partial = len(sheet.work.candidates) > MOST_COLUMNS
+    return Table(title, rows, is_partial=is_partial, span=4, tall=1, note=note)
 
 
 def working_table(sheet: NodeWorksheet, candidate: Candidate) -> TextTable:

@@ -19,6 +19,7 @@ export class ChartPanel extends CanvasPanel {
   plot = /** @type {Plot} */ (add(this.body, "div", { class: "lab-plot" }));
   #figure = "";
   #plotted = "";
+  #wasZoomed = false;
   /** @type {object[] | undefined} */
   #traces;
   /** @type {object[] | undefined} */
@@ -82,7 +83,22 @@ export class ChartPanel extends CanvasPanel {
     await Plotly.react(plot, data, { ...layout, ...size }, config);
     if (!first) return;
     plot.on("plotly_relayouting", () => this.paint());
-    plot.on("plotly_relayout", () => this.paint());
+    plot.on("plotly_relayout", () => {
+      this.#wasZoomed = true;
+      this.paint();
+    });
+  }
+
+  /** @override */
+  viewpoint() {
+    const { xaxis: x, yaxis: y } = this.plot._fullLayout ?? {};
+    return this.#wasZoomed && x && y ? [...x.range, ...y.range] : null;
+  }
+
+  /** @override @param {number[]} ends */
+  async restore(ends) {
+    const ranges = { "xaxis.range": ends.slice(0, 2), "yaxis.range": ends.slice(2) };
+    await Plotly.relayout(this.plot, ranges);
   }
 
   /** Traces that only answer the pointer are not plotted until it comes. */

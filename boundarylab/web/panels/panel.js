@@ -49,6 +49,14 @@ export class Panel {
     setText(this.note, textAt(this.spec.note, time));
   }
 
+  /** How the viewer has turned or zoomed it, if at all. @returns {number[] | null} */
+  viewpoint() {
+    return null;
+  }
+
+  /** @param {number[]} _viewpoint */
+  async restore(_viewpoint) {}
+
   measure() {}
 
   /** @param {boolean} _steady Keep the axes as they are, where that can be done. */

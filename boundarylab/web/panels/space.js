@@ -39,6 +39,17 @@ export class SpacePanel extends CanvasPanel {
   }
 
   /** @override */
+  viewpoint() {
+    return [this.#yaw, this.#pitch];
+  }
+
+  /** @override @param {number[]} viewpoint */
+  async restore(viewpoint) {
+    [this.#yaw, this.#pitch] = viewpoint;
+    this.paint();
+  }
+
+  /** @override */
   projection() {
     return ofCube(this.size, this.#yaw, this.#pitch);
   }

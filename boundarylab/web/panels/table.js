@@ -18,8 +18,15 @@ export class TablePanel extends Panel {
     const table = add(this.body, "table", spec.header ? {} : { class: "lab-lines" });
     this.#cells = spec.rows.flatMap((cells, i) => {
       const row = add(table, "tr");
-      return cells.map((words) => ({ cell: add(row, spec.header && !i ? "th" : "td"), words }));
+      const tag = spec.header && !i ? "th" : "td";
+      return cells.map((words, j) => ({
+        cell: add(row, tag, spec.header && j ? {} : { class: "lab-words" }),
+        words,
+      }));
     });
+    const [label, attributes] = spec.button;
+    this.head.querySelector(".lab-csv")?.remove();
+    add(this.head, "button", attributes, label);
   }
 
   /** @override @param {number} time */

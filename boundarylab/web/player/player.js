@@ -102,6 +102,9 @@ export class Player {
     this.#write();
     if (changed || cue.held !== before.cue.held) await this.#layOut();
     else this.#paint();
+    for (const [i, viewpoint] of cue.viewpoints?.entries() ?? []) {
+      if (viewpoint) await this.stage.panels[i].restore(viewpoint);
+    }
     this.root.dataset.scene = cue.digest;
     if (autoplay) this.#play(cue.frame);
   }

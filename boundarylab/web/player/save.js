@@ -1,6 +1,7 @@
 // Saves what a player shows. Nothing is sent to the server.
 
 import { add, newCanvas, penOf } from "../dom.js";
+import { download } from "../files.js";
 import { joinPacket } from "../packet.js";
 import { letters } from "../paint/text.js";
 import { ChartPanel } from "../panels/chart.js";
@@ -10,19 +11,22 @@ import Plotly from "../plotly.js";
 
 const RATIO = 2; // of a picture's pixels to the page's
 const MARGIN = 12;
+const HEADING = 28; // the height of the line that names the data
 
 /**
  * Adds the scene to the empty page that figures/offline.py makes.
  * @param {Player} player @param {Shown} shown
  */
-export async function saveAnimation({ frame }, { cue, packed, scene, theme }) {
+export async function saveAnimation({ frame, stage }, { cue, packed, scene, theme }) {
   const response = await fetch(new URL("../offline.html", import.meta.url));
   if (!response.ok) throw new Error(response.statusText);
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  page.title = document.title;
+  page.title = `${cue.subject} · ${document.title}`;
   page.documentElement.lang = scene.messages.language;
   page.documentElement.classList.toggle("lab-dark", theme.dark);
-  const packet = await base64(joinPacket({ ...cue, frame, pinned: true }, packed));
+  const viewpoints = stage.panels.map((panel) => panel.viewpoint());
+  const packet = await base64(joinPacket({ ...cue, frame, pinned: true, viewpoints }, packed));
+  add(page.body, "h1", { class: "lab-subject" }, cue.subject);
   add(page.body, "div", { "data-packet": packet });
   const html = `<!doctype html>${page.documentElement.outerHTML}`;
   download(new Blob([html], { type: "text/html" }), `${cue.name}.html`);
@@ -34,12 +38,17 @@ export async function savePicture(player, { cue, theme }) {
   const charts = stage.panels.filter((panel) => panel instanceof ChartPanel);
   const axes = await Promise.all(charts.map(axesImage));
   const box = root.getBoundingClientRect();
-  const canvas = newCanvas(RATIO * (box.width + 2 * MARGIN), RATIO * (box.height + 2 * MARGIN));
+  const heading = HEADING * theme.scale;
+  const [width, height] = [box.width + 2 * MARGIN, box.height + heading + 2 * MARGIN];
+  const canvas = newCanvas(RATIO * width, RATIO * height);
   const pen = penOf(canvas);
   pen.fillStyle = theme.paper;
   pen.fillRect(0, 0, canvas.width, canvas.height);
   pen.scale(RATIO, RATIO);
-  pen.translate(MARGIN - box.left, MARGIN - box.top);
+  pen.font = `600 ${15 * theme.scale}px ${theme.font}`;
+  pen.fillStyle = getComputedStyle(root).color;
+  pen.fillText(cue.subject, MARGIN, MARGIN + heading / 2, box.width);
+  pen.translate(MARGIN - box.left, MARGIN + heading - box.top);
   /** @param {CanvasImageSource} image @param {Element} place */
   const copy = (image, place) => {
     const { left, top, width, height } = place.getBoundingClientRect();
@@ -75,7 +84,7 @@ function copyText(pen, part) {
   while (walker.nextNode()) {
     const node = walker.currentNode;
     const parent = node.parentElement;
-    if (!parent || parent.closest(".lab-plot")) continue;
+    if (!parent || parent.closest(".lab-plot, .lab-csv")) continue;
     const style = getComputedStyle(parent);
     const bounds = (parent.closest(".lab-body, .lab-key") ?? part).getBoundingClientRect();
     pen.font = `${style.fontWeight} ${style.fontSize} ${style.fontFamily}`;
@@ -99,11 +108,4 @@ function base64(blob) {
     reader.onload = () => resolve(String(reader.result).split(",")[1]);
     reader.readAsDataURL(blob);
   });
-}
-
-/** @param {Blob} blob @param {string} name */
-function download(blob, name) {
-  const href = URL.createObjectURL(blob);
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
