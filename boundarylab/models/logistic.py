@@ -47,6 +47,7 @@ class Logistic(Model):
     _: KW_ONLY
     optimum: bool = True  # False for a step on the way, or a run that did not converge
     label: str = ""
+    separation: str = ""  # a note on classes that it separates perfectly
 
     @property
     def description(self) -> str:
@@ -55,6 +56,15 @@ class Logistic(Model):
     @property
     def tuning(self) -> str:
         return f"λ = {number(self.l1 + self.l2)}"
+
+    @property
+    def caveats(self) -> list[str]:
+        unfinished = _("The weights are not a converged optimum, so more steps would change them.")
+        return list(filter(None, [self.separation, "" if self.optimum else unfinished]))
+
+    @property
+    def pools_categories(self) -> bool:
+        return True
 
     def probabilities(self, X: Floats) -> Floats:
         return probabilities(self.coefficients, self.design.transform(X), self.multiclass)
@@ -109,7 +119,12 @@ def tuned(problem: Problem, degree: int = 1, progress: Progress | None = None) -
         classes=problem.classes,
         progress=stage(progress, 1, 2),
     )
-    return Logistic(problem, prepared.design, fit.coefficients, l2=strength)
+    label = _(
+        "logistic regression of degree {degree}, with an L2 penalty of λ = {strength}",
+        degree=degree,
+        strength=number(strength),
+    )
+    return Logistic(problem, prepared.design, fit.coefficients, l2=strength, label=label)
 
 
 def _check_size(problem: Problem, degree: int) -> None:

@@ -3,6 +3,8 @@
 import pandas as pd
 import pyarrow as pa
 
+from engine.arrays import Ints
+
 from .formats import read_raw
 from .formats.delimited import ONE_COLUMN, SPACES
 from .table import Table
@@ -22,12 +24,17 @@ def original_cells(table: Table) -> pd.DataFrame:
     return pd.DataFrame(dict(enumerate(map(pa.Array.to_pandas, texts)))).set_axis(names, axis=1)
 
 
-def write_beside(table: Table, added: pd.DataFrame) -> bytes:
-    """The table's own cells and then the columns of `added`, in its separator and decimal mark."""
+def write_beside(table: Table, added: pd.DataFrame, order: Ints | None = None) -> bytes:
+    """The table's own cells and then the columns of `added`, in its separator and decimal mark.
+
+    `order` lists the rows, if they are not to be in the table's own order.
+    """
     separator, decimal = table.detected.separator, table.detected.decimal or "."
     if separator is None or separator == ONE_COLUMN:
         separator = ";" if decimal == "," else ","
     frame = pd.concat([original_cells(table), added.reset_index(drop=True)], axis="columns")
+    if order is not None:
+        frame = frame.take(order)
     return write_csv(frame, "\t" if separator == SPACES else separator, decimal)
 
 

@@ -10,11 +10,10 @@ import pandas as pd
 from boundarylab.errors import DataError
 from boundarylab.figures import offline
 from boundarylab.figures.scene import Scene
-from boundarylab.figures.web_files import web_file
 from boundarylab.locale import _
 from boundarylab.views.blocks import Block, Control, Paragraph, Picture, Title, notes
 from boundarylab.views.data_settings import DATA, UPLOAD
-from boundarylab.views.markup import html_of
+from boundarylab.views.markup import page_of
 
 from .visit import Visit
 
@@ -41,14 +40,7 @@ class Document:
 
     @property
     def html(self) -> str:
-        parts = (
-            (block.scene, block.frame if block.pinned else None)
-            if isinstance(block, Picture)
-            else html_of(block)
-            for block in self.blocks
-        )
-        style = f"<style>{web_file('text.css')}</style>"
-        return offline.page(self.title, [style, *parts], self.origin)
+        return page_of(self.title, self.blocks, self.origin)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         Path(path).write_text(self.html, encoding="utf-8")
@@ -86,5 +78,7 @@ def open_link(link: str, table: Source | None, test_table: Source | None) -> Doc
 
 def _as_file(source: Source) -> tuple[str, bytes]:
     if isinstance(source, pd.DataFrame):
-        return "table.csv", source.to_csv(index=False).encode()
+        # Parquet keeps the names as names. It takes only one type in a column.
+        mixed = dict.fromkeys(source.columns[source.dtypes.eq("object")], "string")
+        return "table.parquet", source.astype(mixed).rename(columns=str).to_parquet(index=False)
     return Path(source).name, Path(source).read_bytes()

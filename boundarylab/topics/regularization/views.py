@@ -99,7 +99,7 @@ def _takeaway(fits: tuple[ValidatedPath, ...], frame: int, data: Data, ctx: Cont
     fit = yield from _choose_one(fits, ctx)
     if fit.terms.noise.size:
         raise DataError(_("New rows have no noise columns. Set them to 0 to take this model away."))
-    yield from takeaway(ctx.remember(_model_at, fit, frame), data.table, ctx)
+    yield from takeaway(ctx.remember(_model_at, fit, frame), data, ctx)
 
 
 def _model_at(fit: ValidatedPath, frame: int) -> Logistic:

@@ -1,5 +1,6 @@
 """The tab itself. Files are built when their button is pressed, from this visitor's model alone."""
 
+from functools import partial
 from itertools import dropwhile
 
 import pandas as pd
@@ -7,11 +8,12 @@ import pandas as pd
 from boundarylab.columns.values import label
 from boundarylab.errors import DataError
 from boundarylab.locale import _
-from boundarylab.locale.formats import fixed, quoted, shorten
+from boundarylab.locale.formats import fixed, quoted, sentences, shorten
 from boundarylab.models.model import Model
 from boundarylab.models.script import ROWS_FILE, SCRIPT_FILE, assemble, split_rows
 from boundarylab.tables import Table, write_beside, write_csv
 from boundarylab.topics.data.views_files import reading_controls
+from boundarylab.topics.report.document import report_offer
 from boundarylab.views.blocks import (
     Blocks,
     Button,
@@ -27,27 +29,29 @@ from boundarylab.views.blocks import (
     notes,
 )
 from boundarylab.views.context import Context
+from boundarylab.views.data import Data
 from boundarylab.views.sidebar import discarding
 from engine.arrays import Progress
 
 from .predictions import NewRows, answers, new_rows, tally
 from .row_form import row_form
+from .scoring import scored_table, scored_test_file
 from .settings import TYPED_CELLS
 
 PREDICTIONS_FILE = "boundary-lab-predictions.csv"
 PREVIEW_ROWS, PREVIEW_COLUMNS, PREVIEW_LINES = 5, 2, 150
 
 
-def takeaway(
-    model: Model, table: Table | None, ctx: Context, added: tuple[str, ...] = ()
-) -> Blocks:
+def takeaway(model: Model, data: Data, ctx: Context, added: tuple[str, ...] = ()) -> Blocks:
     """`added` names columns that the page made up, which a visitor's file need not have."""
     yield Paragraph(
         _("Everything here is for the model as shown: {model}.", model=model.description)
     )
     predicting = [
-        *_typed_row(model, table, ctx),
-        *_uploaded_rows(model, table, added, ctx),
+        *report_offer(model, data, ctx),
+        *_table_in_use(model, data, added, ctx),
+        *_typed_row(model, data.table, ctx),
+        *_uploaded_rows(model, data.table, added, ctx),
         Heading(_("Pictures")),
         Paragraph(
             _(
@@ -57,6 +61,22 @@ def takeaway(
         ),
     ]
     yield Columns([4, 5], [Stack(predicting), Stack(list(_script(model, ctx)))])
+
+
+def _table_in_use(model: Model, data: Data, added: tuple[str, ...], ctx: Context) -> Blocks:
+    yield Heading(_("Score the table in use"))
+    order = _("Every row with its prediction, the surest first.")
+    if model.problem.classes == 2:
+        name = quoted(model.problem.dataset.classes[1])
+        order = _("Every row with its prediction, the likeliest to be {name} first.", name=name)
+    trained = _("A column marks the training rows, whose predictions flatter the model.")
+    stem = data.origin(ctx.work.store.page).name
+    build = partial(scored_table, model, data, added)
+    downloads = [Download(_("Scored table (CSV)"), f"{stem}-scored.csv", build)]
+    if data.test:
+        build = partial(scored_test_file, model, data.test, data.table, added)
+        downloads.append(Download(_("Scored test file (CSV)"), f"{stem}-test-scored.csv", build))
+    yield Row([*downloads, Paragraph(sentences(order, trained), "small")])
 
 
 def _typed_row(model: Model, table: Table | None, ctx: Context) -> Blocks:
@@ -78,7 +98,7 @@ def _answer(model: Model, rows: NewRows, progress: Progress) -> pd.DataFrame:
 def _uploaded_rows(
     model: Model, training: Table | None, added: tuple[str, ...], ctx: Context
 ) -> Blocks:
-    yield Heading(_("Predict a table"))
+    yield Heading(_("Predict another table"))
     slot = ctx.work.new_rows  # the file stays while the visitor tries other tabs and models
     yield FileInput(_("Rows to predict, with the same column names"), slot, "predict")
     if (file := slot.waiting) is None:
