@@ -23,7 +23,9 @@ def test_tables_download_as_they_are_shown_and_say_when_they_are_a_part(lab, tmp
     lab.settle()
     path = save(lab, table.get_by_role("button", name="CSV"), tmp_path)
     assert path.name.endswith("test-rows-at-step-1.csv")
-    assert [cell for row in cells(path)[1:] for cell in row] == table.locator("td").all_inner_texts()
+    assert [cell for row in cells(path)[1:] for cell in row] == table.locator(
+        "td"
+    ).all_inner_texts()
 
     path = save(lab, lab.player().get_by_role("button", name="CSV (part)"), tmp_path)
     header, *rows, ending = cells(path)

@@ -58,6 +58,9 @@ export class Panel {
   /** @param {number[]} _viewpoint */
   async restore(_viewpoint) {}
 
+  /** @param {Panel[]} _panels All of the scene's, once they are described. */
+  link(_panels) {}
+
   measure() {}
 
   /** @param {boolean} _steady Keep the axes as they are, where that can be done. */

@@ -24,8 +24,9 @@ export async function saveAnimation({ frame, stage }, { cue, packed, scene, them
   page.title = `${cue.subject} · ${document.title}`;
   page.documentElement.lang = scene.messages.language;
   page.documentElement.classList.toggle("lab-dark", theme.dark);
-  const viewpoints = stage.panels.map((panel) => panel.viewpoint());
-  const packet = await base64(joinPacket({ ...cue, frame, pinned: true, viewpoints }, packed));
+  const viewpoints = stage.panels.map((panel) => (panel.root.hidden ? null : panel.viewpoint()));
+  const panel = `${cue.picture}.${stage.enlarged}`;
+  const packet = await base64(joinPacket({ ...cue, frame, pinned: true, viewpoints, panel }, packed));
   add(page.body, "h1", { class: "lab-subject" }, cue.subject);
   add(page.body, "div", { "data-packet": packet });
   const html = `<!doctype html>${page.documentElement.outerHTML}`;

@@ -3,12 +3,13 @@ import { textAt } from "../geometry/channels.js";
 import { ChartPanel } from "../panels/chart.js";
 import { SpacePanel } from "../panels/space.js";
 import { TablePanel } from "../panels/table.js";
+import { TreePanel } from "../panels/tree.js";
 
 /** @import { Panel } from "../panels/panel.js" */
 /** @import { PanelSpec, Scene, Theme, Words } from "../types.js" */
 
 /** @type {Record<PanelSpec["kind"], new (parent: Element, spec: any, theme: Theme) => Panel>} */
-const PANELS = { chart: ChartPanel, table: TablePanel, space: SpacePanel };
+const PANELS = { chart: ChartPanel, table: TablePanel, space: SpacePanel, treechart: TreePanel };
 
 const ICONS = {
   enlarge: "M4 4h7v2H6v5H4zm9 0h7v7h-2V6h-5zM4 13h2v5h5v2H4zm14 0h2v7h-7v-2h5z",
@@ -52,6 +53,7 @@ export class Stage {
       }
       this.panels[i].describe(spec, theme);
     }
+    for (const panel of this.panels) panel.link(this.panels);
     this.#messages = messages;
     this.enlarge(this.enlarged);
     // The style sheet keeps room for the longest caption, so that nothing moves while it plays.
