@@ -38,7 +38,7 @@ class Drivers:
             features, min(len(features), 1 + X.size * len(features) // BLOCK_CELLS)
         ):
             tables = np.where((features == some[:, None])[:, None], others, X)
-            proba = self.model.predict_proba(np.vstack(tables)).reshape(len(some), *intact.shape)
+            proba = self.model.predict_proba(np.concatenate(tables)).reshape(len(some), *intact.shape)
             moved.append(np.abs(proba - intact).sum(axis=2).mean(axis=1) / 2)
         return np.concatenate(moved)
 

@@ -136,7 +136,7 @@ def _directions(drivers: Drivers, features: list[int]) -> Blocks:
         feature, (values, proba) = dataset.features[j], drivers.partial_dependence(j)
         code = 1 if len(dataset.classes) == 2 else int(np.ptp(proba, axis=0).argmax())
         shares, cells = proba[:, code], [feature.name, dataset.classes[code]]
-        for k in (shares.argmin(), shares.argmax()):
+        for k in (int(shares.argmin()), int(shares.argmax())):
             value = float(f"{values[k]:.6g}") if values[k] % 1 else float(values[k])
             cells.append(feature.categories[int(value)] if feature.categories else label(value))
             cells += [percent(shares[k]), _share(drivers.classes_near(j, values, k) == code)]

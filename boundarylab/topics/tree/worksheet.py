@@ -224,7 +224,14 @@ def candidate_table(sheet: NodeWorksheet) -> TextTable:
         )
     won = [i for i, each in enumerate(candidates) if each is sheet.best]
     rows, texts = [row(each) for each in candidates], (0, 1, len(header) - 1)
-    return TextTable(header, rows, caption=sentences(*parts), text_columns=texts, strong=won, is_partial=len(candidates) < total)
+    return TextTable(
+        header,
+        rows,
+        caption=sentences(*parts),
+        text_columns=texts,
+        strong=won,
+        is_partial=len(candidates) < total,
+    )
 
 
 def score_panel(sheet: NodeWorksheet) -> Table:

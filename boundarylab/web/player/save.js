@@ -26,7 +26,9 @@ export async function saveAnimation({ frame, stage }, { cue, packed, scene, them
   page.documentElement.classList.toggle("lab-dark", theme.dark);
   const viewpoints = stage.panels.map((panel) => (panel.root.hidden ? null : panel.viewpoint()));
   const panel = `${cue.picture}.${stage.enlarged}`;
-  const packet = await base64(joinPacket({ ...cue, frame, pinned: true, viewpoints, panel }, packed));
+  const packet = await base64(
+    joinPacket({ ...cue, frame, pinned: true, viewpoints, panel }, packed),
+  );
   add(page.body, "h1", { class: "lab-subject" }, cue.subject);
   add(page.body, "div", { "data-packet": packet });
   const html = `<!doctype html>${page.documentElement.outerHTML}`;
