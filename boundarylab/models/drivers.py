@@ -34,11 +34,10 @@ class Drivers:
         X, features = self.X, np.arange(self.X.shape[1])
         others = np.random.default_rng(self.model.problem.seed).permutation(X)
         intact, moved = self.model.predict_proba(X), []
-        for some in np.array_split(
-            features, min(len(features), 1 + X.size * len(features) // BLOCK_CELLS)
-        ):
+        blocks = min(len(features), 1 + X.size * len(features) // BLOCK_CELLS)
+        for some in np.array_split(features, blocks):
             tables = np.where((features == some[:, None])[:, None], others, X)
-            proba = self.model.predict_proba(np.concatenate(tables)).reshape(len(some), *intact.shape)
+            proba = self.model.predict_proba(np.concatenate(tables)).reshape(-1, *intact.shape)
             moved.append(np.abs(proba - intact).sum(axis=2).mean(axis=1) / 2)
         return np.concatenate(moved)
 
