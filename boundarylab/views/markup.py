@@ -1,9 +1,25 @@
 """The blocks that are only read, as HTML. Users' text is escaped here and nowhere else."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from html import escape
 
-from .blocks import Block, Code, Heading, Paragraph, TextTable, Title
+from boundarylab.figures import offline
+from boundarylab.figures.messages import csv_button
+from boundarylab.figures.web_files import web_file
+
+from .blocks import Block, Code, Heading, Paragraph, Picture, TextTable, Title
+
+
+def page_of(title: str, blocks: Iterable[Block], origin: offline.Origin, *sheets: str) -> str:
+    """The texts and pictures as one file that needs no server. `sheets` are more styles."""
+    style = "".join(map(web_file, ("text.css", *sheets)))
+    parts = (
+        (block.scene, block.frame if block.pinned else None)
+        if isinstance(block, Picture)
+        else html_of(block)
+        for block in blocks
+    )
+    return offline.page(title, [f"<style>{style}</style>", *parts], origin)
 
 
 def html_of(block: Block) -> str:
@@ -33,7 +49,10 @@ def _table(table: TextTable) -> str:
         return f"<tr{' class=lab-strong' * strong}>{body}</tr>"
 
     body = "".join(line(cells, "td", i in table.strong) for i, cells in enumerate(table.rows))
+    label, attributes = csv_button(table.is_partial)
+    written = " ".join(f'{name}="{escape(value)}"' for name, value in attributes.items())
+    caption = f"<span>{escape(table.caption)}</span><button {written}>{escape(label)}</button>"
     return (
-        f'<div class="lab-table" tabindex="0"><table><caption>{escape(table.caption)}</caption>'
+        f'<div class="lab-table" tabindex="0"><table><caption>{caption}</caption>'
         f"<thead>{line(table.header, 'th')}</thead><tbody>{body}</tbody></table></div>"
     )

@@ -7,11 +7,14 @@ from boundarylab.locale.formats import fixed, listed, number, quoted
 from boundarylab.models.forest import ROWS_PER_TREE
 from boundarylab.models.logistic import STRENGTHS
 from boundarylab.models.model import INNER_FOLDS, MANY_ROWS
-from boundarylab.views.blocks import Blocks, Paragraph, TextTable
+from boundarylab.topics.report.document import report_offer
+from boundarylab.views.blocks import Block, Blocks, Paragraph, TextTable
+from boundarylab.views.context import Context
+from boundarylab.views.data import Data
 
 from .measures import MEASURES
 from .results import Result
-from .verdict import SIGNIFICANCE, Standings
+from .verdict import SIGNIFICANCE, Standings, verdict
 
 
 def scores(standings: Standings) -> Blocks:
@@ -48,6 +51,29 @@ def scores(standings: Standings) -> Blocks:
         ),
         "small",
     )
+
+
+def summary(standings: Standings) -> list[Block]:
+    """For reports: the verdict, and the scores behind it."""
+    scope = _(
+        "The Compare page fitted and tuned its own models, by cross-validation on the same "
+        "training rows."
+    )
+    return [Paragraph(scope), Paragraph(verdict(standings), "info"), next(scores(standings))]
+
+
+def takeaway(standings: Standings, data: Data, ctx: Context) -> Blocks:
+    if standings.unfinished:
+        yield Paragraph(verdict(standings))
+        return
+    leader = standings.leader
+    about = _(
+        "The report is on the final fit of {model}, which scores best in the folds, and gives the "
+        "verdict on all the models.",
+        model=quoted(_(leader.name)),
+    )
+    yield Paragraph(about)
+    yield from report_offer(leader.models[-1], data, ctx)
 
 
 def noise(standings: Standings) -> Blocks:
