@@ -114,7 +114,7 @@ def check(app, page, expect_picture):
             assert drawn or any(mark["count"] for mark in panel["marks"]), panel["title"]
             assert panel["alt"]
             for mark in panel["marks"]:
-                for channel in (mark | {"blend": None, "fade": None}).values():
+                for channel in (mark | {"blend": None, "fade": None, "tip": None}).values():
                     shape = channel["shape"] if isinstance(channel, dict) else []
                     if len(shape) in (2, 4):
                         assert shape[0] == frames, (panel["title"], mark["kind"])
