@@ -129,3 +129,15 @@ def test_the_svg_download_is_the_tree_as_shown(lab):
     texts = [each.text for each in ElementTree.parse(download.value.path()).findall("{*}text")]
     assert [text for text in texts if text.endswith("?")] == ["outlook?"]
     assert {"sunny", "rain", "overcast", "entropy 0.940"} <= set(texts)
+
+
+def test_a_tap_reads_a_node_and_the_reading_outlasts_its_selection(lab):
+    open_tree(lab, "/tree?depth=1")
+    x, y = place_of(lab, "64 rows")
+    touch = lab.page.context.new_cdp_session(lab.page)
+    with lab.new_scene():
+        for kind, points in ("touchStart", [{"x": x, "y": y}]), ("touchEnd", []):
+            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    lab.settle()
+    assert "Node 3" in lab.page.locator(".lab-reading").first.inner_text()
+    assert in_link(lab, "node") == "3"
