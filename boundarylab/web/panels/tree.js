@@ -71,6 +71,19 @@ export class TreePanel extends Panel {
     this.#drawings.clear();
   }
 
+  /** The offset is a share of the size, which will differ where it is restored. @override */
+  viewpoint() {
+    const { factor, offset } = this.#zoom;
+    return [factor, offset[0] / this.size.width, offset[1] / this.size.height];
+  }
+
+  /** @override @param {number[]} viewpoint */
+  async restore([factor, across, down]) {
+    this.#zoom.by(factor / this.#zoom.factor, [0, 0]);
+    this.#zoom.offset = [across * this.size.width, down * this.size.height];
+    this.paint();
+  }
+
   /** @override @param {Panel[]} panels */
   link(panels) {
     this.#map?.remove();
