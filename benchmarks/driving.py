@@ -26,8 +26,10 @@ class Server:
 
 
 @contextmanager
-def serve(command: Sequence[str] = (*STREAMLIT, str(APP)), **popen: Any) -> Iterator[Server]:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
+def serve(
+    command: Sequence[str] = (*STREAMLIT, str(APP)), port: int = 0, **popen: Any
+) -> Iterator[Server]:
+    with socket.create_server(("127.0.0.1", port)) as probe:
         port = probe.getsockname()[1]
     flags = [f"--server.port={port}", "--server.headless=true"]
     with subprocess.Popen([*command, *flags], stdout=subprocess.DEVNULL, **popen) as process:

@@ -8,6 +8,7 @@ MAX_CLASSES = 100
 MAX_CELLS = 100_000_000  # of a table, and of a model's input after encoding and lifting
 MAX_SPARSE_SHEET_CELLS = 2_000_000  # up to the furthest cell, of a sheet that is almost empty
 FEWEST_ROWS = 3
+MAX_SETTINGS_BYTES = 2 * 2**20  # with the drawing, from a saved file or a browser tab
 
 # Of models.
 MAX_LIFTED_COLUMNS = 6000  # polynomial features

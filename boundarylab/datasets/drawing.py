@@ -1,6 +1,7 @@
 """Points that a visitor has drawn, and the dataset that they make."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from engine.slicing import thinned_rows
 LETTERS = ("A", "B", "C", "D")
 MOST_POINTS = 5_000
 DECIMALS = 4
+FURTHEST = 1e9
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,15 +34,29 @@ class Drawing:
         X = dataset.X[rows].round(DECIMALS)
         return cls(X, dataset.y[rows], dataset.names, classes, dataset.target)
 
-    @property
-    def points(self) -> list[list[float]]:
-        """Across, up and class, as the browser holds them."""
-        return np.column_stack([self.X, self.y]).tolist()
+    @classmethod
+    def from_plain(cls, given: object) -> "Drawing":
+        """Raises ValueError or TypeError for anything that `plain` could not have given."""
+        match given:
+            case {
+                "points": list(points),
+                "features": [str(across), str(up)],
+                "classes": [str(), str(), str(), str()] as classes,
+                "target": str(target),
+            } if len({across, up, target}) == 3 and len(set(classes)) == len(LETTERS):
+                table = np.array(points[:MOST_POINTS], dtype=float).reshape(-1, 3)
+                X, y = table[:, :2], table[:, 2]
+                if (abs(X) < FURTHEST).all() and np.isin(y, range(len(LETTERS))).all():
+                    names = (across, up), tuple(classes), target
+                    return cls(X.round(DECIMALS), y.astype(np.intp), *names)
+        raise ValueError("not a drawing")
 
-    def with_points(self, points: list[list[float]]) -> "Drawing":
-        table = np.array(points[:MOST_POINTS], dtype=float).reshape(-1, 3)
-        table = table[np.isfinite(table).all(axis=1) & np.isin(table[:, 2], range(len(LETTERS)))]
-        return replace(self, X=table[:, :2].round(DECIMALS), y=table[:, 2].astype(np.intp))
+    @property
+    def plain(self) -> dict[str, Any]:
+        """As browsers and saved files hold it. A point is across, up and class."""
+        points = np.column_stack([self.X, self.y]).tolist()
+        names = {"features": list(self.features), "classes": list(self.classes)}
+        return names | {"target": self.target, "points": points}
 
     def rows(self) -> Dataset:
         """The points so far, however few, with only the classes that have any."""

@@ -41,6 +41,10 @@ def token_of(visit: Visit) -> str:
     return _TOKENS[visit]
 
 
+def visit_of(token: str) -> Visit | None:
+    return _VISITS.get(token)
+
+
 class _StaleError(Exception):
     """A newer request is waiting."""
 

@@ -9,6 +9,7 @@ from boundarylab.views.data_settings import PRESENT
 from boundarylab.views.markup import html_of
 from boundarylab.views.sliders import slider_spec
 from boundarylab.visit.screen import Screen
+from boundarylab.visit.tab import settings_state
 from boundarylab.visit.visit import Visit
 
 PROJECTOR_SCALE = 1.25
@@ -41,6 +42,7 @@ def live_update(screen: Screen, visit: Visit, digests: list[str], **more: Any) -
     head = {
         "serial": screen.serial,
         "query": screen.query,
+        "settings": settings_state(visit.work),
         "pictures": [
             {"cue": cue(picture, screen, visit), "length": len(body)}
             for picture, body in zip(pictures, bodies, strict=True)

@@ -1,5 +1,6 @@
 """A file that a visitor brought: its bytes, and the table that was last read from them."""
 
+import hashlib
 from dataclasses import dataclass, field
 from functools import cached_property
 from threading import Lock
@@ -17,6 +18,15 @@ class Upload:
     _outcome: Table | str = ""  # a message, since an exception would keep the reader's memory
     # A rerun may start while the last one is still reading; it waits and shares the result.
     _lock: Lock = field(default_factory=Lock)
+
+    @cached_property
+    def digest(self) -> bytes:
+        return hashlib.sha256(self.data).digest()
+
+    @property
+    def fingerprint(self) -> str:
+        """Enough to tell one file from another, and too short to say what it holds."""
+        return self.digest[:4].hex()
 
     @cached_property
     def _outline(self) -> Outline:

@@ -2,6 +2,7 @@
 
 import mimetypes
 import secrets
+from collections.abc import Callable
 
 import streamlit as st
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
@@ -19,31 +20,46 @@ def show_download(download: Download, visit: Visit) -> None:
         current = find(visit, name)
         return current.build() if isinstance(current, Download) else b""
 
+    download_button(download.label, download.file_name, build, download.disabled)
+
+
+def download_button(
+    label: str, file_name: str, build: Callable[[], bytes | str], disabled: bool = False
+) -> None:
     # Streamlit names a file by its type, its name and samples of its content, so two nearly equal
     # files would share one address and one content. A secret in the type keeps each one apart.
-    kind = mimetypes.guess_type(download.file_name)[0]
+    kind = mimetypes.guess_type(file_name)[0]
     st.download_button(
-        download.label,
+        label,
         build,
-        download.file_name,
+        file_name,
         f"{kind}; id={secrets.token_hex(16)}",
-        key=f"download-{download.label}",
+        key=f"download-{label}",
         on_click="ignore",
         icon=":material/download:",
-        disabled=download.disabled,
+        disabled=disabled,
     )
 
 
 def show_file_input(box: FileInput, visit: Visit) -> None:
-    # A new key empties the box, so that the slot alone holds the bytes.
-    key = f"file-{box.place}-{box.slot.arrivals}"
+    def receive(name: str, data: bytes) -> None:
+        box.slot.receive(visit.work.store, name, data)
+
+    file_input(box.label, box.place, receive)
+
+
+def file_input(label: str, place: str, receive: Callable[[str, bytes], None]) -> None:
+    # A new key empties the box, so that the receiver alone holds the bytes.
+    arrivals = f"arrivals-{place}"
+    key = f"file-{place}-{st.session_state.setdefault(arrivals, 0)}"
 
     def received() -> None:
         if (file := st.session_state[key]) is not None:
-            box.slot.receive(visit.work.store, file.name, file.getvalue())
+            st.session_state[arrivals] += 1
             _release(file.file_id)
+            receive(file.name, file.getvalue())
 
-    st.file_uploader(box.label, key=key, on_change=received)
+    st.file_uploader(label, key=key, on_change=received)
 
 
 def _release(file_id: str) -> None:

@@ -9,6 +9,7 @@ from boundarylab.visit.screen import Screen
 from boundarylab.visit.visit import Visit
 
 from .blocks import render
+from .navigation import streamlit_page
 
 
 def show_card(lesson: Lesson, screen: Screen, visit: Visit) -> None:
@@ -25,10 +26,12 @@ def show_card(lesson: Lesson, screen: Screen, visit: Visit) -> None:
             render(block, screen, visit)
         with st.container(key=f"reveal-{lesson.name}"), st.expander(_("Explanation")):
             render(Paragraph(lesson.explanation), screen, visit)
-        with st.container(horizontal=True):
+        # As links, each makes one entry in the browser's history.
+        with st.container(horizontal=True, key="lesson-links"):
             for label, to in ((_("Previous"), place - 1), (_("Next"), place + 1)):
-                name = names[to] if 0 <= to < len(names) else ""
-                st.button(label, disabled=not name, on_click=visit.begin_lesson, args=(name, {}))
+                other = LESSONS[names[to]] if 0 <= to < len(names) else lesson
+                page, query = streamlit_page(other.page), {"lesson": other.name}
+                st.page_link(page, label=label, query_params=query, disabled=other is lesson)
             stay = _("Stay here, with all the controls.")
-            st.button(_("Leave"), type="tertiary", help=stay, on_click=visit.leave_lesson)
+            st.page_link(streamlit_page(lesson.page), label=_("Leave"), help=stay)
         render(controls[-1], screen, visit)  # the projector

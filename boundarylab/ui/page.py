@@ -20,6 +20,7 @@ from .blocks import render
 from .component import mount
 from .lesson_card import show_card
 from .navigation import streamlit_page
+from .work import show_work_menu, tab_data
 
 ICON = web_file("icon.svg")
 STYLE = "".join(map(web_file, ("text.css", "controls.css", "app.css", "data.css")))
@@ -50,7 +51,8 @@ def show_page(name: str) -> None:
         render(notes(screen.notices, "warning"), screen, visit)
     with backstage:
         state = {"token": token_of(visit), "serial": screen.serial, "layout": screen.layout}
-        mount("channel", "channel", state | {"query": screen.query}, on_rerun_change=lambda: None)
+        state |= {"query": screen.query, **tab_data(visit)}
+        mount("channel", "channel", state, on_rerun_change=lambda: None)
     if screen.unfinished:
         st.rerun()
 
@@ -59,6 +61,9 @@ def _show_screen(screen: Screen, visit: Visit, progress: "_ProgressBar") -> None
     for block in screen.sidebar:
         with st.sidebar:
             render(block, screen, visit)
+    if screen.sidebar:
+        with st.sidebar:
+            show_work_menu(visit)
     card, stage = st.columns([1, 3.2], gap="medium") if visit.lesson else (None, st.container())
     with stage.container(key="lesson-stage") if card else stage:
         for block in screen.blocks:
@@ -70,15 +75,20 @@ def _show_screen(screen: Screen, visit: Visit, progress: "_ProgressBar") -> None
 
 
 def _arrive(page: str) -> Visit:
-    """Opens the link in the address, if the visitor has just come to this page by one."""
-    if "visit" not in st.session_state:
-        st.session_state["visit"] = Visit()
-    visit: Visit = st.session_state["visit"]
-    if st.session_state.get("page") != page:
-        st.session_state["page"] = page
-        visit.go_to(page, st.query_params.to_dict())
-    if visit.page.name != page:  # a lesson has a page of its own
-        st.switch_page(streamlit_page(visit.page.name))
+    """Follows the address, if the visitor has just come to this page or lesson."""
+    state, parameters = st.session_state, st.query_params.to_dict()
+    place = page, parameters.get("lesson")
+    # A link that is typed or pasted loads the app afresh, so it always begins a session.
+    if "visit" not in state:
+        state["visit"] = Visit()
+        state["visit"].go_to(page, parameters)
+    elif state["place"] != place:
+        state["visit"].move_to(page, parameters)
+    visit: Visit = state["visit"]
+    state["place"] = place
+    if visit.page.name != page:  # a lesson or a saved file has a page of its own
+        lesson = {"lesson": visit.lesson.name} if visit.lesson else {}
+        st.switch_page(streamlit_page(visit.page.name), query_params=lesson)
     return visit
 
 

@@ -1,11 +1,13 @@
 """From the visitor's choices to a split problem and its map, with a control for each choice."""
 
 from collections.abc import Callable, Generator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+
+import pandas as pd
 
 from boundarylab.choices import build_dataset
 from boundarylab.choices.labelled import Labelled, with_roles
-from boundarylab.columns.values import NO_CODE
+from boundarylab.columns.values import NO_CODE, as_categories
 from boundarylab.datasets import sizes
 from boundarylab.datasets.builtin import GENERATED, SAMPLES
 from boundarylab.datasets.dataset import Dataset
@@ -15,11 +17,13 @@ from boundarylab.errors import DataError
 from boundarylab.figures.plane import Plane
 from boundarylab.locale import _
 from boundarylab.tables import Table, TableError
+from boundarylab.tables.upload import Upload
 from engine.slicing import telling_columns
 
 from . import data_settings as settings
 from .blocks import Block, Blocks, Expander, FileInput
 from .context import Context
+from .files import FileSlot, as_file
 from .table_choices import Roles, choose_roles, choose_target
 from .work import TABLE_READING, TEST_READING
 
@@ -119,6 +123,10 @@ def _generated(code: str, ctx: Context) -> Generator[Block, None, tuple[Dataset,
 
 
 def _drawn(ctx: Context) -> Dataset:
+    if ctx.work.drawing and ctx.get(settings.FINGERPRINT):
+        raise DataError(
+            _("This link was made with another drawing. Upload that drawing's CSV in the sidebar.")
+        )
     if (drawing := ctx.work.drawing) is None:
         raise DataError(
             _(
@@ -127,11 +135,23 @@ def _drawn(ctx: Context) -> Dataset:
                 "and upload that file in the sidebar."
             )
         )
-    dataset = ctx.remember(Drawing.dataset, drawing)
-    if len(dataset.classes) == 2:  # so that the link treats the drawing's CSV alike
+    dataset = ctx.remember(_drawn_dataset, drawing)
+    # The link must treat the drawing's CSV alike, whatever would be guessed from it.
+    ctx.address[settings.FINGERPRINT.name] = ctx.remember(as_file, drawing).fingerprint
+    ctx.address |= {settings.TARGET.name: "3", settings.FEATURES.name: "1-2"}
+    if len(dataset.classes) == 2:
         position = sorted(dataset.classes).index(dataset.classes[1])
         ctx.address[settings.POSITIVE.name] = settings.POSITIVE.spell(position)
     return dataset
+
+
+def _drawn_dataset(drawing: Drawing) -> Dataset:
+    """Links give a class by position, so three or more are in the order that a table has them."""
+    dataset = drawing.dataset()
+    if len(dataset.classes) == 2:
+        return dataset
+    codes, classes = as_categories(pd.Series(dataset.classes, dtype="str"))
+    return replace(dataset, y=codes[dataset.y], classes=classes)
 
 
 def _from_table(data: Data, ctx: Context) -> Generator[Block, None, tuple[Dataset, float, int]]:
@@ -159,8 +179,16 @@ def _from_table(data: Data, ctx: Context) -> Generator[Block, None, tuple[Datase
     return ctx.remember(build_dataset, table, choices, data.test), share, seed
 
 
+def _linked_file(slot: FileSlot, ctx: Context) -> Upload | None:
+    """The file in use, unless a link is waiting for another. The address gets its fingerprint."""
+    if ctx.get(slot.overrides.fingerprint) or slot.in_use is None:
+        return None
+    ctx.address[slot.overrides.fingerprint.name] = slot.in_use.fingerprint
+    return slot.in_use
+
+
 def _uploaded_table(ctx: Context) -> Table:
-    if (upload := ctx.work.table.in_use) is None:
+    if (upload := _linked_file(ctx.work.table, ctx)) is None:
         raise DataError(
             _(
                 "This needs your file, which links never hold. Upload it in the sidebar, "
@@ -175,7 +203,7 @@ def _uploaded_table(ctx: Context) -> Table:
 
 
 def _test_table(like: Table, ctx: Context) -> Table:
-    if (upload := ctx.work.test.in_use) is None:
+    if (upload := _linked_file(ctx.work.test, ctx)) is None:
         raise DataError(
             _(
                 "This needs your test file too. Upload it under “Test file” in the sidebar, "

@@ -1,5 +1,6 @@
 """The settings that all pages share. Most say which data they work on."""
 
+import re
 from typing import Any
 
 from boundarylab.datasets.builtin import GENERATED, SAMPLES
@@ -16,6 +17,17 @@ class _RowChoice(Choice):
     @property
     def accepts(self) -> str:
         return _("auto, none, or a row from 1 to {last}", last=LAST_HEADER_ROW)
+
+
+class _Fingerprint(Setting[str]):
+    @property
+    def accepts(self) -> str:
+        return _("8 characters, each 0 to 9 or a to f")
+
+    def parse(self, text: str) -> str:
+        if not re.fullmatch("[0-9a-f]{8}", text):
+            raise ValueError(text)
+        return text
 
 
 def _override(
@@ -173,6 +185,14 @@ PAIR_ONLY = Switch(
 )
 
 # How an upload is read. For a test file, links put test_ before these names.
+FINGERPRINT = _Fingerprint(
+    "fingerprint",
+    N_("The file that the link waits for"),
+    N_("The start of the file's SHA-256 hash."),
+    "",
+    shared=True,
+    in_links="once set",
+)
 SHEET = Pick(
     "sheet", N_("Sheet"), N_("The sheet of the workbook that holds the table."), -1, shared=True
 )

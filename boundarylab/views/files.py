@@ -4,10 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
+from boundarylab.choices.labelled import label_dataset
+from boundarylab.datasets.drawing import Drawing
 from boundarylab.errors import DataError
 from boundarylab.locale import _
 from boundarylab.locale.formats import quoted
-from boundarylab.tables import NO_HEADER, ONE_COLUMN, SPACES, ReadOptions, Table
+from boundarylab.tables import NO_HEADER, ONE_COLUMN, SPACES, ReadOptions, Table, write_csv
 from boundarylab.tables.upload import Upload
 
 from . import data_settings as settings
@@ -39,6 +41,11 @@ class Overrides:
     @property
     def settings(self) -> list[Setting[Any]]:
         return [self._own(setting) for setting in settings.READING.values()]
+
+    @property
+    def fingerprint(self) -> Setting[str]:
+        """Has a value only while a link waits for its file."""
+        return self._own(settings.FINGERPRINT)
 
     def applicable(self, upload: Upload) -> list[Setting[Any]]:
         """Those that make sense for this kind of file."""
@@ -92,7 +99,6 @@ class FileSlot:
     in_use: Upload | None = None
     waiting: Upload | None = None
     refusal: str = ""  # why `waiting` cannot be read
-    arrivals: int = 0
 
     @property
     def waiting_overrides(self) -> Overrides:
@@ -100,9 +106,22 @@ class FileSlot:
 
     def receive(self, store: Store, name: str, data: bytes) -> None:
         self.waiting, self.refusal = Upload(name, data), ""
-        self.arrivals += 1
-        # A first file gets the overrides of the link that asked for it.
-        self.waiting_overrides.copy(store, None if self.in_use else self.overrides)
+        # A file gets the overrides of the link that asked for it.
+        is_asked_for = self.in_use is None or self.awaited(store)
+        self.waiting_overrides.copy(store, self.overrides if is_asked_for else None)
+
+    def awaited(self, store: Store) -> str:
+        """The fingerprint of the file that a link is waiting for, if any."""
+        return store.get(self.overrides.fingerprint)
+
+    def wrong_file(self, store: Store) -> Upload | None:
+        """The newest file, if a link is waiting for another."""
+        newest, awaited = self.waiting or self.in_use, self.awaited(store)
+        return newest if newest and awaited and newest.fingerprint != awaited else None
+
+    def stop_awaiting(self, store: Store, found: Upload | None) -> None:
+        if found and found.fingerprint == self.awaited(store):
+            store.write(self.overrides.fingerprint, None)
 
     def discard_waiting(self) -> None:
         self.waiting, self.refusal = None, ""
@@ -114,6 +133,13 @@ class FileSlot:
 
     def can_admit(self, store: Store, runner: Runner, like: Table | None = None) -> bool:
         if self.waiting is None:
+            return False
+        if self.wrong_file(store):
+            self.refusal = _(
+                "{file} is not the file that this link was made with. Upload that one, and the "
+                "link's settings will be applied to it.",
+                file=quoted(self.waiting.name),
+            )
             return False
         try:
             self.waiting_overrides.read(self.waiting, store.get, runner, like)
@@ -130,3 +156,8 @@ class FileSlot:
         self.overrides.copy(store, self.waiting_overrides)
         self.in_use = self.waiting
         self.discard_waiting()
+
+
+def as_file(drawing: Drawing) -> Upload:
+    """The CSV that goes with a drawing's link."""
+    return Upload("drawing.csv", write_csv(label_dataset(drawing.rows()).table.frame))

@@ -10,7 +10,7 @@ from .context import Context
 from .data import Data
 from .data_settings import DATA, DRAWN, UPLOAD
 from .files import FileSlot
-from .work import Change
+from .work import Change, assign
 
 DATA_PAGE = "data"
 
@@ -25,6 +25,7 @@ def source_control(usual: str, ctx: Context) -> Control:
 
 def sidebar(source: Control, data: Data, ctx: Context) -> list[Block]:
     remarks = [] if ctx.work.store.page == DATA_PAGE else list(_remarks(data, ctx))
+    remarks += _wrong_files(ctx)
     return [
         source,
         FileInput(_("Upload a table"), ctx.work.table, "sidebar"),
@@ -37,6 +38,18 @@ def sidebar(source: Control, data: Data, ctx: Context) -> list[Block]:
 def refused_files(data: Data, ctx: Context) -> list[FileSlot]:
     slots = (ctx.work.table, ctx.work.test) if data.code == UPLOAD else (ctx.work.table,)
     return [slot for slot in slots if slot.refusal]
+
+
+def _wrong_files(ctx: Context) -> Blocks:
+    """A newer copy of a link's file has another fingerprint, but may have the same columns."""
+    for slot in (ctx.work.table, ctx.work.test):
+        if upload := slot.wrong_file(ctx.work.store):
+            if upload is slot.in_use:
+                text = _("This link was not made with {file}.", file=quoted(upload.name))
+                yield Paragraph(text, "warning")
+            setting = slot.overrides.fingerprint
+            accept = assign((setting, upload.fingerprint))
+            yield Button(_("Apply the link to this file anyway"), accept, key=setting.name)
 
 
 def _summary(data: Data) -> Paragraph:

@@ -4,7 +4,7 @@ So a link, a lesson and a control all change a setting in the same way.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
@@ -13,12 +13,13 @@ from .settings import Playhead, Setting
 
 T = TypeVar("T")
 EVERY_PAGE = "*"
+Texts = dict[str, str]  # by the setting's name
 
 
 @dataclass
 class Store:
     page: str
-    texts: dict[str, dict[str, str]] = field(default_factory=dict)  # by page, or EVERY_PAGE
+    texts: dict[str, Texts] = field(default_factory=dict)  # by page, or EVERY_PAGE
     linked: set[str] = field(default_factory=set)  # names whose value came from a link
     # By page and playhead: the animation that its value refers to, and how often it was sent
     # somewhere by a link or a button, which the player must follow even while it plays.
@@ -69,11 +70,25 @@ class Store:
             for texts in self.texts.values():
                 texts.pop(name, None)
 
-    def swap(self, settings: Iterable[Setting[Any]], texts: Mapping[str, str]) -> dict[str, str]:
+    def texts_of(self, settings: Iterable[Setting[Any]]) -> Texts:
+        return {each.name: text for each in settings if (text := self.text(each)) is not None}
+
+    def swap(self, settings: Sequence[Setting[Any]], texts: Mapping[str, str]) -> Texts:
         """Give these settings other values, and return the ones that they had."""
-        before = {}
+        before = self.texts_of(settings)
         for setting in settings:
-            if (text := self.text(setting)) is not None:
-                before[setting.name] = text
             self.write(setting, texts.get(setting.name))
         return before
+
+
+def checked_texts(given: object) -> Texts:
+    """Settings from outside. Like a link's, their values are checked when they are read."""
+    if not isinstance(given, dict) or not all(isinstance(each, str) for each in given.values()):
+        raise ValueError("settings must be texts")
+    return dict(given)
+
+
+def checked_scopes(given: object) -> dict[str, Texts]:
+    if not isinstance(given, dict):
+        raise ValueError("settings must be grouped by name")
+    return {scope: checked_texts(texts) for scope, texts in given.items()}

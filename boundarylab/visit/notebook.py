@@ -65,6 +65,8 @@ def open_link(link: str, table: Source | None, test_table: Source | None) -> Doc
     for slot, source in ((work.table, table), (work.test, test_table)):
         if source is not None:
             work.store.write(DATA, UPLOAD)
+            if isinstance(source, pd.DataFrame):  # it has no file to take a fingerprint of
+                work.store.write(slot.overrides.fingerprint, None)
             slot.receive(work.store, *_as_file(source))
     screen = visit.show()
     blocks = [each for block in screen.blocks for each in block.walk()]

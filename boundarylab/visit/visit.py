@@ -36,14 +36,19 @@ from boundarylab.views.work import Work, assign
 from .screen import Screen
 
 
+def new_work(page: str = FIRST_PAGE) -> Work:
+    return Work(Store(page), DATA_BOUND)
+
+
 @dataclass(eq=False)
 class Visit:
-    work: Work = field(default_factory=lambda: Work(Store(FIRST_PAGE), DATA_BOUND))
+    work: Work = field(default_factory=new_work)
     lesson: Lesson | None = None
     memory: Memory = field(default_factory=Memory)
     notices: list[str] = field(default_factory=list)  # for the next screen
     operable: dict[str, Block] = field(default_factory=dict)  # of the latest screen, by key
     shown: tuple[str, str] = ("", "")  # the page and the dataset that `memory` is for
+    link: tuple[str, Mapping[str, str]] = (FIRST_PAGE, {})  # the latest that was opened
 
     @property
     def page(self) -> Page:
@@ -60,18 +65,33 @@ class Visit:
         self.go_to(page, dict(parse_qsl(parts.query, keep_blank_values=True)))
 
     def go_to(self, page: str, parameters: Mapping[str, str]) -> None:
-        """Without parameters, the page has the settings that it was left with."""
-        self.work.store.page = page
-        if parameters or (self.lesson and self.lesson.page != page):
-            self.lesson = None
+        """Open a link. Without parameters, the page has the settings that it was left with."""
         parameters = {name.lower(): value for name, value in parameters.items()}
+        self.link, self.work.store.page = (page, dict(parameters)), page
         if "lesson" in parameters:
             self.begin_lesson(parameters.pop("lesson"), parameters)
-        elif parameters:
-            self.work.store.open_link(page, parameters)
+            return
+        self.lesson = None
+        if parameters:
+            self.work.open_link(page, parameters)
+
+    def move_to(self, page: str, parameters: Mapping[str, str]) -> None:
+        """Follow the menu, Back or Forward, which change the page or the lesson and nothing else.
+
+        Back and Forward bring an old address. Its settings are out of date, except in a lesson.
+        """
+        if "lesson" in parameters:
+            if self.lesson is None or self.lesson.name != parameters["lesson"]:
+                self.go_to(page, parameters)
+            return
+        if self.lesson and parameters:
+            self.work.store.texts, self.work.before_lesson = self.work.before_lesson, {}
+        self.go_to(page, {})
 
     def begin_lesson(self, name: str, parameters: Mapping[str, str]) -> None:
         """Open a lesson on its own page; `parameters` override its prepared state."""
+        if self.lesson is None:
+            self.work.before_lesson = self.work.store.copy().texts
         self.lesson = lesson = LESSONS.get(name.strip().lower())
         if lesson is None:
             notice = _(
@@ -81,10 +101,12 @@ class Visit:
             self.notices.append(notice)
             return
         projector = {PRESENT.name: PRESENT.spell(self.work.store.get(PRESENT))}
-        self.work.store.open_link(lesson.page, projector | lesson.settings | dict(parameters))
+        self.work.open_link(lesson.page, projector | lesson.settings | dict(parameters))
 
-    def leave_lesson(self) -> None:
-        self.lesson = None
+    def take_up(self, work: Work, lesson: Lesson | None = None) -> None:
+        """Carry on with other work. Players start afresh, as they do for a link."""
+        work.store.links_opened = self.work.store.links_opened + 1
+        self.work, self.lesson, self.operable = work, lesson, {}
 
     def operate(self, block: Block, *given: Any) -> None:
         """Use a block. `given` is a control's new value, or the place of a click."""

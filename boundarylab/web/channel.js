@@ -1,13 +1,17 @@
-// Connects the live channel to Streamlit.
+// Connects the live channel and the tab's copy of the work to Streamlit.
 
 import { Channel } from "./live/channel.js";
 import { on } from "./live/events.js";
+import { Tab } from "./tab/tab.js";
 
 const channel = new Channel();
 on("lab-change", ({ change, held }) => channel.request(change, held));
 
-/** @type {import("./loader.js").Component<import("./live/channel.js").Page>} */
+const tab = new Tab();
+channel.onArrive = (/** @type {{ settings: object }} */ { settings }) => tab.keep({ settings });
+
+/** @type {import("./loader.js").Component<import("./live/channel.js").Page & import("./tab/tab.js").TabData>} */
 export default ({ data, setStateValue }) => {
-  channel.rerun = () => setStateValue("rerun", { at: Date.now() });
-  channel.follow(data);
+  channel.rerun = tab.rerun = () => setStateValue("rerun", { at: Date.now() });
+  if (tab.follow(data)) channel.follow(data);
 };

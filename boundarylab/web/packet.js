@@ -18,7 +18,7 @@ export function splitPacket(bytes) {
   return { head, body: bytes.subarray(end) };
 }
 
-/** @param {object} head @param {Bytes} body */
+/** @param {object} head @param {Bytes | Blob} body */
 export function joinPacket(head, body) {
   const text = new TextEncoder().encode(JSON.stringify(head));
   return new Blob([new Uint32Array([text.length, 0]), text, body]);

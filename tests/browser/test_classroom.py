@@ -42,8 +42,8 @@ def test_all_lessons_play_through_in_order_with_nothing_clipped(visitor, dark):
         assert "The link says" not in lab.text()
         assert lab.faults() == []
         if lesson is not lessons[-1]:
-            card.get_by_role("button", name="Next").click()
-    expect(card.get_by_role("button", name="Next")).to_be_disabled()
+            card.get_by_role("link", name="Next").click()
+    expect(card.locator("a", has_text="Next")).to_have_attribute("disabled", "")
 
 
 def test_the_projector_switch_enlarges_type_and_hides_the_sidebar(lab):

@@ -20,7 +20,7 @@ from boundarylab.views.blocks import (
 )
 from boundarylab.views.context import Context
 from boundarylab.views.data import Data
-from boundarylab.views.data_settings import DATA, DRAWN, NOISE, SEED
+from boundarylab.views.data_settings import DATA, DRAWN, FINGERPRINT, NOISE, SEED
 from boundarylab.views.work import Change, Work
 
 from . import settings
@@ -32,10 +32,9 @@ NOTHING_DRAWN = Drawing()
 def draw_tab(data: Data, ctx: Context) -> Blocks:
     drawing = ctx.work.drawing or NOTHING_DRAWN
     state = {
-        "edition": len(ctx.work.sheets) - 1,
-        "points": drawing.points,
-        "features": drawing.features,
-        "classes": drawing.classes,
+        "work": ctx.work.key,
+        "edition": ctx.work.edition,
+        "drawing": drawing.plain,
         "shapes": palette.class_shape(range(len(drawing.classes))).tolist(),
         "palette": palette.SHADES | {"paper": palette.PAPER, "muted": palette.MUTED},
         "most": MOST_POINTS,
@@ -91,23 +90,23 @@ def _status(data: Data, drawing: Drawing, rows: Dataset) -> str:
         return sentences(
             points, _("A model needs at least 3 points, of two classes, in different places.")
         )
-    shifted = rows.classes != drawing.classes[: len(rows.classes)]
-    colours = _("Other pages give the colour of a class without points to the next class.")
+    shifted = data.plane.problem.dataset.classes != drawing.classes[: len(rows.classes)]
+    colours = _("Other pages give these classes other colours.")
     return sentences(points, colours * shifted, _("Every page now uses this drawing."))
 
 
 def _use(work: Work, drawing: Drawing) -> None:
     work.drawing = drawing
     work.set(settings.VIEW, "draw")
+    work.set(FINGERPRINT, None)
     if work.store.get(DATA) != DRAWN:
         work.set(DATA, DRAWN)
 
 
 def _drawn(sent: dict[str, Any]) -> Change:
     def change(work: Work) -> None:
-        if sent["edition"] == len(work.sheets) - 1:
-            work.sheets[-1] = work.sheets[sent["origin"]]
-            _use(work, work.sheets[-1].with_points(sent["points"]))
+        if (sent["work"], sent["edition"]) == (work.key, work.edition):
+            _use(work, Drawing.from_plain(sent["drawing"]))
 
     return change
 
@@ -121,7 +120,7 @@ def _starting_from(code: str, data: Data) -> Change:
         else:
             source, get = GENERATED[code], work.store.get
             drawing = Drawing.of(source.dataset(source.rows, get(NOISE), get(SEED)))
-        work.sheets.append(drawing.with_points([]))
+        work.edition += 1
         _use(work, drawing)
 
     return change

@@ -38,6 +38,7 @@ def unread_files(data: Data, ctx: Context) -> Blocks:
             overrides = slot.waiting_overrides
             discard = Button(_("Discard this file"), discarding(slot), key=overrides.prefix)
             controls = reading_controls(slot.waiting, overrides, True, ctx)
+            controls = iter(()) if slot.wrong_file(ctx.work.store) else controls
             yield Stack([Paragraph(slot.refusal, "error"), *controls, discard], border=True)
 
 

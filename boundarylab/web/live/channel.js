@@ -33,6 +33,8 @@ export class Channel {
   #timer = 0;
   /** Asks Streamlit to run the page again. */
   rerun = () => {};
+  /** Hears of each screen that the page comes to rest on. @param {any} _screen */
+  onArrive = (_screen) => {};
 
   /** Streamlit has run the page. @param {Page} page */
   follow(page) {
@@ -141,7 +143,9 @@ export class Channel {
 
   /** Streamlit's own way to write the address would add a history entry each time.
    * @param {{ serial: number, query: string }} screen */
-  #arrive({ serial, query }) {
+  #arrive(screen) {
+    const { serial, query } = screen;
+    this.onArrive(screen);
     this.#serial = serial;
     history.replaceState(history.state, "", location.pathname + (query && `?${query}`));
   }

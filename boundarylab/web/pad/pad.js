@@ -1,20 +1,22 @@
 import { ARROW_KEYS, add, penOf, setText } from "../dom.js";
 import { contains, onAxes, valuesAt } from "../geometry/projections.js";
 import { paintMarks } from "../paint/marks.js";
+import { load, store } from "../tab/storage.js";
 import { readTheme } from "../theme.js";
 import { paintAxes } from "./axes.js";
 import { Drawing } from "./drawing.js";
 import { Toolbar } from "./toolbar.js";
 
 /** @import { Messages, Palette, Point, Points, Report } from "../types.js" */
-/** @import { Dot } from "./drawing.js" */
+/** @import { Dot, Plain } from "./drawing.js" */
 /** @typedef {keyof RADIUS} Tool */
 /**
- * @typedef {{ edition: number, points: Dot[], features: string[], classes: string[],
+ * @typedef {{ work: string, edition: number, drawing: Plain,
  *   shapes: number[], most: number, palette: Palette & { muted: number },
  *   messages: Messages }} PadData `edition` counts the times that the server replaced the points.
  */
 
+const STORED = "pad";
 const RADIUS = { point: 6, brush: 26, erase: 18 }; // pixels
 const MARGIN = { left: 50, right: 10, top: 10, bottom: 38 };
 const BRUSH_SPACING = 7; // pixels of travel between two points
@@ -33,6 +35,7 @@ export class Pad {
   #cursor;
   /** @type {{ before: Dot[], last: Point } | undefined} */
   #stroke;
+  #work = ""; // whose drawing this is
   #root;
   #toolbar;
   #canvas;
@@ -42,7 +45,7 @@ export class Pad {
   /** @param {Element} parent @param {PadData} data */
   constructor(parent, data) {
     this.data = data;
-    this.drawing = new Drawing(data.points, data.edition);
+    this.drawing = new Drawing(data.drawing);
     this.#root = add(parent, "div", { class: "lab-draw" });
     this.theme = readTheme(this.#root, data.palette);
     this.#toolbar = new Toolbar(this.#root, this);
@@ -62,12 +65,36 @@ export class Pad {
 
   /** The server's points may lag behind a stroke, so only new ones count. @param {PadData} data */
   receive(data) {
-    if (data.edition !== this.data.edition) this.drawing.startAgain(data.points, data.edition);
+    const before = this.data;
     this.data = data;
+    if (data.work !== this.#work) this.#resume();
+    else if (data.edition !== before.edition) this.#startAgain();
     this.theme = readTheme(this.#root, data.palette);
     this.#canvas.setAttribute("aria-label", data.messages.sheet);
     this.#toolbar.describe();
     this.paint();
+  }
+
+  /** Carries on from the tab's copy, which has the history and any stroke that never arrived. */
+  #resume() {
+    const [{ work, edition, drawing }, kept] = [this.data, load(STORED)];
+    this.#work = work;
+    this.drawing = new Drawing(drawing);
+    if (kept?.work !== work) return;
+    this.drawing.unpack(kept.drawing);
+    if (kept.edition !== edition) this.#startAgain();
+    else if (`${this.drawing.points}` !== `${drawing.points}`) this.#reportPoints();
+  }
+
+  #startAgain() {
+    this.drawing.startAgain(this.data.drawing);
+    this.#keep();
+  }
+
+  #keep() {
+    const { work, edition } = this.data;
+    // An outdated copy would undo newer strokes.
+    if (!store(STORED, { work, edition, drawing: this.drawing.pack() })) store(STORED, null);
   }
 
   /** @param {Tool} tool */
@@ -84,6 +111,7 @@ export class Pad {
   undo() {
     if (!this.drawing.canUndo) return;
     this.drawing.undo();
+    this.#toolbar.describe();
     this.#reportPoints();
   }
 
@@ -101,8 +129,9 @@ export class Pad {
   }
 
   #reportPoints() {
-    const { origin, points } = this.drawing;
-    this.report("points", { edition: this.data.edition, origin, points });
+    const [{ work, edition }, { names, points }] = [this.data, this.drawing];
+    this.#keep();
+    this.report("points", { work, edition, drawing: { ...names, points } });
   }
 
   get #axes() {
@@ -214,7 +243,7 @@ export class Pad {
     const view = { ...this.theme, ...this.#axes, ratio, time: 0 };
     pen.scale(ratio, ratio);
     pen.fillStyle = pen.strokeStyle = view.color(this.data.palette.muted);
-    paintAxes(pen, view, this.drawing.ranges, this.data.features);
+    paintAxes(pen, view, this.drawing.ranges, this.drawing.names.features);
     paintMarks(pen, [this.markers(this.drawing.points)], view);
     if (this.#cursor) {
       const [x, y] = this.#cursor;
@@ -231,7 +260,7 @@ export class Pad {
   }
 
   #writeReadout() {
-    const { features, messages, most } = this.data;
+    const [{ messages, most }, { features }] = [this.data, this.drawing.names];
     const count = this.drawing.points.length;
     const message = count < most ? messages.count : messages.count_at_limit;
     const values = this.#cursor ? this.#valuesAt(this.#cursor) : [];

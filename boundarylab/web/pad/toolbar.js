@@ -53,7 +53,7 @@ export class Toolbar {
     setLabel(zoomIn, data.messages.zoom_in);
     for (const [code, button] of this.#classes.entries()) {
       const marker = swatch(this.#pad.markers([[8, 8, code]]), theme, 16, 16);
-      button.replaceChildren(marker, data.classes[code]);
+      button.replaceChildren(marker, this.#pad.drawing.names.classes[code]);
     }
   }
 
