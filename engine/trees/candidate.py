@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats
 from .impurity import entropy, gain_ratio, gini, impurity_after, information_gain, split_information
-from .segments import sum_by
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,7 +15,6 @@ class Candidate:
     `ruled_out` is None, or one of:
       "one_value"          the node's rows have fewer than two different values here
       "too_few_rows"       the branches would be too small; shown is the best split regardless
-      "not_drawn"          in a forest, the column was not among those drawn for this node
       "min_gain"           the gain is below the minimum asked for
       "threshold_penalty"  C4.5: nothing is left of the gain after `penalty`
       "no_gain"            C4.5: the gain is 0
@@ -46,16 +44,8 @@ class Candidate:
         return self.counts.sum() + self.missing.sum()
 
     @property
-    def known_share(self) -> float:
-        return float(self.counts.sum() / self.rows)
-
-    @property
     def entropy(self) -> float:
         return float(entropy(self.counts.sum(axis=0)))
-
-    @property
-    def branch_entropies(self) -> Floats:
-        return entropy(self.counts.T)
 
     @property
     def conditional_entropy(self) -> float:
@@ -80,14 +70,6 @@ class Candidate:
         return float(gain_ratio(np.array(self.penalised_gain), np.array(self.split_information)))
 
     @property
-    def gini_before(self) -> float:
-        return float(gini(self.counts.sum(axis=0))) if self.counts.any() else 0.0
-
-    @property
-    def branch_ginis(self) -> Floats:
-        return np.where(self.sizes > 0, gini(self.counts.T), 0.0)
-
-    @property
     def gini(self) -> float:
         """The branches' Gini impurities, weighted by size."""
         return float(impurity_after(self.counts.T, gini))
@@ -95,33 +77,3 @@ class Candidate:
     @property
     def gini_gain(self) -> float:
         return max(0.0, float(information_gain(self.counts.T, self.rows, gini)))
-
-
-def tabulate(
-    values: Floats,
-    labels: Ints,
-    weight: Floats,
-    classes: int,
-    feature: int,
-    threshold: float | None,
-    groups: list[tuple[int, ...]] | None,
-) -> Candidate:
-    """Count the classes in each branch of one node. With no threshold or groups it has one."""
-    known = ~np.isnan(values)
-    branch, branches = np.zeros(known.sum(), np.intp), 1
-    if groups is not None:
-        codes = np.array([code for group in groups for code in group])
-        order, branches = codes.argsort(), len(groups)
-        branch_of = np.arange(branches).repeat([len(group) for group in groups])
-        branch = branch_of[order[codes[order].searchsorted(values[known])]]
-    elif threshold is not None:
-        threshold = float(threshold)
-        branch, branches = (values[known] > threshold).astype(np.intp), 2
-    cells = sum_by(branch * classes + labels[known], weight[known], branches * classes)
-    return Candidate(
-        feature,
-        threshold,
-        None if groups is None else tuple(groups),
-        cells.reshape(branches, classes),
-        sum_by(labels[~known], weight[~known], classes),
-    )

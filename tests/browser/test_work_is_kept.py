@@ -14,9 +14,9 @@ COMMAND = (*STREAMLIT, str(APP), "--server.baseUrlPath=lab", "--server.disconnec
 ROWS = (f"{i * 7 % 11},{i % 2},{i * i % 13},{'alpaca' if i % 2 else 'bison'}" for i in range(60))
 TABLE = "\n".join(["size,leak,age,kind", *ROWS]).encode()
 STORED_FILES = """async () => {
-  const opened = (request) => new Promise((done) => (request.onsuccess = () => done(request.result)));
-  const files = (await opened(indexedDB.open("boundary-lab"))).transaction("files").objectStore("files");
-  return Promise.all((await opened(files.getAll())).map(({ blob }) => blob.text()));
+  const got = (request) => new Promise((done) => (request.onsuccess = () => done(request.result)));
+  const files = (await got(indexedDB.open("boundary-lab"))).transaction("files");
+  return Promise.all((await got(files.objectStore("files").getAll())).map((f) => f.blob.text()));
 }"""
 NOTE_SOCKETS = """window.sockets = [];
 window.WebSocket = class extends WebSocket {
@@ -26,7 +26,7 @@ expect.set_options(timeout=30_000)
 
 
 class School(ExitStack):
-    """A server that can be restarted, and a browser that knows it by a name other than localhost."""
+    """A server that can be restarted, and a browser to which it is not localhost."""
 
     port = 0
 
@@ -131,16 +131,17 @@ def test_back_goes_through_the_lessons_and_then_to_the_visitors_own_data(lab):
     arrives(lab, "", lesson="classes", data="three")
     lab.page.reload()
     expect(lab.page.get_by_text("Lesson 6 of")).to_be_visible()
-    follow(lab, "Leave")
-    arrives(lab, "", lesson=None, data="three")
-    for lesson, data in (("classes", "three"), ("lifting", "circles")):
-        lab.page.go_back()
-        expect(lab.page.locator(f".st-key-reveal-{lesson}")).to_be_visible()
-        arrives(lab, "", lesson=lesson, data=data)
+    lab.page.go_back()
+    arrives(lab, "", lesson="lifting", data="circles")
     lab.page.go_back()
     arrives(lab, "lessons")
     lab.page.go_back()
     is_intact(lab, "data")
+    lab.open("/?lesson=threshold")
+    follow(lab, "Leave")
+    arrives(lab, "threshold", lesson=None, data="screening")
+    lab.page.go_back()
+    expect(lab.page.get_by_text("Lesson 7 of")).to_be_visible()
 
 
 def test_the_work_outlasts_a_dropped_connection_and_a_restart(lab, school):

@@ -9,7 +9,7 @@ from boundarylab.datasets.builtin import GENERATED
 from boundarylab.datasets.problem import prepare, split
 from engine import fit_logistic
 from engine.linear import scores
-from tests.driver import at_rest, headline, open_page, scenes
+from tests.driver import at_rest, headline, open_page, scenes, words
 
 
 def lesson(name):
@@ -56,8 +56,8 @@ def test_rate_is_too_slow_then_right_then_too_large():
 def test_stochastic_leads_until_the_rate_is_large():
     app = lesson("stochastic")
     assert "batch 10, stochastic 1,500" in headline(app)
-    assert "is stochastic descent's" in headline(app)
-    assert "is stochastic descent's" not in headline(app.set("race_rate", 5.0))
+    assert "loss: stochastic," in headline(app)
+    assert "loss: stochastic," not in headline(app.set("race_rate", 5.0))
 
 
 def test_colic_runs_agree_and_beat_the_guess_once_standardised():
@@ -88,3 +88,7 @@ def test_all_three_models_say_no_in_the_middle():
     app = lesson("classes").set("multiclass", "ovr")
     kinds = [mark["kind"] for mark in scenes(app)[0]["panels"][0]["marks"]]
     assert kinds.count("contours") == 3
+
+
+def test_the_colic_lesson_lists_the_runs():
+    assert "run 10 mean" in words(lesson("colic"))
