@@ -19,7 +19,7 @@ from boundarylab.visit.tab import file_id, resume, tab_state
 from tests.driver import Visitor, address, headline, open_page, tables, words
 
 VERSION_1 = Path(__file__).with_name("saved_version_1.zip")
-HEADER = ["size", "kind", "leak", "grade", "体重 \"kg\""]
+HEADER = ["size", "kind", "leak", "grade", '体重 "kg"']
 ROWS = [
     [f"{i * 7 % 11},5", "ab"[i % 3 == 0], i % 3 == 0, i % 4, i * i % 13 + 6 * (i % 3 == 0)]
     for i in range(80)
@@ -211,9 +211,10 @@ def test_a_drawings_link_and_csv_agree(start, codes):
 )
 def test_a_link_to_a_typed_row_shows_that_row(page, link):
     app = open_page(page, f"data=penguins&{link}")
-    before = words(app)
+    before = [each.digest for each in app.all(b.Picture)], words(app)
     fields = [each for each in app.all(b.Control) if each.title]
     app.type("island", "Dream").type(next(f.title for f in fields if "bill" in f.title), "59.5")
     other = Visitor(link_of(app))
-    assert words(other) == words(app) != before
+    after = [([each.digest for each in one.all(b.Picture)], words(one)) for one in (app, other)]
+    assert after[0] == after[1] != before
     assert [f.value for f in other.all(b.Control)] == [f.value for f in app.all(b.Control)]

@@ -8,6 +8,7 @@ import json
 import secrets
 from contextlib import suppress
 
+import streamlit as st
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from starlette.concurrency import run_in_threadpool
@@ -16,7 +17,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from boundarylab.errors import DataError
-from boundarylab.limits import MAX_BYTES, MAX_SETTINGS_BYTES
+from boundarylab.limits import MAX_SETTINGS_BYTES
 from boundarylab.visit.tab import file_id, resume
 from boundarylab.visit.visit import Visit
 
@@ -24,8 +25,12 @@ from .live import visit_of
 from .runs import Run
 
 NONCE_BYTES, TAG_BYTES, LENGTH_BYTES = 12, 16, 8
-LONGEST_REQUEST = 3 * MAX_BYTES + MAX_SETTINGS_BYTES  # a table, a test file and rows to predict
+MOST_FILES = 5  # a table and a test file, a newer one of each, and rows to predict
 TOKEN_HEADER = "x-lab-token"
+
+
+def _largest_file() -> int:
+    return NONCE_BYTES + st.get_option("server.maxUploadSize") * 2**20 + TAG_BYTES
 
 
 def _send_file(request: Request) -> Response:
@@ -41,8 +46,8 @@ def _send_file(request: Request) -> Response:
 async def _receive_work(request: Request) -> Response:
     if (visit := visit_of(request.headers.get(TOKEN_HEADER, ""))) is None:
         return Response(status_code=404)
-    size = int(request.headers.get("content-length", LONGEST_REQUEST + 1))
-    if size > LONGEST_REQUEST:
+    size = int(request.headers.get("content-length", 0))
+    if not 0 < size <= MOST_FILES * _largest_file() + MAX_SETTINGS_BYTES:
         return Response(status_code=413)
     with Run(visit) as run:
         try:
@@ -65,7 +70,7 @@ def _resume(visit: Visit, packet: memoryview) -> None:
     head = json.loads(bytes(packet[LENGTH_BYTES:start]))
     cipher, files = AESGCM(bytes.fromhex(head["state"]["key"])), {}
     for name, size in head["sizes"]:
-        if not 0 <= size <= NONCE_BYTES + MAX_BYTES + TAG_BYTES:
+        if not 0 <= size <= _largest_file():
             raise ValueError("too large a file")
         stored, start = packet[start : start + size], start + size
         with suppress(InvalidTag):  # a damaged file is asked for again, like a missing one

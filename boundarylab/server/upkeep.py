@@ -9,6 +9,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 import pyarrow
+from starlette.formparsers import MultiPartParser
 from streamlit.runtime import Runtime
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.state import SessionState
@@ -25,6 +26,7 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     if GLIBC:
         # Every rerun is a new thread, and a heap for each would keep its own peak of freed memory.
         GLIBC.mallopt(M_ARENA_MAX, 1)
+    MultiPartParser.spool_max_size = sys.maxsize  # or a large upload passes through the disk
     sys.setswitchinterval(SWITCH_SECONDS)
     gc.freeze()  # what is loaded by now stays for good, so collections need not look at it
     sweeper = asyncio.create_task(_free_departed_visitors())

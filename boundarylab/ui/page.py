@@ -76,7 +76,8 @@ def _show_screen(screen: Screen, visit: Visit, progress: "_ProgressBar") -> None
 
 def _arrive(page: str) -> Visit:
     """Follows the address, if the visitor has just come to this page or lesson."""
-    state, parameters = st.session_state, st.query_params.to_dict()
+    state = st.session_state
+    parameters = {name.lower(): value for name, value in st.query_params.items()}
     place = page, parameters.get("lesson")
     # A link that is typed or pasted loads the app afresh, so it always begins a session.
     if "visit" not in state:

@@ -37,6 +37,14 @@ def test_two_visitors_never_see_each_others_data(visitor):
     assert "alpaca" not in second.text()
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux counts the bytes written")
+def test_a_large_upload_is_not_written_to_disk(lab, server):
+    lab.open("/data")
+    before = psutil.Process(server.pid).io_counters().write_chars
+    lab.upload("large.csv", b"note,kind\n" + (b"x" * 2000 + b",a\n") * 1500)
+    assert psutil.Process(server.pid).io_counters().write_chars - before < 1_000_000
+
+
 def test_an_upload_is_freed_once_its_visitor_has_left(tmp_path):
     freed = tmp_path / "freed"
     (tmp_path / "watched.py").write_text(

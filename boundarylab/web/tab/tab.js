@@ -5,7 +5,7 @@ import { joinPacket } from "../packet.js";
 import { load, store, storedFiles, withFiles } from "./storage.js";
 
 /** @typedef {{ id: string, name: string }} NamedFile */
-/** @typedef {{ key: string, files: NamedFile[], settings?: object }} State From visit/tab.py. */
+/** @typedef {{ key: string, files: NamedFile[], drawing: unknown, settings?: object }} State From visit/tab.py. */
 /** @typedef {{ token: string, state: State, forgotten: boolean, messages: Record<string, string> }} TabData */
 
 const ABANDONED = 7 * 24 * 3600 * 1000; // ms after which a closed tab's files are cleared away
@@ -89,8 +89,8 @@ export class Tab {
   /** @param {TabData} data @param {State} state */
   async #restore({ token, messages }, state) {
     const own = idsOf(state.files);
-    if (own.size) {
-      document.body.classList.add("lab-restoring"); // or the page would ask for the file
+    if (own.size || state.drawing) {
+      document.body.classList.add("lab-restoring"); // or the page would ask for them
       this.#say(messages.restoring);
     }
     const files = (await storedFiles()).filter(({ id }) => own.has(id));
