@@ -13,6 +13,7 @@ MAX_SETTINGS_BYTES = 2 * 2**20  # with the drawing, from a saved file or a brows
 # Of models.
 MAX_LIFTED_COLUMNS = 6000  # polynomial features
 MAX_SCALED_SCORES = 20_000_000  # training rows × classes, where five scalings are compared
+MAX_PATH_WEIGHTS = 20_000  # in a regularization path
 MAX_COMPARED_WEIGHTS = 2000  # of a polynomial model that is tuned in every fold
 MAX_COMPARED_CELLS = 50_000_000  # its rows × weights
 MAX_TREE_COUNTS = 10_000_000  # leaves × classes that a single tree could reach

@@ -4,6 +4,7 @@ from dataclasses import KW_ONLY, dataclass
 
 import numpy as np
 
+from boundarylab.datasets import sizes
 from boundarylab.datasets.problem import Problem, prepare
 from boundarylab.errors import DataError
 from boundarylab.figures.linear import linear_regions
@@ -71,12 +72,18 @@ class Logistic(Model):
 
 
 def with_ridge(
-    problem: Problem, degree: int, ridge: float, progress: Progress | None = None
+    problem: Problem,
+    degree: int,
+    ridge: float,
+    progress: Progress | None = None,
+    weights: Floats | None = None,
 ) -> Logistic:
     """`ridge` is λ × rows, which is scikit-learn's 1 / C."""
     prepared, l2 = prepare(problem, degree), ridge / len(problem.train)
     X, y = prepared.X_train, problem.y_train
-    fit = fit_logistic(X, y, l2=l2, classes=problem.classes, progress=progress)
+    fit = fit_logistic(
+        X, y, l2=l2, sample_weight=weights, classes=problem.classes, progress=progress
+    )
     converged = fit.stop == "converged"
     return Logistic(problem, prepared.design, fit.coefficients, l2=l2, optimum=converged)
 
@@ -127,14 +134,29 @@ def _usual_degree(problem: Problem) -> list[Number[int]]:
     return [DEGREE.but(low=2, default=2 if numbers > FEW_NUMBERS else 3)]
 
 
+def _size(problem: Problem, degree: int, ridge: float) -> int:
+    return sizes.linear(problem, degree)
+
+
+def _compared_size(problem: Problem, degree: int) -> int:
+    """One that is too large is refused before it takes any memory."""
+    try:
+        _check_size(problem, degree)
+    except DataError:
+        return 0
+    return sizes.linear(problem, degree)
+
+
 LEARNER = Learner(
     "logistic",
     N_("Logistic"),
     0,
     lambda problem: [DEGREE, RIDGE],
     with_ridge,
+    takes_weights=True,
+    size=_size,
     variants=(
         Learner("plain", N_("Logistic"), 0, lambda problem: [], tuned),
-        Learner("polynomial", N_("Polynomial"), 2, _usual_degree, tuned),
+        Learner("polynomial", N_("Polynomial"), 2, _usual_degree, tuned, size=_compared_size),
     ),
 )
