@@ -29,7 +29,7 @@ def test_two_visitors_never_see_each_others_data(visitor):
         lab.open()
         lab.upload("same-name.csv", TABLE.format(word).encode())
     with first.new_scene():
-        first.nudge("Learning rate")
+        first.nudge("Test rows")
     assert ("alpaca" in first.text(), "bison" in first.text()) == (True, False)
     assert ("alpaca" in second.text(), "bison" in second.text()) == (False, True)
     assert "alpaca" not in first.page.url
@@ -52,7 +52,7 @@ def test_an_upload_is_freed_once_its_visitor_has_left(tmp_path):
 import pathlib, weakref
 import streamlit as st
 from boundarylab import paths
-from boundarylab.server import assets, upkeep
+from boundarylab.server import assets, live, upkeep
 from boundarylab.tables import Table
 
 def watched(self, *args, build=Table.__init__, **kwargs):
@@ -60,7 +60,7 @@ def watched(self, *args, build=Table.__init__, **kwargs):
     weakref.finalize(self.frame, pathlib.Path({str(freed)!r}).touch)
 
 Table.__init__ = watched
-app = st.App(paths.SHELL, routes=assets.ROUTES, lifespan=upkeep.lifespan)
+app = st.App(paths.SHELL, routes=[*assets.ROUTES, live.ROUTE], lifespan=upkeep.lifespan)
 """
     )
 
