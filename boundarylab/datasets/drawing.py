@@ -7,13 +7,12 @@ import numpy as np
 
 from boundarylab.datasets.dataset import Dataset, Feature
 from boundarylab.errors import DataError
-from boundarylab.limits import FEWEST_ROWS
+from boundarylab.limits import FEWEST_ROWS, MAX_DRAWN_POINTS
 from boundarylab.locale import _
 from engine.arrays import Floats, Ints
 from engine.prepare import thinned_rows
 
 LETTERS = ("A", "B", "C", "D")
-MOST_POINTS = 5_000
 DECIMALS = 4
 FURTHEST = 1e9
 
@@ -29,7 +28,7 @@ class Drawing:
     @classmethod
     def of(cls, dataset: Dataset) -> "Drawing":
         """A generated set to draw on, with room left for more points."""
-        rows = thinned_rows(dataset.y, MOST_POINTS // 2)
+        rows = thinned_rows(dataset.y, MAX_DRAWN_POINTS // 2)
         classes = dataset.classes + LETTERS[len(dataset.classes) :]
         X = dataset.X[rows].round(DECIMALS)
         return cls(X, dataset.y[rows], dataset.names, classes, dataset.target)
@@ -44,7 +43,7 @@ class Drawing:
                 "classes": [str(), str(), str(), str()] as classes,
                 "target": str(target),
             } if len({across, up, target}) == 3 and len(set(classes)) == len(LETTERS):
-                table = np.array(points[:MOST_POINTS], dtype=float).reshape(-1, 3)
+                table = np.array(points[:MAX_DRAWN_POINTS], dtype=float).reshape(-1, 3)
                 X, y = table[:, :2], table[:, 2]
                 if (abs(X) < FURTHEST).all() and np.isin(y, range(len(LETTERS))).all():
                     names = (across, up), tuple(classes), target

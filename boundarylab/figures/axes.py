@@ -52,7 +52,7 @@ def axis(title: str, limits: Range, *, log: bool = False, grid: bool = True, **m
         logarithmic["dtick"] = math.ceil(math.log10(max(limits) / min(limits)) / 5)
     readable_in_si = 1e-3 < max(map(abs, limits)) < 1e9 and not (log and min(limits) < 1e-3)
     return {
-        "title": {"text": shorten(title, 44), "standoff": 4},
+        "title": {"text": shorten(title, 44), "standoff": 4, "font": {"size": 13}},
         "type": "linear",
         "range": [float(end) for end in limits],
         "showgrid": grid,
@@ -106,9 +106,7 @@ def tip(text: Texts, *readings: tuple[Spec, Channel]) -> Tip:
     return Tip(text, numbers, shares)
 
 
-def figure(
-    x: Spec, y: Spec, traces: Sequence[Spec] = (), *, wheel_zoom: bool = False, **layout: Any
-) -> Figure:
+def figure(x: Spec, y: Spec, traces: Sequence[Spec] = (), **layout: Any) -> Figure:
     """Axes, and any traces, on a clear background. `layout` overrides Plotly's layout keys."""
     left, bottom = (
         0 if not spec.get("visible", True) else titled if spec["title"]["text"] else untitled
@@ -135,7 +133,6 @@ def figure(
         "config": {
             "displayModeBar": False,
             "doubleClick": "reset",
-            "scrollZoom": wheel_zoom,
             "showAxisDragHandles": False,
             "typesetMath": False,
         },

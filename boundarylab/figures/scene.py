@@ -1,7 +1,7 @@
 """A scene: linked panels along one axis. All of its strings are plain text."""
 
-from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from collections.abc import Collection, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -33,7 +33,11 @@ class Panel:
     tall: int = 2  # rows; two fill the first screen
     note: Words = ""  # small print underneath
     legend: Sequence[Key] = ()
-    name: str = ""  # tells panels apart when their marks are clicked
+    name: str = ""  # by which a click reports it, and a lesson asks for it
+
+
+def named(**panels: Panel) -> list[Panel]:
+    return [replace(panel, name=name) for name, panel in panels.items()]
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +55,49 @@ class Space(Panel):
 
     marks: Sequence[Mark]
     alt: str
+
+
+@dataclass(frozen=True)
+class TreeNode:
+    id: int  # its number in the tree
+    parent: int  # a place in the chart's list of nodes
+    start: int  # it is split from this frame until just before `end`
+    end: int
+    share: float  # of the root's rows
+    label: int  # the class that it predicts
+    mix: list[tuple[int, float, str]]  # its largest classes: code, share and rows
+    title: str
+    question: str  # in full
+    name: str  # the question's column, in brief
+    test: str  # the rest of the question
+    prediction: str
+    rows: str
+    impurity: str
+    branch: str  # what leads to it, in full
+    answer: str  # the same, in brief
+    by_category: bool
+    folded: str  # the sign for branches that are not drawn
+
+
+@dataclass(frozen=True, eq=False)
+class TreeChart(Panel):
+    """A tree, which the player lays out to fill the panel. Numbers of nodes are places in `nodes`.
+
+    A click gives a node's id, or −1 − its id on the sign that folds it.
+    """
+
+    nodes: Sequence[TreeNode]  # level by level
+    marks: Sequence[Mark]  # to light on the panel named `map`; their ids are nodes
+    alt: str
+    _: KW_ONLY
+    classes: Sequence[str]
+    selected: Sequence[int]
+    route: Sequence[int]  # from the root to those
+    newest: Sequence[Sequence[int]]  # in each frame
+    colors: dict[str, int]
+    zoom_labels: tuple[str, str]
+    clickable: bool = False
+    map: str = "map"
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,3 +145,23 @@ class Scene:
     # Scenes with one story are one animation, as when a click only adds a highlight:
     # the player keeps its place. By default any change is a new story.
     story: str = ""
+
+
+def only(scene: Scene, names: Collection[str]) -> Scene:
+    """The scene with these panels alone, grown to fill it. With none of them, it stays whole."""
+    kept = [panel for panel in scene.panels if panel.name in names]
+    if len(kept) in (0, len(scene.panels)):
+        return scene
+    # Short panels stand two to a column, the first half of them on top. An odd one grows tall.
+    short = [panel for panel in kept if panel.tall == 1 and len(kept) > 2]
+    pairs = len(short) // 2
+    below = dict(zip(short[:pairs], short[len(short) - pairs :], strict=True))
+    tops = [panel for panel in kept if panel not in below.values()]
+    edges = np.cumsum([0, *(panel.span for panel in tops)])
+    spans = np.diff(np.round(12 * edges / edges[-1])).astype(int).tolist()
+    upper, lower = [], []
+    for panel, span in zip(tops, spans, strict=True):
+        upper.append(replace(panel, span=span, tall=1 if panel in below else 2))
+        if panel in below:
+            lower.append(replace(below[panel], span=span, tall=1))
+    return replace(scene, panels=upper + lower)

@@ -30,6 +30,17 @@ class _Fingerprint(Setting[str]):
         return text
 
 
+class _PanelPlace(Setting[str]):
+    @property
+    def accepts(self) -> str:
+        return _("a picture's name and a panel's number, as in step.2")
+
+    def parse(self, text: str) -> str:
+        if not re.fullmatch(r"[\w-]{1,40}\.\d{1,3}", text):
+            raise ValueError(text)
+        return text
+
+
 def _override(
     name: str, label: str, help: str, options: dict[str, str], kind: type[Choice] = Choice
 ) -> Choice:
@@ -281,6 +292,9 @@ READING: dict[str, Setting[Any]] = {  # by the field of ReadOptions that each se
 }
 BY_COLUMN = (TARGET, POSITIVE, CUT, CUT_AT, FEATURES, CATEGORIES, MAP_X, MAP_Y, PAIR_ONLY)
 
+PANEL = _PanelPlace(
+    "panel", N_("Enlarged panel"), N_("The panel that fills its picture."), "", in_links="once set"
+)
 PRESENT = Switch(
     "present", N_("Projector"), N_("Large type, thick marks and no sidebar."), False, shared=True
 )

@@ -24,6 +24,11 @@ export function setLabel(control, label) {
   control.setAttribute("aria-label", label);
 }
 
+/** @param {Element} button @param {string} path On a grid of 24. */
+export function setIcon(button, path) {
+  button.innerHTML = `<svg viewBox="0 0 24 24" aria-hidden="true"><path d="${path}"/></svg>`;
+}
+
 /** @param {number} width @param {number} height */
 export const newCanvas = (width, height) =>
   Object.assign(document.createElement("canvas"), { width, height });
@@ -41,3 +46,18 @@ export const ARROW_KEYS = {
   ArrowUp: [0, -1],
   ArrowDown: [0, 1],
 };
+
+/**
+ * Empties a canvas, and gives a pen that draws on it in CSS pixels.
+ * @param {HTMLCanvasElement} canvas @param {{ width: number, height: number }} size
+ * @param {number} ratio Device pixels per CSS pixel.
+ */
+export function clearedPen(canvas, size, ratio) {
+  const [width, height] = [Math.round(size.width * ratio), Math.round(size.height * ratio)];
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  const pen = penOf(canvas);
+  pen.resetTransform();
+  pen.clearRect(0, 0, width, height);
+  pen.scale(ratio, ratio);
+  return pen;
+}

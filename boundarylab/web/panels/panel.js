@@ -21,6 +21,7 @@ export class Panel {
     this.root = add(parent, "figure", { class: "lab-panel" });
     this.head = add(this.root, "figcaption", { class: "lab-head" });
     this.title = add(this.head, "b");
+    this.enlarger = add(this.root, "button", { class: "lab-enlarge" });
     this.body = add(this.root, "div", { class: "lab-body" });
     this.note = add(this.root, "div", { class: "lab-foot" });
   }
@@ -48,6 +49,9 @@ export class Panel {
     setText(this.title, textAt(this.spec.title, time));
     setText(this.note, textAt(this.spec.note, time));
   }
+
+  /** @param {Panel[]} _panels All of the scene's, once they are described. */
+  link(_panels) {}
 
   measure() {}
 
