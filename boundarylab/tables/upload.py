@@ -1,5 +1,6 @@
 """A file that a visitor brought: its bytes, and the table that was last read from them."""
 
+import hashlib
 from contextlib import suppress
 from functools import cached_property
 from threading import Lock
@@ -32,6 +33,15 @@ class Upload:
                 head = self._opening.decode("utf-8-sig", errors="replace")
                 if records.SIGNATURE.match(head) or arff.SIGNATURE.match(head):
                     self.overrides -= {"header_row", "separator"}
+
+    @cached_property
+    def digest(self) -> bytes:
+        return hashlib.sha256(self.data).digest()
+
+    @property
+    def fingerprint(self) -> str:
+        """Enough to tell one file from another, and too short to say what it holds."""
+        return self.digest[:4].hex()
 
     @cached_property
     def reading_bytes(self) -> int:
