@@ -13,8 +13,8 @@ from .marks import HOLLOW, Contours, Line, Mark, Points
 from .palette import ACCENT, INK
 from .scene import Chart
 
-SIDE = 33
-SURFACE_CELLS = 3000  # rows times outputs; the contours of more look no different
+SIDE = 27
+SURFACE_CELLS = 1500  # rows times outputs; the contours of more look no different
 
 
 def weighted_sample(y: Ints, most: int) -> tuple[Ints, Floats]:

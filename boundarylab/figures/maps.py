@@ -11,7 +11,6 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.linear import sigmoid
-from engine.neighbours import neighbour_shares
 
 from .marks import Items, Mark, Regions
 from .plane import Plane
@@ -24,6 +23,7 @@ SCORE_TINTS = tuple(
 SHARE_TINTS = tuple(np.linspace(0.08, STRONGEST_TINT, 64).round(3))
 WHOLE = 200  # a share travels as this many parts, in one byte
 MOST_VALUES = 2_000_000  # in all frames of one map
+FADE_FROM = 0.05  # of the map, from the nearest row; at twice that the colour is gone
 SIDES = (73, 49, 33, 25, 17)  # grid points a side
 
 
@@ -43,13 +43,14 @@ def neighbour_regions(plane: Plane, predicted: Ints) -> Regions:
     layers = classes[1:] if len(classes) == 2 else classes
     count = predicted[..., 0].size * len(layers)
     side = next((side for side in SIDES if count * side**2 <= MOST_VALUES), SIDES[-1])
-    weights, fade = plane.neighbours(side)
-    shares = (WHOLE * neighbour_shares(weights, predicted, layers)).round().astype(np.uint8)
+    neighbours = plane.neighbours(side)
+    shares = (WHOLE * neighbours.shares(predicted, layers) + 0.5).astype(np.uint8)
+    reach = max(FADE_FROM, 0.4 / len(plane.rows) ** 0.5)
     is_pair = len(classes) == 2
     return Regions(
-        shares.reshape(*shares.shape[:-1], side, side),
+        shares,
         plane.extent,
-        fade=fade,
+        fade=(2 - np.sqrt(neighbours.nearest) / reach).clip(0, 1),
         colors=tuple(plane.colors[classes].tolist()),
         ramp=SHARE_TINTS,
         reach=WHOLE / 2 if is_pair else WHOLE,

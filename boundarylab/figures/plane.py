@@ -11,7 +11,7 @@ from boundarylab.datasets.problem import Problem
 from boundarylab.locale import _, ngettext
 from boundarylab.locale.formats import listed, number, sentences
 from engine.arrays import Bools, Floats, Ints
-from engine.neighbours import Weights, neighbour_weights, squared_distances
+from engine.neighbours import Neighbours
 from engine.prepare import thinned_rows, typical_row
 
 from . import axes
@@ -21,7 +21,6 @@ from .scene import Chart, Figure, Key, Words
 
 MOST_DRAWN = 700
 MOST_KEYS = 10
-FADE_FROM = 0.05  # of the map, from the nearest row; at twice that the colour is gone
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +31,7 @@ class Plane:
     columns: tuple[int, ...]
     is_slice: bool = False  # how features that are not on the map are treated; see `maps`
     added_features: int = 0  # that the model has besides the dataset's
-    _neighbours: dict[int, tuple[Weights, Weights]] = field(default_factory=dict, init=False)
+    _neighbours: dict[int, Neighbours] = field(default_factory=dict, init=False)
 
     @property
     def features(self) -> int:
@@ -47,18 +46,15 @@ class Plane:
         """By class."""
         return np.arange(self.problem.classes)
 
-    def neighbours(self, side: int) -> tuple[Weights, Weights]:
-        """Each grid point's weights on the drawn rows, and its opacity, which fades without any."""
+    def neighbours(self, side: int) -> Neighbours:
+        """The drawn rows that are near each grid point, with the map as a unit square."""
         if side not in self._neighbours:
             corner, size = self.extent[::2], np.diff(self.extent)[::2]
-            places, rows = np.zeros((2, side, side)), np.zeros((2, len(self.rows)))
-            for k, (j, ticks) in enumerate(zip(self.columns, self.ticks(side), strict=True)):
-                places[k] = (ticks.reshape((-1, 1) if k else -1) - corner[k]) / size[k]
+            ticks, rows = np.zeros((2, side)), np.zeros((2, len(self.rows)))
+            for k, (j, values) in enumerate(zip(self.columns, self.ticks(side), strict=True)):
+                ticks[k] = (values - corner[k]) / size[k]
                 rows[k] = (self.X[:, j] - corner[k]) / size[k]
-            squared = squared_distances(places.reshape(2, -1), rows)
-            reach = max(FADE_FROM, 0.4 / len(self.rows) ** 0.5)
-            fade = (2 - np.sqrt(squared.min(axis=1)) / reach).clip(0, 1)
-            self._neighbours[side] = neighbour_weights(squared), fade.reshape(side, side)
+            self._neighbours[side] = Neighbours(ticks[0], ticks[1], rows)
         return self._neighbours[side]
 
     @cached_property

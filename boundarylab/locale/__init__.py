@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from gettext import NullTranslations
-from numbers import Integral
 
 ENGLISH = NullTranslations()
 _catalogue: ContextVar[NullTranslations] = ContextVar("catalogue", default=ENGLISH)
@@ -37,9 +36,10 @@ def ngettext(one: str, many: str, count: int, /, **places: object) -> str:
 
 
 def _filled(text: str, places: dict[str, object]) -> str:
-    return text.format_map(
-        {name: f"{each:,}" if isinstance(each, Integral) else each for name, each in places.items()}
-    )
+    for name, each in places.items():
+        if hasattr(each, "__index__"):  # a whole number, Python's or numpy's
+            places[name] = f"{each:,}"
+    return text.format_map(places)
 
 
 def N_(message: str) -> str:

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from ..arrays import Bools, Floats
 from .checks import as_codes, as_shares, as_table, require_amount, require_choice
 from .link import activate, row_losses, targets_of
-from .model import MULTICLASS, row_blocks
+from .model import BLOCK_CELLS, FEWEST_BLOCK_ROWS, MULTICLASS, row_blocks
 
 LARGEST_HESSIAN = 2500  # coefficients; the matrix then takes 50 MB
 GRAM_COLUMNS = 32  # wider tables get no shorter blocks, as each block adds to a whole matrix
@@ -101,8 +101,10 @@ class Objective:
 
     def _parts(self, w: Floats) -> list[Self]:
         """The rows in parts, if the scores of a large stack w would otherwise fill the memory."""
-        if w.ndim == 2 or len(blocks := row_blocks(self.rows, w.size // len(self.design))) == 1:
+        cells_a_row = w.size // len(self.design)
+        if w.ndim == 2 or self.rows <= FEWEST_BLOCK_ROWS or self.rows * cells_a_row <= BLOCK_CELLS:
             return []
+        blocks = row_blocks(self.rows, cells_a_row)
         x, y, shares = self.design, self.targets, self.shares
         return [replace(self, design=x[:, b], targets=y[:, b], shares=shares[b]) for b in blocks]
 
@@ -170,4 +172,4 @@ def _product(stack: Floats, matrix: Floats) -> Floats:
         return stack.dot(matrix)
     if stack.size <= 4 * len(matrix):
         return np.matvec(matrix.T, stack)
-    return (stack.reshape(-1, len(matrix)) @ matrix).reshape(*stack.shape[:-1], -1)
+    return stack.reshape(-1, len(matrix)).dot(matrix).reshape((*stack.shape[:-1], -1))

@@ -11,8 +11,8 @@ from .link import sigmoid
 from .objective import Objective
 from .scalings import ScaledLoss
 
-RAYS = 36
-REACHES = np.geomspace(0.1, 40, 8)
+RAYS = 24
+REACHES = np.geomspace(0.1, 40, 7)
 
 
 @dataclass(frozen=True, eq=False)

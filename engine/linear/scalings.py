@@ -21,7 +21,7 @@ from ..arrays import Bools, Floats, Ints, Progress, stage
 from .descent import batch_descent
 from .driver import Runs, drive
 from .fit import fit_logistic
-from .objective import Objective
+from .objective import LARGEST_HESSIAN, Objective
 from .settings import SolverSettings
 
 TOLERANCE = 1e-5  # for the gradient with respect to θ
@@ -32,6 +32,8 @@ TRIAL_STEPS = 80
 TRIAL_RATES = np.array([0.05, 0.2, 0.45, 0.65, 0.78, 0.85, 0.92, 0.97])  # of the quadratic's best
 FEW_TRIAL_RATES = np.array([0.2, 0.65, 0.92])
 MOST_FOR_ALL_TRIALS = 10_000  # rows times outputs
+MOST_FOR_TRIALS = 200_000  # with more, a trial would take longer than the run
+UNTRIED_RATE = 0.65
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,14 +92,16 @@ class ScaledLoss:
         """`Z` is the standardised table, and `scaled` gives the same table under each scaling.
 
         Separated classes have no minimum to descend to. They get an L2 penalty on the standardised
-        weights, which leaves all scalings with one and the same loss.
+        weights, which leaves all scalings with one and the same loss. So does a huge model, whose
+        minimum would otherwise take too long to find.
         """
         stretch, shift = [], []
         for X in scaled:
             stretch.append([[0, *(np.vecdot(X.T, Z.T) / len(Z))]])
             shift.append([[1, *X.mean(axis=0)]])
             del X  # before the next one is made
-        for attempt, l2 in enumerate((0.0, PENALTY_IF_SEPARATED)):
+        is_huge = (classes if classes > 2 else 1) * (1 + Z.shape[1]) > LARGEST_HESSIAN
+        for attempt, l2 in enumerate((0.0, PENALTY_IF_SEPARATED)[is_huge:]):
             fit = fit_logistic(Z, y, l2=l2, classes=classes, progress=stage(progress, attempt, 3))
             if fit.stop == "converged":
                 break
@@ -192,11 +196,25 @@ def descend_scalings(
     )
 
 
+def descend_stably(
+    loss: ScaledLoss, rates: Floats, steps: int, frames: int = 2, progress: Progress | None = None
+) -> ScaledRuns:
+    """The same, with each rate halved until its run is stable, which a short trial cannot foresee.
+
+    The loss's curvature is bounded, so a small enough rate always is.
+    """
+    while (runs := descend_scalings(loss, rates, steps, frames, progress)).unstable.any():
+        rates = np.where(runs.unstable, rates / 2, rates)
+    return runs
+
+
 def best_rates(loss: ScaledLoss, progress: Progress | None = None) -> Floats:
     """For each scaling, the rate that does best in a short trial of several."""
     shares = FEW_TRIAL_RATES if loss.objective.targets.size > MOST_FOR_ALL_TRIALS else TRIAL_RATES
     # For a quadratic loss the best rate is 2 / (largest + smallest eigenvalue).
     sums = [each.steepest * (1 + np.nan_to_num(1 / each.condition)) for each in loss.curvatures]
+    if loss.objective.targets.size > MOST_FOR_TRIALS:
+        return UNTRIED_RATE * np.divide(2, sums)
     rates = np.outer(np.divide(2, sums), shares)
     scalings = loss.scalings[np.repeat(np.arange(len(rates)), len(shares))]
     trials = _descend(loss.objective, scalings, rates.ravel(), TRIAL_STEPS, 2, progress)

@@ -6,6 +6,7 @@ import numpy as np
 
 from boundarylab.locale import _, quantities
 from boundarylab.locale.formats import fixed, listed, number, percent, quoted, sentences
+from engine.linear.objective import LARGEST_HESSIAN
 from engine.linear.scalings import ScaledRuns
 
 from .training import MINMAX, NAMES, ROBUST, STANDARD, Descents, ScaledProblem
@@ -49,12 +50,12 @@ def captions(descents: Descents) -> list[str]:
     runs, lines = descents.runs, [_("All five start from the same model: every weight is 0.")]
     for frame, step in enumerate(runs.steps[1:].tolist(), 1):
         steps, losses = quantities.steps(step), runs.losses[frame]
-        lowest = _about(_("Lowest loss after {steps}: {names}."), leaders(runs, frame), steps=steps)
-        arrived = _about(
-            _("Converged within {steps}: {names}."), runs.finished <= step, steps=steps
-        )
+        if runs.finished.min() <= step:
+            ahead = _about(_("Converged within {steps}: {names}."), runs.finished <= step, steps=steps)
+        else:
+            ahead = _about(_("Lowest loss after {steps}: {names}."), leaders(runs, frame), steps=steps)
         worse = _about(_("Worse than at the start: {names}."), losses > runs.losses[0] + 1e-4)
-        lines.append(sentences(arrived or lowest, worse))
+        lines.append(sentences(ahead, worse))
     first, best = (
         runs.finished.min(),
         _("None of the five converges in {steps}. Lowest loss: {names}."),
@@ -129,7 +130,8 @@ def agreement(descents: Descents, frame: int) -> str:
 
 def penalty_note(scaled: ScaledProblem) -> str:
     note = _(
-        "Some rows can be separated, so all get an L2 penalty of {l2} on the standardised weights.",
-        l2=number(scaled.loss.l2),
+        "Some rows can be separated, so all get an L2 penalty of {l2} on the standardised weights."
     )
-    return note if scaled.loss.l2 else ""
+    if scaled.loss.objective.size > LARGEST_HESSIAN:
+        note = _("With so many weights, all get an L2 penalty of {l2} on the standardised ones.")
+    return note.format(l2=number(scaled.loss.l2)) if scaled.loss.l2 else ""

@@ -17,7 +17,7 @@ from .training import number_columns
 RATES = Choice(
     "rates",
     N_("Learning rates"),
-    N_("A scaling's best rate is found by a short trial of several rates."),
+    N_("A scaling's best rate comes from the loss's curvature and, time allowing, a short trial."),
     "best",
     {"best": N_("Each at its own best"), "shared": N_("One rate for all")},
 )
@@ -32,7 +32,7 @@ STEPS = Slider(
     "steps",
     N_("Steps"),
     N_("The most updates that batch descent may make. On a large table the default is lower."),
-    1000,
+    500,
     (10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000),
 )
 OUTLIER = Switch(
@@ -61,7 +61,7 @@ VIEW = tabs_setting(
 )
 QUICK_PRODUCTS = 200_000_000  # steps × rows × weights that five descents get through in a moment
 SIGMOID_PRODUCTS = 10  # what a row's probability costs, in the same unit
-FEWEST_USUAL_STEPS = 100
+MANY_CLASSES = 10
 
 
 def choose_descent(
@@ -78,4 +78,5 @@ def choose_descent(
 def _usual_steps(problem: Problem) -> Slider[int]:
     width = sum(min(len(each.categories or "x"), MAX_LEVELS) for each in problem.dataset.features)
     most = QUICK_PRODUCTS // (len(problem.train) * problem.outputs * (width + SIGMOID_PRODUCTS))
-    return STEPS.at_most(min(max(most, FEWEST_USUAL_STEPS), STEPS.default))
+    fewest = 100 if problem.classes <= MANY_CLASSES else 20
+    return STEPS.at_most(min(max(most, fewest), STEPS.default))

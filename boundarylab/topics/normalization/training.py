@@ -17,7 +17,7 @@ from boundarylab.locale import N_, _
 from engine.arrays import Floats, Ints, Progress, stage
 from engine.linear import loss_and_errors
 from engine.linear.objective import Objective
-from engine.linear.scalings import ScaledLoss, ScaledRuns, best_rates, descend_scalings
+from engine.linear.scalings import ScaledLoss, ScaledRuns, best_rates, descend_scalings, descend_stably
 from engine.prepare import SCALINGS, add_outlier, thinned_rows
 
 NAMES = (N_("None"), N_("Min-max"), N_("÷ deviation"), N_("Standardise"), N_("Median, IQR"))
@@ -133,10 +133,11 @@ class Descents:
 def descend(
     scaled: ScaledProblem, rates: tuple[float, ...], steps: int, progress: Progress | None = None
 ) -> Descents:
-    """`rates` holds one for each scaling, or one for all."""
+    """`rates` holds the best for each scaling, or one for all, which is used even if too large."""
     frames = int(np.clip(HISTORY_CELLS // scaled.loss.objective.size, 8, FRAMES))
     each = np.resize(rates, len(SCALINGS))
-    runs = descend_scalings(scaled.loss, each, steps, frames, stage(progress, 0, 2))
+    solve = descend_stably if len(rates) > 1 else descend_scalings
+    runs = solve(scaled.loss, each, steps, frames, stage(progress, 0, 2))
     X, y = scaled.prepared[STANDARD].X_scored, scaled.problem.y_scored
     errors = loss_and_errors(runs.thetas, X, y, progress=stage(progress, 1, 2))[1]
     return Descents(scaled, runs, errors)
