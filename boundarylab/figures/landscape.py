@@ -58,14 +58,15 @@ def landscape(
     least = max(np.ptp(u), np.ptp(v), 1e-9) / 4
     limits = [axes.rounded((along.min() - least, along.max() + least)) for along in (u, v)]
     contours, sampled = loss_contours(plane, limits, X, y, l1, l2, multiclass)
+    across, up = (axes.axis(*each, grid=False) for each in zip(titles, limits, strict=True))
+    tip = axes.tip("", (across, u), (up, v))
     marks: list[Mark] = [
         contours,
         Points(u[0], v[0], hollow=HOLLOW, color=INK, size=7),
-        Line(u, v, upto=np.arange(len(u))[:, None], head=True, color=ACCENT),
+        Line(u, v, upto=np.arange(len(u))[:, None], head=True, color=ACCENT, tip=tip),
     ]
-    figure = axes.figure(
-        axes.axis(titles[0], limits[0], grid=False), axes.axis(titles[1], limits[1], grid=False)
-    )
     alt = _("The weights' path over the contour lines of the training loss.")
-    note = sentences(note, sampled)
-    return Chart(_("Path down the loss"), figure, marks, alt, note=note, span=3, tall=1)
+    figure, note = axes.figure(across, up), sentences(note, sampled)
+    return Chart(
+        _("Path down the loss"), figure, marks, alt, note=note, span=3, tall=1, name="path"
+    )

@@ -18,6 +18,7 @@ SUPERSCRIPTS = str.maketrans("23456", "²³⁴⁵⁶")
 MAP_VALUES = 400_000  # in all frames of one map
 BLENDED_SIDE = 121
 BLOCK_CELLS = 1 << 21
+TERMS_IN_SIGHT = 10  # a longer table scrolls
 
 
 def term_names(dataset: Dataset, design: Design) -> list[str]:
@@ -36,6 +37,25 @@ def _term_name(dataset: Dataset, term: Term) -> str:
 
 def category_name(dataset: Dataset, column: int, code: int) -> str:
     return _("(missing)") if code == MISSING else (dataset.features[column].categories or ())[code]
+
+
+def by_influence(coefficients: Floats, X: Floats) -> list[int]:
+    """Places in one output's coefficients: the intercept, then by |weight| × its term's spread."""
+    influence = np.abs(coefficients[1:]) * X.std(axis=0)
+    return [0, *(1 + np.argsort(-influence, kind="stable")).tolist()]
+
+
+def order_note(terms: int, most: int) -> str:
+    """For a table that lists `most` terms at most."""
+    if terms > most:
+        return _(
+            "The {count} most influential of {total} terms: scroll for more.",
+            count=most,
+            total=terms,
+        )
+    if terms > TERMS_IN_SIGHT:
+        return _("The most influential come first: scroll for all {total} terms.", total=terms)
+    return _("The most influential come first.") if terms > 1 else ""
 
 
 def linear_map(

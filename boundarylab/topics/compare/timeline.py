@@ -6,7 +6,7 @@ from itertools import cycle
 import numpy as np
 
 from boundarylab.figures import axes
-from boundarylab.figures.marks import HOLLOW, Mark, Points, Segments, Text
+from boundarylab.figures.marks import HOLLOW, Mark, Points, Segments, Text, Tip
 from boundarylab.figures.palette import ACCENT, CIRCLE, FAINT, GOLD, INK, MUTED, ROSE, TEAL
 from boundarylab.figures.plane import Plane, class_keys
 from boundarylab.figures.scene import Axis, Chart, Key, Panel, Scene, Score
@@ -128,6 +128,12 @@ def _spread(standings: Standings, code: str) -> Chart:
     low, high = axes.rounded(axes.padded(np.append(scores, running)))
     low, high = max(low, 0), high if code == "loss" else min(high, 1)
     width = high - low
+    models = [_(each.name) for each in results]
+    in_folds = [
+        _("{model}, fold {fold}: {score}", model=model, fold=fold, score=measure.spell(score))
+        for model, row in zip(models, scores.tolist(), strict=True)
+        for fold, score in enumerate(row, 1)
+    ]
     marks: list[Mark] = [
         Segments(low, lines, high, lines, color=FAINT, width=1),
         Points(
@@ -137,6 +143,7 @@ def _spread(standings: Standings, code: str) -> Chart:
             size=5,
             hollow=HOLLOW,
             start=np.tile(np.arange(folds), len(lines)),
+            tip=Tip(in_folds),
         ),
         Segments(running, lines - 0.3, running, lines + 0.3, color=colors, width=3),
         Text(
@@ -156,8 +163,10 @@ def _spread(standings: Standings, code: str) -> Chart:
         tickvals=ticks,
         tickformat=".3~%" if measure.is_share else ".3~r",
     )
-    names = axes.named_axis("", [_(each.name) for each in results][::-1], longest=12)
+    names = axes.named_axis("", models[::-1], longest=12)
     alt = _("Each model's {measure} in each fold, and over all of them.", measure=_(measure.name))
     legend = [Key(_("a fold"), MUTED, CIRCLE, HOLLOW)] * (code == next(iter(MEASURES)))
     figure, note = axes.figure(across, names), _(measure.note)
-    return Chart(_(measure.title), figure, marks, alt, legend=legend, note=note, span=3, tall=1)
+    return Chart(
+        _(measure.title), figure, marks, alt, legend=legend, note=note, span=3, tall=1, name=code
+    )

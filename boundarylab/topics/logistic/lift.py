@@ -1,12 +1,12 @@
 """The rows rise into a third dimension, and a flat plane cuts between the classes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from boundarylab.errors import DataError
 from boundarylab.figures import maps
-from boundarylab.figures.marks import Line, Mark, Points, Segments, Text
+from boundarylab.figures.marks import Line, Mark, Points, Segments, Text, Tip
 from boundarylab.figures.palette import ACCENT, MUTED
 from boundarylab.figures.plane import Plane, class_keys
 from boundarylab.figures.scene import Axis, Scene, Score, Space
@@ -70,6 +70,7 @@ def lift_scene(lift: LiftedFits, height: str) -> Scene:
         _("Seen from above, the cut is a curve"),
         [maps.score_regions(plane, layers.T.reshape(-1, SIDE, SIDE))],
         fit.predict(with_height(lift.floor(plane.X), height)),
+        name="shadow",
         span=5,
         note=_("Fitted on these two features and the height, with L2 λ = {l2}.", l2=GENTLE_L2),
     )
@@ -125,7 +126,11 @@ def _space(lift: LiftedFits, height: str) -> Space:
         px, py, pz = in_cube(np.vstack([corners, corners[:1]]))
         marks.append(Line(px, py, z=pz, color=ACCENT, width=1.5, fill=0.22, opacity=RISE[:, None]))
     dots = plane.dots()
-    marks.append(Points(x, y, z=z, color=dots.color, shape=dots.shape, hollow=dots.hollow, size=7))
+    numbers = dict(zip(("u", "v", FORMULAS[height]), points.T, strict=True))
+    tip = Tip([dataset.classes[code] for code in plane.y.tolist()], numbers)
+    marks.append(replace(dots, x=x, y=y, z=z, size=7, tip=tip))
     title = _("Height = {height}", height=FORMULAS[height])
     alt = _("The lifted rows, and the plane between the classes.")
-    return Space(title, marks, alt, span=7, note=note, legend=class_keys(dataset.classes))
+    return Space(
+        title, marks, alt, span=7, note=note, legend=class_keys(dataset.classes), name="lift"
+    )

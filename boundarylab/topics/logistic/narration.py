@@ -1,5 +1,6 @@
 """The run in words and numbers. Each frame is about the one update that led to it."""
 
+from boundarylab.figures.linear import by_influence
 from boundarylab.figures.scene import Table, Words
 from boundarylab.locale import _, ngettext, quantities
 from boundarylab.locale.formats import fixed, listed, number, quoted, sentences
@@ -7,7 +8,7 @@ from engine.linear import Separation
 
 from .training import TrainingRun
 
-WEIGHTS_SHOWN = 3
+WEIGHTS_SHOWN = 6  # as many as fit the panel
 
 
 def captions(run: TrainingRun) -> list[str]:
@@ -108,7 +109,7 @@ def separation_note(run: TrainingRun, separation: Separation) -> str:
 
 
 def update_rule(run: TrainingRun) -> Table:
-    """The first few coefficients of the first output, with the arithmetic that gave them."""
+    """The first output's most influential coefficients, with the arithmetic that gave them."""
     history, settings, problem = run.fit.history, run.settings, run.prepared.problem
     direction, rule = _("gradient"), _("new = old − {rate} × {direction}")
     if settings.solver == "newton":
@@ -123,20 +124,27 @@ def update_rule(run: TrainingRun) -> Table:
     for frame in without_rule:
         titles[frame] = _("Starting again from zero") if frame else _("The starting weights")
     rows: list[list[Words]] = [[[_("step {step}", step=step) for step in history.steps], *columns]]
-    for j, label in enumerate([_("intercept"), *run.terms][:WEIGHTS_SHOWN]):
+    labels = [_("intercept"), *run.terms]
+    shown = list(range(len(labels)))
+    if len(labels) > WEIGHTS_SHOWN:
+        shown = by_influence(run.fit.coefficients[0], run.prepared.X_train)[:WEIGHTS_SHOWN]
+    for j in shown:
         cells = [[fixed(w, 4) for w in values[:, 0, j].tolist()] for values in columns.values()]
         for column in cells[:-1]:
             for frame in without_rule:
                 column[frame] = ""
-        rows.append([label, *cells])
+        rows.append([labels[j], *cells])
 
     notes = []
     if problem.classes > 2:
         notes.append(_("For {name}.", name=quoted(problem.dataset.classes[0])))
-    if len(run.terms) >= WEIGHTS_SHOWN:
-        notes.append(_("{count} more not shown.", count=len(run.terms) + 1 - WEIGHTS_SHOWN))
+    if len(shown) < len(labels):
+        most = _(
+            "The {count} most influential of {total}.", count=len(shown) - 1, total=len(run.terms)
+        )
+        notes.append(most)
     if run.prepared.design.scaling != "none":
-        notes.append(_("Weights of the scaled features."))
+        notes.append(_("Features are scaled."))
     if settings.solver == "newton" and not settings.l1:
-        notes.append(_("H, the Hessian, is the loss's curvature."))
-    return Table(titles, rows, note=sentences(*notes), span=4, tall=1)
+        notes.append(_("H is the Hessian."))
+    return Table(titles, rows, note=sentences(*notes), span=4, tall=1, name="update")

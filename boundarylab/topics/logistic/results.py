@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from boundarylab.figures.linear import category_name
+from boundarylab.figures.linear import by_influence, category_name, order_note
 from boundarylab.figures.scores import confusion_rows
 from boundarylab.locale import _
 from boundarylab.locale.formats import UNDEFINED, listed, number, quoted, sentences
@@ -103,13 +103,15 @@ def _weights(run: TrainingRun, frame: int, ctx: Context) -> Blocks:
         usual = min(names, key=lambda code: infinite[code].sum())
         yield (chosen := ctx.control(WEIGHTS_OF.but(names=names, default=usual)))
         output, subject = chosen.value, classes[chosen.value]
-    caption = _("Log-odds of {name} against {rival}, in the data's own units")
+    caption = _("Log-odds of {name} against {rival}, in the data's own units.")
     if run.fit.multiclass == "ovr":
-        caption = _("Log-odds of {name} against the rest, in the data's own units")
+        caption = _("Log-odds of {name} against the rest, in the data's own units.")
 
     header, rows = [_("term"), _("weight"), _("odds ratio"), _("standard error")], []
-    for j, term in enumerate([_("intercept"), *run.terms[:MOST_LISTED]]):
-        weight = weights[output, j]
+    scaled, terms = run.fit.history.coefficients[frame], [_("intercept"), *run.terms]
+    relative = scaled[output] - (0 if reference is None else scaled[reference])
+    for j in by_influence(relative, run.prepared.X_train)[: 1 + MOST_LISTED]:
+        term, weight = terms[j], weights[output, j]
         with np.errstate(over="ignore"):
             cells = [number(weight), number(np.exp(weight), 5) if j else ""]
         cells.append("" if errors is None else number(errors[output, j]))
@@ -117,10 +119,15 @@ def _weights(run: TrainingRun, frame: int, ctx: Context) -> Blocks:
     width = 3 if errors is None else 4
     if run.fit.separation and run.fit.separation.complete:
         width = 2  # odds ratios of arbitrary weights mean nothing
-    caption = caption.format(name=quoted(subject), rival=quoted(rival))
+    caption = sentences(
+        caption.format(name=quoted(subject), rival=quoted(rival)),
+        order_note(len(run.terms), MOST_LISTED),
+    )
     yield TextTable(header[:width], [row[:width] for row in rows], caption=caption)
     odds = _("An odds ratio, e to the weight, multiplies the odds when its term rises by 1.")
-    yield notes([odds if width > 2 else "", *_notes(run, any(row[3] == UNDEFINED for row in rows))])
+    influence = _("A term's influence is the size of its weight times its standard deviation.")
+    has_redundant_terms = any(row[3] == UNDEFINED for row in rows)
+    yield notes([odds if width > 2 else "", influence, *_notes(run, has_redundant_terms)])
 
 
 def _notes(run: TrainingRun, has_redundant_terms: bool) -> list[str]:
@@ -136,8 +143,6 @@ def _notes(run: TrainingRun, has_redundant_terms: bool) -> list[str]:
         said.append(_("Categories are compared with the commonest: {names}.", names=text))
     if filled := [names[j] for j in design.numbers if np.isnan(problem.X_train[:, j]).any()]:
         said.append(_("Gaps are filled with the training median in {names}.", names=listed(filled)))
-    if design.width > MOST_LISTED:
-        said.append(_("Only the first {count} terms are listed.", count=MOST_LISTED))
     if has_redundant_terms:
         said.append(
             _(

@@ -9,6 +9,8 @@ from boundarylab.views.context import Context
 from boundarylab.views.data import Data
 from boundarylab.views.model_settings import DEGREE, SCALING
 from boundarylab.views.settings import Choice, Number, Pick, Playhead, Setting, Slider, tabs_setting
+from engine.linear.objective import LARGEST_HESSIAN
+from engine.prepare import design_width
 
 from .training import TIGHT_TOLERANCE, Hyperparameters
 
@@ -88,7 +90,9 @@ START = Choice(
 PENALTY = Choice(
     "penalty",
     N_("Penalty"),
-    N_("Adds λ·Σ|w| (L1) or λ/2·Σw² (L2) to the loss, which keeps the weights small."),
+    N_(
+        "Adds λ·Σ|w| (L1) or λ/2·Σw² (L2) to the loss, which keeps the weights small. A model with thousands of weights starts with L2."
+    ),
     "none",
     {"none": N_("None"), "l2": N_("L2"), "l1": N_("L1")},
 )
@@ -144,7 +148,11 @@ def choose_solver(data: Data, ctx: Context) -> Generator[Block, None, Hyperparam
     # People copy a table's weights, and descent seldom reaches their optimum.
     if data.table and not any(map(ctx.is_set, DESCENT_ONLY)):
         chooser = SOLVER.but(default="newton")
-    solver, penalty = ctx.get(chooser), ctx.get(PENALTY)
+    # Among thousands of weights some are not pinned down, and the search for them takes minutes.
+    width = design_width(problem.X_train, problem.dataset.categorical)
+    is_huge = problem.outputs * (1 + width) > LARGEST_HESSIAN
+    penalties = PENALTY.but(default="l2") if is_huge else PENALTY
+    solver, penalty = ctx.get(chooser), ctx.get(penalties)
     newton, stochastic = solver == "newton", solver in ("stochastic", "minibatch")
     rate = STOCHASTIC_RATE if solver == "stochastic" else RATE
     rows_per_update = ctx.get(BATCH_SIZE) if solver == "minibatch" else 1
@@ -153,8 +161,8 @@ def choose_solver(data: Data, ctx: Context) -> Generator[Block, None, Hyperparam
     # Whoever asks for Newton's method gets the textbook's start.
     start = START.but(default="zeros") if newton and ctx.is_set(SOLVER) else START
 
-    shown: list[Setting[Any]] = [chooser, PENALTY] if newton else [chooser, rate, budget]
-    more: list[Setting[Any]] = [SCALING, budget] if newton else [SCALING, SCHEDULE, PENALTY]
+    shown: list[Setting[Any]] = [chooser, penalties] if newton else [chooser, rate, budget]
+    more: list[Setting[Any]] = [SCALING, budget] if newton else [SCALING, SCHEDULE, penalties]
     if not newton and ctx.get(SCHEDULE) == "harrington":
         shown.remove(rate)
     if penalty != "none":

@@ -7,7 +7,7 @@ import numpy as np
 from boundarylab.datasets.problem import Prepared
 from boundarylab.figures import axes, linear
 from boundarylab.figures.charts import Series, curves
-from boundarylab.figures.marks import Mark, Points, Segments, Text
+from boundarylab.figures.marks import Mark, Points, Segments, Text, Tip
 from boundarylab.figures.palette import ACCENT, INK, MUTED, ROSE, TEAL
 from boundarylab.figures.plane import Plane
 from boundarylab.figures.scene import Axis, Chart, Scene, Score
@@ -92,7 +92,9 @@ def solvers_scene(repeats: Repeats, plane: Plane) -> Scene:
         tinted = linear.linear_map(plane, run.prepared.design, _coefficients(run, seen))
         borders.append(replace(tinted, ramp=(0.0,), color=color, width=2.5, glide=False))
     dots = plane.dots(opacity=0.55)
-    boundaries = plane.chart(_("Three boundaries, in run 1"), over=borders, dots=dots, span=5)
+    boundaries = plane.chart(
+        _("Three boundaries, in run 1"), over=borders, dots=dots, span=5, name="boundaries"
+    )
     if plane.shows_neighbours:
         meaning = _("Lines: where a model's usual answer for the rows nearby changes.")
         boundaries = replace(boundaries, note=plane.note.replace(plane.meaning, meaning))
@@ -128,6 +130,7 @@ def _losses(losses: Floats, seen: Ints) -> Chart:
         list(map(Series, map(_, NAMES), stairs, COLORS)),
         upto=2 * np.arange(len(seen)),
         alt=_("Each solver's training loss against the rows that it has seen."),
+        name="race",
         span=7,
         tall=1,
     )
@@ -136,16 +139,30 @@ def _losses(losses: Floats, seen: Ints) -> Chart:
 def _spread(errors: list[Floats], plane: Plane) -> Chart:
     guess = 100 * (1 - plane.problem.baseline)
     marks: list[Mark] = [
-        Segments(guess, -np.inf, guess, np.inf, color=ROSE, dashed=True),
-        Text(guess, 2.3, guess_label(plane.problem), color=MUTED, align="left", dx=5, size=11),
+        Segments(
+            guess,
+            -np.inf,
+            guess,
+            np.inf,
+            color=ROSE,
+            dashed=True,
+            tip=Tip(guess_label(plane.problem), shares={_("wrong"): guess / 100}),
+        ),
+        Text(guess, 2.3, guess_label(plane.problem), color=MUTED, align="left", dx=5),
     ]
     for place, (color, each) in enumerate(zip(COLORS, errors, strict=True)):
         offsets = 0.06 * (np.arange(each.shape[1]) - (each.shape[1] - 1) / 2)
-        marks.append(Points(100 * each, place + offsets, color=color, size=7, opacity=0.85))
+        runs = [_("run {number}", number=n + 1) for n in range(each.shape[1])]
+        tip = Tip(runs, shares={_("wrong"): each})
+        marks.append(
+            Points(100 * each, place + offsets, color=color, size=7, opacity=0.85, tip=tip)
+        )
     title = _("wrong, in % of {rows}", rows=plane.problem.scored_rows)
     figure = axes.figure(axes.axis(title, (-2, 102)), axes.named_axis("", list(map(_, NAMES))))
     alt = _("Each run's error, beside that of always guessing the majority.")
-    return Chart(_("One dot per run; the table lists them"), figure, marks, alt, span=7, tall=1)
+    return Chart(
+        _("One dot per run; the table lists them"), figure, marks, alt, span=7, tall=1, name="runs"
+    )
 
 
 def _captions(runs: list[TrainingRun], losses: Floats, seen: Ints) -> list[str]:

@@ -5,7 +5,7 @@ import numpy as np
 from boundarylab.figures import axes, linear
 from boundarylab.figures.charts import Series, curves
 from boundarylab.figures.landscape import landscape
-from boundarylab.figures.marks import RING, Line, Mark, Points, Segments
+from boundarylab.figures.marks import RING, Line, Mark, Points, Segments, Tip
 from boundarylab.figures.palette import INK, MUTED, TEST, TRAINING, class_shape
 from boundarylab.figures.plane import Plane
 from boundarylab.figures.scene import Axis, Chart, Key, Scene
@@ -54,7 +54,7 @@ def _map(run: TrainingRun, plane: Plane) -> Chart:
     if plane.problem.classes > 2 and len(under) > 1:
         rival = _("against the rest") if run.settings.multiclass == "ovr" else _("two classes tie")
         keys.append(Key(rival, MUTED))
-    return plane.chart(plane.title, under, predicted, over, keys=keys, span=5)
+    return plane.chart(plane.title, under, predicted, over, keys=keys, span=5, name="map")
 
 
 def _losses(run: TrainingRun) -> Chart:
@@ -77,6 +77,7 @@ def _losses(run: TrainingRun) -> Chart:
         series,
         upto=np.arange(1, len(steps), 2),
         alt=_("Log loss by step."),
+        name="loss",
         span=3,
         tall=1,
     )
@@ -93,18 +94,24 @@ def _sigmoid(run: TrainingRun, plane: Plane) -> Chart:
     else:
         z = true_class_log_odds(coefficients, X, y, run.settings.multiclass)
         wanted, titles = np.ones(len(y)), (_("log-odds of the true class"), _("P(true class)"))
-    z = z.clip(-SCORE_REACH, SCORE_REACH)
-    p = sigmoid(z)
-    curve = np.linspace(-SCORE_REACH, SCORE_REACH, 60)
+    p, classes = sigmoid(z), problem.dataset.classes
+    named = [
+        _("{name} · training row {row}", name=classes[code], row=row + 1)
+        for code, row in zip(y.tolist(), plane.rows[rows].tolist(), strict=True)
+    ]
+    tip, z = Tip(named, {titles[0]: z, titles[1]: p}), z.clip(-SCORE_REACH, SCORE_REACH)
+    curve = np.linspace(-SCORE_REACH, SCORE_REACH, 57)
+    on_curve = Tip("", {titles[0]: curve, titles[1]: sigmoid(curve)})
     marks = [
         Segments(0, -np.inf, 0, np.inf, color=MUTED, width=1, dashed=True),
-        Line(curve, sigmoid(curve), color=MUTED, width=1.5),
+        Line(curve, sigmoid(curve), color=MUTED, width=1.5, tip=on_curve),
         Segments(z, p, z, wanted, color=y, opacity=0.45, width=1),
-        Points(z, p, color=y, shape=class_shape(y), size=7),
+        Points(z, p, color=y, shape=class_shape(y), size=7, tip=tip),
     ]
     figure = axes.figure(
         axes.axis(titles[0], (-SCORE_REACH - 0.4, SCORE_REACH + 0.4), grid=False),
         axes.axis(titles[1], (-0.07, 1.07), tickvals=[0, 0.5, 1]),
     )
     alt = _("Training rows on the sigmoid curve, each with a line as long as its error.")
-    return Chart(_("Each row's probability, and its error"), figure, marks, alt, span=4, tall=1)
+    title = _("Each row's probability, and its error")
+    return Chart(title, figure, marks, alt, span=4, tall=1, name="sigmoid")

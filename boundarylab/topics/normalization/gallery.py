@@ -21,6 +21,7 @@ from boundarylab.figures.marks import (
     Regions,
     Segments,
     Text,
+    Tip,
 )
 from boundarylab.figures.palette import BAD, CIRCLE, CROSS, FAINT, INK, MUTED, class_shape
 from boundarylab.figures.plane import class_keys
@@ -36,7 +37,7 @@ from .training import COLORS, NAMES, STANDARD, Descents, ScaledProblem
 
 PITCH = 1.06  # from one window's left edge to the next one's
 TALL, LOW = 1.25, 0.8  # a window's height; its width is 1. A projector's panel is wide and low.
-BETWEEN = 0.46  # room for the labels between the upper and the lower windows
+BETWEEN = 0.45  # room for the labels between the upper and the lower windows
 HEIGHTS = np.array([0.02, 0.12, 0.4, 1, 2.5, 6, 14])  # 1 is the contour through the start
 TINTS = tuple((0.25 * np.tanh(np.linspace(0, 3, 48))).round(3))
 
@@ -78,17 +79,17 @@ def gallery(descents: Descents, shapes: list[Ravine], projected: bool) -> Chart:
         marks += [*_rows_seen(descents, k, tall), *_descent(descents, k, shape, tall)]
     for floor in (0, top - tall):
         marks.append(Boxes(lefts, floor, lefts + 1, floor + tall, color=FAINT, fill=0, width=1.5))
-    label = partial(Text, lefts + 0.5, size=0.092, color=MUTED, zooms=True, room=1.03, halo=False)
-    conditions = [_("condition {n}", n=compact(c.condition)) for c in scaled.loss.curvatures]
+    label = partial(Text, lefts + 0.5, size=0.1, color=MUTED, zooms=True, room=1.03, halo=False)
+    conditions = [f"κ = {compact(each.condition)}" for each in scaled.loss.curvatures]
     marks += [
-        label(top + 0.11, list(map(_, NAMES)), size=0.125, bold=True, color=np.array(COLORS)),
-        label(tall + 0.08, conditions, color=INK),
+        label(top + 0.13, list(map(_, NAMES)), size=0.125, bold=True, color=np.array(COLORS)),
+        label(tall - 0.12, conditions, color=INK, halo=True),
     ]
     for line, term in enumerate(scaled.shown_terms):
-        marks.append(label(top - tall - 0.09 - 0.115 * line, _spans(scaled, term)))
+        marks.append(label(top - tall - 0.12 - 0.2 * line, _spans(scaled, term)))
     figure = axes.figure(
         axes.hidden_axis((-0.02, lefts[-1] + 1.02), constrain="domain"),
-        axes.hidden_axis((-0.02, top + 0.2), scaleanchor="x", constrain="domain"),
+        axes.hidden_axis((-0.02, top + 0.26), scaleanchor="x", constrain="domain"),
         margin={"l": 0, "r": 0, "t": 0, "b": 0},
     )
     legend = class_keys(scaled.problem.dataset.classes)
@@ -96,22 +97,25 @@ def gallery(descents: Descents, shapes: list[Ravine], projected: bool) -> Chart:
         legend.append(Key(_("outlier"), INK, CIRCLE, RING))
     legend += [Key(_("start"), INK, CIRCLE, HOLLOW), Key(_("minimum"), INK, CROSS)]
     title = _("The rows as each scaling sees them, and its way down the loss")
-    notes = [_("Each picture is to scale. Contours are a slice, with the steepest direction up.")]
+    names = [shorten(scaled.names[term], 24) for term in scaled.shown_terms]
+    across, up = [*names, shorten(scaled.problem.dataset.target, 24)][:2]
+    notes = [
+        _("Top: {across} across and {up} up, to scale, with their ranges.", across=across, up=up),
+        _("Below: the loss's contours and condition number κ."),
+    ]
     if len(scaled.names) > 2:
         legend.append(Key(_("wrong"), BAD, CIRCLE, RING))
         title = _("2 of the {count} features, and the way down the loss", count=len(scaled.names))
-        notes.append(_("No boundary is drawn, since the other features count too."))
     if len(scaled.dotted_rows) < len(scaled.ordinary_y):
-        notes.append(_("The pictures use a sample; all training rows are learnt from."))
+        notes.append(_("A sample of the rows is drawn."))
     note = sentences(*notes, penalty_note(scaled))
     alt = _("For each scaling, the scaled rows and the path of descent over contours of the loss.")
-    return Chart(title, figure, marks, alt, legend=legend, note=note, span=8)
+    return Chart(title, figure, marks, alt, legend=legend, note=note, span=8, name="gallery")
 
 
 def _spans(scaled: ScaledProblem, term: int) -> list[str]:
     columns = [scaled.ordinary(k, term) for k in range(len(NAMES))]
-    spans = [_("{low} to {high}", low=compact(c.min()), high=compact(c.max())) for c in columns]
-    return [f"{shorten(scaled.names[term], max(6, 22 - len(span)))}: {span}" for span in spans]
+    return [_("{low} to {high}", low=compact(c.min()), high=compact(c.max())) for c in columns]
 
 
 def _rows_seen(descents: Descents, k: int, tall: float) -> list[Mark]:
@@ -125,23 +129,25 @@ def _rows_seen(descents: Descents, k: int, tall: float) -> list[Mark]:
         points[:, 1] = (y / (scaled.problem.classes - 1) - 0.5) * side / 2
     window = Window((low + high) / 2, side, (PITCH * k, tall + BETWEEN), tall)
     (left, floor), (x0, y0) = window.corner, window.place(np.zeros(2))
+    classes = [scaled.problem.dataset.classes[code] for code in y.tolist()]
+    tip = Tip(classes, {scaled.names[j]: points[:, side] for side, j in enumerate(terms)})
     marks: list[Mark] = [
         _model(descents, k, window, points),
         Segments(
             [left, x0], [y0, floor], [left + 1, x0], [y0, floor + tall], color=MUTED, width=0.7
         ),
-        Points(*window.place(points), color=y, shape=class_shape(y), size=5),
+        Points(*window.place(points), color=y, shape=class_shape(y), size=5, tip=tip),
     ]
     if scaled.outlier_term in terms:
         outlier, code = np.zeros(2), scaled.problem.y_train[-1]
         outlier[: len(terms)] = scaled.seen[k][-1]
         across, up = window.place(outlier, margin=0.08)
         value = _("at {value}", value=compact(outlier[terms.index(scaled.outlier_term)]))
-        beside = across + (0.25 if across < left + 0.5 else -0.25)
+        below = up + (0.22 if up < floor + tall / 2 else -0.22)
         marks += [
             Points(across, up, color=int(code), shape=int(class_shape(code)), size=6),
             Points(across, up, hollow=RING, size=13),
-            Text(beside, up, value, size=0.095, zooms=True),
+            Text(left + 0.5, below, value, size=0.1, zooms=True),
         ]
     return marks
 
@@ -168,6 +174,7 @@ def _descent(descents: Descents, k: int, shape: Ravine, tall: float) -> list[Mar
     reach = max(np.abs(path[0]).max(), 1e-3 * np.abs(shape.rings[0]).max())
     window = Window(0.3 * path[0], 2 * reach, (PITCH * k, 0), tall)
     across, up = window.place(path, margin=0.03)
+    tip = Tip(_(NAMES[k]), {_("step"): descents.runs.steps, _("loss"): descents.runs.losses[:, k]})
     marks: list[Mark] = [
         Line(x, y, color=COLORS[k], width=0.6, opacity=0.55, fill=0.1)
         for x, y in zip(*window.place(_smoothed(shape.rings)), strict=True)
@@ -176,7 +183,9 @@ def _descent(descents: Descents, k: int, shape: Ravine, tall: float) -> list[Mar
         *marks,
         Points(*window.place(np.zeros(2)), shape=CROSS, size=8),
         Points(across[0], up[0], hollow=HOLLOW, size=8),
-        Line(across, up, upto=np.arange(len(path))[:, None], head=True, color=INK, width=1.4),
+        Line(
+            across, up, upto=np.arange(len(path))[:, None], head=True, color=INK, width=1.4, tip=tip
+        ),
     ]
 
 

@@ -51,9 +51,13 @@ def captions(descents: Descents) -> list[str]:
     for frame, step in enumerate(runs.steps[1:].tolist(), 1):
         steps, losses = quantities.steps(step), runs.losses[frame]
         if runs.finished.min() <= step:
-            ahead = _about(_("Converged within {steps}: {names}."), runs.finished <= step, steps=steps)
+            ahead = _about(
+                _("Converged within {steps}: {names}."), runs.finished <= step, steps=steps
+            )
         else:
-            ahead = _about(_("Lowest loss after {steps}: {names}."), leaders(runs, frame), steps=steps)
+            ahead = _about(
+                _("Lowest loss after {steps}: {names}."), leaders(runs, frame), steps=steps
+            )
         worse = _about(_("Worse than at the start: {names}."), losses > runs.losses[0] + 1e-4)
         lines.append(sentences(ahead, worse))
     first, best = (

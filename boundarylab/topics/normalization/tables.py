@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from boundarylab.figures.linear import by_influence, order_note
 from boundarylab.figures.scores import guess_label
 from boundarylab.locale import N_, _, quantities
 from boundarylab.locale.formats import fixed, number, percent, quoted, sentences
@@ -41,7 +42,7 @@ def results(descents: Descents, frame: int) -> Blocks:
     strong = np.flatnonzero(leaders(runs, frame)).tolist()
     yield TextTable([*header, problem.accuracy_label], rows, caption=after, strong=strong)
     explanation = _(
-        "The condition number is the loss's sharpest curvature over its gentlest, at the minimum: "
+        "The condition number κ is the loss's sharpest curvature over its gentlest, at the minimum: "
         "1 is a round bowl, and the steps needed grow in proportion to it. A run has converged "
         "once its gradient, in standardised units, is below {tolerance}.",
         tolerance=number(TOLERANCE),
@@ -50,13 +51,14 @@ def results(descents: Descents, frame: int) -> Blocks:
 
     thetas = np.vstack([runs.thetas[frame], scaled.loss.optimum[None]])
     own = scaled.prepared[STANDARD].design.coefficients_in_own_units(thetas)[:, 0].T
-    names = [_("intercept"), *scaled.names[:MOST_WEIGHTS]]
-    rows = [[name, *map(number, values)] for name, values in zip(names, own, strict=False)]
+    names = [_("intercept"), *scaled.names]
+    order = by_influence(scaled.loss.optimum[0], scaled.loss.objective.design[1:].T)
+    rows = [[names[j], *map(number, own[j])] for j in order[: 1 + MOST_WEIGHTS]]
     name = quoted(problem.dataset.classes[problem.classes == 2])
-    caption = _("Weights for {name}, in the data's own units", name=name)
+    caption = _("Weights for {name}, in the data's own units.", name=name)
+    caption = sentences(caption, order_note(len(scaled.names), MOST_WEIGHTS))
     yield TextTable(["", *map(_, NAMES), _("Newton's method")], rows, caption=caption)
-    more = _("{count} more not shown.", count=len(own) - len(rows)) if len(own) > len(rows) else ""
-    yield Paragraph(sentences(more, agreement(descents, frame), penalty_note(scaled)))
+    yield Paragraph(sentences(agreement(descents, frame), penalty_note(scaled)))
 
 
 def formulas(scaled: ScaledProblem) -> Blocks:

@@ -37,7 +37,7 @@ def timeline(descents: Descents, shapes: list[Ravine], projected: bool) -> Scene
         [
             gallery(descents, shapes, projected),
             _losses(descents),
-            Table(title, rows, span=4, tall=1),
+            Table(title, rows, span=4, tall=1, name="steps"),
         ],
         Axis(_("Training step"), steps.astype(float), labels, seconds=8),
         captions(descents),
@@ -60,6 +60,7 @@ def _losses(descents: Descents) -> Chart:
         alt=_("For each scaling, how far the training loss is above its minimum, by step."),
         legend=(),  # the gallery's headings have the same colours
         note=note,
+        name="loss",
         span=4,
         tall=1,
     )

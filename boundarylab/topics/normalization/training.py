@@ -17,7 +17,13 @@ from boundarylab.locale import N_, _
 from engine.arrays import Floats, Ints, Progress, stage
 from engine.linear import loss_and_errors
 from engine.linear.objective import Objective
-from engine.linear.scalings import ScaledLoss, ScaledRuns, best_rates, descend_scalings, descend_stably
+from engine.linear.scalings import (
+    ScaledLoss,
+    ScaledRuns,
+    best_rates,
+    descend_scalings,
+    descend_stably,
+)
 from engine.prepare import SCALINGS, add_outlier, thinned_rows
 
 NAMES = (N_("None"), N_("Min-max"), N_("÷ deviation"), N_("Standardise"), N_("Median, IQR"))
@@ -25,6 +31,7 @@ COLORS = (MUTED, ROSE, GOLD, ACCENT, TEAL)
 NONE, MINMAX, DEVIATION, STANDARD, ROBUST = range(len(SCALINGS))
 FRAMES = 64
 HISTORY_CELLS = 400_000  # coefficients kept for each scaling
+HISTORY_SCORES = 5_000_000  # rows times outputs, in all the frames whose loss is taken
 CONTOUR_SCORES = 2000  # rows times outputs, for drawing contours
 MOST_DRAWN = 160
 OUTLIER_RANGES = 20
@@ -134,7 +141,9 @@ def descend(
     scaled: ScaledProblem, rates: tuple[float, ...], steps: int, progress: Progress | None = None
 ) -> Descents:
     """`rates` holds the best for each scaling, or one for all, which is used even if too large."""
-    frames = int(np.clip(HISTORY_CELLS // scaled.loss.objective.size, 8, FRAMES))
+    objective = scaled.loss.objective
+    affordable = min(HISTORY_CELLS // objective.size, HISTORY_SCORES // objective.targets.size)
+    frames = int(np.clip(affordable, 8, FRAMES))
     each = np.resize(rates, len(SCALINGS))
     solve = descend_stably if len(rates) > 1 else descend_scalings
     runs = solve(scaled.loss, each, steps, frames, stage(progress, 0, 2))

@@ -62,6 +62,11 @@ def _panel(
     limits = [(middle - REACH, middle + REACH) for middle in best[0, 1:].round(1)]
     contours, sampled = loss_contours(coefficient_plane(best, 1, 2), limits, X, y)
 
+    across, up = (
+        axes.axis(_("weight of {name}", name=name), ends, grid=False)
+        for name, ends in zip(names, limits, strict=True)
+    )
+    tip = axes.tip("", (across, path[:, 0]), (up, path[:, 1]))
     u, v = path.T[..., None]
     one_way = bool((X >= 0).all())
     color = ROSE if one_way else ACCENT
@@ -71,9 +76,16 @@ def _panel(
     marks: list[Mark] = [
         Boxes(u, v, *ends, color=color, fill=0.09),
         contours,
-        Points(*best[0, 1:], shape=CROSS, size=11),
+        Points(
+            *best[0, 1:],
+            shape=CROSS,
+            size=11,
+            tip=axes.tip(_("best"), (across, best[0, 1]), (up, best[0, 2])),
+        ),
         Points(*path[0], hollow=HOLLOW, size=9),
-        Line(*path.T, upto=np.arange(len(path))[:, None], head=True, color=color, width=1.6),
+        Line(
+            *path.T, upto=np.arange(len(path))[:, None], head=True, color=color, width=1.6, tip=tip
+        ),
         Segments(before[0], before[1], u, v, color=INK, width=2.5, glide=False),
     ]
     moved = _("This row is ({x}, {y}), so the weights move by ({u}, {v}).")
@@ -85,11 +97,15 @@ def _panel(
     notes = [
         sentences(note, _("The tint shows where they can go next."), sampled) for note in notes
     ]
-    across, up = (
-        axes.axis(_("weight of {name}", name=name), ends, grid=False)
-        for name, ends in zip(names, limits, strict=True)
-    )
     figure = axes.figure(across, up)
     legend = [Key(_("start"), INK, CIRCLE, HOLLOW), Key(_("best"), INK, CROSS)]
     alt = _("The path of two weights, updated one row at a time, over contours of the loss.")
-    return Chart(title, figure, marks, alt, note=notes, legend=legend), apart
+    return Chart(
+        title,
+        figure,
+        marks,
+        alt,
+        note=notes,
+        legend=legend,
+        name="positive" if one_way else "centred",
+    ), apart
