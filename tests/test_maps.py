@@ -10,6 +10,7 @@ from boundarylab.figures import maps
 from boundarylab.figures.plane import Plane
 from boundarylab.models import LEARNERS
 from boundarylab.views.blocks import Picture
+from engine.neighbours import SOFTENING, Neighbours
 from tests.driver import at_rest, open_page, scenes
 
 
@@ -100,3 +101,16 @@ def test_every_map_of_many_features_shows_nearby_rows_unless_a_slice_is_asked_fo
     )
     app.set("map", "slice")
     assert not any(fields())
+
+
+@pytest.mark.parametrize("rows, side", [(1, 17), (40, 25), (700, 33)])
+def test_tiles_find_the_neighbours_that_a_search_of_all_rows_does(rows, side):
+    rng, ticks = np.random.default_rng(rows), np.arange(side) / 32
+    points, predicted = rng.integers(0, 64, (2, rows)) / 64, rng.integers(0, 3, (4, rows))
+    squared = (ticks[:, None, None] - points[1]) ** 2 + (ticks[:, None] - points[0]) ** 2
+    furthest = np.sort(squared)[..., [round(rows**0.5) - 1]]
+    weights = (squared <= furthest) / (squared + SOFTENING**2)
+    expected = np.einsum("yxr,fcr->fcyx", weights, predicted[:, None] == np.arange(3)[:, None])
+    found = Neighbours(ticks, ticks, points)
+    assert np.allclose(found.shares(predicted, np.arange(3)), expected / weights.sum(-1), atol=1e-5)
+    assert np.allclose(found.nearest, squared.min(axis=-1))

@@ -68,5 +68,5 @@ def landscape(
     alt = _("The weights' path over the contour lines of the training loss.")
     figure, note = axes.figure(across, up), sentences(note, sampled)
     return Chart(
-        _("Path down the loss"), figure, marks, alt, note=note, span=3, tall=1, name="path"
+        _("Path down the loss"), figure, marks, alt, note=note, span=3, tall=1, name="landscape"
     )

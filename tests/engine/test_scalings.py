@@ -8,7 +8,7 @@ from sklearn.metrics import log_loss
 from engine import synthetic
 from engine.linear import LogisticModel, best_rate, condition_number, fit_logistic, probabilities
 from engine.linear.ravine import ravine, row_by_row
-from engine.linear.scalings import ScaledLoss, best_rates, descend_scalings
+from engine.linear.scalings import ScaledLoss, best_rates, descend_scalings, descend_stably
 from engine.prepare import SCALINGS, learn_design
 
 STANDARD = SCALINGS.index("standard")
@@ -128,3 +128,13 @@ def test_positive_features_move_all_weights_the_same_way():
     path = row_by_row(X, y, np.zeros(3), 0.1, np.array([0, 1] * 10))
     assert path[1] == pytest.approx([0.05, 0.1])
     assert (np.diff(path, axis=0).prod(axis=1) > 0).all()
+
+
+def test_only_a_rate_that_turns_out_unstable_is_halved():
+    scaled_loss = loss_of(*synthetic.habitat())[0]
+    best = best_rates(scaled_loss)
+    given = best * [8, 1, 1, 1, 1]
+    assert descend_scalings(scaled_loss, given, 200).unstable.tolist() == [1, 0, 0, 0, 0]
+    runs = descend_stably(scaled_loss, given, 200)
+    assert not runs.unstable.any() and runs.losses[-1, 0] < runs.losses[0, 0]
+    assert runs.rates[0] < given[0] and (runs.rates[1:] == best[1:]).all()

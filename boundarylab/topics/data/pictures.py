@@ -11,8 +11,8 @@ from boundarylab.columns.by_class import Distribution, distribution_by_class
 from boundarylab.columns.profile import Column, Role
 from boundarylab.columns.values import NO_CODE
 from boundarylab.figures import axes
-from boundarylab.figures.marks import Boxes, Mark, Segments
-from boundarylab.figures.palette import INK, MUTED
+from boundarylab.figures.marks import Mark
+from boundarylab.figures.palette import MUTED
 from boundarylab.figures.plane import class_keys
 from boundarylab.figures.scene import Chart, Panel, Scene, Table
 from boundarylab.locale import _, quantities
@@ -57,7 +57,11 @@ def columns_scene(counts: ColumnDistributions, roles: Sequence[Role]) -> Scene:
     for j, distribution in counts.distributions.items():
         column = labelled.columns[j]
         title, is_target = shorten(column.name, 26), j == labelled.target
-        place: dict[str, Any] = {"span": 12 if is_target else 12 // across, "tall": 1}
+        place: dict[str, Any] = {
+            "span": 12 if is_target else 12 // across,
+            "tall": 1,
+            "name": f"column {j + 1}",
+        }
         if len(counts.distributions) <= 3 and not is_target:
             place["tall"] = 2
         if is_target:
@@ -104,22 +108,30 @@ def _bars(
         return (count, position) if sideways else (position, count)
 
     bar, code = np.nonzero(counts)
-    corners = turned(starts[bar], (tops - counts)[bar, code]) + turned(ends[bar], tops[bar, code])
-    marks: list[Mark] = [
-        Boxes(*corners, color=code if labelled.has_classes else MUTED, opacity=opacity)
-    ]
-    if is_target and edges is not None and (cut := labelled.choices.cut) is not None:
-        marks.append(Segments(cut, -np.inf, cut, np.inf, color=INK, dashed=True))
+    bars = {
+        "type": "bar",
+        "orientation": "h" if sideways else "v",
+        **dict(zip("xy", turned((starts / 2 + ends / 2)[bar], counts[bar, code]), strict=True)),
+        "base": (tops - counts)[bar, code],
+        "width": (ends - starts)[bar],
+        "marker": {
+            "color": code if labelled.has_classes else MUTED,
+            "opacity": opacity,
+            "line": {"width": 0},
+        },
+        "hoverinfo": "skip",  # a whole stack answers, and not its parts
+    }
+    marks: list[Mark] = []
     middles: Floats = starts / 2 + ends / 2
     texts = [_bar_words(name, row, labelled) for name, row in zip(labels, counts, strict=True)]
     figure = axes.figure(
         *turned(along, height),
-        [axes.hover(*turned(middles, totals / 2), texts)],
+        [bars, axes.hover(*turned(middles, totals / 2), texts)],
         hovermode="y" if sideways else "x",
         dragmode=False,
     )
     if not is_target:
-        figure["layout"]["margin"]["l"] = 30
+        figure["layout"]["margin"]["l"] = 36
     tallest = int(totals.argmax())
     places = {
         "name": column.name,

@@ -91,7 +91,8 @@ PENALTY = Choice(
     "penalty",
     N_("Penalty"),
     N_(
-        "Adds λ·Σ|w| (L1) or λ/2·Σw² (L2) to the loss, which keeps the weights small. A model with thousands of weights starts with L2."
+        "Adds λ·Σ|w| (L1) or λ/2·Σw² (L2) to the loss, which keeps the weights small. A model with "
+        "thousands of weights starts with L2."
     ),
     "none",
     {"none": N_("None"), "l2": N_("L2"), "l1": N_("L1")},

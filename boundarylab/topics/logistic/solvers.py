@@ -93,7 +93,7 @@ def solvers_scene(repeats: Repeats, plane: Plane) -> Scene:
         borders.append(replace(tinted, ramp=(0.0,), color=color, width=2.5, glide=False))
     dots = plane.dots(opacity=0.55)
     boundaries = plane.chart(
-        _("Three boundaries, in run 1"), over=borders, dots=dots, span=5, name="boundaries"
+        _("Three boundaries, in run 1"), over=borders, dots=dots, span=5, name="map"
     )
     if plane.shows_neighbours:
         meaning = _("Lines: where a model's usual answer for the rows nearby changes.")
@@ -130,7 +130,7 @@ def _losses(losses: Floats, seen: Ints) -> Chart:
         list(map(Series, map(_, NAMES), stairs, COLORS)),
         upto=2 * np.arange(len(seen)),
         alt=_("Each solver's training loss against the rows that it has seen."),
-        name="race",
+        name="loss",
         span=7,
         tall=1,
     )

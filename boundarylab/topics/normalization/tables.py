@@ -42,7 +42,8 @@ def results(descents: Descents, frame: int) -> Blocks:
     strong = np.flatnonzero(leaders(runs, frame)).tolist()
     yield TextTable([*header, problem.accuracy_label], rows, caption=after, strong=strong)
     explanation = _(
-        "The condition number κ is the loss's sharpest curvature over its gentlest, at the minimum: "
+        "The condition number κ is the loss's sharpest curvature over its gentlest, at the "
+        "minimum: "
         "1 is a round bowl, and the steps needed grow in proportion to it. A run has converged "
         "once its gradient, in standardised units, is below {tolerance}.",
         tolerance=number(TOLERANCE),

@@ -6,7 +6,7 @@ import numpy as np
 
 from boundarylab.errors import DataError
 from boundarylab.figures import axes
-from boundarylab.figures.marks import Contours, Line, Mark, Points, Segments
+from boundarylab.figures.marks import Contours, Line, Mark, Points, Segments, Tip
 from boundarylab.figures.palette import ACCENT, INK, MUTED, TEAL
 from boundarylab.figures.scene import Axis, Chart, Scene, Table, Words
 from boundarylab.locale import _
@@ -107,12 +107,13 @@ def _constraint_chart(
     outline = level_set(path.weights, power)
     levels = np.quantile(heights, np.linspace(0.1, 0.92, 8) ** 2)
     found = [f"w₁ = {number(a, 3)}, w₂ = {number(b, 3)}" for a, b in path.weights.tolist()]
+    tip = Tip("", {"λ": path.strengths, "w₁": u, "w₂": v})
     marks: list[Mark] = [
         Contours(heights[None], extent, levels=levels, opacity=0.35),
         Segments([-np.inf, 0], [0, -np.inf], [np.inf, 0], [0, np.inf], color=MUTED, width=1),
         Line(outline[..., 0], outline[..., 1], color=color, fill=0.18),
         Contours(heights[None], extent, levels=losses[:, None], color=INK, width=1.5),
-        Line(u, v, color=color, width=1.2, dashed=True),
+        Line(u, v, color=color, width=1.2, dashed=True, tip=tip),
         Points(u[:, None], v[:, None], color=color, size=12),
     ]
     square: axes.Spec = {"grid": False, "constrain": "domain"}
@@ -126,7 +127,7 @@ def _constraint_chart(
     )
     alt = _("The contours of the loss over two weights, and the shape that one of them touches.")
     titles = [title.format(weights=each) for each in found]
-    return Chart(titles, figure, marks, alt, note=note, span=4)
+    return Chart(titles, figure, marks, alt, note=note, span=4, name=f"l{power}")
 
 
 def _savings() -> Table:
@@ -143,6 +144,7 @@ def _savings() -> Table:
         ),
         span=4,
         tall=1,
+        name="savings",
     )
 
 
@@ -167,7 +169,7 @@ def _slopes(lasso: PenaltyPath, ridge: PenaltyPath, X: Floats, y: Ints) -> Table
                 ]
             )
     note = _("The slope of L1 is λ. That of L2 is λ·|w|, which is nothing at zero.")
-    return Table(_("The slopes balance at this λ"), rows, note=note, span=4, tall=1)
+    return Table(_("The slopes balance at this λ"), rows, note=note, span=4, tall=1, name="slopes")
 
 
 def _caption(lasso: Floats, ridge: Floats, names: list[str]) -> str:

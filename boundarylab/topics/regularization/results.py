@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from boundarylab.figures.linear import order_note
 from boundarylab.locale import _, quantities
 from boundarylab.locale.formats import UNDEFINED, fixed, number, percent, quoted, sentences
 from engine.linear.penalties import penalty, penalty_sums
@@ -88,7 +89,7 @@ def survivors_caption(fit: ValidatedPath, frame: int) -> str:
     classes, count = fit.terms.problem.dataset.classes, int(fit.survivors[frame])
     return sentences(
         _("Not zero: {weights}.", weights=quantities.weights(count)),
-        _("The {count} largest are listed.", count=MOST_LISTED) * (count > MOST_LISTED),
+        order_note(count, MOST_LISTED),
         _("They give the log-odds of {name}.", name=quoted(classes[1]))
         if len(classes) == 2
         else _("They give the softmax scores."),

@@ -6,7 +6,8 @@ import numpy as np
 
 from boundarylab.errors import DataError
 from boundarylab.figures import axes
-from boundarylab.figures.marks import RING, Line, Points, Text
+from boundarylab.figures.charts import Series, curves
+from boundarylab.figures.marks import RING, Line, Points, Text, Tip
 from boundarylab.figures.palette import BAD, INK, MUTED, TRAINING, class_shape
 from boundarylab.figures.plane import Plane
 from boundarylab.figures.scene import Axis, Chart, Key, Scene, Score
@@ -46,7 +47,7 @@ def sharpen(
     name = _("outlier") if wrong[0] else _("closest row")
 
     across, up = plane.place(rows[[worst]])
-    chart = probability_map(terms, plane, stack, span=5)
+    chart = probability_map(terms, plane, stack, span=5, name="map")
     pointer = [
         Points(across, up, color=INK, hollow=RING, size=24),
         Text(across, up, name, dy=-21, bold=True),
@@ -75,13 +76,14 @@ def _confidence(odds: Floats, y: Ints, worst: int, name: str, classes: int) -> C
     some = np.arange(0, len(y), 1 + len(y) // ROWS_ON_CURVE)
     curve = np.linspace(-reach, reach, 161)
     # With more classes a row's probability depends on all its scores, so no one curve holds them.
-    curves = [
+    tip = Tip("", {_("log-odds"): odds[:, some], _("P(true class)"): p[:, some]})
+    sigmoids = [
         Line(curve, sigmoid(curve), color=MUTED, width=1, dashed=True),
         *[Line(curve, sigmoid(FACTORS[:, None] * curve), color=MUTED)] * (classes == 2),
     ]
     marks = [
-        *curves,
-        Points(along[some], p[:, some], color=y[some], shape=class_shape(y[some]), size=7),
+        *sigmoids,
+        Points(along[some], p[:, some], color=y[some], shape=class_shape(y[some]), size=7, tip=tip),
         Points(along[worst], p[:, [worst]], color=BAD, hollow=RING, size=15),
         Text(along[worst], p[:, [worst]], name, dy=-17, bold=True),
     ]
@@ -92,21 +94,30 @@ def _confidence(odds: Floats, y: Ints, worst: int, name: str, classes: int) -> C
     alt = _("The probability of each training row's true class, which moves towards 0 or 1.")
     legend = [Key(_("as fitted"), MUTED, dashed=True)]
     return Chart(
-        _("Training rows' probabilities"), figure, marks, alt, legend=legend, span=7, tall=1
+        _("Training rows' probabilities"),
+        figure,
+        marks,
+        alt,
+        legend=legend,
+        span=7,
+        tall=1,
+        name="sigmoid",
     )
 
 
 def _costs(losses: Floats, costs: Floats, name: str) -> Chart:
-    curves = {_("mean of the training rows"): (losses, TRAINING), name: (costs, BAD)}
-    upto = np.arange(len(FACTORS))[:, None]
-    marks = [Line(FACTORS, loss, upto=upto, head=True, color=c) for loss, c in curves.values()]
     highest = axes.round_up(1.05 * max(losses.max(), costs.max()))
-    figure = axes.figure(
-        axes.axis(_("factor"), (0.9, FACTORS[-1] + 0.1)), axes.axis(_("log loss"), (0, highest))
+    return curves(
+        _("What it costs"),
+        axes.axis(_("factor"), (0.9, FACTORS[-1] + 0.1)),
+        axes.axis(_("log loss"), (0, highest)),
+        FACTORS,
+        [Series(_("mean of the training rows"), losses, TRAINING), Series(name, costs, BAD)],
+        alt=_("The mean loss and the marked row's loss, against the factor."),
+        name="loss",
+        span=7,
+        tall=1,
     )
-    legend = [Key(label, color) for label, (_loss, color) in curves.items()]
-    alt = _("The mean loss and the marked row's loss, against the factor.")
-    return Chart(_("What it costs"), figure, marks, alt, legend=legend, span=7, tall=1)
 
 
 def _captions(strength: float, losses: Floats, costs: Floats) -> list[str]:

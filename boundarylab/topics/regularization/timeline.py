@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from boundarylab.figures import axes, linear
-from boundarylab.figures.marks import RING, Line, Mark, Points, Text
+from boundarylab.figures.marks import RING, Line, Mark, Points, Text, Tip
 from boundarylab.figures.palette import TEST, TRAINING
 from boundarylab.figures.plane import Plane, class_keys
 from boundarylab.figures.scene import Axis, Chart, Key, Panel, Scene, Score
@@ -19,7 +19,7 @@ from engine.validation import ValidationCurve
 from . import narration, weights
 from .paths import Terms, ValidatedPath
 
-BARS, PROJECTED_BARS = 27, 19  # as many as fit a tall panel
+BARS, PROJECTED_BARS = 22, 14  # as many as fit a tall panel
 
 
 def timeline(fits: tuple[ValidatedPath, ...], plane: Plane, projected: bool = False) -> Scene:
@@ -33,7 +33,7 @@ def timeline(fits: tuple[ValidatedPath, ...], plane: Plane, projected: bool = Fa
         scores = [*map(_named_accuracy, fits), baseline_score(problem)]
         return Scene(panels, axis, narration.comparisons(*fits), scores + _noise_scores(fits))
     panels = [
-        probability_map(first.terms, plane, first.path.coefficients, span=5),
+        probability_map(first.terms, plane, first.path.coefficients, span=5, name="map"),
         weights.paths(
             _("{penalty} paths of the weights", penalty=first.name), first, scale, span=4, tall=1
         ),
@@ -69,7 +69,9 @@ def _row(fit: ValidatedPath, plane: Plane, scale: axes.Range, bars: int) -> list
     classes = plane.problem.dataset.classes
     legend = class_keys(classes) if len("".join(classes)) <= 12 else []  # else hover names them
     return [
-        plane.chart(title, under, dots=plane.dots(size=5), legend=legend, note="", **small),
+        plane.chart(
+            title, under, dots=plane.dots(size=5), legend=legend, note="", name="map", **small
+        ),
         weights.paths(_("{penalty} paths", penalty=name), fit, scale, **small),
         weights.bars(fit, scale, bars, **small),
         _losses(_("{penalty} loss", penalty=name), fit, **small),
@@ -85,8 +87,9 @@ def _losses(title: str, fit: ValidatedPath, **panel: Any) -> Chart:
             validation.mean,
             TEST,
         )
-    for loss, color in curves.values():
-        marks.append(Line(strengths, loss, color=color))
+    for name, (loss, color) in curves.items():
+        tip = Tip(name, {"λ": strengths, _("log loss"): loss})
+        marks.append(Line(strengths, loss, color=color, tip=tip))
         marks.append(Points(strengths[:, None], loss[:, None], color=color, size=7))
     if validation:
         marks += _spread_and_choices(validation, strengths)
@@ -98,7 +101,7 @@ def _losses(title: str, fit: ValidatedPath, **panel: Any) -> Chart:
     )
     legend = [Key(name, color) for name, (_loss, color) in curves.items()]
     alt = _("Training and cross-validated log loss against λ, with the best λ marked.")
-    return Chart(title, figure, marks, alt, legend=legend, **panel)
+    return Chart(title, figure, marks, alt, legend=legend, name="loss", scrub=strengths, **panel)
 
 
 def _spread_and_choices(validation: ValidationCurve, strengths: Floats) -> list[Mark]:
@@ -110,7 +113,7 @@ def _spread_and_choices(validation: ValidationCurve, strengths: Floats) -> list[
         at = strengths[frame], mean[frame]
         marks.append(Points(*at, color=TEST, hollow=RING, size=12))
         align: Any = "left" if frame < 8 else "right" if frame > len(mean) - 8 else "center"
-        marks.append(Text(*at, name, dy=rise, align=align, color=TEST, size=11, bold=True))
+        marks.append(Text(*at, name, dy=rise, align=align, color=TEST, bold=True))
     return marks
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from boundarylab.figures import axes
-from boundarylab.figures.marks import Boxes, Line, Mark, Points, Segments, Text
+from boundarylab.figures.marks import Boxes, Line, Mark, Points, Segments, Text, Tip
 from boundarylab.figures.palette import ACCENT, CLASS_SHADES, GOLD, INK, MUTED, ROSE, TEAL
 from boundarylab.figures.scene import Chart, Key
 from boundarylab.locale import _
@@ -50,10 +50,13 @@ def paths(title: str, fit: ValidatedPath, scale: axes.Range, **panel: Any) -> Ch
     for color in np.unique(colors[others]).tolist():
         group = weights[:, others[colors[others] == color]].T
         # NaN lifts the pen between one weight's line and the next.
-        lines = np.column_stack([group, np.full(len(group), np.nan)])
+        lines = np.column_stack([group, np.full(len(group), np.nan)]).ravel()
         along = np.tile(np.append(strengths, np.nan), len(group))
-        marks.append(Line(along, lines.ravel(), color=color, width=1, opacity=faintness))
-    marks += [Line(strengths, weights[:, j], color=int(colors[j]), width=2.2) for j in leaders]
+        tip = Tip("", {"λ": along, _("weight"): lines})
+        marks.append(Line(along, lines, color=color, width=1, opacity=faintness, tip=tip))
+    for j in leaders:
+        tip = Tip(fit.weight_name(j), {"λ": strengths, _("weight"): (path := weights[:, j])})
+        marks.append(Line(strengths, path, color=int(colors[j]), width=2.2, tip=tip))
     marks += [
         strength_marker(strengths),
         Points(strengths[:, None], weights[:, leaders], color=colors[leaders], size=8),
@@ -68,7 +71,9 @@ def paths(title: str, fit: ValidatedPath, scale: axes.Range, **panel: Any) -> Ch
         else ""
     )
     alt = _("Each weight against λ. The penalty weakens to the right.")
-    return Chart(title, figure, marks, alt, legend=legend, note=note, **panel)
+    return Chart(
+        title, figure, marks, alt, legend=legend, note=note, name="paths", scrub=strengths, **panel
+    )
 
 
 def bars(fit: ValidatedPath, scale: axes.Range, lines: int, **panel: Any) -> Chart:
@@ -83,14 +88,21 @@ def bars(fit: ValidatedPath, scale: axes.Range, lines: int, **panel: Any) -> Cha
     style: dict[str, Any] = {
         "color": np.where(alive, INK, MUTED),
         "opacity": np.where(alive, 1.0, 0.7),
-        "size": 11.5,
         "halo": False,
         "glide": False,
     }
     named = [[names[j] for j in row] for row in shown.tolist()]
     printed = [[_printed(weight) if weight else "0" for weight in row] for row in values.tolist()]
     marks = [
-        Boxes(0, place - 0.43, lengths, place + 0.43, color=_colors(fit)[shown], fill=0.38),
+        Boxes(
+            0,
+            place - 0.43,
+            lengths,
+            place + 0.43,
+            color=_colors(fit)[shown],
+            fill=0.38,
+            tip=Tip(named, {_("weight"): values}),
+        ),
         Text(0, place, named, align="left", dx=3, room=160, **style),
         Text(1, place, printed, align="right", **style),
     ]
@@ -104,7 +116,7 @@ def bars(fit: ValidatedPath, scale: axes.Range, lines: int, **panel: Any) -> Cha
     ]
     note = _("The {count} largest.", count=lines) if total > lines else ""
     alt = _("A bar for the size of each weight. Weights of exactly zero are grey.")
-    return Chart(titles, figure, marks, alt, note=note, **panel)
+    return Chart(titles, figure, marks, alt, note=note, name="weights", **panel)
 
 
 def _printed(weight: float) -> str:

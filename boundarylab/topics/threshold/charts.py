@@ -5,13 +5,14 @@ from typing import Any
 import numpy as np
 
 from boundarylab.figures import axes
-from boundarylab.figures.marks import Boxes, Line, Mark, Points, Segments, Text
+from boundarylab.figures.marks import Boxes, Line, Mark, Points, Segments, Text, Tip
 from boundarylab.figures.palette import ACCENT, BAD, INK, MUTED, TEAL, TEST, TRAINING
 from boundarylab.figures.scene import Chart, Key
 from boundarylab.locale import _, quantities
 from boundarylab.locale.formats import fixed, shorten
 from engine.arrays import Floats
 from engine.decisions import logit
+from engine.linear import sigmoid
 from engine.metrics import Curve, precision_recall_curve, roc_curve
 
 from .evaluation import Costs, Evaluation
@@ -63,7 +64,8 @@ def histograms(result: Evaluation, **panel: Any) -> Chart:
     scores = logit(result.proba)
     low, high = limits = _histogram_limits(result, scores)
     edges = np.linspace(low, high, BINS + 1)
-    scores = scores.clip(low, high)
+    scores, ends = scores.clip(low, high), np.concatenate([[0], sigmoid(edges[1:-1]), [1]])
+    between = {_("probability from"): ends[:-1], _("up to"): ends[1:]}
     at = logit(result.thresholds).clip(low, high)[:, None]
     marks: list[Mark] = [
         Boxes(low, 0, at, np.inf, color=BAD, fill=0.09),
@@ -72,7 +74,10 @@ def histograms(result: Evaluation, **panel: Any) -> Chart:
     for code, (side, color) in enumerate(zip((-1, 1), result.binary.colors, strict=True)):
         rows = np.histogram(scores[problem.y_scored == code], edges)[0]
         heights = side * rows / max(rows.max(), 1)
-        marks.append(Boxes(edges[:-1] + 0.02, 0, edges[1:] - 0.02, heights, color=color, fill=0.85))
+        tip = Tip(problem.dataset.classes[code], {_("rows"): rows} | between)
+        marks.append(
+            Boxes(edges[:-1] + 0.02, 0, edges[1:] - 0.02, heights, color=color, fill=0.85, tip=tip)
+        )
     marks += [
         Segments(low, 0, high, 0, color=MUTED, width=1),
         Segments(at, -np.inf, at, np.inf, width=2),
@@ -100,46 +105,54 @@ def histograms(result: Evaluation, **panel: Any) -> Chart:
         ),
     )
     alt = _("A histogram of each class's probabilities. Rows right of the threshold are flagged.")
-    return Chart(_("Histogram of each class (scaled separately)"), figure, marks, alt, **panel)
+    title = _("Histogram of each class (scaled separately)")
+    return Chart(title, figure, marks, alt, scrub=at[:, 0], **panel)
 
 
 def roc_chart(result: Evaluation, **panel: Any) -> Chart:
     counts, curve = result.counts, roc_curve(result.problem.y_scored, result.proba)
+    titles = [_("false positive rate"), _("recall")]
     marks: list[Mark] = [Segments(0, 0, 1, 1, color=MUTED, width=1, dashed=True)]
     if curve:
         here = counts.false_positive_rate.value, counts.recall.value
-        marks += _curve_marks(curve.x, curve.y, *here)
-    return _unit_chart(_("ROC"), curve, _("false positive rate"), _("recall"), marks, **panel)
+        marks += _curve_marks(titles, curve.x, curve.y, *here)
+    return _unit_chart(_("ROC"), curve, titles, marks, **panel)
 
 
 def precision_chart(result: Evaluation, **panel: Any) -> Chart:
     y, counts = result.problem.y_scored, result.counts
     curve, chance = precision_recall_curve(y, result.proba), float(y.mean())
+    titles = [_("recall"), _("precision")]
     marks: list[Mark] = [Segments(0, chance, 1, chance, color=MUTED, width=1, dashed=True)]
     if curve:
         steps = np.repeat(curve.x, 2)[1:-1], np.repeat(curve.y[1:], 2)
-        marks += _curve_marks(*steps, counts.recall.value, counts.precision.value)
-    return _unit_chart(_("Precision-recall"), curve, _("recall"), _("precision"), marks, **panel)
+        marks += _curve_marks(titles, *steps, counts.recall.value, counts.precision.value)
+    return _unit_chart(_("Precision-recall"), curve, titles, marks, **panel)
 
 
-def _curve_marks(x: Floats, y: Floats, here_x: Floats, here_y: Floats) -> list[Mark]:
+def _curve_marks(
+    titles: list[str], x: Floats, y: Floats, here_x: Floats, here_y: Floats
+) -> list[Mark]:
     cells = np.round(np.array([x, y]) * CURVE_CELLS)
     seen = np.concatenate([[True], np.diff(cells).any(axis=0)])
-    x, y = x[seen], y[seen]
+    x, y, here = x[seen], y[seen], (here_x[:, None], here_y[:, None])
+    on_curve, at_threshold = (
+        Tip(shares=dict(zip(titles, each, strict=True))) for each in ((x, y), here)
+    )
     return [
         Line(np.append(x, [1, 0]), np.append(y, [0, 0]), color=ACCENT, width=0, fill=0.1),
-        Line(x, y, color=ACCENT),
-        Points(here_x[:, None], here_y[:, None], size=11, glide=False),
+        Line(x, y, color=ACCENT, tip=on_curve),
+        Points(*here, size=11, glide=False, tip=at_threshold),
     ]
 
 
 def _unit_chart(
-    name: str, curve: Curve | None, across: str, up: str, marks: list[Mark], **panel: Any
+    kind: str, curve: Curve | None, titles: list[str], marks: list[Mark], **panel: Any
 ) -> Chart:
-    x, y = (axes.axis(title, (-0.05, 1.06), tickvals=[0, 0.5, 1]) for title in (across, up))
+    x, y = (axes.axis(title, (-0.05, 1.06), tickvals=[0, 0.5, 1]) for title in titles)
     if curve is None:
         marks = [Text(0.5, 0.5, _("needs both classes"), color=MUTED)]
-    title = _("{name}: area {area}", name=name, area=fixed(curve.area)) if curve else name
+    title = _("{name}: area {area}", name=kind, area=fixed(curve.area)) if curve else kind
     alt = _("{title}. Guessing gives the dashed line.", title=title)
     return Chart(title, axes.figure(x, y), marks, alt, **panel)
 
@@ -153,9 +166,14 @@ def cost_chart(result: Evaluation, costs: Costs, **panel: Any) -> Chart:
     legend = [Key(problem.scored_rows, TEST)]
     lowest = float(scored.min())
     best: list[Mark] = []
+
+    def curve(name: str, cost: Floats, **style: Any) -> Line:
+        tip = Tip(name, {_("threshold"): result.thresholds, _("cost"): cost})
+        return Line(along, cost, tip=tip, **style)
+
     if result.validated and costs.best is not None:
         validated = result.validated.cost(costs.miss, costs.alarm) * rows / len(problem.train)
-        marks.append(Line(along, validated, color=TRAINING, width=1.5))
+        marks.append(curve(_("cross-validated"), validated, color=TRAINING, width=1.5))
         best = [
             Points(along[costs.best], validated[costs.best], color=TEAL, shape=DIAMOND, size=11)
         ]
@@ -165,7 +183,7 @@ def cost_chart(result: Evaluation, costs: Costs, **panel: Any) -> Chart:
         )
         lowest = max(lowest, validated[costs.best])
     here = Points(along[:, None], scored[:, None], size=9)
-    marks += [Line(along, scored, color=TEST), *best, here]
+    marks += [curve(problem.scored_rows, scored, color=TEST), *best, here]
     # Flagging every row or none needs no model, so costs far above that are left off the chart.
     share = float(problem.y_train.mean())
     blind = rows * min(costs.miss * share, costs.alarm * (1 - share))
@@ -175,4 +193,4 @@ def cost_chart(result: Evaluation, costs: Costs, **panel: Any) -> Chart:
         axes.axis(_("per {rows}", rows=quantities.rows(rows)), (-0.04 * highest, highest)),
     )
     alt = _("The cost of the mistakes at each threshold.")
-    return Chart(_("Cost"), figure, marks, alt, legend=legend, **panel)
+    return Chart(_("Cost"), figure, marks, alt, legend=legend, scrub=along, **panel)

@@ -40,8 +40,10 @@ def side_by_side(result: Evaluation, rebalanced: tuple[Remedy, ...], costs: Cost
         (_("Cost"), totals, amount, TEAL),
     )
     panels = [
-        bars(title, names, values, list(map(spell, values)), color, span=6, tall=1)
-        for title, values, spell, color in measures
+        bars(title, names, values, list(map(spell, values)), color, span=6, tall=1, name=name)
+        for name, (title, values, spell, color) in zip(
+            ("accuracy", "misses", "alarms", "cost"), measures, strict=True
+        )
     ]
     cheapest = [name for name, total in zip(names, totals, strict=True) if total == min(totals)]
     verdict = _(
@@ -91,4 +93,4 @@ def _table(result: Evaluation, remedies: list[Remedy]) -> Table:
         share=share(float(problem.y_scored.mean())),
         rows=problem.scored_rows,
     )
-    return Table(title, rows, note=note, span=12, tall=1)
+    return Table(title, rows, note=note, span=12, tall=1, name="remedies")

@@ -3,7 +3,7 @@
 import numpy as np
 
 from boundarylab.figures import axes
-from boundarylab.figures.marks import HOLLOW, SOLID, Line, Mark, Points, Segments
+from boundarylab.figures.marks import HOLLOW
 from boundarylab.figures.palette import CIRCLE, MUTED, TEST, TRAINING
 from boundarylab.figures.scene import Chart, Key, Scene, Table
 from boundarylab.locale import _
@@ -21,16 +21,27 @@ def reliability(result: Evaluation, equal_rows: bool) -> Scene:
     groups = calibration(problem.y_scored, result.proba, equal_rows=equal_rows)
     hits = np.rint(groups.observed * groups.rows).astype(np.intp)
     low, high = wilson_interval(hits, groups.rows)
-    marks: list[Mark] = [Segments(0, 0, 1, 1, color=MUTED, width=1, dashed=True)]
+    line = {"color": MUTED, "width": 1, "dash": "dash"}
+    traces: list[axes.Spec] = [
+        {
+            "type": "scatter",
+            "mode": "lines",
+            "x": [0, 1],
+            "y": [0, 1],
+            "line": line,
+            "hoverinfo": "skip",
+        }
+    ]
     legend = [Key(problem.scored_rows, TEST, CIRCLE, HOLLOW), Key(_("perfect"), MUTED, dashed=True)]
     reach = max(groups.predicted.max(), high.max())
     if held := result.held_out:
         validated = calibration(held.y, held.proba, equal_rows=equal_rows)
-        marks += _joined(validated, TRAINING, SOLID)
+        traces.append(_joined(validated, _("cross-validated"), TRAINING, "circle"))
         legend.insert(1, Key(_("cross-validated"), TRAINING, CIRCLE))
         reach = max(reach, validated.predicted.max(), validated.observed.max())
-    marks.append(Segments(groups.predicted, low, groups.predicted, high, color=TEST, opacity=0.45))
-    marks += _joined(groups, TEST, HOLLOW)
+    spans = {"array": high - groups.observed, "arrayminus": groups.observed - low}
+    error_bars = {"error_y": spans | {"color": TEST, "thickness": 1, "width": 0}}
+    traces.append(_joined(groups, problem.scored_rows, TEST, "circle-open") | error_bars)
     reach = axes.round_up(reach)
     limits = (-0.03 * reach, 1.03 * reach)
     chart = Chart(
@@ -38,20 +49,34 @@ def reliability(result: Evaluation, equal_rows: bool) -> Scene:
         axes.figure(
             axes.axis(_("mean probability in the group"), limits),
             axes.axis(_("share that is {name}", name=shorten(name, 20)), limits),
+            traces,
         ),
-        marks,
+        [],
         _("The share of positive rows in each group, against the group's mean probability."),
         legend=legend,
         note=_("Bars are 95% intervals: a group of few rows says little."),
         span=7,
+        name="calibration",
     )
     agrees = (low <= groups.predicted) & (groups.predicted <= high)
     return Scene([chart, _table(result, groups, hits)], caption=_verdict(result, agrees))
 
 
-def _joined(groups: Calibration, color: int, hollow: int) -> list[Mark]:
-    x, y = groups.predicted, groups.observed
-    return [Line(x, y, color=color, width=1.5), Points(x, y, color=color, hollow=hollow, size=9)]
+def _joined(groups: Calibration, name: str, color: int, symbol: str) -> axes.Spec:
+    said = _("{name}, a group of {rows}: mean probability {mean}, observed {share}")
+    return {
+        "type": "scatter",
+        "mode": "lines+markers",
+        "x": groups.predicted,
+        "y": groups.observed,
+        "line": {"color": color, "width": 1.5},
+        "marker": {"symbol": symbol, "size": 9, "line": {"color": color, "width": 2}},
+        "hovertext": [
+            said.format(name=name, rows=f"{rows:,}", mean=number(p, 3), share=share(found))
+            for rows, p, found in zip(groups.rows, groups.predicted, groups.observed, strict=True)
+        ],
+        "hoverinfo": "text",
+    }
 
 
 def _table(result: Evaluation, groups: Calibration, hits: Ints) -> Table:
@@ -67,6 +92,7 @@ def _table(result: Evaluation, groups: Calibration, hits: Ints) -> Table:
         [[_("mean probability"), _("rows"), _("expected"), _("observed"), _("share")], *rows],
         note=_("Expected positives = mean probability × rows."),
         span=5,
+        name="groups",
     )
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from boundarylab.figures import axes, maps
 from boundarylab.figures.charts import bars
-from boundarylab.figures.marks import RING, Mark, Points, Segments
+from boundarylab.figures.marks import RING, Mark, Points, Segments, Tip
 from boundarylab.figures.palette import ACCENT, CIRCLE, CROSS, GOLD, INK, MUTED, ROSE, TEAL
 from boundarylab.figures.plane import Plane
 from boundarylab.figures.scene import Chart, Key, Scene
@@ -38,7 +38,16 @@ def resampling(result: Evaluation, remedies: tuple[Remedy, ...], whole: Plane) -
         _copies(plane, remedies[0], remedies[1]),
         _drops(plane, remedies[0], remedies[2]),
         _shift(result, *remedies),
-        bars(title, names, means, list(map(share, means)), colors[: len(names)], span=4, tall=1),
+        bars(
+            title,
+            names,
+            means,
+            list(map(share, means)),
+            colors[: len(names)],
+            span=4,
+            tall=1,
+            name="means",
+        ),
     ]
     return Scene(panels, caption=_verdict(result, means))
 
@@ -56,7 +65,9 @@ def _copies(plane: PartPlane, plain: Remedy, over: Remedy) -> Chart:
         _("Wider rings mean more copies; the most is {count}.", count=int(most - 1)), plane.note
     )
     over_rows, legend = _boundaries(plane, plain, over, Key(_("copied"), TEAL, CIRCLE, RING))
-    return plane.chart(title, [rings], None, over_rows, legend=legend, note=note, span=4)
+    return plane.chart(
+        title, [rings], None, over_rows, legend=legend, note=note, span=4, name="copies"
+    )
 
 
 def _drops(plane: PartPlane, plain: Remedy, under: Remedy) -> Chart:
@@ -71,7 +82,7 @@ def _drops(plane: PartPlane, plain: Remedy, under: Remedy) -> Chart:
     over_rows, legend = _boundaries(plane, plain, under, Key(_("dropped"), MUTED, CROSS))
     dots = kept.dots(size=plane.marker_size)
     return plane.chart(
-        title, [crosses], None, over_rows, dots=dots, legend=legend, note=note, span=4
+        title, [crosses], None, over_rows, dots=dots, legend=legend, note=note, span=4, name="drops"
     )
 
 
@@ -96,16 +107,16 @@ def _shift(result: Evaluation, plain: Remedy, *others: Remedy) -> Chart:
     rows = order[np.unique(np.linspace(0, len(order) - 1, ROWS_COMPARED).astype(np.intp))]
     before, *after = (logit(each.proba[rows]).clip(low, high) for each in (plain, *others))
     marks: list[Mark] = [Segments(low, low, high, high, color=MUTED, width=1, dashed=True)]
-    marks += [
-        Points(before, each, color=COLORS[k], shape=k, size=4) for k, each in enumerate(after)
-    ]
+    for k, remedy in enumerate(others):
+        tip = Tip(remedy.name, {_("before"): plain.proba[rows], _("after"): remedy.proba[rows]})
+        marks.append(Points(before, after[k], color=COLORS[k], shape=k, size=4, tip=tip))
     legend = [Key(each.name, COLORS[k], k) for k, each in enumerate(others)]
     figure = axes.figure(
         odds_axis(_("plain model's probability"), limits, 4),
         odds_axis(_("after"), limits, 4) | {"automargin": True},
     )
     alt = _("Each row's probability after a remedy, against its probability under the plain model.")
-    return Chart(_("Row by row"), figure, marks, alt, legend=legend, span=4, tall=1)
+    return Chart(_("Row by row"), figure, marks, alt, legend=legend, span=4, tall=1, name="shift")
 
 
 def _verdict(result: Evaluation, means: list[float]) -> str:

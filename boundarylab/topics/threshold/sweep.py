@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from boundarylab.figures import axes
-from boundarylab.figures.marks import Boxes, Text
+from boundarylab.figures.marks import Boxes, Text, Tip
 from boundarylab.figures.palette import BAD, TEAL
 from boundarylab.figures.plane import Plane
 from boundarylab.figures.scene import Axis, Chart, Scene, Score
@@ -32,11 +32,11 @@ class Outcomes:
 
 def outcomes(result: Evaluation, plane: Plane) -> Outcomes:
     panels = [
-        flagged_map(result, plane, span=3),
-        charts.histograms(result, span=6, tall=1),
+        flagged_map(result, plane, span=3, name="map"),
+        charts.histograms(result, span=6, tall=1, name="histograms"),
         _confusion(result),
-        charts.roc_chart(result, **SMALL),
-        charts.precision_chart(result, **SMALL),
+        charts.roc_chart(result, name="roc", **SMALL),
+        charts.precision_chart(result, name="precision", **SMALL),
     ]
     return Outcomes(result, panels, headline(result))
 
@@ -45,7 +45,7 @@ def sweep(found: Outcomes, costs: Costs) -> Scene:
     result = found.result
     labels = [_("threshold {value}", value=cut(each)) for each in result.thresholds.tolist()]
     return Scene(
-        [*found.panels, charts.cost_chart(result, costs, **SMALL)],
+        [*found.panels, charts.cost_chart(result, costs, name="cost", **SMALL)],
         Axis(_("Threshold"), result.thresholds, labels, home=result.half, seconds=8),
         captions(result, costs),
         found.scores,
@@ -54,14 +54,24 @@ def sweep(found: Outcomes, costs: Costs) -> Scene:
 
 
 def _confusion(result: Evaluation) -> Chart:
-    """Laid out like the quarters of the histograms: positives on top, flagged on the right."""
+    """As on every page: the true class down the side and the predicted one across, in order."""
     problem, counts = result.problem, result.counts
     tallies = np.column_stack([counts.fn, counts.tp, counts.tn, counts.fp])
     of_class = tallies / np.maximum(np.repeat([counts.tp[0], counts.fp[0]], 2), 1)
     x, y = np.array([0, 1, 0, 1]), np.array([1, 1, 0, 0])
     colors = [BAD, TEAL, TEAL, BAD]
+    kinds = [_("FN missed"), _("TP found"), _("TN cleared"), _("FP alarm")]
+    tip = Tip(kinds, {_("rows"): tallies}, {_("of their true class"): of_class})
     marks = [
-        Boxes(x - 0.48, y - 0.47, x + 0.48, y + 0.47, color=colors, fill=0.06 + 0.3 * of_class),
+        Boxes(
+            x - 0.48,
+            y - 0.47,
+            x + 0.48,
+            y + 0.47,
+            color=colors,
+            fill=0.06 + 0.3 * of_class,
+            tip=tip,
+        ),
         Text(
             x,
             y,
@@ -71,20 +81,15 @@ def _confusion(result: Evaluation) -> Chart:
             bold=True,
             halo=False,
         ),
-        Text(
-            x,
-            y,
-            [_("FN missed"), _("TP found"), _("TN cleared"), _("FP alarm")],
-            size=11,
-            dy=13,
-            halo=False,
-        ),
+        Text(x, y, kinds, dy=13, halo=False),
     ]
     names = [shorten(name, 10) for name in problem.dataset.classes]
     figure = axes.figure(
         axes.named_axis(_("predicted"), names, showline=False, fixedrange=True),
-        axes.named_axis(_("true"), names, showline=False, fixedrange=True, tickangle=-90),
+        axes.named_axis(
+            _("true"), names, showline=False, fixedrange=True, tickangle=-90, range=[1.5, -0.5]
+        ),
     )
     title = _("Confusion: {rows}", rows=problem.scored_rows)
     alt = _("The confusion matrix. The sentence under the play bar gives its mistakes.")
-    return Chart(title, figure, marks, alt, **SMALL)
+    return Chart(title, figure, marks, alt, name="confusion", **SMALL)
