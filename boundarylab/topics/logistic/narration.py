@@ -147,4 +147,4 @@ def update_rule(run: TrainingRun) -> Table:
         notes.append(_("Features are scaled."))
     if settings.solver == "newton" and not settings.l1:
         notes.append(_("H is the Hessian."))
-    return Table(titles, rows, note=sentences(*notes), span=4, tall=1, name="update")
+    return Table(titles, rows, note=sentences(*notes), span=4, tall=1)

@@ -10,7 +10,7 @@ from boundarylab.figures.charts import Series, curves
 from boundarylab.figures.marks import Mark, Points, Segments, Text, Tip
 from boundarylab.figures.palette import ACCENT, INK, MUTED, ROSE, TEAL
 from boundarylab.figures.plane import Plane
-from boundarylab.figures.scene import Axis, Chart, Scene, Score
+from boundarylab.figures.scene import Axis, Chart, Scene, Score, named
 from boundarylab.figures.scores import baseline_score, guess_label
 from boundarylab.locale import N_, _, quantities
 from boundarylab.locale.formats import fixed, joined, listed, percent, sentences
@@ -92,16 +92,14 @@ def solvers_scene(repeats: Repeats, plane: Plane) -> Scene:
         tinted = linear.linear_map(plane, run.prepared.design, _coefficients(run, seen))
         borders.append(replace(tinted, ramp=(0.0,), color=color, width=2.5, glide=False))
     dots = plane.dots(opacity=0.55)
-    boundaries = plane.chart(
-        _("Three boundaries, in run 1"), over=borders, dots=dots, span=5, name="map"
-    )
+    boundaries = plane.chart(_("Three boundaries, in run 1"), over=borders, dots=dots, span=5)
     if plane.shows_neighbours:
         meaning = _("Lines: where a model's usual answer for the rows nearby changes.")
         boundaries = replace(boundaries, note=plane.note.replace(plane.meaning, meaning))
     losses = np.array([run.fit.history.losses[_frames(run, seen)] for run in firsts])
     labels = [_("{rows} seen", rows=quantities.rows(count)) for count in seen.tolist()]
     return Scene(
-        [boundaries, _losses(losses, seen), _spread(errors, plane)],
+        named(map=boundaries, loss=_losses(losses, seen), runs=_spread(errors, plane)),
         Axis(_("Rows seen"), seen.astype(float), labels),
         _captions(firsts, losses, seen),
         scores,
@@ -130,7 +128,6 @@ def _losses(losses: Floats, seen: Ints) -> Chart:
         list(map(Series, map(_, NAMES), stairs, COLORS)),
         upto=2 * np.arange(len(seen)),
         alt=_("Each solver's training loss against the rows that it has seen."),
-        name="loss",
         span=7,
         tall=1,
     )
@@ -160,9 +157,7 @@ def _spread(errors: list[Floats], plane: Plane) -> Chart:
     title = _("wrong, in % of {rows}", rows=plane.problem.scored_rows)
     figure = axes.figure(axes.axis(title, (-2, 102)), axes.named_axis("", list(map(_, NAMES))))
     alt = _("Each run's error, beside that of always guessing the majority.")
-    return Chart(
-        _("One dot per run; the table lists them"), figure, marks, alt, span=7, tall=1, name="runs"
-    )
+    return Chart(_("One dot per run; the table lists them"), figure, marks, alt, span=7, tall=1)
 
 
 def _captions(runs: list[TrainingRun], losses: Floats, seen: Ints) -> list[str]:

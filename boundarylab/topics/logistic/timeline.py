@@ -8,7 +8,7 @@ from boundarylab.figures.landscape import landscape
 from boundarylab.figures.marks import RING, Line, Mark, Points, Segments, Tip
 from boundarylab.figures.palette import INK, MUTED, TEST, TRAINING, class_shape
 from boundarylab.figures.plane import Plane
-from boundarylab.figures.scene import Axis, Chart, Key, Scene
+from boundarylab.figures.scene import Axis, Chart, Key, Scene, named
 from boundarylab.figures.scores import accuracy_scores
 from boundarylab.locale import _
 from boundarylab.locale.formats import shorten
@@ -28,7 +28,13 @@ def timeline(run: TrainingRun, plane: Plane) -> Scene:
     surface = landscape(path, X, y, run.terms, settings.l1, settings.l2, settings.multiclass)
     labels = [_("step {step} of {last}", step=step, last=run.fit.steps) for step in history.steps]
     return Scene(
-        [_map(run, plane), _losses(run), _sigmoid(run, plane), surface, update_rule(run)],
+        named(
+            map=_map(run, plane),
+            loss=_losses(run),
+            sigmoid=_sigmoid(run, plane),
+            landscape=surface,
+            update=update_rule(run),
+        ),
         Axis(_("Training step"), history.steps.astype(float), labels),
         captions(run),
         accuracy_scores(problem, run.test_scores(path)[1], loss_and_errors(path, X, y)[1]),
@@ -54,7 +60,7 @@ def _map(run: TrainingRun, plane: Plane) -> Chart:
     if plane.problem.classes > 2 and len(under) > 1:
         rival = _("against the rest") if run.settings.multiclass == "ovr" else _("two classes tie")
         keys.append(Key(rival, MUTED))
-    return plane.chart(plane.title, under, predicted, over, keys=keys, span=5, name="map")
+    return plane.chart(plane.title, under, predicted, over, keys=keys, span=5)
 
 
 def _losses(run: TrainingRun) -> Chart:
@@ -77,7 +83,6 @@ def _losses(run: TrainingRun) -> Chart:
         series,
         upto=np.arange(1, len(steps), 2),
         alt=_("Log loss by step."),
-        name="loss",
         span=3,
         tall=1,
     )
@@ -95,11 +100,11 @@ def _sigmoid(run: TrainingRun, plane: Plane) -> Chart:
         z = true_class_log_odds(coefficients, X, y, run.settings.multiclass)
         wanted, titles = np.ones(len(y)), (_("log-odds of the true class"), _("P(true class)"))
     p, classes = sigmoid(z), problem.dataset.classes
-    named = [
+    labels = [
         _("{name} · training row {row}", name=classes[code], row=row + 1)
         for code, row in zip(y.tolist(), plane.rows[rows].tolist(), strict=True)
     ]
-    tip, z = Tip(named, {titles[0]: z, titles[1]: p}), z.clip(-SCORE_REACH, SCORE_REACH)
+    tip, z = Tip(labels, {titles[0]: z, titles[1]: p}), z.clip(-SCORE_REACH, SCORE_REACH)
     curve = np.linspace(-SCORE_REACH, SCORE_REACH, 57)
     on_curve = Tip("", {titles[0]: curve, titles[1]: sigmoid(curve)})
     marks = [
@@ -114,4 +119,4 @@ def _sigmoid(run: TrainingRun, plane: Plane) -> Chart:
     )
     alt = _("Training rows on the sigmoid curve, each with a line as long as its error.")
     title = _("Each row's probability, and its error")
-    return Chart(title, figure, marks, alt, span=4, tall=1, name="sigmoid")
+    return Chart(title, figure, marks, alt, span=4, tall=1)

@@ -110,7 +110,7 @@ def gallery(descents: Descents, shapes: list[Ravine], projected: bool) -> Chart:
         notes.append(_("A sample of the rows is drawn."))
     note = sentences(*notes, penalty_note(scaled))
     alt = _("For each scaling, the scaled rows and the path of descent over contours of the loss.")
-    return Chart(title, figure, marks, alt, legend=legend, note=note, span=8, name="gallery")
+    return Chart(title, figure, marks, alt, legend=legend, note=note, span=8)
 
 
 def _spans(scaled: ScaledProblem, term: int) -> list[str]:

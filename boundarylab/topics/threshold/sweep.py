@@ -9,7 +9,7 @@ from boundarylab.figures import axes
 from boundarylab.figures.marks import Boxes, Text, Tip
 from boundarylab.figures.palette import BAD, TEAL
 from boundarylab.figures.plane import Plane
-from boundarylab.figures.scene import Axis, Chart, Scene, Score
+from boundarylab.figures.scene import Axis, Chart, Panel, Scene, Score, named
 from boundarylab.locale import _
 from boundarylab.locale.formats import shorten
 
@@ -26,18 +26,18 @@ class Outcomes:
     """The part of the scene that the costs do not change."""
 
     result: Evaluation
-    panels: list[Chart]
+    panels: list[Panel]
     scores: list[Score]
 
 
 def outcomes(result: Evaluation, plane: Plane) -> Outcomes:
-    panels = [
-        flagged_map(result, plane, span=3, name="map"),
-        charts.histograms(result, span=6, tall=1, name="histograms"),
-        _confusion(result),
-        charts.roc_chart(result, name="roc", **SMALL),
-        charts.precision_chart(result, name="precision", **SMALL),
-    ]
+    panels = named(
+        map=flagged_map(result, plane, span=3),
+        histograms=charts.histograms(result, span=6, tall=1),
+        confusion=_confusion(result),
+        roc=charts.roc_chart(result, **SMALL),
+        precision=charts.precision_chart(result, **SMALL),
+    )
     return Outcomes(result, panels, headline(result))
 
 
@@ -45,7 +45,7 @@ def sweep(found: Outcomes, costs: Costs) -> Scene:
     result = found.result
     labels = [_("threshold {value}", value=cut(each)) for each in result.thresholds.tolist()]
     return Scene(
-        [*found.panels, charts.cost_chart(result, costs, name="cost", **SMALL)],
+        [*found.panels, *named(cost=charts.cost_chart(result, costs, **SMALL))],
         Axis(_("Threshold"), result.thresholds, labels, home=result.half, seconds=8),
         captions(result, costs),
         found.scores,
@@ -92,4 +92,4 @@ def _confusion(result: Evaluation) -> Chart:
     )
     title = _("Confusion: {rows}", rows=problem.scored_rows)
     alt = _("The confusion matrix. The sentence under the play bar gives its mistakes.")
-    return Chart(title, figure, marks, alt, name="confusion", **SMALL)
+    return Chart(title, figure, marks, alt, **SMALL)
