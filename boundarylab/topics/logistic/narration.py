@@ -8,8 +8,6 @@ from engine.linear import Separation
 
 from .training import TrainingRun
 
-WEIGHTS_SHOWN = 6  # as many as fit the panel
-
 
 def captions(run: TrainingRun) -> list[str]:
     history, settings = run.fit.history, run.settings
@@ -108,7 +106,7 @@ def separation_note(run: TrainingRun, separation: Separation) -> str:
     )
 
 
-def update_rule(run: TrainingRun) -> Table:
+def update_rule(run: TrainingRun, lines: int) -> Table:
     """The first output's most influential coefficients, with the arithmetic that gave them."""
     history, settings, problem = run.fit.history, run.settings, run.prepared.problem
     direction, rule = _("gradient"), _("new = old − {rate} × {direction}")
@@ -126,8 +124,8 @@ def update_rule(run: TrainingRun) -> Table:
     rows: list[list[Words]] = [[[_("step {step}", step=step) for step in history.steps], *columns]]
     labels = [_("intercept"), *run.terms]
     shown = list(range(len(labels)))
-    if len(labels) > WEIGHTS_SHOWN:
-        shown = by_influence(run.fit.coefficients[0], run.prepared.X_train)[:WEIGHTS_SHOWN]
+    if len(labels) > lines:
+        shown = by_influence(run.fit.coefficients[0], run.prepared.X_train)[:lines]
     for j in shown:
         cells = [[fixed(w, 4) for w in values[:, 0, j].tolist()] for values in columns.values()]
         for column in cells[:-1]:

@@ -20,9 +20,10 @@ from .training import TrainingRun
 SCORE_REACH = 7.0
 ROWS_ON_SIGMOID = 80
 MOST_RINGS = 64
+LINES, PROJECTED_LINES = 7, 4  # as many coefficients as fit the update table
 
 
-def timeline(run: TrainingRun, plane: Plane) -> Scene:
+def timeline(run: TrainingRun, plane: Plane, projected: bool = False) -> Scene:
     problem, settings, history = plane.problem, run.settings, run.fit.history
     path, X, y = history.coefficients, run.prepared.X_train, problem.y_train
     surface = landscape(path, X, y, run.terms, settings.l1, settings.l2, settings.multiclass)
@@ -33,7 +34,7 @@ def timeline(run: TrainingRun, plane: Plane) -> Scene:
             loss=_losses(run),
             sigmoid=_sigmoid(run, plane),
             landscape=surface,
-            update=update_rule(run),
+            update=update_rule(run, PROJECTED_LINES if projected else LINES),
         ),
         Axis(_("Training step"), history.steps.astype(float), labels),
         captions(run),

@@ -12,7 +12,7 @@ from boundarylab.topics.takeaway.views import takeaway
 from boundarylab.views.blocks import Blocks, Button, Paragraph, Row
 from boundarylab.views.context import Context
 from boundarylab.views.data import Data
-from boundarylab.views.data_settings import DATA
+from boundarylab.views.data_settings import DATA, PRESENT
 from boundarylab.views.model_settings import DEGREE, SCALING
 from boundarylab.views.page import Page, declared_in
 from boundarylab.views.work import assign
@@ -32,7 +32,7 @@ def view(data: Data, ctx: Context) -> Blocks:
     ctx.need(ctx.remember(sizes.linear, plane.problem, ctx.get(DEGREE)))
     prepared = ctx.remember(prepare, plane.problem, ctx.get(DEGREE), ctx.get(SCALING))
     run = ctx.remember(train, prepared, chosen)
-    yield (picture := ctx.play(ctx.remember(timeline, run, plane), settings.STEP))
+    yield (picture := ctx.play(ctx.remember(timeline, run, plane, ctx.get(PRESENT)), settings.STEP))
     yield ctx.tabs(
         settings.VIEW,
         results=results(run, picture.frame, ctx),

@@ -36,7 +36,7 @@ from .narration import compact, penalty_note
 from .training import COLORS, NAMES, STANDARD, Descents, ScaledProblem
 
 PITCH = 1.06  # from one window's left edge to the next one's
-TALL, LOW = 1.25, 0.8  # a window's height; its width is 1. A projector's panel is wide and low.
+TALL, LOW = 1.25, 0.7  # a window's height; its width is 1. A projector's panel is wide and low.
 BETWEEN = 0.45  # room for the labels between the upper and the lower windows
 HEIGHTS = np.array([0.02, 0.12, 0.4, 1, 2.5, 6, 14])  # 1 is the contour through the start
 TINTS = tuple((0.25 * np.tanh(np.linspace(0, 3, 48))).round(3))
@@ -96,7 +96,7 @@ def gallery(descents: Descents, shapes: list[Ravine], projected: bool) -> Chart:
     if scaled.outlier_term in scaled.shown_terms:
         legend.append(Key(_("outlier"), INK, CIRCLE, RING))
     legend += [Key(_("start"), INK, CIRCLE, HOLLOW), Key(_("minimum"), INK, CROSS)]
-    title = _("The rows as each scaling sees them, and its way down the loss")
+    title = _("Scaled rows, and the way down the loss")
     names = [shorten(scaled.names[term], 24) for term in scaled.shown_terms]
     across, up = [*names, shorten(scaled.problem.dataset.target, 24)][:2]
     notes = [
@@ -105,7 +105,7 @@ def gallery(descents: Descents, shapes: list[Ravine], projected: bool) -> Chart:
     ]
     if len(scaled.names) > 2:
         legend.append(Key(_("wrong"), BAD, CIRCLE, RING))
-        title = _("2 of the {count} features, and the way down the loss", count=len(scaled.names))
+        title = _("2 of {count} features, and the loss", count=len(scaled.names))
     if len(scaled.dotted_rows) < len(scaled.ordinary_y):
         notes.append(_("A sample of the rows is drawn."))
     note = sentences(*notes, penalty_note(scaled))
@@ -142,12 +142,12 @@ def _rows_seen(descents: Descents, k: int, tall: float) -> list[Mark]:
         outlier, code = np.zeros(2), scaled.problem.y_train[-1]
         outlier[: len(terms)] = scaled.seen[k][-1]
         across, up = window.place(outlier, margin=0.08)
-        value = _("at {value}", value=compact(outlier[terms.index(scaled.outlier_term)]))
-        below = up + (0.22 if up < floor + tall / 2 else -0.22)
+        value = compact(outlier[terms.index(scaled.outlier_term)])
+        beside = left + (0.76 if across <= left + 0.5 else 0.24)
         marks += [
             Points(across, up, color=int(code), shape=int(class_shape(code)), size=6),
             Points(across, up, hollow=RING, size=13),
-            Text(left + 0.5, below, value, size=0.1, zooms=True),
+            Text(beside, up, value, size=0.1, zooms=True, room=0.46),
         ]
     return marks
 

@@ -53,7 +53,9 @@ def _losses(descents: Descents) -> Chart:
     return curves(
         _("Training loss above its minimum"),
         axes.axis(_("step"), (1, axes.round_up(1.1 * max(runs.steps[-1], 9))), log=True),
-        axes.axis(_("loss − minimum"), GAPS, log=True),
+        axes.axis(
+            _("excess"), GAPS, log=True, tickvals=[1, 1e-4, 1e-8], ticktext=["1", "10⁻⁴", "10⁻⁸"]
+        ),
         np.where(runs.steps > 0, runs.steps, np.nan),
         list(map(Series, NAMES, gaps.T, COLORS)),
         within=(1.5 * GAPS[0], GAPS[1] / 1.5),

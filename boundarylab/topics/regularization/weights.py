@@ -24,7 +24,7 @@ HEADROOM = 6  # the scale ends at this many times the largest weight of the best
 def strength_axis(strengths: Floats) -> axes.Spec:
     """λ falls from left to right, as it does on the play bar."""
     limits = (strengths[0] * 1.15, strengths[-1] / 1.15)
-    return axes.axis(_("← stronger      λ      weaker →"), limits, log=True, exponentformat="power")
+    return axes.axis(_("← stronger      λ      weaker →"), limits, log=True, tickformat="~g")
 
 
 def strength_marker(strengths: Floats) -> Segments:

@@ -76,19 +76,17 @@ def _confusion(result: Evaluation) -> Chart:
             x,
             y,
             [[f"{each:,}" for each in frame] for frame in tallies.tolist()],
-            size=19,
+            size=16,
             dy=-7,
             bold=True,
             halo=False,
         ),
-        Text(x, y, kinds, dy=13, halo=False),
+        Text(x, y, kinds, dy=8, halo=False),
     ]
     names = [shorten(name, 10) for name in problem.dataset.classes]
     figure = axes.figure(
         axes.named_axis(_("predicted"), names, showline=False, fixedrange=True),
-        axes.named_axis(
-            _("true"), names, showline=False, fixedrange=True, tickangle=-90, range=[1.5, -0.5]
-        ),
+        axes.named_axis(_("true"), names, showline=False, fixedrange=True, range=[1.5, -0.5]),
     )
     title = _("Confusion: {rows}", rows=problem.scored_rows)
     alt = _("The confusion matrix. The sentence under the play bar gives its mistakes.")

@@ -16,6 +16,7 @@ export class TablePanel extends Panel {
     this.body.tabIndex = 0;
     this.body.replaceChildren();
     const table = add(this.body, "table", spec.header ? {} : { class: "lab-lines" });
+    table.style.setProperty("--rows", `${spec.rows.length}`);
     this.#cells = spec.rows.flatMap((cells, i) => {
       const row = add(table, "tr");
       return cells.map((words) => ({ cell: add(row, spec.header && !i ? "th" : "td"), words }));
