@@ -31,8 +31,10 @@ class Neighbours:
             near = np.flatnonzero(x_least + y_least <= bound)
             squared = dy.take(near, axis=1)[:, None] + dx.take(near, axis=1)
             ordered = np.sort(squared)
-            weights = (squared <= ordered[..., k, None]) / (squared + np.float32(SOFTENING**2))
-            weights /= weights.sum(axis=-1, keepdims=True)
+            weights: Singles = (squared <= ordered[..., k, None]) / (
+                squared + np.float32(SOFTENING**2)
+            )
+            np.divide(weights, weights.sum(axis=-1, keepdims=True), out=weights)
             self.nearest[ys, xs] = ordered[..., 0]
             self._tiles.append((ys, xs, near, weights))
 

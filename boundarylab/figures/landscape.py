@@ -52,7 +52,7 @@ def landscape(
         note = _("Contours are for the last intercept.") if width == 3 else ""
         titles = [_("intercept"), *(_("weight of {name}", name=name) for name in names)][-2:]
     else:
-        plane, titles = path_plane(path), [_("from start to end"), _("off the direct line")]
+        plane, titles = path_plane(path), [_("from start to end"), _("detour")]
         note = _("A flat slice through {weights}.", weights=quantities.weights(outputs * width))
     u, v = plane.project(path).T
     least = max(np.ptp(u), np.ptp(v), 1e-9) / 4

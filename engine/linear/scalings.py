@@ -101,7 +101,8 @@ class ScaledLoss:
             shift.append([[1, *X.mean(axis=0)]])
             del X  # before the next one is made
         is_huge = (classes if classes > 2 else 1) * (1 + Z.shape[1]) > LARGEST_HESSIAN
-        for attempt, l2 in enumerate((0.0, PENALTY_IF_SEPARATED)[is_huge:]):
+        penalties = [PENALTY_IF_SEPARATED] if is_huge else [0.0, PENALTY_IF_SEPARATED]
+        for attempt, l2 in enumerate(penalties):
             fit = fit_logistic(Z, y, l2=l2, classes=classes, progress=stage(progress, attempt, 3))
             if fit.stop == "converged":
                 break

@@ -154,9 +154,9 @@ def test_a_rare_category_is_named_and_the_other_weights_are_those_of_the_other_r
     app = uploaded("\n".join(["x,kind,y", *rows]), "target=3&test=0")
     peer = sm.Logit(y, sm.add_constant(x)).fit(disp=0)
     listed = tables(app)[1]
-    assert numbers(listed["weight"][:2]) == pytest.approx(peer.params, rel=1e-3)
-    assert numbers(listed["standard error"][:2]) == pytest.approx(peer.bse, rel=1e-3)
-    assert listed["weight"][2] == "no finite optimum"
+    assert numbers(listed["weight"][::2]) == pytest.approx(peer.params, rel=1e-3)
+    assert numbers(listed["standard error"][::2]) == pytest.approx(peer.bse, rel=1e-3)
+    assert listed["weight"][1] == "no finite optimum"
     assert "“kind: rare” can rule out a class for 12 training rows" in headline(app)
     assert len(scenes(app)[0]["labels"]) > 3
 
@@ -246,3 +246,17 @@ def test_every_claim_agrees_with_the_numbers_shown(link):
         assert re.search("Not the optimum|no finite weights are best", words(app))
     if settings["schedule"] == "harrington":
         assert not re.search(r"\brate\b", last)
+
+
+def test_tables_list_the_most_influential_weights_first_whatever_their_units():
+    rng = np.random.default_rng(0)
+    Z = rng.normal(size=(600, 12))
+    y = rng.random(600) < 1 / (1 + np.exp(2 * Z[:, 9] - 3 * Z[:, 11] - Z[:, 4]))
+    rows = np.column_stack([Z * [*[1] * 11, 1000], y]).round(3).tolist()
+    lines = [",".join(map(str, row)) for row in [list("abcdefghijkly"), *rows]]
+    app = uploaded("\n".join(lines), "target=13")
+    update = scenes(app)[0]["panels"][-1]
+    assert [row[0] for row in update["rows"][1:5]] == ["intercept", "l", "j", "e"]
+    assert "The 6 most influential of 12." in update["note"]
+    assert tables(app)[1]["term"][:4] == ["intercept", "l", "j", "e"]
+    assert "scroll for all 12 terms" in words(app)

@@ -103,6 +103,8 @@ def _bars(
         starts, ends = edges[:-1] + gap, edges[1:] - gap
         along = axes.axis("", axes.padded(edges, 0.02), grid=False)
     height = axes.axis(_("rows") if is_target else "", (0, totals.max() * 1.08), nticks=4)
+    if totals.max() >= 1000:
+        height["tickformat"] = "~s"
 
     def turned(position: Any, count: Any) -> tuple[Any, Any]:
         return (count, position) if sideways else (position, count)

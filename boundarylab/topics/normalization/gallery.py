@@ -106,8 +106,9 @@ def gallery(descents: Descents, shapes: list[Ravine], projected: bool) -> Chart:
     if len(scaled.names) > 2:
         legend.append(Key(_("wrong"), BAD, CIRCLE, RING))
         title = _("2 of {count} features, and the loss", count=len(scaled.names))
+        notes.append(_("No boundary is drawn, since other features count too."))
     if len(scaled.dotted_rows) < len(scaled.ordinary_y):
-        notes.append(_("A sample of the rows is drawn."))
+        notes.append(_("The pictures use a sample; all training rows are learnt from."))
     note = sentences(*notes, penalty_note(scaled))
     alt = _("For each scaling, the scaled rows and the path of descent over contours of the loss.")
     return Chart(title, figure, marks, alt, legend=legend, note=note, span=8)
