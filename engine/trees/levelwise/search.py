@@ -5,98 +5,159 @@ look at the same ones, and the cells are numbered along (column, node).
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Bools, Ints
-from ..segments import runs_up_to
+from ...arrays import Bools, Floats, Ints
+from ..impurity import information_gain, split_information
+from ..segments import runs_up_to, spans
 from ..settings import TreeSettings
 from .batch import Batch
-from .categories import split_categories
-from .histograms import count_values
-from .questions import Candidates
-from .sorting import SortedRows
-from .thresholds import split_numbers
+from .categories import best_subsets, branch_each
+from .histograms import Histograms, count_values
+from .many_classes import nearly_best
+from .questions import NO_CATEGORIES, Questions
+from .ranks import MISSING
+from .sorting import FEW_CLASSES, SortedRows
+from .thresholds import allowed_range, best_cuts, class_boundaries
 
-BLOCK = 2**18  # counts handled at once: enough to pay for the calls, but little memory
-FEW_VALUES, MOST_VALUES = 12, 256  # between these, a column is counted if its nodes have more rows
-FEW_ENTRIES = 2**15  # counting fewer numbers than this saves less than its calls cost
+BLOCK = 2**16  # entries sorted at once: enough to pay for the calls, but little memory
+MOST_COUNTED = 32  # values in a column
+FEW_ENTRIES = 2**13  # counting fewer than this saves less than its calls cost
+BELOW_AND_ABOVE = np.array([[1], [0]])
+MANY_CLASSES = 12  # with more, a shortlist of the cuts saves more than it costs
 
-SORTED_NUMBERS, SORTED_CATEGORIES, COUNTED = range(3)
 
+class Scores:
+    """Each column's best split of each node. The arrays are shaped (column, node)."""
 
-class Cells(NamedTuple):
-    batch: Batch
-    columns: Ints
-    number: Ints  # (column, node): each cell's number in the whole search
+    def __init__(self, batch: Batch, columns: Ints, settings: TreeSettings) -> None:
+        self.columns, self.settings, self.size = columns, settings, batch.size
+        shape = len(columns), len(self.size)
+        self.gain = np.empty(shape)  # −inf where the column cannot split the node
+        self.split_information = np.zeros(shape)  # only for the gain ratio
+        self.cuts = np.zeros(shape, np.intp)  # only for C4.5: how many thresholds were allowed
+        self._around = np.empty((2, self.gain.size), np.intp)
+        self._categories: list[Ints] = []
+        self.table, cells = batch.table, np.arange(self.gain.size).reshape(shape)
+        is_counted = _suits_counting(batch, columns, settings)
+        if is_counted.any():
+            width = self.table.value_counts.take(columns[is_counted]).max() + 1
+            for part, some in _blocks(batch, cells[is_counted], width):
+                self._split(some, count_values(part, self._columns_of(some)))
+        if not is_counted.all():
+            for part, some in _blocks(batch, cells[~is_counted], None):
+                self._split(some, self._sorted(part, some))
 
-    def only(self, wanted: Bools) -> "Cells":
-        if np.count_nonzero(wanted) == wanted.size:
-            return self
-        if self.columns.shape[1] == 1:
-            return Cells(self.batch, self.columns[wanted[:, 0]], self.number[wanted[:, 0]])
-        # The nodes want different columns, so each cell becomes a node with one column.
-        cell = wanted.ravel().nonzero()[0][None]
-        batch = self.batch.take(cell[0] % wanted.shape[1])
-        return Cells(batch, self.columns.take(cell), self.number.take(cell))
+    def _columns_of(self, cells: Ints) -> Ints:
+        is_shared = self.columns.shape[1] == 1
+        return self.columns.take(cells[:, :1] // len(self.size) if is_shared else cells)
 
-    def blocks(self, load: Ints) -> Iterator["Cells"]:
-        """Parts that need about BLOCK counts each, if a cell of node i needs `load[i]`."""
-        batch, columns, number = self
-        if load.sum() * len(columns) <= BLOCK:
-            yield self
+    def _is_category(self, cells: Ints) -> Bools:
+        place = cells if self.columns.shape[1] > 1 else cells // len(self.size)
+        return self.table.is_category.take(self.columns.take(place.ravel()))
+
+    def _sorted(self, batch: Batch, cells: Ints) -> Histograms:
+        """Sort the rows, and start a bin wherever a cut might be the best."""
+        settings, classes = self.settings, self.table.classes
+        rows = SortedRows(batch, self._columns_of(cells))
+        tried = class_boundaries(rows)
+        if not rows.is_whole or settings.least_branch > 1:
+            first, last = allowed_range(rows, settings, classes)
+            tried[first] = tried[last] = True  # the limits on size end a run of one class too
+            if settings.algorithm == "c45":
+                values = rows.is_new_value.cumsum()
+                cuts = np.maximum(values.take(last) - values.take(first - 1), 0)
+                self.cuts.put(cells, cuts * ~self._is_category(cells))
+        if rows.classes > MANY_CLASSES:
+            tried[:-1] &= nearly_best(rows, settings, classes)
+        if self.table.most_categories:
+            tried[:-1] |= self._is_category(cells).repeat(rows.lengths)
+        tried[rows.bounds] = True
+        place = (tried & rows.is_new_value).nonzero()[0]
+        bounds = place.searchsorted(rows.bounds)
+        return Histograms(bounds, rows.counts_before(place), rows.rank, place, rows.is_whole)
+
+    def _split(self, cells: Ints, histograms: Histograms) -> None:
+        """Cut every cell like a number. For CART, that also settles those of two categories."""
+        bounds, before, rank, place, is_whole = histograms
+        cells, settings, classes = cells.ravel(), self.settings, self.table.classes
+        check_sizes = not is_whole or settings.least_branch > 1
+        best, sides = best_cuts(before, bounds, settings, classes, check_sizes)
+        self._score(cells, sides * (best > bounds[:-1]))
+        self._around[:, cells] = rank.take(place.take(best) - BELOW_AND_ABOVE)
+        if not self.table.most_categories:
             return
-        for nodes in runs_up_to(load, max(1, BLOCK // len(columns))):
-            part = batch.between(nodes)
-            own = columns if columns.shape[1] == 1 else columns[:, nodes]
-            pieces = max(1, round(load[nodes].sum() * len(columns) / BLOCK))
-            step = -(-len(columns) // pieces)
-            for start in range(0, len(columns), step):
-                yield Cells(part, own[start : start + step], number[start : start + step, nodes])
+
+        start = bounds[:-1] + (rank.take(place.take(bounds[:-1])) == MISSING)
+        lengths, is_cart = bounds[1:] - start, settings.algorithm == "cart"
+        if not len(left := (self._is_category(cells) & (lengths > 1 + is_cart)).nonzero()[0]):
+            return
+        cells, lengths = cells.take(left), lengths.take(left)
+        bins = spans(start.take(left), lengths)
+        counts = before.take(bins + 1, axis=1) - before.take(bins, axis=1)
+        if is_cart:
+            sides, branch = best_subsets(counts, lengths, settings, classes)
+            self._score(cells, sides)
+        else:
+            branch = spans(0 * lengths, lengths)
+            for some, tables in branch_each(counts, lengths, settings):
+                self._score(cells.take(some), tables)
+        self._around[:, cells] = 0
+        self._categories.append(np.array([cells.repeat(lengths), rank[place[bins]], branch]))
+
+    def _score(self, cells: Ints, branches: Floats) -> None:
+        """`branches` is shaped (class, branch, cell), and all 0 where a cell cannot be split."""
+        rows = self.size.take(cells % len(self.size))
+        gain = information_gain(branches, rows, self.settings.impurity)
+        self.gain.put(cells, np.where(branches.any(axis=(0, 1)), gain, -np.inf))
+        if self.settings.uses_ratio:
+            self.split_information.put(cells, split_information(branches, rows))
+
+    def questions(self, winner: Ints) -> Questions:
+        """Each node's question about `columns[winner]`. A winner of −1 makes it a leaf."""
+        is_split, cell = winner >= 0, winner * len(winner) + np.arange(len(winner))
+        feature = self.columns.take(cell if self.columns.shape[1] > 1 else winner)
+        categories = NO_CATEGORIES
+        if self._categories:
+            is_chosen = np.zeros(self.gain.size, bool)
+            is_chosen[cell] = is_split
+            parts = [each.compress(is_chosen.take(each[0]), axis=1) for each in self._categories]
+            categories = np.concatenate(parts, axis=1)
+            categories[0] %= len(winner)
+        around = self._around.take(cell, axis=1) * is_split
+        return Questions(np.where(is_split, feature, -1), around, categories)
 
 
-def best_of_each_column(
-    batch: Batch, columns: Ints, settings: TreeSettings
-) -> Iterator[Candidates]:
-    """The best split of each cell that has one, a block of cells at a time."""
-    table, nodes = batch.table, len(batch.size)
-    every = Cells(batch, columns, np.arange(len(columns) * nodes).reshape(-1, nodes))
-    methods = _methods(batch, len(columns)).take(columns)
-    for method in np.bincount(methods.ravel()).nonzero()[0].tolist():
-        cells = every.only(methods == method)
-        load = cells.batch.lengths * table.classes
-        if method == COUNTED:
-            bins = table.value_counts.take(cells.columns).max(axis=0)
-            load = cells.batch.lengths + bins * table.classes
-        for block in cells.blocks(load):
-            for found in _search(block, method, settings):
-                if found.categories.size:
-                    found.categories[0] = block.number.take(found.categories[0])
-                yield Candidates(block.number.take(found.cell), *found[1:])
-
-
-def _methods(batch: Batch, drawn: int) -> Ints:
-    """The quickest way to each column's histograms, if every node looks at `drawn` columns."""
+def _suits_counting(batch: Batch, columns: Ints, settings: TreeSettings) -> Bools:
+    """The columns of few values, if they have enough entries to pay for a pass of their own."""
     table, entries = batch.table, len(batch.row)
-    counted = table.value_counts <= min(max(entries // len(batch.size), FEW_VALUES), MOST_VALUES)
-    numbers = np.count_nonzero(counted & ~table.is_category)
-    if entries * drawn * numbers / len(counted) < FEW_ENTRIES:
-        counted &= table.is_category
-    return np.where(counted, COUNTED, table.is_category * SORTED_CATEGORIES)
+    few = table.value_counts <= min(max(entries // len(batch.lengths), 10), MOST_COUNTED)
+    if settings.algorithm == "c45":  # its thresholds are counted along the sorted rows
+        few &= table.is_category
+    suits = np.logical_and.reduce(few.take(columns), axis=1)
+    return suits & (entries * np.count_nonzero(suits) > FEW_ENTRIES)
 
 
-def _search(cells: Cells, method: int, settings: TreeSettings) -> Iterator[Candidates]:
-    batch, columns, number = cells
-    if method == SORTED_NUMBERS:
-        yield split_numbers(SortedRows(batch, columns), None, settings)
-        return
-    histograms = (
-        count_values(batch, columns) if method == COUNTED else SortedRows(batch, columns).merged()
-    )
-    varies = histograms.lengths > 1
-    is_category = batch.table.is_category.take(columns).repeat(number.size // columns.size)
-    if np.count_nonzero(numbers := varies & ~is_category):
-        yield split_numbers(histograms, numbers, settings)
-    if np.count_nonzero(categories := varies & is_category):
-        yield from split_categories(histograms, categories, settings)
+def _blocks(batch: Batch, cells: Ints, width: int | None) -> Iterator[tuple[Batch, Ints]]:
+    """Some nodes at a time, with some of their cells, to count in `width` bins or else to sort."""
+    groups = [(batch, cells)]
+    if len(batch.counts) > FEW_CLASSES:
+        # Most nodes hold few of the classes, so those with similar numbers of them go together.
+        group = np.frexp(np.count_nonzero(batch.counts, axis=0) - 1)[1]
+        alike = [np.flatnonzero(group == each) for each in set(group.tolist())]
+        groups = [(batch.take(nodes).without_absent_classes(), cells[:, nodes]) for nodes in alike]
+    for batch, cells in groups:
+        classes, cuts = len(batch.counts), batch.lengths
+        if classes > MANY_CLASSES:
+            cuts = np.minimum(cuts, 2 + batch.table.most_categories)
+        load = np.maximum(batch.lengths, cuts * classes // 2)
+        if width:
+            load = batch.lengths // 16 + width * classes // 2 + 1
+        if load.sum() * len(cells) <= BLOCK:
+            yield batch, cells
+            continue
+        for nodes in runs_up_to(load, max(1, BLOCK // len(cells))):
+            part, pieces = batch.take(nodes), round(load[nodes].sum() * len(cells) / BLOCK)
+            step = -(-len(cells) // max(pieces, 1))
+            yield from ((part, cells[at : at + step, nodes]) for at in range(0, len(cells), step))
