@@ -19,7 +19,7 @@ from engine.validation import ValidationCurve
 from . import narration, weights
 from .paths import Terms, ValidatedPath
 
-BARS, PROJECTED_BARS = 22, 14  # as many as fit a tall panel
+BARS, PROJECTED_BARS = 27, 17  # as many as fit a tall panel
 
 
 def timeline(fits: tuple[ValidatedPath, ...], plane: Plane, projected: bool = False) -> Scene:
