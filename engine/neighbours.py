@@ -31,10 +31,9 @@ class Neighbours:
             near = np.flatnonzero(x_least + y_least <= bound)
             squared = dy.take(near, axis=1)[:, None] + dx.take(near, axis=1)
             ordered = np.sort(squared)
-            weights: Singles = (squared <= ordered[..., k, None]) / (
-                squared + np.float32(SOFTENING**2)
-            )
-            np.divide(weights, weights.sum(axis=-1, keepdims=True), out=weights)
+            is_near = (squared <= ordered[..., k, None]).astype(np.float32)
+            weights = np.divide(is_near, squared + SOFTENING**2, dtype=np.float32)
+            weights /= weights.sum(axis=-1, keepdims=True)
             self.nearest[ys, xs] = ordered[..., 0]
             self._tiles.append((ys, xs, near, weights))
 
