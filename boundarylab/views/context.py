@@ -25,6 +25,7 @@ class Context:
     memory: Memory = field(default_factory=Memory)
     runner: Runner = field(default_factory=Runner)
     panels: tuple[str, ...] = ()  # the only ones that a lesson shows
+    shown: Sequence[Block] = ()  # the screen's blocks so far, nested ones too
     # What the view has used.
     address: dict[str, str] = field(default_factory=dict)
     ignored: dict[str, Setting[Any]] = field(default_factory=dict)  # their values do not fit

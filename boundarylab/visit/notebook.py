@@ -10,11 +10,10 @@ import pandas as pd
 from boundarylab.errors import DataError
 from boundarylab.figures import offline
 from boundarylab.figures.scene import Scene
-from boundarylab.figures.web_files import web_file
 from boundarylab.locale import _
 from boundarylab.views.blocks import Block, Control, Paragraph, Picture, Title, notes
 from boundarylab.views.data_settings import DATA, UPLOAD
-from boundarylab.views.markup import html_of
+from boundarylab.views.markup import page_of
 
 from .visit import Visit
 
@@ -27,6 +26,7 @@ class Document:
     title: str
     link: str  # with every setting spelt out
     blocks: list[Block] = field(repr=False)
+    origin: offline.Origin = field(repr=False)
 
     @property
     def scenes(self) -> list[Scene]:
@@ -40,13 +40,7 @@ class Document:
 
     @property
     def html(self) -> str:
-        parts = (
-            (block.scene, block.frame if block.pinned else None)
-            if isinstance(block, Picture)
-            else html_of(block)
-            for block in self.blocks
-        )
-        return offline.page(self.title, [f"<style>{web_file('text.css')}</style>", *parts])
+        return page_of(self.title, self.blocks, self.origin)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         Path(path).write_text(self.html, encoding="utf-8")
@@ -76,8 +70,10 @@ def open_link(link: str, table: Source | None, test_table: Source | None) -> Doc
         question = [Title(lesson.title, ""), Paragraph(lesson.predict, "info")]
         blocks = [*question, *screen.lesson_controls, *blocks, Paragraph(lesson.explanation)]
     about_data = [each for block in screen.sidebar for each in block.walk()]
-    blocks = [notes(screen.notices, "warning"), *blocks, *about_data]
-    return Document(f"{_(page.title)} · Boundary Lab", f"{visit.path}?{screen.query}", blocks)
+    subject = Paragraph(screen.origin.subject, "small")
+    blocks = [notes(screen.notices, "warning"), subject, *blocks, *about_data]
+    title = f"{_(page.title)} · Boundary Lab"
+    return Document(title, f"{visit.path}?{screen.query}", blocks, screen.origin)
 
 
 def _as_file(source: Source) -> tuple[str, bytes]:

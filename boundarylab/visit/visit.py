@@ -123,6 +123,7 @@ class Visit:
         # The live channel may change a setting meanwhile, so the view gets a copy.
         ctx = Context(replace(self.work, store=self.work.store.copy()), self.memory, runner)
         ctx.panels = tuple(self.lesson.panels) if self.lesson else ()
+        ctx.shown = screen.shown
         projector = ctx.control(PRESENT)
         ctx.get(PANEL)
         if page.dataset:
@@ -131,6 +132,7 @@ class Visit:
                 self.memory.results.clear()
             data = choose_data(source.value, page.map_columns, ctx)
             side = sidebar(source, data, ctx)
+            screen.origin = data.origin(page.name)
 
         def add(block: Block) -> Block:
             self.operable |= {key: each for each in block.walk() if (key := key_of(each))}

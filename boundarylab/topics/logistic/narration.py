@@ -136,7 +136,7 @@ def update_rule(run: TrainingRun, lines: int) -> Table:
     notes = []
     if problem.classes > 2:
         notes.append(_("For {name}.", name=quoted(problem.dataset.classes[0])))
-    if len(shown) < len(labels):
+    if is_partial := len(shown) < len(labels):
         most = _(
             "The {count} most influential of {total}.", count=len(shown) - 1, total=len(run.terms)
         )
@@ -145,4 +145,4 @@ def update_rule(run: TrainingRun, lines: int) -> Table:
         notes.append(_("Features are scaled."))
     if settings.solver == "newton" and not settings.l1:
         notes.append(_("H is the Hessian."))
-    return Table(titles, rows, note=sentences(*notes), span=4, tall=1)
+    return Table(titles, rows, is_partial=is_partial, note=sentences(*notes), span=4, tall=1)

@@ -123,7 +123,8 @@ def _weights(run: TrainingRun, frame: int, ctx: Context) -> Blocks:
         caption.format(name=quoted(subject), rival=quoted(rival)),
         order_note(len(run.terms), MOST_LISTED),
     )
-    yield TextTable(header[:width], [row[:width] for row in rows], caption=caption)
+    cut = [row[:width] for row in rows]
+    yield TextTable(header[:width], cut, caption=caption, is_partial=len(run.terms) > MOST_LISTED)
     odds = _("An odds ratio, e to the weight, multiplies the odds when its term rises by 1.")
     influence = _("A term's influence is the size of its weight times its standard deviation.")
     has_redundant_terms = any(row[3] == UNDEFINED for row in rows)

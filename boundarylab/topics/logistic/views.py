@@ -20,6 +20,7 @@ from boundarylab.views.work import assign
 from . import settings
 from .derivation import derivation
 from .lift import fit_lift, lift_scene
+from .narration import separation_note
 from .results import results
 from .solvers import errors_table, repeat_solvers, solvers_scene
 from .timeline import timeline
@@ -39,7 +40,7 @@ def view(data: Data, ctx: Context) -> Blocks:
         race=_solvers(run, plane, ctx),
         lift=_lift(plane, ctx),
         derivation=derivation(run, picture.frame),
-        takeaway=takeaway(ctx.remember(_model_at, run, picture.frame), data.table, ctx),
+        takeaway=takeaway(ctx.remember(_model_at, run, picture.frame), data, ctx),
     )
 
 
@@ -103,6 +104,7 @@ def _model_at(run: TrainingRun, frame: int) -> Logistic:
         run.settings.l2,
         optimum=run.is_optimum(frame) and not run.fit.separation,
         label=_("logistic regression at step {step}", step=history.steps[frame]),
+        separation=separation_note(run, run.fit.separation) if run.fit.separation else "",
     )
 
 

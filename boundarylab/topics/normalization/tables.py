@@ -58,7 +58,8 @@ def results(descents: Descents, frame: int) -> Blocks:
     name = quoted(problem.dataset.classes[problem.classes == 2])
     caption = _("Weights for {name}, in the data's own units.", name=name)
     caption = sentences(caption, order_note(len(scaled.names), MOST_WEIGHTS))
-    yield TextTable(["", *map(_, NAMES), _("Newton's method")], rows, caption=caption)
+    header = ["", *map(_, NAMES), _("Newton's method")]
+    yield TextTable(header, rows, caption=caption, is_partial=len(own) > len(rows))
     yield Paragraph(sentences(agreement(descents, frame), penalty_note(scaled)))
 
 

@@ -45,7 +45,7 @@ def _zigzag(scaled: ScaledProblem, ctx: Context) -> Blocks:
 def _takeaway(descents: Descents, frame: int, data: Data, ctx: Context) -> Blocks:
     yield ctx.toolbar(settings.TAKEN, key="takeaway")
     model = ctx.remember(_model_at, descents, SCALINGS.index(ctx.get(settings.TAKEN)), frame)
-    yield from takeaway(model, data.table, ctx)
+    yield from takeaway(model, data, ctx)
 
 
 def _model_at(descents: Descents, k: int, frame: int) -> Logistic:
