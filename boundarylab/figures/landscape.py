@@ -13,8 +13,8 @@ from .marks import HOLLOW, Contours, Line, Mark, Points
 from .palette import ACCENT, INK
 from .scene import Chart
 
-SIDE = 33
-SURFACE_CELLS = 3000  # rows times outputs; the contours of more look no different
+SIDE = 27
+SURFACE_CELLS = 1500  # rows times outputs; the contours of more look no different
 
 
 def weighted_sample(y: Ints, most: int) -> tuple[Ints, Floats]:
@@ -52,20 +52,19 @@ def landscape(
         note = _("Contours are for the last intercept.") if width == 3 else ""
         titles = [_("intercept"), *(_("weight of {name}", name=name) for name in names)][-2:]
     else:
-        plane, titles = path_plane(path), [_("from start to end"), _("off the direct line")]
+        plane, titles = path_plane(path), [_("from start to end"), _("detour")]
         note = _("A flat slice through {weights}.", weights=quantities.weights(outputs * width))
     u, v = plane.project(path).T
     least = max(np.ptp(u), np.ptp(v), 1e-9) / 4
     limits = [axes.rounded((along.min() - least, along.max() + least)) for along in (u, v)]
     contours, sampled = loss_contours(plane, limits, X, y, l1, l2, multiclass)
+    across, up = (axes.axis(*each, grid=False) for each in zip(titles, limits, strict=True))
+    tip = axes.tip("", (across, u), (up, v))
     marks: list[Mark] = [
         contours,
         Points(u[0], v[0], hollow=HOLLOW, color=INK, size=7),
-        Line(u, v, upto=np.arange(len(u))[:, None], head=True, color=ACCENT),
+        Line(u, v, upto=np.arange(len(u))[:, None], head=True, color=ACCENT, tip=tip),
     ]
-    figure = axes.figure(
-        axes.axis(titles[0], limits[0], grid=False), axes.axis(titles[1], limits[1], grid=False)
-    )
     alt = _("The weights' path over the contour lines of the training loss.")
-    note = sentences(note, sampled)
+    figure, note = axes.figure(across, up), sentences(note, sampled)
     return Chart(_("Path down the loss"), figure, marks, alt, note=note, span=3, tall=1)
