@@ -92,14 +92,21 @@ def test_a_link_to_a_drawing_says_how_to_bring_it():
     assert {"data": "upload", "test": "10", "positive": "1"}.items() <= address(app).items()
 
 
-def test_a_drawing_keeps_only_usable_points_and_classes():
-    drawing = Drawing().with_points([[0, 1, 3], [1, 1, 0], [2, np.nan, 1], [2, 2, 7], [3, 0, 3]])
+def drawn(points):
+    return Drawing.from_plain(Drawing().plain | {"points": points})
+
+
+def test_a_drawing_takes_only_usable_points_and_keeps_the_classes_in_use():
+    for point in ([2, np.nan, 1], [2, 2, 7], [1e300, 0, 0], ["x", 0, 0], [1, 1]):
+        with pytest.raises(ValueError):
+            drawn([point])
+    drawing = drawn([[0, 1, 3], [1, 1, 0], [3, 0, 3]])
     dataset = drawing.dataset()
     assert (dataset.classes, dataset.y.tolist()) == (("A", "D"), [1, 0, 1])
     assert len(Drawing.of(GENERATED["xor"].dataset(20_000, 0.3, 0)).y) < MAX_DRAWN_POINTS
     for points in ([], [[0, 0, 0], [1, 1, 0], [2, 0, 0]], [[1, 1, 0], [1, 1, 1], [1, 1, 1]]):
         with pytest.raises(DataError, match="at least 3 points"):
-            Drawing().with_points(points).dataset()
+            drawn(points).dataset()
 
 
 ODD_COLUMNS = {

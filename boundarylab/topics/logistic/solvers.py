@@ -7,7 +7,7 @@ import numpy as np
 from boundarylab.datasets.problem import Prepared
 from boundarylab.figures import axes, linear
 from boundarylab.figures.charts import Series, curves
-from boundarylab.figures.marks import Mark, Points, Segments, Text
+from boundarylab.figures.marks import Mark, Points, Segments, Text, Tip
 from boundarylab.figures.palette import ACCENT, INK, MUTED, ROSE, TEAL
 from boundarylab.figures.plane import Plane
 from boundarylab.figures.scene import Axis, Chart, Scene, Score, named
@@ -136,12 +136,24 @@ def _losses(losses: Floats, seen: Ints) -> Chart:
 def _spread(errors: list[Floats], plane: Plane) -> Chart:
     guess = 100 * (1 - plane.problem.baseline)
     marks: list[Mark] = [
-        Segments(guess, -np.inf, guess, np.inf, color=ROSE, dashed=True),
-        Text(guess, 2.3, guess_label(plane.problem), color=MUTED, align="left", dx=5, size=11),
+        Segments(
+            guess,
+            -np.inf,
+            guess,
+            np.inf,
+            color=ROSE,
+            dashed=True,
+            tip=Tip(guess_label(plane.problem), shares={_("wrong"): guess / 100}),
+        ),
+        Text(guess, 2.3, guess_label(plane.problem), color=MUTED, align="left", dx=5),
     ]
     for place, (color, each) in enumerate(zip(COLORS, errors, strict=True)):
         offsets = 0.06 * (np.arange(each.shape[1]) - (each.shape[1] - 1) / 2)
-        marks.append(Points(100 * each, place + offsets, color=color, size=7, opacity=0.85))
+        runs = [_("run {number}", number=n + 1) for n in range(each.shape[1])]
+        tip = Tip(runs, shares={_("wrong"): each})
+        marks.append(
+            Points(100 * each, place + offsets, color=color, size=7, opacity=0.85, tip=tip)
+        )
     title = _("wrong, in % of {rows}", rows=plane.problem.scored_rows)
     figure = axes.figure(axes.axis(title, (-2, 102)), axes.named_axis("", list(map(_, NAMES))))
     alt = _("Each run's error, beside that of always guessing the majority.")
