@@ -15,7 +15,7 @@ from .packing import pack_scene, packet
 from .scene import Scene
 from .web_files import modules, web_file
 
-_RELATIVE_IMPORT = re.compile(r'(?<= from ")\.\.?/[\w./]+(?=";$)', re.MULTILINE)
+_RELATIVE_IMPORT = re.compile(r'(?<= ")\.\.?/[^"]+\.js(?=";$)', re.MULTILINE)
 
 
 class Origin(NamedTuple):
