@@ -9,9 +9,9 @@ from boundarylab.datasets.problem import Problem
 from boundarylab.locale import N_
 from boundarylab.models import LEARNERS, forest, logistic
 from boundarylab.models.model import Learner
+from boundarylab.views import model_settings
 from boundarylab.views.blocks import Block
 from boundarylab.views.context import Context
-from boundarylab.views.model_settings import DEGREE, MIN_LEAF
 from boundarylab.views.settings import (
     Choice,
     Pick,
@@ -31,7 +31,7 @@ MODEL = Choice(
     "logistic",
     {code: learner.name for code, learner in LEARNERS.items()},
 )
-OF_THE_MODELS = (DEGREE, logistic.RIDGE, forest.TREES, MIN_LEAF)
+OF_THE_MODELS = (model_settings.DEGREE, logistic.RIDGE, forest.TREES, model_settings.MIN_LEAF)
 MISS = Slider(
     "miss",
     N_("Cost of a miss"),
