@@ -59,7 +59,7 @@ class Diagram:
         return largest[:MOST_BRANCHES]
 
     @cached_property
-    def _usually_open(self) -> set[int]:
+    def usually_open(self) -> set[int]:
         """The last to be pruned and the most useful come first."""
         tree, end = self.tree, self._timing.end
         if tree.nodes <= self.most_nodes:
@@ -80,7 +80,7 @@ class Diagram:
 
     def _unfolded(self, flipped: Collection[int], reveal: int) -> Ints:
         way = set(self.tree.path_to(reveal))
-        opened, drawn = self._usually_open.symmetric_difference(flipped) | (way - {reveal}), [0]
+        opened, drawn = self.usually_open.symmetric_difference(flipped) | (way - {reveal}), [0]
         for node in drawn:
             if node in opened:
                 drawn += self._branches(node, way)

@@ -51,7 +51,7 @@ def test_a_click_opens_a_nodes_worksheet_and_a_handle_folds_it(lab):
         with lab.new_scene():
             lab.page.mouse.click(*place_of(lab, text))
         lab.settle()
-    assert (in_link(lab, "fold"), in_link(lab, "node")) == ("1", "1")
+    assert (in_link(lab, "toggle"), in_link(lab, "node")) == ("1", "1")
     assert [each[0] for each in painted(lab)] == ["outlook?", "14 rows", "entropy 0.940", "+"]
 
 

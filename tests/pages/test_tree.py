@@ -185,6 +185,20 @@ def test_the_tree_as_shown_is_the_one_taken_away(link, said, argument):
     assert said in words(app) and argument in script(app)
 
 
+def test_a_stored_link_folds_and_opens_the_nodes_that_it_did():
+    def drawn(more):
+        return {
+            node["id"]
+            for node in panel(open_page("tree", f"rows=600&noise=0.5&{more}"), "Tree")["nodes"]
+        }
+
+    whole = drawn("")
+    assert 63 < len(whole) < 600
+    deep = next(node + 1 for node in sorted(whole)[60:] if drawn(f"toggle={node + 1}") < whole)
+    assert drawn(f"fold={deep}") == whole
+    assert drawn(f"fold=2.{deep}") == drawn("toggle=2") < whole
+
+
 def test_a_large_tree_starts_folded_and_opens_on_request():
     link = "rows=5000&noise=0.5"
     app = open_page("tree", link)

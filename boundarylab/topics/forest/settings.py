@@ -15,8 +15,8 @@ from boundarylab.views.settings import Number, Playhead, Setting, Slider, tabs_s
 from .training import ForestOptions, usual_trees
 
 NODE = tree_settings.NODE.but(resets=())
-FOLDED = tree_settings.FOLDED
-OF_ONE_TREE = (NODE, FOLDED)
+FOLDED, FIRST_FOLDED = tree_settings.FOLDED, tree_settings.FIRST_FOLDED
+OF_ONE_TREE = (NODE, FOLDED, FIRST_FOLDED)
 
 TREES = Slider(
     "trees",

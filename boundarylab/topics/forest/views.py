@@ -2,12 +2,11 @@
 
 from boundarylab.datasets import sizes
 from boundarylab.figures.plane import Plane
-from boundarylab.figures.tree_diagram import Diagram
 from boundarylab.locale import N_, _
 from boundarylab.models.forest import RandomForest
 from boundarylab.topics.takeaway import settings as takeaway_settings
 from boundarylab.topics.takeaway.views import takeaway
-from boundarylab.topics.tree.selection import clicked, folded_and_selected
+from boundarylab.topics.tree.selection import chosen_diagram, clicked
 from boundarylab.views.blocks import Blocks, Button, Paragraph
 from boundarylab.views.context import Context
 from boundarylab.views.data import Data
@@ -70,11 +69,10 @@ def _gallery(grown: ScoredForest, forest: Forest, plane: Plane, ctx: Context) ->
     yield ctx.show(scene, "gallery", lambda panel, mark: assign((chosen, mark + 1)))
 
     tree = ctx.remember(Forest.tree, grown.forest, index)
-    nodes = folded_and_selected(tree, settings.NODE, settings.FOLDED, ctx)
-    diagram = ctx.remember(Diagram, tree, plane.problem.dataset, None, *nodes)
+    diagram = chosen_diagram(tree, plane.problem.dataset, settings.NODE, ctx)
 
     def picked(panel: str, mark: int) -> Change:
-        return assign(*clicked(diagram, mark, settings.NODE, settings.FOLDED))
+        return assign(*clicked(diagram, mark, settings.NODE))
 
     yield ctx.show(ctx.remember(opened, grown, plane, index, diagram), "opened", picked)
 

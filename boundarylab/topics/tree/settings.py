@@ -62,14 +62,22 @@ NODE = Pick(
     0,
     resets=(TRIED,),
 )
-FOLDED = Picks(
+FIRST_FOLDED = Picks(
     "fold",
-    N_("Fold or open"),
+    N_("Fold or open, against a diagram of about 27 nodes. Newer links use toggle"),
     N_("Nodes to fold away, or to open if they start folded."),
     [],
     in_links="once set",
 )
-OF_ONE_TREE = (NODE, FOLDED)
+FOLDED = Picks(
+    "toggle",
+    N_("Fold or open"),
+    N_("Nodes to fold away, or to open if they start folded."),
+    [],
+    in_links="once set",
+    resets=(FIRST_FOLDED,),
+)
+OF_ONE_TREE = (NODE, FOLDED, FIRST_FOLDED)
 
 ALGORITHM = Choice(
     "algorithm",

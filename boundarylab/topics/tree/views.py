@@ -43,9 +43,15 @@ def view(data: Data, ctx: Context) -> Blocks:
     ctx.need(sizes.trees(plane.problem, 1 + FOLDS, 0, options.min_leaf, options.max_depth))
     grown = ctx.remember(grow, plane.problem, options)
     stages = _choose_stages(grown, ctx)
-    chosen = selection.folded_and_selected(grown.tree, settings.NODE, settings.FOLDED, ctx)
     animation = ctx.remember(animate, stages, plane)
-    diagram = ctx.remember(_diagram, animation, *chosen)
+    diagram = selection.chosen_diagram(
+        stages.timing.tree,
+        plane.problem.dataset,
+        settings.NODE,
+        ctx,
+        stages.timing,
+        animation.captioned,
+    )
     yield (picture := _play(animation, diagram, ctx))
     model = ctx.remember(_model_at, stages, picture.frame)
     yield ctx.tabs(
@@ -65,17 +71,12 @@ def _choose_stages(grown: DecisionTree, ctx: Context) -> Stages:
     return ctx.remember(growth if method == "none" else pessimistic_pruning, grown)
 
 
-def _diagram(animation: TreeAnimation, folded: list[int], selected: int) -> Diagram:
-    timing, dataset = animation.stages.timing, animation.plane.problem.dataset
-    return Diagram(timing.tree, dataset, timing, folded, selected, animation.captioned)
-
-
 def _play(animation: TreeAnimation, diagram: Diagram, ctx: Context) -> Picture:
     tab = "split" if ctx.get(settings.VIEW) == "split" else "worksheet"
 
     def picked(panel: str, mark: int) -> Change:
         opens = [(settings.VIEW, tab)] * (0 <= mark != diagram.reveal)
-        return assign(*selection.clicked(diagram, mark, settings.NODE, settings.FOLDED), *opens)
+        return assign(*selection.clicked(diagram, mark, settings.NODE), *opens)
 
     sheet = ctx.remember(worksheet_at, animation.stages, diagram.reveal)
     scene = ctx.remember(timeline, animation, diagram, sheet)
