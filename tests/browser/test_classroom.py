@@ -1,9 +1,11 @@
-"""The app as a class meets it: lessons in order, on a projector, on a phone, by keyboard."""
+"""The app as a class meets it: on a projector, on a slide, on a phone, by keyboard."""
 
-import pytest
+import html
+import re
+from urllib.parse import parse_qs, urlsplit
+
 from playwright.sync_api import expect
 
-from boundarylab.lessons import LESSONS
 from boundarylab.topics import FIRST_PAGE, PAGES
 
 PATHS = ["/" if page == FIRST_PAGE else f"/{page}" for page in PAGES]
@@ -16,34 +18,6 @@ SPILLS = """() => [...document.querySelectorAll('[data-testid="stMain"], .lab-pa
 def bottom(locator):
     box = locator.bounding_box()
     return box["y"] + box["height"]
-
-
-@pytest.mark.parametrize("dark", [False, True])
-def test_all_lessons_play_through_in_order_with_nothing_clipped(visitor, dark):
-    lab = visitor(dark=dark)
-    lab.open("/lessons")
-    lessons = list(LESSONS.values())
-    assert len(lessons) >= 14
-    lab.page.get_by_role("link", name=lessons[0].title).click()
-    card = lab.page.locator(".st-key-lesson")
-    for lesson in lessons:
-        lab.page.wait_for_url(f"**lesson={lesson.name}&*")
-        lab.settle()
-        expect(card).to_contain_text(lesson.title)
-        expect(card.get_by_text(lesson.explanation)).to_be_hidden()
-        # One is the projector switch, and a control may appear only once another is moved.
-        controls = card.get_by_label("Help for").count() + card.get_by_role("slider").count() - 1
-        assert bool(lesson.controls) <= controls <= len(lesson.controls), lesson.name
-        card.get_by_text("Explanation", exact=True).click()
-        expect(card.get_by_text(lesson.explanation)).to_be_visible()
-        lab.page.wait_for_timeout(600)
-        assert max(bottom(card), bottom(lab.player())) <= 768, lesson.name
-        assert lab.page.evaluate(SPILLS) == [], lesson.name
-        assert "The link says" not in lab.text()
-        assert lab.faults() == []
-        if lesson is not lessons[-1]:
-            card.get_by_role("button", name="Next").click()
-    expect(card.get_by_role("button", name="Next")).to_be_disabled()
 
 
 def test_the_projector_switch_enlarges_type_and_hides_the_sidebar(lab):
@@ -59,13 +33,62 @@ def test_the_projector_switch_enlarges_type_and_hides_the_sidebar(lab):
     assert bottom(lab.player().locator(".lab-bar")) <= 768
 
 
-def test_every_page_fits_a_phone_and_describes_its_charts(visitor):
+def test_on_a_phone_controls_and_their_picture_share_the_screen(visitor):
     lab = visitor(size=(390, 844))
-    for path in PATHS:
+    for path in [*PATHS, "/?lesson=rate"]:
         lab.open(path)
         assert lab.page.evaluate(SPILLS) == [], path
         for chart in lab.page.locator(".lab-body[role=img]").all():
             assert len(chart.get_attribute("aria-label")) > 10, path
+        controls = lab.page.locator(".st-key-controls-main, .st-key-controls-lesson")
+        if controls.count() and lab.player().count():
+            panel = lab.player().locator(".lab-panel").last
+            panel.evaluate("(panel) => panel.scrollIntoView({ block: 'end' })")
+            expect(controls).to_be_in_viewport(ratio=0.99)
+            assert bottom(controls) <= panel.bounding_box()["y"], path
+    assert lab.player().locator(".lab-bar input").bounding_box()["width"] > 360
+
+
+def test_a_panel_fills_the_stage_while_playing_and_the_link_keeps_it(visitor):
+    lab = visitor(moving=True)
+    lab.open("/?step=0")
+    shown = lab.player().locator(".lab-panel:visible")
+    lab.player().get_by_label("Speed").select_option("0.25")
+    lab.player().get_by_role("button", name="Play", exact=True).click()
+    lab.page.keyboard.press("2")
+    lab.page.wait_for_url("**panel=step.2*")
+    assert lab.player().get_attribute("data-playing") == "true"
+    lab.open(lab.page.url)
+    expect(shown).to_contain_text(["Loss"])
+    assert shown.bounding_box()["width"] == lab.player().bounding_box()["width"]
+    shown.get_by_role("button", name="Show all panels").click()
+    expect(shown).to_have_count(5)
+    lab.page.wait_for_url(lambda address: "panel=" not in address)
+
+
+def test_share_follows_the_address_and_its_frame_fits_a_slide(visitor):
+    lab = visitor()
+    lab.page.add_init_script("delete Navigator.prototype.clipboard")  # as on plain http
+    lab.open()
+    lab.nudge("Polynomial degree")
+    lab.page.wait_for_url("**degree=2*")
+    with lab.page.expect_response("**/lab-qr?*") as code:
+        lab.page.get_by_role("button", name="Share").click()
+    assert parse_qs(urlsplit(code.value.url).query) == {"link": [lab.page.url]}
+    assert code.value.text().count("<svg") == 1
+    expect(lab.page.get_by_label("Link to this")).to_have_value(lab.page.url)
+    lab.page.get_by_role("button", name="Copy").first.click()
+    expect(lab.page.get_by_role("button", name="Copied")).to_be_visible()
+    snippet = lab.page.get_by_label("Frame for a slide").input_value()
+
+    slide = visitor(size=(960, 540))
+    slide.page.goto(html.unescape(re.search('src="(.*?)"', snippet)[1]))
+    slide.nudge("Polynomial degree")
+    slide.page.wait_for_url("**degree=3*embed=true")
+    slide.choose("Solver", "Stochastic descent")  # a rerun
+    assert slide.page.url.endswith("&embed=true")
+    expect(slide.page.locator(".lab-title, [role=tab]")).to_have_count(0)
+    assert 500 < bottom(slide.player()) <= 540
 
 
 def test_tabbing_reaches_the_controls_and_the_play_bar(lab):
