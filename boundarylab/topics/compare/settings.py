@@ -27,5 +27,10 @@ OF_THE_MODELS = (model_settings.DEGREE.but(low=2, default=3), forest.TREES, mode
 
 ROUND = Playhead("fold", N_("Fold"), N_("The fold on show. One past the last is the final fit."))
 VIEW = tabs_setting(
-    {"scores": N_("Scores"), "noise": N_("Real or noise?"), "folds": N_("Inside the folds")}
+    {
+        "scores": N_("Scores"),
+        "noise": N_("Real or noise?"),
+        "folds": N_("Inside the folds"),
+        "takeaway": N_("Take away"),
+    }
 )

@@ -123,7 +123,7 @@ def _takeaway(model: DecisionTree, data: Data, ctx: Context) -> Blocks:
     )
     yield Row([drawing, Paragraph(about, "small")])
     added = dataset.names[-1:] if ctx.get(settings.WITH_ID) else ()
-    yield from takeaway(model, data.table, ctx, added)
+    yield from takeaway(model, data, ctx, added)
 
 
 PAGE = Page(

@@ -224,7 +224,14 @@ def candidate_table(sheet: NodeWorksheet) -> TextTable:
         )
     won = [i for i, each in enumerate(candidates) if each is sheet.best]
     rows, texts = [row(each) for each in candidates], (0, 1, len(header) - 1)
-    return TextTable(header, rows, caption=sentences(*parts), text_columns=texts, strong=won)
+    return TextTable(
+        header,
+        rows,
+        caption=sentences(*parts),
+        text_columns=texts,
+        strong=won,
+        is_partial=len(candidates) < total,
+    )
 
 
 def score_panel(sheet: NodeWorksheet) -> Table:
@@ -245,8 +252,9 @@ def score_panel(sheet: NodeWorksheet) -> Table:
         note = sentences(barred, sheet.objection(strongest))
     title = _("Node {node}: each column's {score}", node=work.node + 1, score=sheet.score_name)
     if work.stop == "pure":
-        title, rows, note = _("Node {node}", node=work.node + 1), [[note]], ""
-    return Table(title, rows, header=False, note=note, name="candidates")
+        title, rows, note = _("Node {node}", node=work.node + 1), [[introduction(sheet)]], ""
+    is_partial = work.stop != "pure" and len(work.candidates) > len(rows)
+    return Table(title, rows, header=False, is_partial=is_partial, note=note, name="candidates")
 
 
 def working_table(sheet: NodeWorksheet, candidate: Candidate) -> TextTable:
