@@ -14,6 +14,10 @@ from boundarylab.visit.visit import Visit
 PROJECTOR_SCALE = 4 / 3  # the smallest text goes from 12 to 16 pixels
 
 
+def scale_of(visit: Visit) -> float:
+    return PROJECTOR_SCALE if visit.work.store.get(PRESENT) else 1
+
+
 def story_of(picture: Picture, visit: Visit) -> str:
     return f"{visit.work.store.links_opened} {picture.story}"
 
@@ -31,7 +35,7 @@ def cue(picture: Picture, screen: Screen, visit: Visit) -> dict[str, Any]:
         "digest": picture.digest,
         **screen.origin._asdict(),
         "panel": store.get(PANEL),
-        "scale": PROJECTOR_SCALE if store.get(PRESENT) else 1,
+        "scale": scale_of(visit),
     }
 
 

@@ -11,6 +11,7 @@ import streamlit as st
 from boundarylab.figures.messages import share_messages
 from boundarylab.locale import _
 from boundarylab.server.runs import operate
+from boundarylab.server.updates import scale_of
 from boundarylab.views import blocks as b
 from boundarylab.views.markup import html_of
 from boundarylab.views.settings import Choice
@@ -31,7 +32,7 @@ def render(block: b.Block, screen: Screen, visit: Visit) -> None:
         case b.Control():
             show_control(block, screen, visit)
         case b.Thumbnail(lesson):
-            show_thumbnail(lesson)
+            show_thumbnail(lesson, visit)
         case b.Share():
             mount("share", "share", share_messages())
         case b.Formula(latex):
@@ -152,4 +153,4 @@ def _drawing_pad(pad: b.DrawingPad, visit: Visit) -> None:
         if sent := st.session_state["drawing"].get("points"):
             operate(visit, name, sent)
 
-    mount("draw", "drawing", pad.state, on_points_change=drawn)
+    mount("draw", "drawing", pad.state | {"scale": scale_of(visit)}, on_points_change=drawn)

@@ -5,7 +5,7 @@ import streamlit as st
 from boundarylab.figures.packing import packet
 from boundarylab.locale import _
 from boundarylab.server.runs import operate
-from boundarylab.server.updates import cue
+from boundarylab.server.updates import cue, scale_of
 from boundarylab.views.blocks import Picture, key_of
 from boundarylab.visit.screen import Screen
 from boundarylab.visit.thumbnails import thumbnail
@@ -25,7 +25,7 @@ def show_picture(picture: Picture, screen: Screen, visit: Visit) -> None:
     mount("mount", key, data, on_pick_change=picked)
 
 
-def show_thumbnail(lesson: str) -> None:
+def show_thumbnail(lesson: str, visit: Visit) -> None:
     packed, frame = thumbnail(lesson)
-    head = {"lesson": lesson, "frame": frame, "done": _("Done")}
+    head = {"lesson": lesson, "frame": frame, "done": _("Done"), "scale": scale_of(visit)}
     mount("thumbnail", f"thumbnail-{lesson}", packet(head, packed))

@@ -14,7 +14,9 @@ export default ({ parentElement, data }) => {
   const draw = () => stage.layOut(head.frame).then(() => stage.paint(head.frame));
   const stage = new Stage(add(root, "div", { inert: "" }), draw);
   if (doneLessons().includes(head.lesson)) add(root, "b", { class: "lab-done" }, `✓ ${head.done}`);
-  unpackScene(body).then((scene) => stage.describe(scene, readTheme(root, scene.palette)));
+  unpackScene(body).then((scene) =>
+    stage.describe(scene, readTheme(root, scene.palette, head.scale)),
+  );
   return () => {
     stage.remove();
     root.remove();

@@ -21,7 +21,8 @@ SMALL_TEXT = """(least) => {
     painted.clear();
     while (walker.nextNode()) {
         const { data, parentElement: parent } = walker.currentNode;
-        if (/[^\\s\\u200b]/.test(data) && parent.checkVisibility() && !parent.closest(".katex-mathml"))
+        const isShown = parent.checkVisibility() && !parent.closest(".katex-mathml");
+        if (isShown && /[^\\s\\u200b]/.test(data))
             sizes.push([data, parseFloat(getComputedStyle(parent).fontSize)]);
     }
     return sizes.filter(([, size]) => size > 0 && size < least - 0.01).slice(0, 3);

@@ -1,4 +1,5 @@
 import { ticks } from "../geometry/projections.js";
+import { smallestText } from "../theme.js";
 
 /** @import { Range, View } from "../types.js" */
 
@@ -7,13 +8,14 @@ import { ticks } from "../geometry/projections.js";
  * @param {CanvasRenderingContext2D} pen @param {View} view
  * @param {Range[]} ranges @param {string[]} titles
  */
-export function paintAxes(pen, { clip, place, font }, ranges, titles) {
+export function paintAxes(pen, view, ranges, titles) {
+  const { clip, place, font } = view;
   const { left, top, width, height } = clip;
   const grid = new Path2D();
   /** @param {number} value */
   const label = (value) => String(value).replace("-", "−");
   pen.save();
-  pen.font = `12px ${font}`;
+  pen.font = `${smallestText(view)}px ${font}`;
   pen.textAlign = "center";
   pen.textBaseline = "middle";
   for (const value of ticks(ranges[0])) {

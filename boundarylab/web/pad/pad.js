@@ -11,7 +11,7 @@ import { Toolbar } from "./toolbar.js";
 /** @typedef {keyof RADIUS} Tool */
 /**
  * @typedef {{ edition: number, points: Dot[], features: string[], classes: string[],
- *   shapes: number[], most: number, palette: Palette & { muted: number },
+ *   shapes: number[], most: number, scale: number, palette: Palette & { muted: number },
  *   messages: Messages }} PadData `edition` counts the times that the server replaced the points.
  */
 
@@ -44,7 +44,7 @@ export class Pad {
     this.data = data;
     this.drawing = new Drawing(data.points, data.edition);
     this.#root = add(parent, "div", { class: "lab-draw" });
-    this.theme = readTheme(this.#root, data.palette);
+    this.theme = readTheme(this.#root, data.palette, data.scale);
     this.#toolbar = new Toolbar(this.#root, this);
     const sheet = { class: "lab-draw-sheet", tabindex: 0, role: "application" };
     this.#canvas = add(this.#root, "canvas", sheet);
@@ -64,7 +64,7 @@ export class Pad {
   receive(data) {
     if (data.edition !== this.data.edition) this.drawing.startAgain(data.points, data.edition);
     this.data = data;
-    this.theme = readTheme(this.#root, data.palette);
+    this.theme = readTheme(this.#root, data.palette, data.scale);
     this.#canvas.setAttribute("aria-label", data.messages.sheet);
     this.#toolbar.describe();
     this.paint();
