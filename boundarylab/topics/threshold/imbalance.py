@@ -93,4 +93,4 @@ def _table(result: Evaluation, remedies: list[Remedy]) -> Table:
         share=share(float(problem.y_scored.mean())),
         rows=problem.scored_rows,
     )
-    return Table(title, rows, note=note, span=12, tall=1)
+    return Table(title, rows, note=note, span=12, tall=1, name="remedies")
