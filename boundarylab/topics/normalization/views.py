@@ -26,7 +26,8 @@ def view(data: Data, ctx: Context) -> Blocks:
     scaled = ctx.remember(scale, data.plane, outlier)
     rates = ctx.remember(own_rates, scaled) if shared_rate is None else (shared_rate,)
     descents = ctx.remember(descend, scaled, rates, steps)
-    scene = ctx.remember(timeline, descents, ctx.remember(ravines, scaled), ctx.get(PRESENT))
+    projected = ctx.get(PRESENT) and not ctx.panels  # a lesson has height to spare
+    scene = ctx.remember(timeline, descents, ctx.remember(ravines, scaled), projected)
     yield (picture := ctx.play(scene, settings.STEP))
     yield ctx.tabs(
         settings.VIEW,
