@@ -22,7 +22,7 @@ from .splitmix import Keys, bootstrap_counts, tree_keys
 from .splits import walk
 from .tree import Tree, impurity_decrease, shares_of
 
-SIDE_BY_SIDE = 2**20  # rows × classes of the trees that grow together
+SIDE_BY_SIDE = 2**20  # rows of the trees that grow together, times the room that each takes
 
 
 @dataclass(frozen=True, eq=False)
@@ -194,7 +194,7 @@ def _grow_trees(
     """Some trees' nodes and importances, in parts."""
     data = rank_columns(*training_set)
     # Trees grow side by side, which spreads the cost of each numpy call over more rows.
-    per_row = max(data.classes, len(data.is_category) // 16, 2)  # a node shuffles all columns
+    per_row = max(data.classes // 3, len(data.is_category) // 16, 2)  # a node shuffles all columns
     step = max(1, SIDE_BY_SIDE // (max(rows, len(data.y) // 8) * per_row))
     parts = []
     for start in range(0, len(keys), step):

@@ -32,7 +32,7 @@ class PackedNodes(Splits):
 
 def pack(nodes: Nodes) -> PackedNodes:
     splits, counts, tree = nodes
-    node, label = counts.nonzero()
+    node, label = np.divmod(np.flatnonzero(counts > 0), counts.shape[1])
     present, likeliest = np.bincount(node), most_likely(counts / splits.size[:, None])
     arrays = [getattr(splits, field.name) for field in fields(Splits)]
     arrays += [tree, likeliest, bounds_of(present)[:-1], present, label, counts[node, label]]

@@ -285,9 +285,11 @@ def test_ranks_follow_the_values(values, rows):
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 @pytest.mark.parametrize("gaps", [0, 0.1])
-def test_large_codes_give_the_same_tree(algorithm, gaps):
+def test_counting_and_sorting_give_one_tree(algorithm, gaps, monkeypatch):
     X, y = messy(0, 3000, gaps=gaps)
+    monkeypatch.setattr(search, "FEW_ENTRIES", 0)
     expected = grow_tree(X, y, algorithm, [2, 3]).counts
+    monkeypatch.setattr(search, "MOST_COUNTED", 0)
     X[:, 3] *= 500  # too large for a look-up table
     tree = grow_tree(X, y, algorithm, [2, 3])
     assert np.array_equal(tree.counts, expected)

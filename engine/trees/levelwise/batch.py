@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Floats, Ints
+from ..impurity import total
 from ..segments import Numbers, bounds_of, spans
 from .ranks import RankedTable
 
@@ -29,7 +30,7 @@ class Batch(NamedTuple):
 
     @property
     def size(self) -> Floats:
-        return self.counts.sum(axis=0)
+        return total(self.counts)
 
     def spread(self, values: Numbers) -> Numbers:
         """Repeat each node's value, along the last axis, for each of its entries."""
@@ -38,7 +39,9 @@ class Batch(NamedTuple):
     def ranks_in(self, columns: Ints) -> Numbers:
         """Each entry's rank in its node's columns, shaped (column, entry)."""
         ranks = self.table.ranks
-        if columns.shape[1] == 1:  # all nodes want the same ones
+        if columns.shape[1] == 1:  # all want the same ones: copy those first, or the rows if few
+            if 8 * len(self.row) < ranks.shape[1]:
+                return self.table.ranks_by_row.take(self.row, axis=0).T[columns[:, 0]]
             return ranks.take(columns[:, 0], axis=0).take(self.row, axis=1)
         place = self.spread(columns * ranks.shape[1])
         place += self.row
@@ -54,7 +57,7 @@ class Batch(NamedTuple):
 
     def without_absent_classes(self) -> "Batch":
         """Each node numbers its own classes from 0, which changes no impurity."""
-        node, label = self.counts.T.nonzero()
+        node, label = np.divmod(np.flatnonzero(self.counts.T > 0), len(self.counts))
         own = np.arange(len(node)) - node.searchsorted(node)
         counts = np.zeros((max(own.max() + 1, 2), len(self.lengths)))
         renamed = np.zeros(self.counts.shape, self.label.dtype)

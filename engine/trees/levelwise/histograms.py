@@ -8,7 +8,7 @@ from ...arrays import Floats, Ints
 from ..impurity import total
 from ..segments import Numbers
 from .batch import Batch
-from .ranks import MISSING
+from .ranks import BLOCK, MISSING
 
 
 class Histograms(NamedTuple):
@@ -29,16 +29,22 @@ def count_values(batch: Batch, columns: Ints) -> Histograms:
     """Add each row to the bin of its value, which for few values is quicker than sorting."""
     width = int(batch.table.value_counts.take(columns).max()) + 1
     classes, nodes = batch.counts.shape
-    first_bin = batch.spread(np.arange(nodes) * width) + batch.label * np.intp(nodes * width)
-    counts, weight = np.empty((classes, len(columns), nodes * width)), batch.weight.astype(float)
-    for index, rank in enumerate(batch.ranks_in(columns)):
-        bins = first_bin + rank
-        counts[:, index] = np.bincount(bins, weight, classes * nodes * width).reshape(classes, -1)
+    bins, step = nodes * width, max(1, BLOCK // len(batch.row))
+    first_bin = batch.spread(np.arange(0, bins, width)) + batch.label * np.intp(bins)
+    is_whole = batch.weight.dtype.kind != "f" and not batch.table.has_gaps
+    weight = None if is_whole and batch.weight.max() == 1 else batch.weight.astype(float)
+    counts = np.empty((classes, len(columns), bins))
+    for at in range(0, len(columns), step):
+        place = batch.ranks_in(columns[at : at + step]) + first_bin
+        place += np.arange(len(place))[:, None] * (classes * bins)
+        weights = weight if weight is None else np.tile(weight, len(place))
+        found = np.bincount(place.ravel(), weights, len(place) * classes * bins)
+        counts[:, at : at + step] = found.reshape(-1, classes, bins).swapaxes(0, 1)
     counts.reshape(-1, width)[:, MISSING] = 0
     is_filled = total(counts).ravel() > 0
-    is_filled[MISSING::width] = True
+    is_filled[MISSING::width] = batch.table.has_gaps  # so that no cell is without a bin
     filled = is_filled.nonzero()[0]
     before = np.zeros((classes, len(filled) + 1))
     counts.reshape(classes, -1).take(filled, axis=1).cumsum(axis=1, out=before[:, 1:])
     bounds = filled.searchsorted(np.arange(0, len(is_filled) + 1, width))
-    return Histograms(bounds, before, filled % width, np.arange(len(filled) + 1), False)
+    return Histograms(bounds, before, filled % width, np.arange(len(filled) + 1), is_whole)

@@ -32,6 +32,10 @@ class RankedTable:
     def most_categories(self) -> int:
         return int(self.value_counts.max(initial=0, where=self.is_category))
 
+    @cached_property
+    def ranks_by_row(self) -> Numbers:
+        return self.ranks.T.copy()
+
     def value(self, column: Ints, rank: Numbers) -> Floats:
         before = self.value_counts.cumsum() - self.value_counts - 1
         return self.distinct.take(before.take(column) + rank)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints
-from ..impurity import information_gain, split_information
+from ..impurity import information_gain, split_information, total
 from ..segments import runs_up_to, spans
 from ..settings import TreeSettings
 from .batch import Batch
@@ -21,10 +21,9 @@ from .ranks import MISSING
 from .sorting import FEW_CLASSES, SortedRows
 from .thresholds import allowed_range, best_cuts, class_boundaries
 
-BLOCK = 2**16  # entries sorted at once: enough to pay for the calls, but little memory
+BLOCK = 2**17  # entries sorted at once: enough to pay for the calls, but little memory
 MOST_COUNTED = 32  # values in a column
-FEW_ENTRIES = 2**13  # counting fewer than this saves less than its calls cost
-BELOW_AND_ABOVE = np.array([[1], [0]])
+FEW_ENTRIES = 2**14  # counting fewer than this saves less than its calls cost
 MANY_CLASSES = 12  # with more, a shortlist of the cuts saves more than it costs
 
 
@@ -34,10 +33,10 @@ class Scores:
     def __init__(self, batch: Batch, columns: Ints, settings: TreeSettings) -> None:
         self.columns, self.settings, self.size = columns, settings, batch.size
         shape = len(columns), len(self.size)
-        self.gain = np.empty(shape)  # −inf where the column cannot split the node
+        self.gain = np.full(shape, -np.inf)  # −inf where the column cannot split the node
         self.split_information = np.zeros(shape)  # only for the gain ratio
         self.cuts = np.zeros(shape, np.intp)  # only for C4.5: how many thresholds were allowed
-        self._around = np.empty((2, self.gain.size), np.intp)
+        self._around = np.zeros((2, self.gain.size), np.intp)
         self._categories: list[Ints] = []
         self.table, cells = batch.table, np.arange(self.gain.size).reshape(shape)
         is_counted = _suits_counting(batch, columns, settings)
@@ -71,27 +70,30 @@ class Scores:
                 self.cuts.put(cells, cuts * ~self._is_category(cells))
         if rows.classes > MANY_CLASSES:
             tried[:-1] &= nearly_best(rows, settings, classes)
-        if self.table.most_categories:
-            tried[:-1] |= self._is_category(cells).repeat(rows.lengths)
+        if self.table.most_categories and (is_category := self._is_category(cells)).any():
+            tried[:-1] |= is_category.repeat(rows.lengths)
         tried[rows.bounds] = True
         place = (tried & rows.is_new_value).nonzero()[0]
         bounds = place.searchsorted(rows.bounds)
         return Histograms(bounds, rows.counts_before(place), rows.rank, place, rows.is_whole)
 
     def _split(self, cells: Ints, histograms: Histograms) -> None:
-        """Cut every cell like a number. For CART, that also settles those of two categories."""
+        """Cut every cell like a number, then search the categories. For CART, two need no more."""
         bounds, before, rank, place, is_whole = histograms
         cells, settings, classes = cells.ravel(), self.settings, self.table.classes
-        check_sizes = not is_whole or settings.least_branch > 1
-        best, sides = best_cuts(before, bounds, settings, classes, check_sizes)
-        self._score(cells, sides * (best > bounds[:-1]))
-        self._around[:, cells] = rank.take(place.take(best) - BELOW_AND_ABOVE)
-        if not self.table.most_categories:
+        is_category, is_cart = self._is_category(cells), settings.algorithm == "cart"
+        if has_numbers := not is_category.all():
+            check_sizes = not is_whole or settings.least_branch > 1
+            best, sides = best_cuts(before, bounds, settings, classes, check_sizes)
+            self._score(cells, sides * (best > bounds[:-1]))
+            cut = place.take(best)
+            self._around[0][cells], self._around[1][cells] = rank.take(cut - 1), rank.take(cut)
+        if not is_category.any():
             return
 
         start = bounds[:-1] + (rank.take(place.take(bounds[:-1])) == MISSING)
-        lengths, is_cart = bounds[1:] - start, settings.algorithm == "cart"
-        if not len(left := (self._is_category(cells) & (lengths > 1 + is_cart)).nonzero()[0]):
+        lengths, settled = bounds[1:] - start, 2 if is_cart and has_numbers else 1
+        if not len(left := (is_category & (lengths > settled)).nonzero()[0]):
             return
         cells, lengths = cells.take(left), lengths.take(left)
         bins = spans(start.take(left), lengths)
@@ -110,7 +112,7 @@ class Scores:
         """`branches` is shaped (class, branch, cell), and all 0 where a cell cannot be split."""
         rows = self.size.take(cells % len(self.size))
         gain = information_gain(branches, rows, self.settings.impurity)
-        self.gain.put(cells, np.where(branches.any(axis=(0, 1)), gain, -np.inf))
+        self.gain.put(cells, np.where(total(total(branches)) > 0, gain, -np.inf))
         if self.settings.uses_ratio:
             self.split_information.put(cells, split_information(branches, rows))
 
@@ -144,7 +146,7 @@ def _blocks(batch: Batch, cells: Ints, width: int | None) -> Iterator[tuple[Batc
     groups = [(batch, cells)]
     if len(batch.counts) > FEW_CLASSES:
         # Most nodes hold few of the classes, so those with similar numbers of them go together.
-        group = np.frexp(np.count_nonzero(batch.counts, axis=0) - 1)[1]
+        group = np.searchsorted([FEW_CLASSES, MANY_CLASSES, 40], (batch.counts > 0).sum(axis=0))
         alike = [np.flatnonzero(group == each) for each in set(group.tolist())]
         groups = [(batch.take(nodes).without_absent_classes(), cells[:, nodes]) for nodes in alike]
     for batch, cells in groups:

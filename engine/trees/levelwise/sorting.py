@@ -74,8 +74,7 @@ class SortedRows:
             weight = is_of_class if self.is_unit else is_of_class * self.weight
             counts[label] = _running_total(weight, self.weight.dtype).take(places)
             counts[0] -= counts[label]  # class 0 is what remains
-        counts *= self.step
-        return counts
+        return counts if self.step == 1 else counts * self.step
 
 
 def _sort(batch: Batch, columns: Ints, tag: Numbers, tag_bits: Any) -> tuple[Numbers, ...]:
