@@ -27,6 +27,23 @@ def player_messages() -> dict[str, str]:
     }
 
 
+def share_messages() -> dict[str, str]:
+    return {
+        "share": _("Share"),
+        "link": _("Link to this picture and its settings"),
+        "snippet": _("Frame for a slide or a course page"),
+        "code": _("QR code of the link"),
+        "copy": _("Copy"),
+        "copied": _("Copied"),
+        "close": _("Close"),
+        "local": _(
+            "This address works only on this computer. For a class, open the app by the "
+            "computer's network address and share from there."
+        ),
+        "private": _("A link carries the settings, but not your file or drawing."),
+    }
+
+
 def pad_messages() -> dict[str, str]:
     """The browser fills the place {count}."""
     return {
@@ -47,4 +64,17 @@ def pad_messages() -> dict[str, str]:
         ),
         "count": _("Points: {count}"),
         "count_at_limit": _("Points: {count}, which is the limit"),
+    }
+
+
+def csv_button(is_partial: bool) -> tuple[str, dict[str, str]]:
+    """A table's download button: its label, and the attributes that web/files.js reads."""
+    if not is_partial:
+        return _("CSV"), {"class": "lab-csv", "title": _("Download this table as CSV")}
+    return _("CSV (part)"), {
+        "class": "lab-csv",
+        "title": _("Download the part of this table that is shown, as CSV"),
+        "data-ending": _("This is only the part of the table that the page showed."),
+        # Translators: the end of a file's name.
+        "data-suffix": _("part"),
     }

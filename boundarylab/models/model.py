@@ -52,6 +52,16 @@ class Model(ABC):
         return ""
 
     @property
+    def caveats(self) -> Sequence[str]:
+        """What anyone who relies on it should be told."""
+        return ()
+
+    @property
+    def pools_categories(self) -> bool:
+        """Whether rare categories are merged before it sees them."""
+        return False
+
+    @property
     def evidence(self) -> float:
         """How many rows or votes a probability is counted from; infinite if it is no count."""
         return np.inf
@@ -102,6 +112,14 @@ class Thresholded(Model):
     def description(self) -> str:
         threshold = number(self.threshold, 12)
         return _("{model}, at threshold {value}", model=self.model.description, value=threshold)
+
+    @property
+    def caveats(self) -> Sequence[str]:
+        return self.model.caveats
+
+    @property
+    def pools_categories(self) -> bool:
+        return self.model.pools_categories
 
     def probabilities(self, X: Floats) -> Floats:
         return self.model.probabilities(X)

@@ -9,6 +9,7 @@ from boundarylab.views.data_settings import PANEL, PRESENT
 from boundarylab.views.markup import html_of
 from boundarylab.views.sliders import slider_spec
 from boundarylab.visit.screen import Screen
+from boundarylab.visit.tab import settings_state
 from boundarylab.visit.visit import Visit
 
 PROJECTOR_SCALE = 4 / 3  # the smallest text goes from 12 to 16 pixels
@@ -29,7 +30,7 @@ def cue(picture: Picture, screen: Screen, visit: Visit) -> dict[str, Any]:
         "pinned": picture.pinned,
         "jump": f"{store.jumps[store.page, picture.name]} {axis}",
         "digest": picture.digest,
-        "name": f"boundary-lab-{visit.page.name}",
+        **screen.origin._asdict(),
         "panel": store.get(PANEL),
         "scale": PROJECTOR_SCALE if store.get(PRESENT) else 1,
     }
@@ -42,6 +43,7 @@ def live_update(screen: Screen, visit: Visit, digests: list[str], **more: Any) -
     head = {
         "serial": screen.serial,
         "query": screen.query,
+        "settings": settings_state(visit.work),
         "pictures": [
             {"cue": cue(picture, screen, visit), "length": len(body)}
             for picture, body in zip(pictures, bodies, strict=True)

@@ -78,6 +78,7 @@ class TextTable(Block):
     caption: str = ""
     text_columns: Collection[int] = (0,)  # the others hold numbers, and align right
     strong: Collection[int] = ()  # rows that stand out
+    is_partial: bool = False  # some rows or columns are left out
 
 
 @dataclass(frozen=True)
@@ -104,6 +105,11 @@ class Picture(Block):
     @property
     def story(self) -> str:
         return self.scene.story or self.digest
+
+
+@dataclass(frozen=True)
+class Thumbnail(Block):
+    lesson: str
 
 
 # What is operated
@@ -137,6 +143,11 @@ class PageLink(Block):
     _: KW_ONLY
     icon: str = ""
     lesson: str = ""
+
+
+@dataclass(frozen=True)
+class Share(Block):
+    """Offers the page's address as a link, a frame for a slide and a QR code."""
 
 
 @dataclass(frozen=True)

@@ -38,6 +38,7 @@ def _services(work: Callable[..., Any]) -> set[str]:
 @dataclass
 class Memory:
     results: dict[Name, tuple[tuple[Any, ...], Any]] = field(default_factory=dict)
+    notes: dict[str, Any] = field(default_factory=dict)  # small findings that outlast their page
 
     def holds(self, name: Name, arguments: tuple[Any, ...]) -> bool:
         return (last := self.results.get(name)) is not None and last[0] == arguments

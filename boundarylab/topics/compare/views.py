@@ -5,6 +5,7 @@ import numpy as np
 from boundarylab.errors import DataError
 from boundarylab.locale import N_, _
 from boundarylab.models import LEARNERS
+from boundarylab.topics.report.verdicts import keep_verdict
 from boundarylab.views.blocks import Blocks
 from boundarylab.views.context import Context
 from boundarylab.views.data import Data
@@ -45,11 +46,14 @@ def view(data: Data, ctx: Context) -> Blocks:
         raise DataError(results[0].refusal)
     maps = [ctx.remember(model_map, each, plane, slot=each.name) for each in results]
     yield ctx.play(ctx.remember(timeline, standings, maps, plane), settings.ROUND)
+    if not standings.unfinished:
+        keep_verdict(problem, tabs.summary(standings), ctx)
     yield ctx.tabs(
         settings.VIEW,
         scores=tabs.scores(standings),
         noise=tabs.noise(standings),
         folds=tabs.inside_folds(standings),
+        takeaway=tabs.takeaway(standings, data, ctx),
     )
 
 

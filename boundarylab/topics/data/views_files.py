@@ -38,6 +38,7 @@ def unread_files(data: Data, ctx: Context) -> Blocks:
             overrides = slot.waiting_overrides
             discard = Button(_("Discard this file"), discarding(slot), key=overrides.prefix)
             controls = reading_controls(slot.waiting, overrides, True, ctx)
+            controls = iter(()) if slot.wrong_file(ctx.work.store) else controls
             yield Stack([Paragraph(slot.refusal, "error"), *controls, discard], border=True)
 
 
@@ -110,7 +111,7 @@ def reading_controls(upload: Upload, overrides: Overrides, unread: bool, ctx: Co
     yield ctx.toolbar(*overrides.applicable(upload), key=f"reading-{overrides.prefix}")
     if lines := upload.opening_lines(overrides.options(upload, ctx.get).encoding, OPENING_LINES):
         rows = [(str(row), shorten(line, 140)) for row, line in enumerate(lines, 1)]
-        table = TextTable((_("row"), _("text")), rows, text_columns=(1,))
+        table = TextTable((_("row"), _("text")), rows, text_columns=(1,), is_partial=True)
         key = f"saved-{overrides.prefix}-{unread}"
         yield Expander(_("First lines, as saved"), key, [table], expanded=unread)
 
@@ -136,4 +137,5 @@ def _cells(table: Table) -> Stack:
     elif len(cells) < len(table.frame):
         shown = _("Shown: the first {rows} rows.", rows=len(cells))
     caption = f"{findings.size_of(table)} · {sentences(shown, _('Empty cells are missing.'))}"
-    return Stack([TextTable(header, cells, caption=caption, text_columns=words)], key="preview")
+    preview = TextTable(header, cells, caption=caption, text_columns=words, is_partial=bool(shown))
+    return Stack([preview], key="preview")

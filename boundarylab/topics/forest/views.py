@@ -39,7 +39,7 @@ def view(data: Data, ctx: Context) -> Blocks:
         gallery=_gallery(grown, forest, plane, ctx),
         flip=_flips(grown, forest, plane, ctx),
         importances=_importances(forest, plane, ctx),
-        takeaway=takeaway(ctx.remember(RandomForest, plane.problem, forest), data.table, ctx),
+        takeaway=takeaway(ctx.remember(RandomForest, plane.problem, forest), data, ctx),
     )
 
 

@@ -12,7 +12,7 @@ from boundarylab.topics.takeaway.views import takeaway
 from boundarylab.views.blocks import Blocks, Button, Paragraph, Row
 from boundarylab.views.context import Context
 from boundarylab.views.data import Data
-from boundarylab.views.data_settings import DATA
+from boundarylab.views.data_settings import DATA, PRESENT
 from boundarylab.views.model_settings import DEGREE, SCALING
 from boundarylab.views.page import Page, declared_in
 from boundarylab.views.work import assign
@@ -20,6 +20,7 @@ from boundarylab.views.work import assign
 from . import settings
 from .derivation import derivation
 from .lift import fit_lift, lift_scene
+from .narration import separation_note
 from .results import results
 from .solvers import errors_table, repeat_solvers, solvers_scene
 from .timeline import timeline
@@ -32,14 +33,14 @@ def view(data: Data, ctx: Context) -> Blocks:
     ctx.need(ctx.remember(sizes.linear, plane.problem, ctx.get(DEGREE)))
     prepared = ctx.remember(prepare, plane.problem, ctx.get(DEGREE), ctx.get(SCALING))
     run = ctx.remember(train, prepared, chosen)
-    yield (picture := ctx.play(ctx.remember(timeline, run, plane), settings.STEP))
+    yield (picture := ctx.play(ctx.remember(timeline, run, plane, ctx.get(PRESENT)), settings.STEP))
     yield ctx.tabs(
         settings.VIEW,
         results=results(run, picture.frame, ctx),
         race=_solvers(run, plane, ctx),
         lift=_lift(plane, ctx),
         derivation=derivation(run, picture.frame),
-        takeaway=takeaway(ctx.remember(_model_at, run, picture.frame), data.table, ctx),
+        takeaway=takeaway(ctx.remember(_model_at, run, picture.frame), data, ctx),
     )
 
 
@@ -103,6 +104,7 @@ def _model_at(run: TrainingRun, frame: int) -> Logistic:
         run.settings.l2,
         optimum=run.is_optimum(frame) and not run.fit.separation,
         label=_("logistic regression at step {step}", step=history.steps[frame]),
+        separation=separation_note(run, run.fit.separation) if run.fit.separation else "",
     )
 
 

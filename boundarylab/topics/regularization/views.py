@@ -72,7 +72,8 @@ def _results(fits: tuple[ValidatedPath, ...], frame: int, ctx: Context) -> Block
     yield Paragraph(results.objective(fit, frame))
     header, rows = results.survivors(fit, frame)
     caption = results.survivors_caption(fit, frame)
-    yield TextTable(header, rows, caption=caption, text_columns=range(len(header) - 2))
+    words, is_partial = range(len(header) - 2), bool(fit.survivors[frame] > results.MOST_LISTED)
+    yield TextTable(header, rows, caption=caption, text_columns=words, is_partial=is_partial)
     yield notes(results.method(fit))
 
 
@@ -98,7 +99,7 @@ def _takeaway(fits: tuple[ValidatedPath, ...], frame: int, data: Data, ctx: Cont
     fit = yield from _choose_one(fits, ctx)
     if fit.terms.noise.size:
         raise DataError(_("New rows have no noise columns. Set them to 0 to take this model away."))
-    yield from takeaway(ctx.remember(_model_at, fit, frame), data.table, ctx)
+    yield from takeaway(ctx.remember(_model_at, fit, frame), data, ctx)
 
 
 def _model_at(fit: ValidatedPath, frame: int) -> Logistic:

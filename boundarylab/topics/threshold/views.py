@@ -44,7 +44,7 @@ def view(data: Data, ctx: Context) -> Blocks:
         calibration=_calibration(result, ctx),
         imbalance=_imbalance(result, costs, ctx),
         resampling=_resampling(result, plane, ctx),
-        takeaway=takeaway(ctx.remember(_model_at, result, picture.frame), data.table, ctx),
+        takeaway=takeaway(ctx.remember(_model_at, result, picture.frame), data, ctx),
     )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from boundarylab.figures import axes
 from boundarylab.figures.charts import Series, curves
-from boundarylab.figures.marks import Line, Mark, Points, Segments
+from boundarylab.figures.marks import Line, Mark, Points, Segments, Tip
 from boundarylab.figures.palette import BAD, GOLD, MUTED, TEAL, TEST, TRAINING
 from boundarylab.figures.plane import Plane
 from boundarylab.figures.scene import Chart, Key, Panel, Scene, Score
@@ -20,7 +20,7 @@ from engine.arrays import Ints
 
 from .narration import narrate
 from .stages import AlphaPruning, Stages
-from .worksheet import score_panel, worksheet_at
+from .worksheet import NodeWorksheet, score_panel
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,8 +53,8 @@ def animate(stages: Stages, plane: Plane) -> TreeAnimation:
     return TreeAnimation(stages, plane, scene, regions, predicted, captioned)
 
 
-def timeline(animation: TreeAnimation, diagram: Diagram) -> Scene:
-    """The diagram's revealed node is the selected one."""
+def timeline(animation: TreeAnimation, diagram: Diagram, sheet: NodeWorksheet) -> Scene:
+    """The diagram's revealed node is the selected one, and `sheet` is its worksheet."""
     stages, selected, (accuracy,) = animation.stages, diagram.reveal, animation.scene.panels
     plane = animation.plane if has_map(animation.plane) else None
     is_alpha = isinstance(stages, AlphaPruning)
@@ -68,7 +68,7 @@ def timeline(animation: TreeAnimation, diagram: Diagram) -> Scene:
     )
     panels: list[Panel] = [_map(animation, selected), tree] if plane else [tree]
     # While pruning, the accuracy needs the room until a node is picked.
-    side = [] if is_alpha and not selected else [score_panel(worksheet_at(stages, selected))]
+    side = [] if is_alpha and not selected else [score_panel(sheet)]
     for panel in (beside := [*side, accuracy]):
         panels.append(replace(panel, span=3 if plane else 4, tall=2 // len(beside)))
     return replace(animation.scene, panels=panels)
@@ -77,7 +77,9 @@ def timeline(animation: TreeAnimation, diagram: Diagram) -> Scene:
 def _map(animation: TreeAnimation, selected: int) -> Chart:
     plane, tree = animation.plane, animation.stages.tree
     opacity = node_opacity(tree, plane, selected)
-    under = [*animation.regions, region_outline(tree, plane, selected, animation.stages.timing)]
+    under = list(animation.regions)
+    if selected:
+        under.append(region_outline(tree, plane, selected, animation.stages.timing))
     predicted = np.where(opacity == 1, animation.predicted, plane.y)
     dots = plane.dots(opacity=opacity)
     return plane.chart(
@@ -91,7 +93,15 @@ def _accuracy(stages: Stages) -> Chart:
     if len(problem.test):
         series.append(Series(_("test"), 1 - stages.scored_errors / len(problem.test), TEST))
     under: list[Mark] = [
-        Segments(-np.inf, problem.baseline, np.inf, problem.baseline, color=MUTED, dashed=True)
+        Segments(
+            -np.inf,
+            problem.baseline,
+            np.inf,
+            problem.baseline,
+            color=MUTED,
+            dashed=True,
+            tip=Tip(shares={_("guessing"): problem.baseline}),
+        )
     ]
     title, names, note = _("leaves"), [f"{leaves:,}" for leaves in stages.leaves.tolist()], ""
     if isinstance(stages, AlphaPruning):
@@ -111,7 +121,7 @@ def _accuracy(stages: Stages) -> Chart:
     x = axes.axis(title, axes.padded([0, max(frames[-1], 1)], 0.08), **along)
     y = axes.axis("", (np.floor(10 * lowest - 0.2) / 10, 1.02), tickformat=".0%")
     keys, alt = [Key(_("guessing"), MUTED, dashed=True)], _("The accuracy at each step.")
-    chart = curves(
+    return curves(
         _("Accuracy"),
         x,
         y,
@@ -125,5 +135,3 @@ def _accuracy(stages: Stages) -> Chart:
         note=note,
         name="accuracy",
     )
-    chart.figure["layout"]["margin"]["l"] = 38
-    return chart

@@ -50,6 +50,14 @@ export class Panel {
     setText(this.note, textAt(this.spec.note, time));
   }
 
+  /** How the viewer has turned or zoomed it, if at all. @returns {number[] | null} */
+  viewpoint() {
+    return null;
+  }
+
+  /** @param {number[]} _viewpoint */
+  async restore(_viewpoint) {}
+
   /** @param {Panel[]} _panels All of the scene's, once they are described. */
   link(_panels) {}
 

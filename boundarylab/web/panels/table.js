@@ -16,10 +16,18 @@ export class TablePanel extends Panel {
     this.body.tabIndex = 0;
     this.body.replaceChildren();
     const table = add(this.body, "table", spec.header ? {} : { class: "lab-lines" });
+    table.style.setProperty("--rows", `${spec.rows.length}`);
     this.#cells = spec.rows.flatMap((cells, i) => {
       const row = add(table, "tr");
-      return cells.map((words) => ({ cell: add(row, spec.header && !i ? "th" : "td"), words }));
+      const tag = spec.header && !i ? "th" : "td";
+      return cells.map((words, j) => ({
+        cell: add(row, tag, spec.header && j ? {} : { class: "lab-words" }),
+        words,
+      }));
     });
+    const [label, attributes] = spec.button;
+    this.head.querySelector(".lab-csv")?.remove();
+    add(this.head, "button", attributes, label);
   }
 
   /** @override @param {number} time */
