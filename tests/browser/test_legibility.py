@@ -11,7 +11,8 @@ WATCH_CANVAS = """{
     const pen = CanvasRenderingContext2D.prototype, { fillText } = pen;
     window.painted = new Map();
     pen.fillText = function (text, ...place) {
-        const size = parseFloat(this.font.match(/[\\d.]+px/)) * this.getTransform().a;
+        const { a, b } = this.getTransform();
+        const size = parseFloat(this.font.match(/[\\d.]+px/)) * Math.hypot(a, b);
         painted.set(text, Math.min(size / devicePixelRatio, painted.get(text) ?? Infinity));
         fillText.call(this, text, ...place);
     };
@@ -75,7 +76,11 @@ def test_every_page_tab_and_lesson_is_legible(visitor, present, least, dark):
         assert not card.get_by_text(lesson.explanation).is_visible()
         card.get_by_text("Explanation", exact=True).click()
         card.get_by_text(lesson.explanation).wait_for()
-        cut_off = edges(lab.player())[1] > 768
+        # One is the projector switch, and a control may appear only once another is moved.
+        controls = card.get_by_label("Help for").count() + card.get_by_role("slider").count() - 1
+        assert bool(lesson.controls) <= controls <= len(lesson.controls), lesson.name
+        # In large type, an open explanation may push the card's links off the first screen.
+        cut_off = edges(lab.player())[1] > 768 or (not present and edges(card)[1] > 768)
         check(lesson.name, cut_off and "is cut off", "The link says" in lab.text() and "bad link")
         if lesson is lessons[0]:
             check(lesson.name, *page.evaluate(SERIOUS))
