@@ -12,7 +12,7 @@ import { Toolbar } from "./toolbar.js";
 /** @typedef {keyof RADIUS} Tool */
 /**
  * @typedef {{ work: string, edition: number, drawing: Plain,
- *   shapes: number[], most: number, palette: Palette & { muted: number },
+ *   shapes: number[], most: number, scale: number, palette: Palette & { muted: number },
  *   messages: Messages }} PadData `edition` counts the times that the server replaced the points.
  */
 
@@ -47,7 +47,7 @@ export class Pad {
     this.data = data;
     this.drawing = new Drawing(data.drawing);
     this.#root = add(parent, "div", { class: "lab-draw" });
-    this.theme = readTheme(this.#root, data.palette);
+    this.theme = readTheme(this.#root, data.palette, data.scale);
     this.#toolbar = new Toolbar(this.#root, this);
     const sheet = { class: "lab-draw-sheet", tabindex: 0, role: "application" };
     this.#canvas = add(this.#root, "canvas", sheet);
@@ -69,7 +69,7 @@ export class Pad {
     this.data = data;
     if (data.work !== this.#work) this.#resume();
     else if (data.edition !== before.edition) this.#startAgain();
-    this.theme = readTheme(this.#root, data.palette);
+    this.theme = readTheme(this.#root, data.palette, data.scale);
     this.#canvas.setAttribute("aria-label", data.messages.sheet);
     this.#toolbar.describe();
     this.paint();

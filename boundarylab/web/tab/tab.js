@@ -2,6 +2,7 @@
 
 import { add } from "../dom.js";
 import { joinPacket } from "../packet.js";
+import { setDoneLessons } from "../progress.js";
 import { load, store, storedFiles, withFiles } from "./storage.js";
 
 /** @typedef {{ id: string, name: string }} NamedFile */
@@ -107,6 +108,7 @@ export class Tab {
     const own = idsOf(this.#state?.files ?? []);
     this.#isLeaving = true;
     for (const name of ["work", "pad"]) store(name, null);
+    setDoneLessons([]);
     await this.#copying;
     for (const id of own) await withFiles((files) => files.delete(id)).catch(() => {});
     location.replace(new URL(".", location.href));
