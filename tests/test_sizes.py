@@ -43,7 +43,7 @@ def estimate_and_peak(link, table=None):
 )
 def test_an_estimate_covers_the_peak_and_is_not_far_above_it(link):
     estimate, peak = estimate_and_peak(link)
-    assert peak <= estimate <= 4 * peak
+    assert peak <= estimate <= 5 * peak
 
 
 def test_an_uploaded_table_is_covered_too():

@@ -9,8 +9,8 @@ from .problem import Problem
 
 FLOAT = 8
 ANY_VIEW = 2**20  # scenes and small results
-NEIGHBOUR_MAP = 100_000  # for each drawn row
-SPLIT_SEARCH_CELLS = 2**21  # the grower works through its columns in blocks
+NEIGHBOUR_MAP = 10_000  # for each drawn row
+SPLIT_SEARCH_CELLS = 2**18  # the grower works through its columns in blocks
 
 
 def table(cells: int) -> int:
@@ -42,4 +42,4 @@ def trees(
     kept = count * (nodes * (60 + 2 * FLOAT * problem.classes) + 4 * len(dataset.y))
     cells = len(problem.train) * len(dataset.features)
     search = min(count * cells, SPLIT_SEARCH_CELLS) * (30 + 4 * problem.classes)
-    return int(kept + search + 2 * FLOAT * cells)
+    return int(kept + search + 2 * FLOAT * cells + 80 * len(problem.train))

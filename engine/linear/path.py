@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Progress
+from ..arrays import Bools, Floats, Progress
 from ..validation import ValidationCurve, cross_validate
 from .checks import require_amount, require_count
 from .continuation import follow
@@ -58,8 +58,7 @@ def fit_path(
     require_amount(tolerance=tolerance, positive=True)
     require_count(1, count=count)
     given = Objective.of(X, y, l1_ratio, 1 - l1_ratio, multiclass, sample_weight, classes)
-    present = given.targets @ given.shares > 0
-    coordinates = standardised(replace(given, targets=given.targets[present]))
+    present, coordinates = _of_present_classes(given)
     start = _intercepts_only(coordinates.objective)
     if strengths is None:
         strengths = _default_strengths(coordinates, start, l1_ratio, count)
@@ -84,7 +83,9 @@ def fit_path(
 
 def zeroing_strength(X: ArrayLike, y: ArrayLike, classes: int | None = None) -> float:
     """The weakest L1 penalty that keeps every weight at zero."""
-    return float(fit_path(X, y, count=1, classes=classes).strengths[0])
+    _, coordinates = _of_present_classes(Objective.of(X, y, l1=1, classes=classes))
+    start = _intercepts_only(coordinates.objective)
+    return float(_default_strengths(coordinates, start, 1.0, 1)[0])
 
 
 def cross_validate_path(
@@ -107,6 +108,11 @@ def cross_validate_path(
     if len(losses) < 2:
         raise ValueError("Cross-validation needs at least two folds.")
     return ValidationCurve(np.array(losses), complexity=-path.strengths)
+
+
+def _of_present_classes(given: Objective) -> tuple[Bools, Coordinates]:
+    present = given.targets @ given.shares > 0
+    return present, standardised(replace(given, targets=given.targets[present]))
 
 
 def _intercepts_only(objective: Objective) -> Floats:

@@ -24,7 +24,8 @@ from engine.linear.path import Fold
 from engine.prepare import add_noise_columns, learn_design
 from engine.validation import ValidationCurve
 
-STRENGTHS = 100
+STRENGTHS, FEW_STRENGTHS = 100, 12
+MANY_CELLS = 20_000_000  # rows × weights, from which a path has few strengths
 NOISE_ROWS = 50_000  # later rows reuse these values, which tell as little about them
 QUICK_CELLS = 30_000  # up to here, a path that ends too soon is fitted again
 # The ends of a path, as multiples of the L1 strength that zeroes every weight.
@@ -171,16 +172,19 @@ def fit_paths(
     zeroing = zeroing_strength(X, problem.y_train, problem.classes)
     start = SHARED_START if len(l1_ratios) > 1 else 1 / l1_ratios[0] if l1_ratios[0] else L2_START
 
+    cells = X.size * problem.outputs
+    count = STRENGTHS if cells < MANY_CELLS else FEW_STRENGTHS
+
     def down_to(end: float) -> tuple[ValidatedPath, ...]:
-        strengths = zeroing * np.geomspace(start, end, STRENGTHS)
+        strengths = zeroing * np.geomspace(start, end, count)
         return tuple(
             _validated_path(terms, ratio, strengths, stage(report, index, len(l1_ratios)))
             for index, ratio in enumerate(l1_ratios)
         )
 
     fits = down_to(END if len(X) >= X.shape[1] else WIDE_END)
-    still_improving = any(fit.home == STRENGTHS - 1 for fit in fits)
-    if still_improving and X.size * problem.outputs <= QUICK_CELLS:
+    still_improving = any(fit.home == count - 1 for fit in fits)
+    if still_improving and cells <= QUICK_CELLS:
         return down_to(FAR_END)
     return fits
 

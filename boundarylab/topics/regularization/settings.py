@@ -78,6 +78,7 @@ VIEW = tabs_setting(
     }
 )
 MOST_POLYNOMIAL_WEIGHTS = 500
+MOST_WEIGHTS_FOR_L1 = 2500  # by default; its path takes minutes beyond
 MOST_ROWS_FOR_POLYNOMIALS = 10_000
 
 
@@ -92,8 +93,9 @@ def choose_penalty(
     lifts = data.table is None and len(problem.train) <= MOST_ROWS_FOR_POLYNOMIALS
     degree = DEGREE.but(high=highest, default=highest if lifts else 1)
 
-    penalty = ctx.get(PENALTY)
-    shown: list[Setting[Any]] = [PENALTY, *[MIX] * (penalty == "elastic")]
+    choice = PENALTY.but(default="l2") if sizes[0] > MOST_WEIGHTS_FOR_L1 else PENALTY
+    penalty = ctx.get(choice)
+    shown: list[Setting[Any]] = [choice, *[MIX] * (penalty == "elastic")]
     # With more features than two, the sidebar has the map's controls.
     hides_noise = ctx.get(NOISE_COLUMNS) > 0 and len(problem.dataset.features) <= 2
     more = [data_settings.MAP_STYLE] * hides_noise
