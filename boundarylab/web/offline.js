@@ -3,12 +3,13 @@
 import { splitPacket } from "./packet.js";
 import { Player } from "./player/player.js";
 
-const PRINT_RATIO = 3; // of a printer's dots to the page's pixels
+// A page for printing asks for finer pictures from the start. Chromium misplaces those that are
+// painted only as printing begins.
+const finest = Number(getComputedStyle(document.body).getPropertyValue("--lab-pixel-ratio"));
+if (finest > devicePixelRatio) window.devicePixelRatio = finest;
 
 for (const slot of document.querySelectorAll("[data-packet]")) {
   const bytes = atob(slot.getAttribute("data-packet") ?? "");
   const { head, body } = splitPacket(Uint8Array.from(bytes, (byte) => byte.charCodeAt(0)));
-  const player = new Player(slot);
-  player.show(head, body);
-  addEventListener("beforeprint", () => player.stage.paint(player.time, PRINT_RATIO));
+  new Player(slot).show(head, body);
 }

@@ -138,7 +138,11 @@ def _directions(drivers: Drivers, features: list[int]) -> Blocks:
         shares, cells = proba[:, code], [feature.name, dataset.classes[code]]
         for k in (int(shares.argmin()), int(shares.argmax())):
             value = float(f"{values[k]:.6g}") if values[k] % 1 else float(values[k])
-            cells.append(feature.categories[int(value)] if feature.categories else label(value))
+            cells.append(
+                feature.categories[int(value)]
+                if feature.categories
+                else label(value).replace("-", "−")
+            )
             cells += [percent(shares[k]), _share(drivers.classes_near(j, values, k) == code)]
         rows.append(cells)
     shares_of = [_("model"), _("actual")]
