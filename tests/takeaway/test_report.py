@@ -10,6 +10,7 @@ import pytest
 from sklearn import metrics
 
 from boundarylab.datasets.dataset import Dataset, Feature
+from boundarylab.datasets.drawing import Drawing
 from boundarylab.datasets.problem import split
 from boundarylab.models import LEARNERS
 from boundarylab.models.drivers import Drivers
@@ -122,3 +123,11 @@ def test_every_model_is_driven_by_the_feature_that_decides_the_class(learner):
     values, proba = drivers.partial_dependence(1)
     assert proba[[0, -1], 1] == pytest.approx([0, 1], abs=0.15)
     assert [drivers.classes_near(1, values, k).mean() for k in (0, 4)] == [0, 1]
+
+
+def test_a_drawing_is_reported_on_and_scored():
+    app = Visitor("/tree?data=drawn&view=takeaway")
+    points = np.random.default_rng(0).random((20, 2))
+    app.visit.work.drawing = Drawing(points, np.arange(20) % 2)
+    assert "No rows were held out" in report(app.show())
+    assert scored(app)["used for"].tolist() == ["training"] * 20
