@@ -107,7 +107,7 @@ class Visit:
     def take_up(self, work: Work, lesson: Lesson | None = None) -> None:
         """Carry on with other work. Players start afresh, as they do for a link."""
         work.store.links_opened = self.work.store.links_opened + 1
-        self.work, self.lesson, self.operable = work, lesson, {}
+        self.work, self.lesson, self.memory, self.operable = work, lesson, Memory(), {}
 
     def operate(self, block: Block, *given: Any) -> None:
         """Use a block. `given` is a control's new value, or the place of a click."""
