@@ -16,6 +16,7 @@ def player_messages() -> dict[str, str]:
         "play": _("Play"),
         "pause": _("Pause"),
         "forward": _("Step forward"),
+        "type": _("Type a value to go to"),
         "speed": _("Speed"),
         "enlarge": _("Fill the stage (keys 1 to 9)"),
         "shrink": _("Show all panels (Esc)"),

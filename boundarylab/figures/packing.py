@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from .marks import Field, Mark, Texts, Tip
 from .messages import csv_button, player_messages
 from .palette import PAPER, SHADES
-from .scene import Chart, Panel, Scene, Space, Table, TreeChart, Words
+from .scene import Chart, Panel, Scene, Space, TablePanel, TreeChart, Words
 
 # Plotly reads HTML under these keys. Escaping them all here means that no figure can forget to.
 _SHOWN_BY_PLOTLY = frozenset({"text", "name", "hovertext", "ticktext"})
@@ -47,6 +47,8 @@ def pack_scene(scene: Scene) -> bytes:
     head = {
         "axis": scene.axis.name,
         "labels": list(scene.axis.labels),
+        "values": plain_figure(scene.axis.values),
+        "rounds_down": scene.axis.rounds_down,
         "seconds": scene.axis.seconds,
         "caption": _words(scene.caption),
         "scores": [{k: _words(v) for k, v in vars(score).items()} for score in scene.scores],
@@ -79,12 +81,12 @@ def _words(words: Words) -> str | list[list[str]]:
 
 def _panel(panel: Panel, arrays: _Arrays) -> dict[str, Any]:
     spec = vars(panel) | {
-        "kind": type(panel).__name__.lower(),
+        "kind": type(panel).__name__.removesuffix("Panel").lower(),
         "title": _words(panel.title),
         "note": _words(panel.note),
         "legend": [plain_figure(vars(key)) for key in panel.legend],
     }
-    if isinstance(panel, Table):
+    if isinstance(panel, TablePanel):
         spec["rows"] = [[_words(cell) for cell in row] for row in panel.rows]
         spec["button"] = csv_button(panel.is_partial)
     if isinstance(panel, Chart):

@@ -101,7 +101,7 @@ class TreeChart(Panel):
 
 
 @dataclass(frozen=True, eq=False)
-class Table(Panel):
+class TablePanel(Panel):
     """With a header, numbers align right. Without one, cells are lines of prose that wrap."""
 
     rows: Sequence[Sequence[Words]]

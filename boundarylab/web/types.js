@@ -51,7 +51,8 @@
  *   clickable: boolean, map: string }} TreeSpec
  * @typedef {Record<number, [light: string, dark: string]> & { paper: number }} Palette
  * @typedef {Record<string, string>} Messages From figures/messages.py.
- * @typedef {{ axis: string, labels: string[], seconds: number, caption: Words, panels: PanelSpec[],
+ * @typedef {{ axis: string, labels: string[], values: number[], rounds_down: boolean,
+ *   seconds: number, caption: Words, panels: PanelSpec[],
  *   scores: { label: Words, value: Words, detail: Words }[], palette: Palette,
  *   messages: Messages }} Scene
  */

@@ -46,7 +46,7 @@ def test_on_a_phone_controls_and_their_picture_share_the_screen(visitor):
             panel.evaluate("(panel) => panel.scrollIntoView({ block: 'end' })")
             expect(controls).to_be_in_viewport(ratio=0.99)
             assert bottom(controls) <= panel.bounding_box()["y"], path
-    assert lab.player().locator(".lab-bar input").bounding_box()["width"] > 360
+    assert lab.player().locator("input[type=range]").bounding_box()["width"] > 360
 
 
 def test_a_panel_fills_the_stage_while_playing_and_the_link_keeps_it(visitor):

@@ -1,5 +1,7 @@
 """Sliders redraw their picture while they are held."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -127,3 +129,12 @@ def test_sliders_are_live_under_a_base_path(browser):
             grab(lab, "Maximum depth")(0.1)
         assert lab.faults() == []
         lab.close()
+
+
+def test_a_threshold_can_be_typed_on_the_play_bar(lab):
+    lab.open("/threshold")
+    lab.player().locator(".lab-where").click()
+    lab.page.keyboard.type("0,25")
+    lab.page.keyboard.press("Enter")
+    expect(lab.player().locator(".lab-where")).to_contain_text("0.25")
+    expect(lab.page).to_have_url(re.compile(r"threshold=0\.25"))

@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from boundarylab.figures.scene import Scene, Table, only
+from boundarylab.figures.scene import Scene, TablePanel, only
 from boundarylab.lessons import LESSONS
 from tests.driver import open_page, scenes
 
@@ -19,7 +19,9 @@ def test_a_lesson_shows_exactly_the_panels_that_it_names(lesson):
 
 def test_any_choice_of_panels_fills_two_rows_of_twelve():
     sizes = zip("abcdef", (3, 6, 3, 3, 3, 3), (2, 1, 1, 1, 1, 1), strict=True)
-    scene = Scene([Table("", [], name=name, span=span, tall=tall) for name, span, tall in sizes])
+    scene = Scene(
+        [TablePanel("", [], name=name, span=span, tall=tall) for name, span, tall in sizes]
+    )
     for wanted in product((0, 1), repeat=6):
         names = {name for name, is_wanted in zip("abcdef", wanted, strict=True) if is_wanted}
         panels = only(scene, names).panels

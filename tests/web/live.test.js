@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { nearest } from "../../boundarylab/web/geometry/projections.js";
 import { steadyRange } from "../../boundarylab/web/geometry/steady.js";
-import { typedNumber } from "../../boundarylab/web/live/slider.js";
+import { frameAt, typedNumber } from "../../boundarylab/web/typed.js";
 
 test("a held axis keeps its range, grows to fit, and gives way to a far smaller one", () => {
   assert.deepEqual(steadyRange([0, 10], [1, 8]), [0, 10]);
@@ -19,4 +19,11 @@ test("numbers are read as people type them", () => {
   const typed = ["7.5", "7,5", "0,125", "2,500", "10 000", "25%", "1e-3", "−2"];
   assert.deepEqual(typed.map(typedNumber), [7.5, 7.5, 0.125, 2500, 10000, 25, 0.001, -2]);
   assert.ok(["", "lots", "1,2,3"].map(typedNumber).every(Number.isNaN));
+});
+
+test("a typed value means the nearest frame, or the last one that has begun", () => {
+  const at = (/** @type {boolean} */ rounds_down) =>
+    [-1, 1.9, 9].map((v) => frameAt({ values: [0, 1, 2], rounds_down }, v));
+  assert.deepEqual(at(false), [0, 2, 2]);
+  assert.deepEqual(at(true), [0, 1, 2]);
 });

@@ -7,7 +7,7 @@ import numpy as np
 from boundarylab.figures import axes, maps
 from boundarylab.figures.palette import BAD
 from boundarylab.figures.plane import Plane
-from boundarylab.figures.scene import Panel, Table
+from boundarylab.figures.scene import Panel, TablePanel
 from boundarylab.locale import _
 
 from .results import Result
@@ -18,7 +18,7 @@ DOT = 5  # pixels
 def model_map(result: Result, plane: Plane) -> Panel:
     name, models = _(result.name), result.models
     if not models:
-        return Table(name, [[result.refusal]], header=False, span=3, tall=1, name=result.name)
+        return TablePanel(name, [[result.refusal]], header=False, span=3, tall=1, name=result.name)
     held_out = np.array([np.isin(plane.rows, each.problem.test, kind="table") for each in models])
     fitted_on = ~held_out & ~plane.is_test
     predicted = np.array([model.predict(plane.X) for model in models])

@@ -14,7 +14,7 @@ from boundarylab.figures import axes
 from boundarylab.figures.marks import Mark
 from boundarylab.figures.palette import MUTED
 from boundarylab.figures.plane import class_keys
-from boundarylab.figures.scene import Chart, Panel, Scene, Table
+from boundarylab.figures.scene import Chart, Panel, Scene, TablePanel
 from boundarylab.locale import _, quantities
 from boundarylab.locale.formats import number, shorten
 from engine.arrays import Floats, Ints
@@ -69,7 +69,9 @@ def columns_scene(counts: ColumnDistributions, roles: Sequence[Role]) -> Scene:
             place["legend"] = class_keys(labelled.classes) if labelled.has_classes else ()
         panel: Panel
         if distribution is None:
-            panel = Table(title, _examples(labelled, j), header=False, is_partial=True, **place)
+            panel = TablePanel(
+                title, _examples(labelled, j), header=False, is_partial=True, **place
+            )
         else:
             faded = roles[j] == "ignored" and not is_target
             panel = _bars(title, labelled, column, distribution, FADED if faded else 0.9, place)

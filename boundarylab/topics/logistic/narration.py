@@ -1,7 +1,7 @@
 """The run in words and numbers. Each frame is about the one update that led to it."""
 
 from boundarylab.figures.linear import by_influence
-from boundarylab.figures.scene import Table, Words
+from boundarylab.figures.scene import TablePanel, Words
 from boundarylab.locale import _, ngettext, quantities
 from boundarylab.locale.formats import fixed, listed, number, quoted, sentences
 from engine.linear import Separation
@@ -106,7 +106,7 @@ def separation_note(run: TrainingRun, separation: Separation) -> str:
     )
 
 
-def update_rule(run: TrainingRun, lines: int) -> Table:
+def update_rule(run: TrainingRun, lines: int) -> TablePanel:
     """The first output's most influential coefficients, with the arithmetic that gave them."""
     history, settings, problem = run.fit.history, run.settings, run.prepared.problem
     direction, rule = _("gradient"), _("new = old − {rate} × {direction}")
@@ -145,4 +145,4 @@ def update_rule(run: TrainingRun, lines: int) -> Table:
         notes.append(_("Features are scaled."))
     if settings.solver == "newton" and not settings.l1:
         notes.append(_("H is the Hessian."))
-    return Table(titles, rows, is_partial=is_partial, note=sentences(*notes), span=4, tall=1)
+    return TablePanel(titles, rows, is_partial=is_partial, note=sentences(*notes), span=4, tall=1)

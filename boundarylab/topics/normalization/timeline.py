@@ -4,7 +4,7 @@ import numpy as np
 
 from boundarylab.figures import axes
 from boundarylab.figures.charts import Series, curves
-from boundarylab.figures.scene import Axis, Chart, Scene, Table, Words, named
+from boundarylab.figures.scene import Axis, Chart, Scene, TablePanel, Words, named
 from boundarylab.figures.scores import accuracy_score, baseline_score
 from boundarylab.locale import _
 from boundarylab.locale.formats import percent
@@ -37,7 +37,7 @@ def timeline(descents: Descents, shapes: list[Ravine], projected: bool) -> Scene
         named(
             gallery=gallery(descents, shapes, projected),
             loss=_losses(descents),
-            steps=Table(title, rows, span=4, tall=1),
+            steps=TablePanel(title, rows, span=4, tall=1),
         ),
         Axis(_("Training step"), steps.astype(float), labels, seconds=8),
         captions(descents),

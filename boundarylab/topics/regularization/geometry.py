@@ -8,7 +8,7 @@ from boundarylab.errors import DataError
 from boundarylab.figures import axes
 from boundarylab.figures.marks import Contours, Line, Mark, Points, Segments, Tip
 from boundarylab.figures.palette import ACCENT, INK, MUTED, TEAL
-from boundarylab.figures.scene import Axis, Chart, Scene, Table, Words
+from boundarylab.figures.scene import Axis, Chart, Scene, TablePanel, Words
 from boundarylab.locale import _
 from boundarylab.locale.formats import fixed, number, quoted, sentences
 from engine.arrays import Floats, Ints, Progress, stage
@@ -130,12 +130,12 @@ def _constraint_chart(
     return Chart(titles, figure, marks, alt, note=note, span=4, name=f"l{power}")
 
 
-def _savings() -> Table:
+def _savings() -> TablePanel:
     rows = [
         [f"{w} → {w - 1}", f"{w**2} − {(w - 1) ** 2} = {w**2 - (w - 1) ** 2}", f"{w} − {w - 1} = 1"]
         for w in (3, 2, 1)
     ]
-    return Table(
+    return TablePanel(
         _("What shrinking a weight saves"),
         [[_("weight"), "L2: w²", "L1: |w|"], *rows],
         note=_(
@@ -148,7 +148,7 @@ def _savings() -> Table:
     )
 
 
-def _slopes(lasso: PenaltyPath, ridge: PenaltyPath, X: Floats, y: Ints) -> Table:
+def _slopes(lasso: PenaltyPath, ridge: PenaltyPath, X: Floats, y: Ints) -> TablePanel:
     rows: list[list[Words]] = [["", _("weight"), _("slope of the loss"), _("slope of the penalty")]]
     for path in (lasso, ridge):
         pulls = np.abs(loss_pulls(path.coefficients, X, y))
@@ -169,7 +169,9 @@ def _slopes(lasso: PenaltyPath, ridge: PenaltyPath, X: Floats, y: Ints) -> Table
                 ]
             )
     note = _("The slope of L1 is λ. That of L2 is λ·|w|, which is nothing at zero.")
-    return Table(_("The slopes balance at this λ"), rows, note=note, span=4, tall=1, name="slopes")
+    return TablePanel(
+        _("The slopes balance at this λ"), rows, note=note, span=4, tall=1, name="slopes"
+    )
 
 
 def _caption(lasso: Floats, ridge: Floats, names: list[str]) -> str:

@@ -4,7 +4,7 @@ import numpy as np
 
 from boundarylab.figures.charts import bars
 from boundarylab.figures.palette import ACCENT, BAD, GOLD, TEAL
-from boundarylab.figures.scene import Scene, Table, named
+from boundarylab.figures.scene import Scene, TablePanel, named
 from boundarylab.locale import _
 from boundarylab.locale.formats import UNDEFINED, fixed, listed, quoted, sentences
 
@@ -60,7 +60,7 @@ def side_by_side(result: Evaluation, rebalanced: tuple[Remedy, ...], costs: Cost
     return Scene([*shown, _table(result, remedies)], caption=sentences(verdict, too_few(problem)))
 
 
-def _table(result: Evaluation, remedies: list[Remedy]) -> Table:
+def _table(result: Evaluation, remedies: list[Remedy]) -> TablePanel:
     problem = result.problem
     rows = [
         [
@@ -93,4 +93,4 @@ def _table(result: Evaluation, remedies: list[Remedy]) -> Table:
         share=share(float(problem.y_scored.mean())),
         rows=problem.scored_rows,
     )
-    return Table(title, rows, note=note, span=12, tall=1, name="remedies")
+    return TablePanel(title, rows, note=note, span=12, tall=1, name="remedies")

@@ -5,7 +5,7 @@ import numpy as np
 from boundarylab.figures import axes
 from boundarylab.figures.marks import HOLLOW
 from boundarylab.figures.palette import CIRCLE, MUTED, TEST, TRAINING
-from boundarylab.figures.scene import Chart, Key, Scene, Table
+from boundarylab.figures.scene import Chart, Key, Scene, TablePanel
 from boundarylab.locale import _
 from boundarylab.locale.formats import fixed, number, quoted, sentences, shorten
 from engine.arrays import Bools, Floats, Ints
@@ -79,7 +79,7 @@ def _joined(groups: Calibration, name: str, color: int, symbol: str) -> axes.Spe
     }
 
 
-def _table(result: Evaluation, groups: Calibration, hits: Ints) -> Table:
+def _table(result: Evaluation, groups: Calibration, hits: Ints) -> TablePanel:
     expected: Floats = groups.predicted * groups.rows
     rows = [
         [number(p, 3), f"{size:,}", fixed(positives, 2), f"{found:,}", share(found / size)]
@@ -87,7 +87,7 @@ def _table(result: Evaluation, groups: Calibration, hits: Ints) -> Table:
             groups.predicted, groups.rows, expected, hits, strict=True
         )
     ]
-    return Table(
+    return TablePanel(
         _("{rows}, in groups", rows=result.problem.scored_rows),
         [[_("mean probability"), _("rows"), _("expected"), _("observed"), _("share")], *rows],
         note=_("Expected positives = mean probability × rows."),

@@ -6,7 +6,7 @@ from boundarylab.figures import axes
 from boundarylab.figures.marks import Boxes, Channel, Segments, Text, Tip
 from boundarylab.figures.palette import ACCENT, INK, MUTED
 from boundarylab.figures.plane import class_keys
-from boundarylab.figures.scene import Axis, Chart, Key, Scene, Score, Table
+from boundarylab.figures.scene import Axis, Chart, Key, Scene, Score, TablePanel
 from boundarylab.figures.tree_words import amount
 from boundarylab.locale import _
 from boundarylab.locale.formats import quoted, sentences
@@ -123,7 +123,7 @@ def sweep_scene(sheet: NodeWorksheet, feature: int, typed: float) -> Scene:
     panels = [
         _gain_chart(sheet, feature, cuts[:, None], span=7, tall=2),
         _sides(sheet, tried),
-        Table(_("The arithmetic"), rows, header=False, span=5, tall=1, name="arithmetic"),
+        TablePanel(_("The arithmetic"), rows, header=False, span=5, tall=1, name="arithmetic"),
     ]
     places = np.arange(1.0, len(cuts) + 1)
     axis = Axis(_("Threshold"), places, labels, int(cuts.searchsorted(typed)), 5.0)

@@ -5,7 +5,7 @@ import numpy as np
 from boundarylab.figures.marks import RING, Points
 from boundarylab.figures.palette import ACCENT
 from boundarylab.figures.plane import Plane
-from boundarylab.figures.scene import Panel, Scene, Table
+from boundarylab.figures.scene import Panel, Scene, TablePanel
 from boundarylab.figures.tree_diagram import Diagram
 from boundarylab.figures.tree_map import map_note, region_outline, tree_map
 from boundarylab.figures.tree_words import TreeWords, as_read, row_count
@@ -39,7 +39,7 @@ def route_scene(model: DecisionTree, plane: Plane, cells: bytes, index: int | No
             map="rows",
             span=5 if mapped else 8,
         ),
-        Table(_("Step by step"), steps, header=False, name="steps", span=3 if mapped else 4),
+        TablePanel(_("Step by step"), steps, header=False, name="steps", span=3 if mapped else 4),
     ]
     if mapped:
         place = np.append(row[list(plane.columns)], tree.predict(row[None]))

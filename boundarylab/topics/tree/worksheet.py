@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from boundarylab.figures.scene import Table
+from boundarylab.figures.scene import TablePanel
 from boundarylab.figures.tree_words import amount, row_count
 from boundarylab.locale import N_, _
 from boundarylab.locale.formats import fixed, listed, number, quoted, sentences, shorten
@@ -234,7 +234,7 @@ def candidate_table(sheet: NodeWorksheet) -> TextTable:
     )
 
 
-def score_panel(sheet: NodeWorksheet) -> Table:
+def score_panel(sheet: NodeWorksheet) -> TablePanel:
     """The worksheet in brief, to stand beside the diagram."""
     work, words, rows = sheet.work, sheet.stages.words, []
     for each in _listed_candidates(sheet):
@@ -254,7 +254,9 @@ def score_panel(sheet: NodeWorksheet) -> Table:
     if work.stop == "pure":
         title, rows, note = _("Node {node}", node=work.node + 1), [[introduction(sheet)]], ""
     is_partial = work.stop != "pure" and len(work.candidates) > len(rows)
-    return Table(title, rows, header=False, is_partial=is_partial, note=note, name="candidates")
+    return TablePanel(
+        title, rows, header=False, is_partial=is_partial, note=note, name="candidates"
+    )
 
 
 def working_table(sheet: NodeWorksheet, candidate: Candidate) -> TextTable:

@@ -1,4 +1,5 @@
 import { add, setText } from "../dom.js";
+import { typedNumber } from "../typed.js";
 import { emit } from "./events.js";
 
 /** @import { SliderSpec } from "../types.js" */
@@ -91,12 +92,4 @@ export class Slider {
     this.held = false;
     emit("lab-change", { held: false });
   }
-}
-
-/** A comma before exactly three digits separates thousands; any other is a decimal mark.
- * @param {string} text */
-export function typedNumber(text) {
-  const plain = text.replace(/[\s%]/g, "").replace("−", "-");
-  const grouped = /^-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/.test(plain);
-  return plain ? Number(plain.replaceAll(",", grouped ? "" : ".")) : Number.NaN;
 }

@@ -1,4 +1,5 @@
 import { add, setIcon, setLabel, setText } from "../dom.js";
+import { frameAt, typedNumber } from "../typed.js";
 
 /** @import { Scene } from "../types.js" */
 /** @typedef {"restart" | "back" | "play" | "forward" | "first" | "last" | "png" | "html"} Action */
@@ -22,7 +23,8 @@ export class PlayBar {
     forward: this.#button(this.root, "forward"),
   };
   #slider = add(this.root, "input", { type: "range", min: 0, step: 1 });
-  #where = add(this.root, "span", { class: "lab-where" });
+  #where = add(this.root, "span", { class: "lab-where", role: "button", tabindex: 0 });
+  #box = add(this.root, "input", { class: "lab-typed", inputmode: "decimal", hidden: "" });
   #speed = add(this.root, "select");
   #menu = add(this.root, "details", { class: "lab-save" });
   #summary = add(this.#menu, "summary");
@@ -31,15 +33,29 @@ export class PlayBar {
   #html = this.#button(this.#choices, "html");
   #problem = add(this.#choices, "small", { role: "alert" });
   #listener;
-  /** @type {Pick<Scene, "labels" | "messages">} */
-  #scene = { labels: [], messages: {} };
+  /** @type {Pick<Scene, "labels" | "values" | "rounds_down" | "messages">} */
+  #scene = { labels: [], values: [], rounds_down: false, messages: {} };
   #playing = false;
 
-  /** @param {{ act(action: Action): void, seek(frame: number): void, rest(): void }} listener */
+  /** @param {{ act(action: Action): void, seek(frame: number): void, rest(frame?: number): void }} listener */
   constructor(listener) {
     this.#listener = listener;
     this.#slider.oninput = () => listener.seek(this.#slider.valueAsNumber);
     this.#slider.onchange = () => listener.rest();
+    this.#where.onclick = () => this.#showBox(true);
+    this.#where.onkeyup = (event) => {
+      if (event.key === "Enter") this.#showBox(true);
+    };
+    this.#box.onblur = () => this.#showBox(false);
+    this.#box.onkeydown = (event) => {
+      event.stopPropagation(); // digits and arrows are the player's shortcuts
+      if (event.key === "Escape") this.#box.value = "";
+      if (event.key === "Enter" || event.key === "Escape") this.#slider.focus();
+    };
+    this.#box.onchange = () => {
+      const value = typedNumber(this.#box.value) / (this.#box.value.includes("%") ? 100 : 1);
+      if (Number.isFinite(value)) listener.rest(frameAt(this.#scene, value));
+    };
     for (const speed of SPEEDS) add(this.#speed, "option", { value: speed }, `${speed}×`);
     this.#speed.value = "1";
     for (const [name, button] of Object.entries(this.#buttons)) {
@@ -58,6 +74,15 @@ export class PlayBar {
     return button;
   }
 
+  /** The frame's label makes way for a box to type in. @param {boolean} shown */
+  #showBox(shown) {
+    if (shown) this.#box.style.width = `${this.#where.offsetWidth}px`;
+    [this.#where.hidden, this.#box.hidden] = [shown, !shown];
+    if (!shown) return;
+    this.#box.value = "";
+    this.#box.focus();
+  }
+
   get speed() {
     return Number(this.#speed.value);
   }
@@ -69,6 +94,9 @@ export class PlayBar {
     for (const [name, button] of Object.entries(this.#buttons)) setLabel(button, messages[name]);
     this.showPlaying(this.#playing);
     setLabel(this.#speed, messages.speed);
+    setLabel(this.#box, messages.type);
+    this.#where.title = messages.type;
+    this.#box.placeholder = axis;
     setText(this.#summary, messages.save);
     setText(this.#png, messages.picture);
     this.#html.textContent = messages.animation;
