@@ -79,7 +79,8 @@ async def _hold(server: Server, group: Class) -> None:
     tasks = [asyncio.create_task(_sit(server, seat, group)) for seat in range(group.seats)]
     async with asyncio.timeout(300):
         while group.seated < group.seats:
-            await asyncio.sleep(0.5)
+            for ended in (await asyncio.wait(tasks, timeout=0.5))[0]:
+                ended.result()  # a seat is only ever given up by an error
     group.answers.clear()
     tasks.append(asyncio.create_task(_watch_memory(server, group.megabytes, 1)))
     with suppress(TimeoutError):

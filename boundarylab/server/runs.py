@@ -17,15 +17,17 @@ from .options import memory_gigabytes
 
 R = TypeVar("R")
 MB = 2**20
-LIGHT_BYTES, LIGHT_SECONDS = 12 * MB, 0.1  # work that takes more of either is heavy
+LIGHT_BYTES, LIGHT_SECONDS = 12 * MB, 0.25  # work that takes more of either is heavy
 EXECUTOR_BYTES = 40 * MB  # smaller jobs are done before they could be sent anywhere
 RESULTS_A_VIEW = 4  # about; each is charged this share of what its view needs
 OVERDUE_SECONDS = 0.6
+HEAVY_SECONDS = 0.02  # of heavy work, before it next stands back
+LONGEST_WAIT = 10  # seconds, for a turn
 
 BUDGET = Budget(memory_gigabytes())
 SHARED = SharedResults(150 * MB)
-# Threads that compute at once only fight over the interpreter. So light work takes turns, and
-# heavy work stands back for it whenever it reports progress.
+# Threads that compute at once only fight over the interpreter. So light runs take one turn
+# each, and heavy work stands back for them when it reports progress.
 _TURN = Lock()
 
 Report = Callable[[float | None], None]  # the share done, or None while waiting for memory
@@ -37,12 +39,14 @@ class Run(Runner):
     def __init__(self, visit: Visit, report: Report = lambda share: None) -> None:
         self.visit, self.report, self.claim = visit, report, Claim(visit)
         self.size, self.started, self.has_turn = 0, monotonic(), False
+        self.stands_back_at: float | None = None  # None until it first computes
         self.is_public = not visit.work.has_own_data
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, kind: object, *error: object) -> None:
+        self._end_turn()
         # An abandoned run leaves the results of the one before it in place.
         BUDGET.release(self.claim, max(self.size, BUDGET.kept(self.visit) if kind else 0))
 
@@ -60,34 +64,38 @@ class Run(Runner):
 
     def reserve(self, size: int) -> None:
         BUDGET.check(self.size + size)
+        if self.size + size > LIGHT_BYTES:
+            self._end_turn()
         if self.size + size > self.claim.size:
-            BUDGET.grow(self.claim, self.size + size, lambda: self.report(None))
+            BUDGET.grow(self.claim, self.size + size, self._wait_for_memory)
 
     def progress(self, share: float) -> None:
-        if self.has_turn and monotonic() < self.started + LIGHT_SECONDS:
+        if monotonic() < (self.stands_back_at or 0):
             return
         self._end_turn()
         self.report(share)
-        with _TURN:
-            pass
+        if _TURN.acquire(timeout=LONGEST_WAIT):
+            _TURN.release()
+        self.stands_back_at = monotonic() + HEAVY_SECONDS
 
     def compute(self, work: Callable[..., R], arguments: tuple[Any, ...]) -> R:
-        is_light = self.size <= LIGHT_BYTES
-        if not (self.is_public and is_light):
-            return self._compute(work, arguments, is_light)
+        if not (self.is_public and self.size <= LIGHT_BYTES):
+            return self._compute(work, arguments)
         key = work, frozen(arguments)
         if (result := SHARED.get(key)) is MISSING:
-            result = self._compute(work, arguments, is_light)
-            result = SHARED.add(key, result, self.size // RESULTS_A_VIEW)
+            result = SHARED.add(key, self._compute(work, arguments), self.size // RESULTS_A_VIEW)
         return result
 
-    def _compute(self, work: Callable[..., R], arguments: tuple[Any, ...], is_light: bool) -> R:
+    def _compute(self, work: Callable[..., R], arguments: tuple[Any, ...]) -> R:
         self.reserve(0)
-        self.has_turn = is_light and _TURN.acquire(timeout=10 * LIGHT_SECONDS)
-        try:
-            return super().compute(work, arguments)
-        finally:
-            self._end_turn()
+        if self.stands_back_at is None and self.size <= LIGHT_BYTES:
+            self.has_turn = _TURN.acquire(timeout=LONGEST_WAIT)
+            self.stands_back_at = monotonic() + LIGHT_SECONDS
+        return super().compute(work, arguments)
+
+    def _wait_for_memory(self) -> None:
+        self._end_turn()
+        self.report(None)
 
     def _end_turn(self) -> None:
         if self.has_turn:

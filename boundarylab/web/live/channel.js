@@ -8,7 +8,8 @@ import { emit } from "./events.js";
 /** @import { Change } from "./events.js" */
 /** @typedef {{ token: string, serial: number, layout: string, query: string }} Page */
 
-const PATIENCE = 250; // ms; a slower answer dims the picture, and a newer value replaces its request
+const PATIENCE = 250; // ms; a slower answer dims the picture
+const GIVE_UP = 600; // ms; after this, a newer value replaces the request
 const LONGEST_RETRY = 4000; // ms
 
 export class Channel {
@@ -79,7 +80,7 @@ export class Channel {
     if (!this.#wanted || !this.#page) return;
     const waited = performance.now() - this.#sentAt;
     const hasNews = this.#changes.unsent.size > 0;
-    const isFree = !this.#sentAt || (hasNews && waited >= PATIENCE);
+    const isFree = !this.#sentAt || (hasNews && waited >= GIVE_UP);
     if (isFree && this.#socket?.readyState === WebSocket.OPEN) {
       const { unanswered, unsent } = this.#changes;
       const [id, changes, digests] = [++this.#id, [...unsent.values()], [...this.#scenes.keys()]];

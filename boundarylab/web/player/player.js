@@ -81,7 +81,9 @@ export class Player {
 
   /** @param {Cue} cue @param {Bytes} packed */
   async #show(cue, packed) {
-    if (this.root.getBoundingClientRect().top > innerHeight) {
+    const { top, bottom } = this.root.getBoundingClientRect();
+    if (top > innerHeight || bottom < 0) {
+      if (cue.held) return; // the scene comes again once the slider is let go
       await new Promise((resolve) => setTimeout(resolve, BELOW_FOLD_DELAY));
     }
     const before = this.shown;
