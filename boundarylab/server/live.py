@@ -31,6 +31,7 @@ POLICY_VIOLATION, UNKNOWN_VISIT = 1008, 4404  # close codes
 
 _VISITS: WeakValueDictionary[str, Visit] = WeakValueDictionary()
 _TOKENS: WeakKeyDictionary[Visit, str] = WeakKeyDictionary()
+_MOVED: WeakKeyDictionary[Visit, float] = WeakKeyDictionary()
 _THREADS = ThreadPoolExecutor(64, "live")  # most of them would only be waiting for a turn
 
 
@@ -44,6 +45,11 @@ def token_of(visit: Visit) -> str:
 
 def visit_of(token: str) -> Visit | None:
     return _VISITS.get(token)
+
+
+def moved_at(visit: Visit) -> float:
+    """When the visitor last moved a slider, which makes any earlier run stale."""
+    return _MOVED.get(visit, 0.0)
 
 
 class _StaleError(Exception):
@@ -109,6 +115,7 @@ def _apply(change: dict[str, Any], visit: Visit) -> None:
         if isinstance(control, Control) and is_slider(control):
             with suppress(ValueError):
                 visit.operate(control, control.setting.parse(change["text"]))
+                _MOVED[visit] = monotonic()
         return
     picture = find(visit, f"Picture {change['name']}")
     if isinstance(picture, Picture) and change["story"] == story_of(picture, visit):

@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from boundarylab.figures.web_files import web_file
 from boundarylab.locale import _
-from boundarylab.server.live import token_of
+from boundarylab.server.live import moved_at, token_of
 from boundarylab.server.runs import Run
 from boundarylab.server.updates import progress_words
 from boundarylab.views.blocks import notes
@@ -37,11 +37,13 @@ def show_page(name: str) -> None:
     st.set_page_config(page_title=title, page_icon=ICON, layout="wide")
     # These slots come first and always, since an element that changes place is rebuilt.
     backstage = st.container(key="backstage")
-    progress = _ProgressBar(st.container(key="status").empty())
+    progress = _ProgressBar(st.container(key="status").empty(), visit)
     notices = st.empty()
     style = STYLE + PROJECTOR_STYLE * visit.work.store.get(PRESENT)
     style += SLIDE_STYLE * bool(st.context.is_embedded)
     backstage.html(f"<style>{style}</style><i></i>")
+    with backstage:
+        mount("channel", "opening", {"token": token_of(visit)}, on_rerun_change=lambda: None)
 
     with Run(visit, progress) as run:
         # Reading a file cannot tell how far it is, so it gets a timer.
@@ -102,11 +104,14 @@ def _arrive(page: str) -> Visit:
 
 
 class _ProgressBar:
-    def __init__(self, slot: DeltaGenerator) -> None:
-        self.slot, self.due, self.shown = slot, time.monotonic() + PATIENCE, False
+    def __init__(self, slot: DeltaGenerator, visit: Visit) -> None:
+        self.slot, self.visit, self.started = slot, visit, time.monotonic()
+        self.due, self.shown = self.started + PATIENCE, False
 
     def __call__(self, share: float | None) -> None:
         if time.monotonic() >= self.due:
+            if moved_at(self.visit) > self.started:
+                st.rerun()
             # Streamlit stops an outdated run at its next element, so this also interrupts.
             self.slot.progress(min(max(share or 0.0, 0.0), 1.0), progress_words(share))
             self.due, self.shown = time.monotonic() + BETWEEN_UPDATES, True

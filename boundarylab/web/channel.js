@@ -14,5 +14,6 @@ channel.onArrive = (/** @type {{ settings: object }} */ { settings }) => tab.kee
 /** @type {import("./loader.js").Component<import("./live/channel.js").Page & import("./tab/tab.js").TabData>} */
 export default ({ data, setStateValue }) => {
   channel.rerun = tab.rerun = () => setStateValue("rerun", { at: Date.now() });
-  if (tab.follow(data)) channel.follow(data);
+  if (!data.serial) channel.open(data.token);
+  else if (tab.follow(data)) channel.follow(data);
 };

@@ -22,8 +22,11 @@ def test_upload_move_a_slider_and_watch_again(visitor):
     with lab.new_scene():
         lab.upload("exam.csv", "\n".join(["study,sleep,result", *rows]).encode())
     expect(lab.player()).to_contain_text("study")
+    lab.choose("Solver", "Batch descent")
     with lab.new_scene():
         lab.nudge("Learning rate")
+    lab.settle()
+    lab.player().get_by_label("Restart").click()
     first, picture = lab.frame(), pixels(lab)
     lab.page.wait_for_function(
         "(first) => +document.querySelector('.lab-player').dataset.frame > first + 3", arg=first

@@ -76,9 +76,9 @@ def test_every_word_of_the_player_comes_from_the_catalogue(open_offline):
         lab = open_offline(offline.page("", [(SCENE, 1)]))
     bar = lab.player().locator(".lab-bar")
     labels = bar.locator("[title], [aria-label]").evaluate_all(
-        "(all) => all.map((each) => each.title + each.ariaLabel)"
+        "(all) => all.map((each) => each.title + (each.ariaLabel ?? ''))"
     )
-    assert labels == [*["字字"] * 4, "3", "字字"]
+    assert labels == [*["字字"] * 4, "3", "字", "字字", "字字"]
     assert not re.search("[A-Za-z]", bar.text_content())
     assert lab.page.locator("html").get_attribute("lang") == "zh"
 

@@ -37,6 +37,13 @@ export class Channel {
   /** Hears of each screen that the page comes to rest on. @param {any} _screen */
   onArrive = (_screen) => {};
 
+  /** Streamlit has begun the page, whose sliders must work during its first fit.
+   * @param {string} token */
+  open(token) {
+    this.#page ??= { token, serial: 0, layout: "", query: "" };
+    this.#connect();
+  }
+
   /** Streamlit has run the page. @param {Page} page */
   follow(page) {
     const isBehind = page.token === this.#page?.token && page.serial < this.#serial;
