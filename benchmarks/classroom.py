@@ -36,10 +36,13 @@ class Class:
 def report(quick: bool) -> Iterator[str]:
     yield "| Class | Moves | Median | p95 | Errors | Server memory, peak of each fifth (MB) |"
     yield "|---|--:|--:|--:|--:|---|"
-    short, long = (20, 90) if quick else (60, 600)
+    short, long = (20, 90) if quick else (30, 600)
     for each in (
         Class("300 visitors in one lesson", 300, short, lesson="rate"),
-        Class("100 visitors with seeds of their own, over six pages", 100, short),
+        *(
+            Class(f"{seats} visitors with seeds of their own, over six pages", seats, short)
+            for seats in (40, 100)
+        ),
         Class(
             "30 who come and go; one in six uploads 10,000 x 20", 30, long, table=messy_csv(10_000)
         ),
