@@ -80,7 +80,8 @@ def report_uploads(quick: bool) -> Iterator[str]:
     with open_browser() as browser, serve() as server:
         for page in (*ANIMATED, "compare"):
             cells = (
-                _first_picture(browser, server.address, page, data) for data in tables.values()
+                _first_picture(browser, server.address, page, data, name != "100 classes")
+                for name, data in tables.items()
             )
             yield f"| `/{page}` | {' | '.join(cells)} |"
 
@@ -91,23 +92,28 @@ def _default_data(browser: Browser, address: str) -> Iterator[str]:
     for seed, (page, label) in enumerate(SLIDERS.items(), start=1):
         lab = Lab(browser, address, moving=True)
         lab.open(f"/{page}?seed={seed}")
-        times = []
-        for slider, notches in ((label, range(9)), ("Noise", range(1, 14))):
-            times.append(statistics.median(lab.slider(slider).evaluate(TIME_SCENES, list(notches))))
-            lab.settle()
-        scenes = lab.slider("Noise").evaluate(COUNT_SCENES)
-        lab.settle()
         lab.player().get_by_label("Restart").click()
         frames = lab.page.evaluate(COUNT_FRAMES, 2)
-        own, noise = (f"{each:.0f} ms" for each in times)
-        yield f"| `/{page}` | {own} | {noise} | {scenes:.0f} | {frames:.0f} fps |"
+        noise = _median_time(lab, "Noise", range(1, 14))
+        scenes = lab.slider("Noise").evaluate(COUNT_SCENES)
+        lab.settle()
+        own = _median_time(lab, label, range(9))  # last, as it changes the size of the model
+        yield f"| `/{page}` | {own:.0f} ms | {noise:.0f} ms | {scenes:.0f} | {frames:.0f} fps |"
         lab.close()
 
 
-def _first_picture(browser: Browser, address: str, page: str, data: bytes) -> str:
+def _median_time(lab: Lab, label: str, notches: range) -> float:
+    times: list[float] = lab.slider(label).evaluate(TIME_SCENES, list(notches))
+    lab.settle()
+    return statistics.median(times)
+
+
+def _first_picture(browser: Browser, address: str, page: str, data: bytes, to_the_end: bool) -> str:
     """From the start of the upload. Compare shows each model as it is ready, and then the last."""
     lab = Lab(browser, address)
     lab.open(f"/{page}?data=upload")
+    lab.page.wait_for_timeout(1500)  # choosing a file
+    lab.page.set_default_timeout(300_000)
     file = {"name": "table.csv", "mimeType": "text/csv", "buffer": data}
     with lab.page.expect_request(lambda request: "upload_file" in request.url):
         lab.page.locator("input[type=file]").first.set_input_files(file)  # type: ignore[arg-type]
@@ -115,7 +121,7 @@ def _first_picture(browser: Browser, address: str, page: str, data: bytes) -> st
     # This looks in every frame; `wait_for_selector` would back off to twice a second.
     lab.page.wait_for_function("() => !!document.querySelector('[data-scene]')")
     times.append(time.perf_counter() - start)
-    if page == "compare":
+    if page == "compare" and to_the_end:
         lab.page.wait_for_function("() => !document.body.textContent.includes('Being fitted')")
         times.append(time.perf_counter() - start)
     lab.close()

@@ -17,3 +17,6 @@ export default ({ data, setStateValue }) => {
   if (!data.serial) channel.open(data.token);
   else if (tab.follow(data)) channel.follow(data);
 };
+
+// Plotly takes a second to load, which can pass while a file is chosen. The loader retries a failure.
+import("./mount.js").catch(() => {});

@@ -33,10 +33,18 @@ function showTab(event) {
   tabs.scrollIntoView({ behavior: reduced ? "auto" : "smooth" });
 }
 
+/** On a phone the links are under the picture, and Streamlit keeps its place within one page.
+ * @param {Event} event */
+function showLessonTop(event) {
+  if (targetOf(event).closest(".st-key-lesson-links a"))
+    document.querySelector(MAIN)?.scrollIntoView();
+}
+
 // Streamlit adds the tabs, notices and controls one by one, and each moves the rest.
 const sizes = new ResizeObserver(() => {
   if (!document.body.classList.contains("lab-waiting")) requestAnimationFrame(fitToWindow);
 });
 
-document.addEventListener("click", noteExplanationOpened, { capture: true });
+for (const listener of [noteExplanationOpened, showLessonTop])
+  document.addEventListener("click", listener, { capture: true });
 for (const type of ["click", "keyup"]) document.addEventListener(type, showTab, { capture: true });

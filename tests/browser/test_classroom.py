@@ -111,3 +111,10 @@ def test_a_painted_curve_gives_its_numbers_to_the_pointer(lab):
     expect(panel.locator(".lab-tip")).to_contain_text("0.6931")  # zero weights give ln 2
     lab.page.mouse.move(0, 0)
     expect(panel.locator(".lab-tip")).to_be_hidden()
+
+
+def test_on_a_phone_the_next_lesson_opens_at_its_top(visitor):
+    lab = visitor(size=(390, 844))
+    lab.open("/?lesson=sigmoid")
+    lab.page.get_by_role("link", name="Next").click()
+    expect(lab.page.get_by_text("Lesson 2 of")).to_be_in_viewport()
