@@ -148,7 +148,7 @@ export class Channel {
     if (head.layout === this.#page?.layout) writeTexts(head.texts);
     else if (isSettled) this.rerun();
     if (!isSettled) return;
-    this.#arrive(head);
+    if (this.#page?.serial) this.#arrive(head); // or else the rerun brings the first whole page
     document.body.classList.remove("lab-waiting");
   }
 
