@@ -3,6 +3,7 @@
 import numpy as np
 
 from boundarylab.limits import MAX_CELLS, MAX_LIFTED_COLUMNS
+from engine.linear.objective import LARGEST_HESSIAN
 from engine.prepare import design_width
 
 from .problem import Problem
@@ -29,7 +30,7 @@ def linear(problem: Problem, degree: int = 1, copies: float = 3, more_columns: i
     width = design_width(problem.X_train, dataset.categorical, degree) + more_columns
     if width * len(dataset.y) > MAX_CELLS or (degree > 1 and width > MAX_LIFTED_COLUMNS):
         return 0  # it is refused with a message that says more
-    hessian = min(width * problem.outputs, 2500) ** 2
+    hessian = min(width * problem.outputs, LARGEST_HESSIAN) ** 2
     return int(FLOAT * (len(dataset.y) * (copies * width + 8 * problem.outputs) + 4 * hessian))
 
 

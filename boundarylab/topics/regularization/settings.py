@@ -18,6 +18,7 @@ from boundarylab.views.settings import (
     Slider,
     tabs_setting,
 )
+from engine.linear.objective import LARGEST_HESSIAN
 from engine.prepare import design_width
 from engine.prepare.lifting import monomial_count
 
@@ -78,7 +79,6 @@ VIEW = tabs_setting(
     }
 )
 MOST_POLYNOMIAL_WEIGHTS = 500
-MOST_WEIGHTS_FOR_L1 = 2500  # by default; its path takes minutes beyond
 MOST_ROWS_FOR_POLYNOMIALS = 10_000
 
 
@@ -93,7 +93,8 @@ def choose_penalty(
     lifts = data.table is None and len(problem.train) <= MOST_ROWS_FOR_POLYNOMIALS
     degree = DEGREE.but(high=highest, default=highest if lifts else 1)
 
-    choice = PENALTY.but(default="l2") if sizes[0] > MOST_WEIGHTS_FOR_L1 else PENALTY
+    # An L1 path needs Hessians, and takes minutes where they are too large.
+    choice = PENALTY.but(default="l2") if sizes[0] > LARGEST_HESSIAN else PENALTY
     penalty = ctx.get(choice)
     shown: list[Setting[Any]] = [choice, *[MIX] * (penalty == "elastic")]
     # With more features than two, the sidebar has the map's controls.
