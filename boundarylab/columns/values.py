@@ -7,11 +7,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from boundarylab.tables.categories import spelling_key
-from boundarylab.tables.dates import date_mark, holds_dates, parse_dates, shown_order
+from boundarylab.tables.cells import spelling_key
+from boundarylab.tables.dates import day_order, holds_dates, parse_dates
 from boundarylab.tables.grid import matches
 from boundarylab.tables.numbers import BOUNDS, MISSING, has_no_value, parse_numbers
-from boundarylab.tables.table import Notation
 from engine.arrays import Floats, Ints
 
 NO_CODE = -1
@@ -49,12 +48,10 @@ def as_numbers(column: pd.Series) -> Floats:
         return np.where(np.isfinite(values), values, np.nan)
     codes, names = _distinct(column)
     cells = pa.array([TRUTH.get(name.lower(), name) for name in names], pa.string())
-    values = parse_numbers(cells, Notation("number", column.attrs.get("decimal", ".")))
+    values = parse_numbers(cells, column.attrs.get("decimal", "."))
     if np.isnan(values).all():
-        day_first = shown_order(cells)
-        values = _days(
-            parse_dates(cells, date_mark(cells) == "." if day_first is None else day_first)
-        )
+        day_first, mark = day_order(cells)
+        values = _days(parse_dates(cells, mark == "." if day_first is None else day_first))
     return np.append(values, np.nan)[codes]
 
 
@@ -110,7 +107,7 @@ def _distinct(column: pd.Series) -> tuple[Ints, list[str]]:
 
 def _match_keys(names: Sequence[str]) -> list[str]:
     cells = pa.array(names, pa.string())
-    numbers = parse_numbers(cells, Notation("number"))
+    numbers = parse_numbers(cells)
     numbers[matches(cells, f"^[{BOUNDS}]")] = np.nan  # "≤ 5" and "> 5" are two categories
     words = map(spelling_key, names)
     return [

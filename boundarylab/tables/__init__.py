@@ -3,22 +3,5 @@
 from .formats.delimited import ONE_COLUMN, SEPARATORS, SPACES
 from .reader import read_table
 from .table import NO_HEADER, ReadOptions, Table, TableError
-from .typed import TypedValue, read_typed, spell_value
+from .typed import read_typed, spell_value
 from .writer import original_cells, write_beside, write_csv
-
-__all__ = [
-    "NO_HEADER",
-    "ONE_COLUMN",
-    "SEPARATORS",
-    "SPACES",
-    "ReadOptions",
-    "Table",
-    "TableError",
-    "TypedValue",
-    "original_cells",
-    "read_table",
-    "read_typed",
-    "spell_value",
-    "write_beside",
-    "write_csv",
-]

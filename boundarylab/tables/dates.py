@@ -1,16 +1,11 @@
 """Dates in the common spellings, which one column may mix."""
 
-import re
-
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from .grid import matches
-
-Moments = NDArray[np.datetime64]
 
 _MONTH_NAME = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 _MONTH = f"(?:{_MONTH_NAME})[a-z]*[.]?"
@@ -42,34 +37,25 @@ def holds_dates(column: pd.Series) -> bool:
     return len(present) > 0 and all(part.astype("str").str.fullmatch(_ISO).all() for part in parts)
 
 
-def spell_dates(moments: Moments) -> pa.StringArray:
+def spell_dates(moments: np.ndarray) -> pa.StringArray:
     whole_days = np.all((moments == moments.astype("datetime64[D]")) | np.isnat(moments))
     return pa.array(moments.astype("datetime64[D]") if whole_days else moments).cast(pa.string())
 
 
-def is_date(cell: str) -> bool:
-    return bool(re.match(DATE, cell))
+def day_order(cells: pa.StringArray, *fallbacks: bool | None) -> tuple[bool | None, str | None]:
+    """Whether the day comes first, and the mark after it, if any cells are like 01/02/2024.
+
+    Unless a cell such as 25/12/2024 shows the order, it is the first fallback that is not None.
+    """
+    pattern = rf"(?i)^(?:{_WEEKDAY})?(?P<a>\d\d?)(?P<mark>[-/.]) ?(?P<b>\d\d?)[-/.] ?\d"
+    first, marks, second = pc.extract_regex(cells, pattern).drop_null().flatten()
+    days, months = (matches(part, "1[3-9]|[23][0-9]").sum() for part in (first, second))
+    orders = (order for order in fallbacks if order is not None)
+    shown = next(orders, None) if days == months else bool(days > months)
+    return shown, marks[0].as_py() if len(marks) else None
 
 
-def first_known(*orders: bool | None) -> bool | None:
-    return next((order for order in orders if order is not None), None)
-
-
-def shown_order(cells: pa.StringArray) -> bool | None:
-    """Whether the day comes first, if cells such as 25/12/2024 show it."""
-    start, over_12, mark = f"(?i)^(?:{_WEEKDAY})?", "(?:1[3-9]|[23][0-9])", "[-/.] ?"
-    days = matches(cells, f"{start}{over_12}{mark}[0-9]{{1,2}}{mark}[0-9]").sum()
-    months = matches(cells, f"{start}[0-9]{{1,2}}{mark}{over_12}{mark}[0-9]").sum()
-    return None if days == months else bool(days > months)
-
-
-def date_mark(cells: pa.StringArray) -> str | None:
-    """The mark between day and month, if some cell is like 01/02/2024."""
-    found = pc.extract_regex(cells, f"(?i)^(?:{_WEEKDAY})?[0-9]{{1,2}}(?P<mark>[-/.]) ?[0-9]")
-    return next((mark.as_py() for mark in found.flatten()[0].drop_null()), None)
-
-
-def parse_dates(cells: pa.StringArray, day_first: bool) -> Moments:
+def parse_dates(cells: pa.StringArray, day_first: bool) -> np.ndarray:
     """NaT where a cell is not a date."""
     day, *clock, half = pc.extract_regex(pc.utf8_lower(cells), DATE).flatten()
     # Each distinct day becomes three words, such as "5 mar 2024", so that few formats remain.

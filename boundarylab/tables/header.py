@@ -1,48 +1,38 @@
-"""Which of a file's first rows name the columns. `rows` are its first that are not empty."""
+"""Which of a file's first rows name the columns, judged by how the rows of data look."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable
-from itertools import pairwise
+from functools import partial
+from itertools import compress, pairwise
 from statistics import median_high
 
-from .dates import is_date
-from .grid import Positions, Row
-from .numbers import BOUNDS, NO_VALUE, is_number
+from engine.arrays import Ints
+
+from .dates import DATE
+from .grid import Grid, Row
+from .numbers import BOUNDS, NO_VALUE, NUMBER
 
 COMMENT = re.compile(r"^(?:[#%]+|//)(?: |[-=#%]{2})")
-ROWS_JUDGED = 20
-LONGEST_PREAMBLE = 40
-LOOK_AHEAD = 10
-MOST_HEADER_ROWS = 4
+ROWS_JUDGED, LONGEST_PREAMBLE, LOOK_AHEAD, MOST_HEADER_ROWS = 20, 40, 10, 4
 QUESTION_CODE = re.compile(r"Q(ID)?\d[\w.#]*")  # Qualtrics' name, over the question itself
 NO_OPTION = ("", "Response", "Open-Ended Response")  # under SurveyMonkey's plain questions
 
 
 def is_value(cell: str) -> bool:
-    return cell.isdecimal() or is_number(cell.lstrip(BOUNDS)) or is_date(cell)
+    return bool(cell.isdecimal() or NUMBER.match(cell.lstrip(BOUNDS)) or re.match(DATE, cell))
 
 
 def is_word(cell: str) -> bool:
     return cell.lower() not in NO_VALUE and not is_value(cell)
 
 
-def filled(row: Row) -> int:
-    return len(row) - row.count("")
-
-
-def is_prose(cell: str, others: Iterable[str]) -> bool:
-    """Whether a cell is a sentence, far longer than the others in its column."""
-    return len(cell.split()) > 2 and len(cell) > 2 * max(map(len, others), default=len(cell))
-
-
 class Shape:
     """What the rows of data look like, so that other rows can be told from them."""
 
-    def __init__(self, sample: list[Row]) -> None:
-        rows = [row for row in sample if filled(row) > 1 and not COMMENT.match(row[0])] or sample
-        rows = rows[len(rows) > 1 :]
-        self.usual = median_high(map(filled, rows[-ROWS_JUDGED:]))  # filled cells in a row
+    def __init__(self, grid: Grid, sample: list[Row]) -> None:
+        rows = [row for row in sample if sum(map(bool, row)) > 1 and not COMMENT.match(row[0])]
+        self.grid, rows = grid, (rows or sample)[1:] or rows or sample
+        self.usual = median_high(sum(map(bool, row)) for row in rows[-ROWS_JUDGED:])  # filled cells
         self.used = [j for j in range(len(rows[0])) if any(row[j] for row in rows[-ROWS_JUDGED:])]
         self.typed: list[bool] = []  # for each column, whether it holds numbers or dates
         self.categories: list[set[str]] = []  # for each column, the words that recur in it
@@ -52,136 +42,117 @@ class Shape:
             recurring = (cell for cell, count in Counter(cells).items() if count > 1)
             self.categories.append(set() if self.typed[-1] else set(filter(is_word, recurring)))
 
-    def count_typed(self, row: Row) -> tuple[int, int]:
-        """How many words and how many values the row has in the columns of numbers and dates."""
-        cells = [cell for cell, typed in zip(row, self.typed, strict=True) if typed]
-        return sum(map(is_word, cells)), sum(map(is_value, cells))
-
-    def has_category(self, row: Row) -> bool:
-        return any(cell in known for cell, known in zip(row, self.categories, strict=True))
-
-    def is_wide(self, row: Row) -> bool:
-        return 2 * filled(row) > self.usual or filled(row) > 3
+    def lines(self, positions: Ints) -> list["Line"]:
+        return list(map(partial(Line, self), positions, self.grid.rows(positions)))
 
 
-def find_header(rows: list[Row], positions: Positions, shape: Shape) -> int | None:
-    """The index of the header's first row, if there is a header."""
-    first = _first_data_row(rows, positions, shape)
-    above = [index for index in range(first) if shape.is_wide(rows[index])]
+class Line:
+    """A row that is not empty, compared with the rows of data."""
+
+    def __init__(self, shape: Shape, at: int, cells: Row) -> None:
+        self.at, self.cells, self.text = at, cells, next(filter(None, cells))
+        self.filled, self.after_gap = shape.grid.filled[at], not shape.grid.filled[max(at - 1, 0)]
+        self.is_full, self.is_comment = self.filled >= shape.usual, bool(COMMENT.match(cells[0]))
+        self.is_wide = (2 * self.filled > shape.usual or self.filled > 3) and not self.is_comment
+        self.has_category = any(map(set.__contains__, shape.categories, cells))
+        typed = list(compress(cells, shape.typed))  # where the data has numbers or dates
+        self.words, self.values = sum(map(is_word, typed)), sum(map(is_value, typed))
+
+
+def find_header(lines: list[Line], shape: Shape) -> int | None:
+    """The index of the header's first line, if there is a header."""
+
+    def opens_table(index: int) -> bool:
+        """Whether a line is plainly a header, so that one like "Year, 2024" above is no data."""
+        line, above = lines[index], lines[:index]
+        fullest = all(other.filled < line.filled for other in above)
+        if not any(shape.typed):
+            return line.after_gap and fullest
+        is_new = index < 4 and all(other.cells != line.cells for other in above)
+        stands_out = fullest or (line.after_gap and line.is_full and is_new)
+        return bool(line.words and not line.values and stands_out)
+
+    def is_data(index: int) -> bool:
+        line, ahead = lines[index], range(index + 1, min(index + LOOK_AHEAD, len(lines) - 1))
+        return line.is_wide and line.words <= line.values and not any(map(opens_table, ahead))
 
     def rank(index: int) -> tuple[int, ...]:
-        """The row that names most columns; then one after a gap, as under a title."""
-        named = sum(bool(rows[index][j]) or j == 0 for j in shape.used)
-        return named, positions[index] - index, -max(filled(rows[index]) - named, 0), -index
+        """The line that names most columns; then one after a gap, as under a title."""
+        named = sum(bool(lines[index].cells[j]) or j == 0 for j in shape.used)
+        return named, lines[index].at - index, -max(lines[index].filled - named, 0), -index
 
-    if uncommented := [index for index in above if not COMMENT.match(rows[index][0])]:
-        header = max(uncommented, key=rank)
-    elif _names_columns(rows[first], rows[first + 1 :], shape):
-        header = first
-    else:
-        last = rows[first - 1]  # as in "# height, weight"
-        is_data = shape.count_typed(last)[1] or shape.has_category(last)
-        return first - 1 if first and filled(last) >= shape.usual and not is_data else None
+    first = next(filter(is_data, range(min(len(lines), LONGEST_PREAMBLE))), 0)
+    header = max((index for index in range(first) if lines[index].is_wide), key=rank, default=first)
+    line, upper = lines[header], lines[header - 1]
+    if header == first and not _names_columns(line, lines[first + 1 :], shape):
+        is_named = first and upper.is_full and not (upper.values or upper.has_category)
+        return first - 1 if is_named else None  # as in "# height, weight"
     # Names that repeat or leave gaps are options, under the questions in the row above.
-    names, upper = [rows[header][j] for j in shape.used], rows[header - 1]
-    adjoins = header > 0 and positions[header - 1] == positions[header] - 1
-    completes = filled(upper) > 1 and all(rows[header][j] or upper[j] for j in shape.used)
-    is_ambiguous = len(set(names) - {""}) < len(names)
-    return header - bool(adjoins and completes and is_ambiguous and not COMMENT.match(upper[0]))
+    is_ambiguous = len({line.cells[j] for j in shape.used} - {""}) < len(shape.used)
+    completes = upper.filled > 1 and all(line.cells[j] or upper.cells[j] for j in shape.used)
+    adjoins = upper.at + 1 == line.at and not upper.is_comment
+    return header - bool(is_ambiguous and completes and adjoins)
+
+
+def _names_columns(line: Line, lines: list[Line], shape: Shape) -> bool:
+    """Whether a row that could be data is a header, such as "name,2023,2024" or "outlook,play"."""
+    if not (below := [other.cells for other in lines if other.cells != line.cells]):
+        return not any(map(is_value, line.cells))
+    seen = []  # whether each word recurs below. A tick box repeats its name, so says nothing.
+    for cell, typed, *rest in zip(line.cells, shape.typed, *below, strict=True):
+        if cell and not typed and (labels := set(map(str.casefold, rest))) != {"", cell.casefold()}:
+            seen.append(cell.casefold() in labels)
+    if not line.words and not line.values:
+        return 2 * sum(seen) < len(seen) or not seen
+
+    def counts_up(row: Row) -> bool:
+        """Whether its numbers could be names: years, 0 1 2, or wavelengths beside words."""
+        cells = list(filter(is_value, row))
+        keys = [(len(cell.partition(".")[0]), cell) for cell in cells]
+        are_years = len(cells) > 1 and all(re.fullmatch(r"(19|20)\d\d", cell) for cell in cells)
+        counts = cells[2:] and cells in ([str(n + k) for n in range(len(cells))] for k in (0, 1))
+        return are_years or (keys == sorted(set(keys)) if line.words else bool(counts))
+
+    return not any(seen) and counts_up(line.cells) and not counts_up(below[0])
 
 
 def read_header(rows: list[Row], shape: Shape) -> tuple[Row, int]:
     """The columns' names, and how many of the rows, from the first, make up the header."""
     names, count = rows[0], 1
     rows = rows[: rows.index(names, 1)] if names in rows[1:] else rows  # files joined end to end
-    most = min(MOST_HEADER_ROWS, len(rows) - 1)
-    while count < most and _continues_header(names, rows[count:], shape):
-        options, count = rows[count], count + 1
+    while count < min(MOST_HEADER_ROWS, len(rows) - 1) and _continues(names, rows[count:], shape):
         was_merged = any(left and left == right for left, right in pairwise(names))
         joined, question = [], ""
-        for j, (name, option) in enumerate(zip(names, options, strict=True)):
+        for j, (name, option) in enumerate(zip(names, rows[count], strict=True)):
             question = name if name or was_merged else question
-            needs_more = _is_shared(names, options, j) or QUESTION_CODE.fullmatch(name)
-            if question and needs_more and option not in (*NO_OPTION, question):
-                name = f"{question}: {option}"
-            joined.append(name or option)
-        names = joined
+            needs_more = _is_shared(names, rows[count], j) or QUESTION_CODE.fullmatch(name)
+            adds = question and needs_more and option not in (*NO_OPTION, question)
+            joined.append(f"{question}: {option}" if adds else name or option)
+        names, count = joined, count + 1
     return names, count
 
 
-def _continues_header(names: Row, rows: list[Row], shape: Shape) -> bool:
+def _continues(names: Row, rows: list[Row], shape: Shape) -> bool:
     """Whether the first row holds options, units or descriptions.
 
     No cell of it may be like the data, and it takes two signs, or one strong one, that it is not.
     """
-    signs = 0
+    lacks_id = not rows[0][shape.used[0]] and all(row[shape.used[0]] for row in rows[1:])
+    signs = int(lacks_id and not all(names[j] for j in shape.used))
     for j, (cell, *below) in enumerate(zip(*rows, strict=True)):
         labels = {each.casefold() for each in below if each}
         is_tick_box = len(labels) == 1 and "" in below
-        if is_value(cell) and not (cell.isdecimal() and _is_shared(names, rows[0], j)):
+        recurs = is_word(cell) and cell.casefold() in labels and not is_tick_box
+        if recurs or (is_value(cell) and not (cell.isdecimal() and _is_shared(names, rows[0], j))):
             return False
-        if is_word(cell) and cell.casefold() in labels and not is_tick_box:
-            return False
-        if is_word(cell) and shape.typed[j]:
-            signs += 2
-        elif is_word(cell) and 1 < len(labels) <= filled(below) / 2:
-            signs += 2 if cell in NO_OPTION or cell.endswith("?") or is_prose(cell, labels) else 1
+        if is_word(cell) and (shape.typed[j] or 1 < len(labels) <= sum(map(bool, below)) / 2):
+            is_prose = len(cell.split()) > 2 and all(len(cell) > 2 * len(each) for each in labels)
+            signs += 1 + (shape.typed[j] or cell in NO_OPTION or cell.endswith("?") or is_prose)
         signs += bool(cell) and (cell == names[j] or (j > shape.used[0] and not names[j]))
-    lacks_id = not rows[0][shape.used[0]] and all(row[shape.used[0]] for row in rows[1:])
-    return signs + (lacks_id and not all(names[j] for j in shape.used)) > 1
+    return signs > 1
 
 
 def _is_shared(names: Row, options: Row, j: int) -> bool:
     """Whether a name stands over several columns."""
     runs_on = j + 1 < len(names) and not names[j + 1] and bool(options[j + 1])
     return runs_on or not names[j] or names.count(names[j]) > 1
-
-
-def _first_data_row(rows: list[Row], positions: Positions, shape: Shape) -> int:
-    """The first row that could be data, and is not a line like "Year, 2024" above a header."""
-
-    def opens_table(index: int) -> bool:
-        row, above = rows[index], rows[:index]
-        after_gap = positions[index] > positions[index - 1] + 1
-        fullest = all(filled(other) < filled(row) for other in above)
-        words, values = shape.count_typed(row)
-        if not any(shape.typed):
-            return bool(after_gap and fullest)
-        unrivalled = after_gap and row not in above and index < 4 and filled(row) >= shape.usual
-        return bool(words and not values and (fullest or unrivalled))
-
-    for index, row in enumerate(rows[:LONGEST_PREAMBLE]):
-        words, values = shape.count_typed(row)
-        could_be_data = shape.is_wide(row) and words <= values and not COMMENT.match(row[0])
-        ahead = range(index + 1, min(index + LOOK_AHEAD, len(rows) - 1))
-        if could_be_data and not any(map(opens_table, ahead)):
-            return index
-    return 0
-
-
-def _names_columns(row: Row, below: list[Row], shape: Shape) -> bool:
-    """Whether a row that could be data is a header, such as "name,2023,2024" or "outlook,play"."""
-    below = [other for other in below if other != row]
-    if not below:
-        return not any(map(is_value, row))
-    columns = [{cell.casefold() for cell in cells} for cells in zip(*below, strict=True)]
-    seen = [
-        cell.casefold() in column
-        for cell, column, typed in zip(row, columns, shape.typed, strict=True)
-        if cell and not typed and column != {"", cell.casefold()}  # a tick box repeats its name
-    ]
-    words, values = shape.count_typed(row)
-    if not words and not values:
-        return 2 * sum(seen) < len(seen) or not seen
-    return not any(seen) and _counts_up(row, words > 0) and not _counts_up(below[0], words > 0)
-
-
-def _counts_up(row: Row, beside_names: bool) -> bool:
-    """Whether a row's numbers could name columns: years, 0 1 2, or wavelengths beside names."""
-    cells = list(filter(is_value, row))
-    if len(cells) > 1 and all(re.fullmatch("(19|20)[0-9]{2}", cell) for cell in cells):
-        return True
-    if beside_names:
-        keys = [(len(cell.partition(".")[0]), cell) for cell in cells]
-        return keys == sorted(set(keys))
-    return len(cells) > 2 and cells in ([str(n + k) for n in range(len(cells))] for k in (0, 1))

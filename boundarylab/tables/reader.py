@@ -2,21 +2,19 @@
 
 import re
 import unicodedata
-from collections import defaultdict
 from dataclasses import replace
 from itertools import chain, count
 
 import pandas as pd
-import pyarrow as pa
 
 from boundarylab.locale import _
 from boundarylab.locale.formats import listed
 
-from .cells import ColumnReader, Habits
+from .cells import ColumnReader
 from .formats import read_raw
 from .grid import RawTable, check_size
 from .layout import holds_row_names
-from .table import NO_HEADER, Notation, ReadOptions, Table, TableError
+from .table import NO_HEADER, ReadOptions, Table, TableError
 
 DETECT_ALL = ReadOptions()
 
@@ -33,25 +31,25 @@ def read_table(
     if not raw.columns or not len(raw.columns[0]):
         raise TableError(_("The file has no rows of data. Choose one with a table in it."))
     check_size(len(raw.columns[0]), len(raw.columns))
-    raw.written = ()  # not needed here, so its memory is given back
-    names = _usable_names(raw)
+    names, known = _usable_names(raw), like.notations if like else {}
+    if like and NO_HEADER in (like.detected.header_row, raw.detected.header_row):  # by position
+        known = dict(zip(names, known.values(), strict=True)) if len(names) == len(known) else {}
+    known = {name_key(name): notation for name, notation in known.items()} | known
 
-    habits = Habits(raw, options, like.detected if like else DETECT_ALL)
-    known = _known_notations(names, raw, like) if like else {}
-    columns, notations, remarks = {}, {}, defaultdict(list)
+    reader = ColumnReader(raw, options, like.detected if like else DETECT_ALL)
+    columns, notations = {}, {}
     for name, cells in zip(names, raw.columns, strict=True):
-        reader = ColumnReader(name, known.get(name), habits)
-        columns[name], notations[name] = reader.read(cells)
-        for remark in reader.remarks:
-            remarks[remark].append(name)
+        notation = known.get(name) or known.get(name_key(name))
+        columns[name], notations[name] = reader.read(name, cells, notation)
     frame = pd.DataFrame(columns, copy=False)
-    frame.attrs = {"decimal": habits.decimal, "roles": {names[j]: r for j, r in raw.roles.items()}}
+    frame.attrs = {"decimal": reader.decimal, "roles": {names[j]: r for j, r in raw.roles.items()}}
 
-    if habits.decimal == "," and not options.decimal:
+    if reader.decimal == "," and not options.decimal:
         raw.notes.append(_("Commas in numbers are read as decimal marks."))
-    raw.notes += [_("{names}: {remark}", names=listed(remarks[r]), remark=r) for r in remarks]
+    for remark, about in reader.remarks.items():
+        raw.notes.append(_("{names}: {remark}", names=listed(about), remark=remark))
     orders = (each.day_first for each in notations.values() if each.day_first is not None)
-    used = replace(raw.detected, decimal=habits.decimal, day_first=next(orders, options.day_first))
+    used = replace(raw.detected, decimal=reader.decimal, day_first=next(orders, options.day_first))
     used = replace(used, keep_spellings=options.keep_spellings)
     return Table(frame, tuple(raw.notes), raw.sheets, used, notations, (data, options))
 
@@ -61,28 +59,15 @@ def name_key(name: object) -> str:
     return " ".join(unicodedata.normalize("NFKC", str(name)).casefold().split())
 
 
-def _known_notations(names: list[str], raw: RawTable, like: Table) -> dict[str, Notation | None]:
-    """Columns are matched by name or, where a file has no header, by position."""
-    if like.has_header and raw.detected.header_row != NO_HEADER:
-        loose = {name_key(name): notation for name, notation in like.notations.items()}
-        return {name: like.notations.get(name) or loose.get(name_key(name)) for name in names}
-    same_width = len(names) == len(like.notations)
-    return dict(zip(names, like.notations.values(), strict=True)) if same_width else {}
-
-
 def _usable_names(raw: RawTable) -> list[str]:
     given = [" ".join(name.split()) for name in raw.names]
     given[0] = re.sub(r"^#+ ?(?!of )(?=\w)", "", given[0])
-    stems = [name or f"column {position}" for position, name in enumerate(given, 1)]
-    if not given[0] and any(given) and holds_row_names(raw.columns[0].cast(pa.string())):
-        stems[0] = "row name"
-    names: dict[str, str] = {}  # each new name, and the one that the file gave
-    reserved = set(given)
-    for original, stem in zip(given, stems, strict=True):
+    names = list(given)
+    for j in (j for j, name in enumerate(given) if not name or name in given[:j]):
+        is_row_name = j == 0 and any(given) and holds_row_names(raw.columns[0].cast("string"))
+        stem, taken = given[j] or ("row name" if is_row_name else f"column {j + 1}"), set(names)
         tries = chain([stem], (f"{stem} ({copy})" for copy in count(2)))
-        free = (name for name in tries if name == original or name not in reserved)
-        names[next(name for name in free if name not in names)] = original
-    renamed = [name for name, original in names.items() if name != original]
-    if renamed and any(given):
+        names[j] = next(name for name in tries if name not in taken)
+    if any(given) and (renamed := [name for name in names if name not in given]):
         raw.notes.append(_("Blank or repeated names became {names}.", names=listed(renamed)))
-    return list(names)
+    return names

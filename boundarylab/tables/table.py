@@ -33,7 +33,6 @@ class Notation:
 
     kind: Literal["number", "date", "text"]
     decimal: str = "."
-    grouped: bool = True  # whether the other mark groups thousands, or is a stray decimal mark
     unit: str = ""
     day_first: bool | None = None  # None if the year comes first or months are named
     date_mark: str = "/"

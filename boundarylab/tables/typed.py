@@ -10,7 +10,7 @@ from boundarylab.locale import _
 from boundarylab.locale.formats import quoted, sentences
 
 from . import dates
-from .categories import spelling_key
+from .cells import spelling_key
 from .numbers import MISSING, NO_VALUE, parse_numbers
 from .table import Notation, Table, TableError
 
@@ -34,15 +34,14 @@ def read_typed(table: Table, column: str, text: str) -> TypedValue:
         return TypedValue(None, "")
     cells = pa.array([text])
     if notation.kind == "number":
-        if not np.isnan(value := float(parse_numbers(cells, notation)[0])):
+        if not np.isnan(value := float(parse_numbers(cells, notation.decimal, notation.unit)[0])):
             return TypedValue(value, repr(value).removesuffix(".0"))
         example = spell_value(table, column, 2.5)
         problem = _("{text} is not a number.", text=quoted(text))
     else:
-        orders = dates.shown_order(cells), notation.day_first, table.detected.day_first
-        day_first = dates.first_known(*orders)
+        day_first, mark = dates.day_order(cells, notation.day_first, table.detected.day_first)
         day = dates.spell_dates(dates.parse_dates(cells, bool(day_first)))[0].as_py()
-        if day and (day_first is not None or not dates.date_mark(cells)):
+        if day and (day_first is not None or not mark):
             return TypedValue(day, day)
         example = spell_value(table, column, "2024-12-25")
         problem = _("{text} is not a clear date.", text=quoted(text))

@@ -2,10 +2,9 @@
 
 import hashlib
 from contextlib import suppress
-from functools import cached_property
 from threading import Lock
 
-from .formats import HEAD, arff, binary, records, refusing_damage, unpack, workbook
+from .formats import ARFF, HEAD, JSON, binary, refusing_damage, unpack, workbook
 from .reader import read_table
 from .table import ReadOptions, Table, TableError
 
@@ -14,52 +13,35 @@ EVERY_OPTION = frozenset(vars(ReadOptions()))
 
 class Upload:
     def __init__(self, name: str, data: bytes) -> None:
-        self.name, self.data = name, data
+        self.name, self.data, self.digest = name, data, hashlib.sha256(data).digest()
+        self.fingerprint = self.digest[:4].hex()  # tells files apart, but not what they hold
         self.sheets: tuple[str, ...] = ()  # or a zip's files, even if the usual one has no table
         self.overrides = frozenset[str]()  # the fields of ReadOptions that apply to this file
+        self.reading_bytes = 20 * 2**20  # a generous estimate of the peak memory of `read`
         self._opening = b""
         self._asked: tuple[ReadOptions, Table | None] | None = None
         self._outcome: Table | str = ""  # a message, as an exception would keep the reader's memory
         self._lock = Lock()  # a rerun that starts during a read waits, and shares the result
-        with suppress(TableError), refusing_damage():
-            data, _chosen, self.sheets = unpack(data)
-            if self.sheets:
-                self.overrides = EVERY_OPTION
-            elif workbook.SIGNATURE.match(data):
-                self.overrides = EVERY_OPTION - {"separator", "encoding"}
-                self.sheets = tuple(workbook.measure(data))
-            elif not binary.SIGNATURE.match(data):
-                self._opening, self.overrides = data[:HEAD], EVERY_OPTION - {"sheet"}
-                head = self._opening.decode("utf-8-sig", errors="replace")
-                if records.SIGNATURE.match(head) or arff.SIGNATURE.match(head):
-                    self.overrides -= {"header_row", "separator"}
-
-    @cached_property
-    def digest(self) -> bytes:
-        return hashlib.sha256(self.data).digest()
-
-    @property
-    def fingerprint(self) -> str:
-        """Enough to tell one file from another, and too short to say what it holds."""
-        return self.digest[:4].hex()
-
-    @cached_property
-    def reading_bytes(self) -> int:
-        """A generous estimate of the peak memory of `read`. The factors are measured ones."""
-        needed = 0
         with suppress(TableError), refusing_damage():  # then `read` is refused as early
-            data = unpack(self.data)[0]
-            if workbook.SIGNATURE.match(data):
-                sheets = workbook.measure(data).values()
-                needed = sum(220 * each.rows * each.columns + 8 * each.size for each in sheets)
-            elif binary.SIGNATURE.match(data):
-                rows, columns, size = binary.measure(data)
-                needed = 40 * rows * columns + 4 * size
-            else:
-                cells = max(data.count(mark) for mark in b",;\t| ")
-                lines = max(map(data.count, b"\r\n"))
-                needed = 12 * len(data) + 30 * cells + 200 * lines + 250 * data.count(b'":')
-        return 20 * 2**20 + needed
+            data, _chosen, self.sheets = unpack(data)
+            self.overrides = EVERY_OPTION if self.sheets else self.overrides
+            self.reading_bytes += self._inspect(data)
+
+    def _inspect(self, data: bytes) -> int:
+        """Note what the format leaves open, and return the memory, by measured factors."""
+        if binary.SIGNATURE.match(data):
+            rows, columns, size = binary.measure(data)
+            return 40 * rows * columns + 4 * size
+        if workbook.SIGNATURE.match(data):
+            self.overrides |= EVERY_OPTION - {"separator", "encoding"}
+            sheets = workbook.measure(data)
+            self.sheets = self.sheets or tuple(sheets)
+            return sum(220 * each.rows * each.columns + 8 * each.size for each in sheets.values())
+        self._opening, head = data[:HEAD], data[:HEAD].decode("utf-8-sig", errors="replace")
+        fixed = {"header_row", "separator"} if JSON.match(head) or ARFF.match(head) else set()
+        self.overrides |= EVERY_OPTION - {"sheet", *fixed}
+        cells, lines = (max(map(data.count, marks)) for marks in (b",;\t| ", b"\r\n"))
+        return 12 * len(data) + 30 * cells + 200 * lines + 250 * data.count(b'":')
 
     def has_read(self, options: ReadOptions, like: Table | None = None) -> bool:
         return self._asked == (options, like)

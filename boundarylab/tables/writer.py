@@ -1,7 +1,6 @@
 """Tables as CSV for spreadsheets."""
 
 import pandas as pd
-import pyarrow as pa
 
 from engine.arrays import Ints
 
@@ -19,9 +18,9 @@ def original_cells(table: Table) -> pd.DataFrame:
     if table.source is None:
         return table.frame.astype("str").fillna("").reset_index(drop=True)
     raw = read_raw(*table.source)
-    texts = [cells.cast(pa.string()).fill_null("") for cells in raw.written or raw.columns]
+    texts = [cells.cast("string").fill_null("").to_pandas() for cells in raw.columns]
     names = raw.names if table.has_header else list(table.frame.columns)
-    return pd.DataFrame(dict(enumerate(map(pa.Array.to_pandas, texts)))).set_axis(names, axis=1)
+    return pd.DataFrame(dict(enumerate(texts))).set_axis(names, axis=1)
 
 
 def write_beside(table: Table, added: pd.DataFrame, order: Ints | None = None) -> bytes:
@@ -33,8 +32,7 @@ def write_beside(table: Table, added: pd.DataFrame, order: Ints | None = None) -
     if separator is None or separator == ONE_COLUMN:
         separator = ";" if decimal == "," else ","
     frame = pd.concat([original_cells(table), added.reset_index(drop=True)], axis="columns")
-    if order is not None:
-        frame = frame.take(order)
+    frame = frame if order is None else frame.take(order)
     return write_csv(frame, "\t" if separator == SPACES else separator, decimal)
 
 
@@ -44,10 +42,9 @@ def write_csv(frame: pd.DataFrame, separator: str = ",", decimal: str = ".") -> 
     for position, (_, column) in enumerate(frame.items()):
         if column.dtype.kind not in "biufM":
             safe.isetitem(position, as_text(column).array)
-    header = as_text(pd.Series(frame.columns)).tolist()
-    return safe.to_csv(
-        sep=separator, decimal=decimal, index=False, header=header, lineterminator="\r\n"
-    ).encode("utf-8-sig")
+    safe.columns = pd.Index(as_text(pd.Series(frame.columns)))
+    text = safe.to_csv(sep=separator, decimal=decimal, index=False, lineterminator="\r\n")
+    return text.encode("utf-8-sig")
 
 
 def as_text(cells: pd.Series) -> pd.Series:

@@ -16,16 +16,16 @@ from boundarylab.locale.formats import listed, quoted
 
 from ..grid import RawTable, check_size
 from ..table import ReadOptions, TableError
-from . import arff, binary, delimited, records, workbook
+from . import binary, declared, delimited, records, workbook
 
 HEAD = 2**16  # bytes or characters that tell the format
+ARFF = re.compile(r"(?i)(?:\s|%.*)*+@(?:relation|attribute)\s")
+JSON = re.compile(r'\s*(\[\s*)?\{\s*["}]|\s*\[\s*\[')
 DOCUMENT = re.compile(r"(?i)\s*(<\?xml|<!doctype|<html|<table|%PDF-|\{\\rtf)")
 # A label, then pairs such as 3:0.5, of which one at least cannot be a time of day.
 LIBSVM = re.compile(r"(?m)^[-+]?[\d.]+(?: qid:\d+| \d\d?:\d\d(?!\S))*+(?: \d+:[-+.\de]+)+ *(?:#|$)")
 WORKBOOK_PART = re.compile(r"(?i)\[Content_Types\]\.xml|(xl/)?workbook\.xml|content\.xml")
-NOT_DATA = re.compile(
-    r"(?i)(^|/)(__MACOSX/|([.~]|read.?me)[^/]*$|index$|$)|\.(names|md|pdf|docx?)$"
-)
+NOT_DATA = re.compile(r"(?i)__MACOSX/|(^|/)(([.~]|read.?me)[^/]*|index|)$|\.(names|md|pdf|docx?)$")
 TABLE_NAME = re.compile(r"(?i)\.(csv|tsv|tab|data?|xlsx?|ods|arff|jsonl?|parquet|sav|dta)$")
 FENCED = re.compile(r'\A((?:[^"\n]*\n){0,5}?```\w*\n)((?:(?!```).+\n?|\n)++)')  # a chatbot's answer
 LINES_A_ROW = 10  # on average, at most
@@ -86,11 +86,11 @@ def _read_text(data: bytes, options: ReadOptions) -> RawTable:
         raise TableError(_("This is a document, not a table. Save the table as CSV or xlsx."))
     if 2 * len(LIBSVM.findall(head.replace("\t", " "))) > len(re.findall(r"(?m)^[^#\n]", head)):
         raise TableError(_("The sparse format of libsvm is not read. Save the table as CSV."))
-    if records.SIGNATURE.match(head):
+    if JSON.match(head):
         with refusing_damage():
             raw = records.read_json(text)
-    elif arff.SIGNATURE.match(head):
-        raw = arff.read_arff(text)
+    elif ARFF.match(head):
+        raw = declared.read_arff(text)
     else:
         raw = delimited.read_delimited(text, options)
     raw.detected = replace(raw.detected, encoding=encoding)

@@ -29,11 +29,9 @@ def measure(data: bytes) -> tuple[int, int, int]:
         rows, columns = about.num_rows, about.num_columns
     else:
         # Stata stores a long text once, after its length, and any number of rows may refer to it.
-        found = re.findall(
-            rb"(?s)GSO.{%d}[\x81\x82](.{4})" % (12 - 4 * (b">117<" in data[:50])), data
-        )
+        text = rb"(?s)GSO.{%d}[\x81\x82](.{4})" % (8 if b">117<" in data[:50] else 12)
         order: Any = "big" if b">MSF<" in data[:70] else "little"
-        longest = max((int.from_bytes(length, order) for length in found), default=0)
+        longest = max((int.from_bytes(n, order) for n in re.findall(text, data)), default=0)
         about = _read_stat(data, metadataonly=True)[1]
         rows, columns = about.number_rows or MAX_ROWS, about.number_columns  # rows may be unstated
         size = rows * sum(width or longest for width in about.variable_storage_width.values())
@@ -62,11 +60,9 @@ def _read_parquet(data: bytes, size: int) -> RawTable:
         table = load(flat, MAX_ROWS)
     except OSError:  # Text stored as differences cannot, so no batch may be able to pass the limit.
         table = load([], MAX_BYTES // size)
-    raw = RawTable(flat, list(map(_column, table.columns)))
-    for column in (schema.pandas_metadata or {}).get("columns", []):
-        if column["pandas_type"] == "categorical" and raw.columns:
-            j = flat.index(column["field_name"])
-            raw.columns[j] = raw.columns[j].cast(pa.string()).dictionary_encode()
+    about = (schema.pandas_metadata or {}).get("columns", [])
+    coded = {each["field_name"] for each in about if each["pandas_type"] == "categorical"}
+    raw = RawTable(flat, [_column(table[name], name in coded) for name in table.column_names])
     if nested := [name for name in schema.names if name not in flat]:
         raw.notes.append(_("Lists and raw bytes are left out: {names}.", names=listed(nested)))
     return raw
@@ -95,24 +91,20 @@ def _read_labelled(data: bytes, rows: int) -> RawTable:
             values = values.map(labels)
         elif named := [f"{code} = {label}" for code, label in labels.items() if code in used]:
             places = {"column": listed([name]), "labels": listed(named)}
-            raw.notes.append(
-                _("{column} keeps its values, as only some have labels: {labels}.", **places)
-            )
+            raw.notes.append(_("{column} keeps its values, with few labels: {labels}.", **places))
         if values.dtype.kind == "f" and about.readstat_variable_types[name] == "float":
             values = values.astype("float32")
         raw.columns.append(_column(pa.table({"cells": values})["cells"]))
     return raw
 
 
-def _column(chunks: pa.ChunkedArray) -> pa.Array:
+def _column(chunks: pa.ChunkedArray, is_category: bool = False) -> pa.Array:
     """Numbers, categories, or dates and the like as text."""
-    kind = chunks.type
+    kind = pa.string() if is_category else chunks.type
     if types.is_timestamp(kind):
         chunks = pc.local_timestamp(chunks).cast(pa.timestamp("s"), safe=False)
-    if types.is_float64(kind):
-        return chunks.combine_chunks()
-    text = chunks.cast(pa.string()).combine_chunks()
+    cells = (chunks if types.is_float64(kind) else chunks.cast(pa.string())).combine_chunks()
     if types.is_floating(kind) or types.is_decimal(kind):
-        return text.cast(pa.float64())  # by way of text, a float32 of 0.1 stays 0.1
+        return cells.cast(pa.float64())  # by way of text, a float32 of 0.1 stays 0.1
     is_parsed = types.is_temporal(kind) or types.is_integer(kind)  # so long IDs keep their digits
-    return text.fill_null("") if is_parsed else as_declared(text, [""])
+    return cells.fill_null("") if is_parsed else as_declared(cells)

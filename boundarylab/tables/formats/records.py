@@ -1,7 +1,6 @@
 """JSON: a list of records, one record a line, or the other layouts that pandas writes."""
 
 import json
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,7 +11,6 @@ from ..grid import DECLARED, Grid, RawTable, check_size
 from ..layout import find_table
 from ..table import TableError
 
-SIGNATURE = re.compile(r'\s*(\[\s*)?\{\s*["}]|\s*\[\s*\[')
 BRACKETS_A_ROW = 5
 DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str)  # keeps 2.50
 
@@ -31,7 +29,7 @@ def read_json(text: str) -> RawTable:
     records = [dict(_cells(row)) for row in rows]
     names = list(dict.fromkeys(name for record in records for name in record))
     check_size(len(records), len(names))
-    return RawTable(names, Grid.of([r.get(name, "") for name in names] for r in records).written)
+    return RawTable(names, Grid.of([r.get(name, "") for name in names] for r in records).columns)
 
 
 def _rows(value: dict[str, Any]) -> list[Any]:
@@ -42,12 +40,11 @@ def _rows(value: dict[str, Any]) -> list[Any]:
         return max(lists, key=len)  # as in {"count": 2, "results": [...]}
     if not parts or not all(isinstance(part, dict | list) for part in parts):
         return [value]
-    columns = [dict(enumerate(part)) if isinstance(part, list) else part for part in parts]
-    if not all(str(key).isdecimal() for key in columns[0]):
-        return parts  # records by name
-    keys = dict.fromkeys(key for column in columns for key in column)
-    check_size(len(keys), len(columns))
-    return [dict(zip(value, (each.get(key) for each in columns), strict=True)) for key in keys]
+    records: dict[Any, dict[str, Any]] = {}
+    for name, part in value.items():  # columns, if their cells are numbered
+        for key, cell in enumerate(part) if isinstance(part, list) else part.items():
+            records.setdefault(key, {})[name] = cell
+    return list(records.values()) if all(str(key).isdecimal() for key in records) else parts
 
 
 def _cells(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:

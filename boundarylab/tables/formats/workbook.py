@@ -10,17 +10,17 @@ from typing import Any
 from xml.etree import ElementTree
 
 import numpy as np
-import pyarrow.compute as pc
 import xlrd
 from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
 from boundarylab.limits import MAX_SPARSE_SHEET_CELLS
 from boundarylab.locale import _
-from boundarylab.locale.formats import listed, quoted
+from boundarylab.locale.formats import quoted, sentences
 
-from ..grid import SPARE_COLUMNS, SPARE_ROWS, Grid, RawTable, check_size, matches
+from ..grid import SPARE_COLUMNS, SPARE_ROWS, Grid, RawTable, check_size
 from ..layout import find_table
 from ..table import ReadOptions, TableError
+from .declared import read_orange
 
 SIGNATURE = re.compile(rb"PK\x03\x04|\xd0\xcf\x11\xe0")
 ROWS_JUDGED = 100
@@ -40,24 +40,16 @@ class Extent:
 
     def check(self, name: str) -> None:
         if self.rows * self.columns > max(MAX_SPARSE_SHEET_CELLS, CELLS_PER_FILLED * self.filled):
-            message = _(
-                "{name} reaches row {row} and column {column} but is almost empty. Delete the "
-                "stray cells far from the table.",
-                name=quoted(name),
-                row=self.rows,
-                column=self.columns,
-            )
-            raise TableError(message)
+            at = {"name": quoted(name), "row": self.rows, "column": self.columns}
+            cause = _("{name} reaches row {row} and column {column} but is almost empty.", **at)
+            raise TableError(sentences(cause, _("Delete the stray cells far from the table.")))
         check_size(self.rows - SPARE_ROWS, self.columns - SPARE_COLUMNS, self.size)
 
 
 def read_workbook(data: bytes, options: ReadOptions) -> RawTable:
-    extents = measure(data)
-    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    name = options.sheet or _likeliest_sheet(book, extents)
-    if name not in extents:
-        places = {"name": quoted(name), "names": listed(extents)}
-        raise TableError(_("There is no sheet {name}. Choose from {names}.", **places))
+    extents, book = measure(data), CalamineWorkbook.from_filelike(io.BytesIO(data))
+    if (name := options.sheet or _likeliest_sheet(book, extents)) not in extents:
+        raise TableError(_("There is no sheet {name}. Choose another.", name=quoted(name)))
     extents[name].check(name)
     merges = extents[name].merges
     sheet = book.get_sheet_by_name(name, load_merged_cells=merges is None)
@@ -68,11 +60,10 @@ def read_workbook(data: bytes, options: ReadOptions) -> RawTable:
         if top < len(cells) and left < cells.shape[1] and (filled[top] > 1 or right == left):
             cells[top : bottom + 1, left : right + 1] = cells[top, left]
     grid = Grid.of(list(map(_as_text, row)) for row in cells if len(row))
-    for j, column in enumerate(grid.columns):
-        # A fourth decimal keeps a stored 1.234 from being taken for a thousand and more.
-        stored = matches(column, r"\.\d{3}$") & [isinstance(cell, float) for cell in cells[:, j]]
-        grid.columns[j] = pc.if_else(stored, pc.binary_join_element_wise(column, "0", ""), column)
-    return replace(find_table(grid, ReadOptions(name, options.header_row)), sheets=tuple(extents))
+    found = ReadOptions(name, options.header_row)
+    raw = read_orange(grid, found) or find_table(grid, found)
+    numbers = (repr(cell) for cell in set(cells.flat) if isinstance(cell, float))
+    return replace(raw, sheets=tuple(extents), stored=[n for n in numbers if n[-4:-3] == "."])
 
 
 def _likeliest_sheet(book: CalamineWorkbook, extents: dict[str, Extent]) -> str:
@@ -82,19 +73,16 @@ def _likeliest_sheet(book: CalamineWorkbook, extents: dict[str, Extent]) -> str:
     for name in scores if len(scores) > 1 else ():
         with suppress(TableError):  # such a sheet is refused only if no other holds much more
             extents[name].check(name)
-            rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(
-                nrows=ROWS_JUDGED
-            )
-            columns = [[cell for cell in cells if cell != ""] for cells in zip(*rows, strict=True)]
-            words = sum(len({cell for cell in cells if isinstance(cell, str)}) for cells in columns)
-            scores[name] = sum(map(len, columns)) - 0.9 * words
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+            rows = sheet.to_python(nrows=ROWS_JUDGED)
+            cells = [(j, cell) for row in rows for j, cell in enumerate(row) if cell != ""]
+            scores[name] = len(cells) - 0.9 * sum(isinstance(cell, str) for _j, cell in set(cells))
     return next(name for name, score in scores.items() if 2 * score >= max(scores.values()))
 
 
 def _as_text(value: object) -> str:
-    if isinstance(value, float):
-        return repr(value).removesuffix(".0")
-    return str(value).upper() if isinstance(value, bool) else str(value).replace("\0", "")
+    text = repr(value).removesuffix(".0") if isinstance(value, float) else str(value)
+    return text.upper() if isinstance(value, bool) else text.replace("\0", "")
 
 
 def measure(data: bytes) -> dict[str, Extent]:
@@ -136,9 +124,7 @@ def _measure_xls(data: bytes) -> Iterator[tuple[str, Extent]]:
     lean = {"on_demand": True, "ragged_rows": True, "ignore_workbook_corruption": True}
     book = xlrd.open_workbook(file_contents=data, logfile=io.StringIO(), **lean)
     for sheet in book:
-        sizes = [
-            len(str(c)) for row in range(sheet.nrows) for c in sheet.row_values(row) if c != ""
-        ]
+        sizes = [len(str(c.value)) for row in sheet.get_rows() for c in row if c.value != ""]
         yield sheet.name, Extent(sheet.nrows, sheet.ncols, len(sizes), sum(sizes))
         book.unload_sheet(sheet.name)
 
