@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from boundarylab.tables.cells import spelling_key
 from boundarylab.tables.dates import day_order, holds_dates, parse_dates
 from boundarylab.tables.grid import matches
 from boundarylab.tables.numbers import BOUNDS, MISSING, has_no_value, parse_numbers
+from boundarylab.tables.reader import spelling_key
 from engine.arrays import Floats, Ints
 
 NO_CODE = -1

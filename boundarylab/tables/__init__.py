@@ -3,5 +3,4 @@
 from .formats.delimited import ONE_COLUMN, SEPARATORS, SPACES
 from .reader import read_table
 from .table import NO_HEADER, ReadOptions, Table, TableError
-from .typed import read_typed, spell_value
-from .writer import original_cells, write_beside, write_csv
+from .writer import original_cells, read_typed, spell_value, write_beside, write_csv

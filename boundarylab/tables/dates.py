@@ -11,19 +11,14 @@ _MONTH_NAME = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 _MONTH = f"(?:{_MONTH_NAME})[a-z]*[.]?"
 _DAY = "[0-9]{1,2}(?:st|nd|rd|th)?"
 _YEAR = "(?:[0-9]{4}|[0-9]{2})"
-_CALENDARS = (
-    "[0-9]{4}[-/.年][0-9]{1,2}[-/.月][0-9]{1,2}日?",
-    "(?:19|20)[0-9]{2}-(?:0[1-9]|1[0-2])",
-    f"[0-9]{{1,2}}[-/][0-9]{{1,2}}[-/]{_YEAR}",
-    "[0-9]{1,2}[.] ?[0-9]{1,2}[.] ?[0-9]{4}|[0-9]{2}[.][0-9]{2}[.][0-9]{2}",
-    f"{_DAY}[-/. ]*{_MONTH}[-/, ]*{_YEAR}",
-    f"{_MONTH}[- ]{_DAY}[-, ]+{_YEAR}",
-    f"{_MONTH}[- ][0-9]{{4}}",
-)
+_YEAR_FIRST = r"\d{4}[-/.年]\d\d?[-/.月]\d\d?日?|(?:19|20)\d\d-(?:0[1-9]|1[0-2])"
+_YEAR_LAST = rf"\d\d?[-/]\d\d?[-/]{_YEAR}|\d\d?\. ?\d\d?\. ?\d{{4}}|\d\d\.\d\d\.\d\d"
+_NAMED = rf"{_DAY}[-/. ]*{_MONTH}[-/, ]*{_YEAR}|{_MONTH}[- ](?:{_DAY}[-, ]+{_YEAR}|\d{{4}})"
+_CALENDAR = f"(?P<day>{_YEAR_FIRST}|{_YEAR_LAST}|{_NAMED})"
 _WEEKDAY = "(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? "
 _ZONE = " ?(?:z|utc|gmt|[-+][0-9]{2}:?[0-9]{2})"
 _CLOCK = r"(?P<h>[01]?\d|2[0-4]):(?P<m>[0-5]?\d)(?::(?P<s>[0-5]?\d)[.\d]*)? ?(?P<half>[ap]m)?"
-DATE = f"(?i)^(?:{_WEEKDAY})?(?P<day>{'|'.join(_CALENDARS)})(?:,?[t ]+{_CLOCK}(?:{_ZONE})?)?$"
+DATE = f"(?i)^(?:{_WEEKDAY})?{_CALENDAR}(?:,?[t ]+{_CLOCK}(?:{_ZONE})?)?$"
 _ISO = "[0-9]{4}-[0-9]{2}-[0-9]{2}(?: [0-9]{2}:[0-9]{2}:[0-9]{2})?"
 _NAMED_MONTHS = ("%d %b %Y", "%b %d %Y", "%d %b %y", "%b %d %y", "%b %Y")
 

@@ -16,6 +16,7 @@ from engine.arrays import Bools, Ints
 from .table import ReadOptions, TableError
 
 Row = list[str]
+trimmed = pc.utf8_trim_whitespace
 
 SAMPLE_ROWS = 60  # from which a file's layout is judged
 SPARE_ROWS, SPARE_COLUMNS = 1_000, 10  # for titles, footnotes and margins around the table
@@ -30,7 +31,6 @@ class RawTable:
     columns: list[pa.Array]  # declared categories are dictionary arrays
     detected: ReadOptions = DECLARED
     row_numbers: Ints | None = None  # in the file, if not 1, 2, 3, ...
-    stored: Row = field(default_factory=list)  # a sheet's numbers that look like 1.234
     notes: list[str] = field(default_factory=list)
     sheets: tuple[str, ...] = ()
     roles: dict[int, str] = field(default_factory=dict)  # "target" or "ignored", where declared
@@ -63,9 +63,6 @@ class Grid:
         used = [j for j, name in enumerate(names) if name.strip() or self.is_filled[j][keep].any()]
         columns = pa.record_batch(self.columns, names).select(used).filter(keep).columns
         return RawTable([names[j] for j in used], columns, detected, np.flatnonzero(keep) + 1)
-
-
-trimmed = pc.utf8_trim_whitespace
 
 
 def matches(cells: pa.StringArray, pattern: str) -> Bools:

@@ -13,7 +13,7 @@ from .grid import Grid, Row
 from .numbers import BOUNDS, NO_VALUE, NUMBER
 
 COMMENT = re.compile(r"^(?:[#%]+|//)(?: |[-=#%]{2})")
-ROWS_JUDGED, LONGEST_PREAMBLE, LOOK_AHEAD, MOST_HEADER_ROWS = 20, 40, 10, 4
+ROWS_JUDGED, LOOK_AHEAD, MOST_HEADER_ROWS = 20, 10, 4
 QUESTION_CODE = re.compile(r"Q(ID)?\d[\w.#]*")  # Qualtrics' name, over the question itself
 NO_OPTION = ("", "Response", "Open-Ended Response")  # under SurveyMonkey's plain questions
 
@@ -29,9 +29,10 @@ def is_word(cell: str) -> bool:
 class Shape:
     """What the rows of data look like, so that other rows can be told from them."""
 
-    def __init__(self, grid: Grid, sample: list[Row]) -> None:
+    def __init__(self, grid: Grid, positions: Ints) -> None:
+        self.grid, sample = grid, grid.rows(positions)
         rows = [row for row in sample if sum(map(bool, row)) > 1 and not COMMENT.match(row[0])]
-        self.grid, rows = grid, (rows or sample)[1:] or rows or sample
+        rows = (rows or sample)[1:] or rows or sample
         self.usual = median_high(sum(map(bool, row)) for row in rows[-ROWS_JUDGED:])  # filled cells
         self.used = [j for j in range(len(rows[0])) if any(row[j] for row in rows[-ROWS_JUDGED:])]
         self.typed: list[bool] = []  # for each column, whether it holds numbers or dates
@@ -61,27 +62,20 @@ class Line:
 
 def find_header(lines: list[Line], shape: Shape) -> int | None:
     """The index of the header's first line, if there is a header."""
-
-    def opens_table(index: int) -> bool:
-        """Whether a line is plainly a header, so that one like "Year, 2024" above is no data."""
-        line, above = lines[index], lines[:index]
-        fullest = all(other.filled < line.filled for other in above)
-        if not any(shape.typed):
-            return line.after_gap and fullest
-        is_new = index < 4 and all(other.cells != line.cells for other in above)
-        stands_out = fullest or (line.after_gap and line.is_full and is_new)
-        return bool(line.words and not line.values and stands_out)
-
-    def is_data(index: int) -> bool:
-        line, ahead = lines[index], range(index + 1, min(index + LOOK_AHEAD, len(lines) - 1))
-        return line.is_wide and line.words <= line.values and not any(map(opens_table, ahead))
+    opens = []  # whether each line is plainly a header, so that "Year, 2024" above it is no data
+    for i, line in enumerate(lines[:-1]):
+        fullest = all(other.filled < line.filled for other in lines[:i])
+        is_new = i < 4 and line.is_full and all(other.cells != line.cells for other in lines[:i])
+        is_wordy = line.words and not line.values and (fullest or (line.after_gap and is_new))
+        opens.append(is_wordy if any(shape.typed) else line.after_gap and fullest)
+    data = (i for i, line in enumerate(lines) if line.is_wide and line.words <= line.values)
+    first = next((i for i in data if not any(opens[i + 1 : i + LOOK_AHEAD])), 0)
 
     def rank(index: int) -> tuple[int, ...]:
         """The line that names most columns; then one after a gap, as under a title."""
         named = sum(bool(lines[index].cells[j]) or j == 0 for j in shape.used)
         return named, lines[index].at - index, -max(lines[index].filled - named, 0), -index
 
-    first = next(filter(is_data, range(min(len(lines), LONGEST_PREAMBLE))), 0)
     header = max((index for index in range(first) if lines[index].is_wide), key=rank, default=first)
     line, upper = lines[header], lines[header - 1]
     if header == first and not _names_columns(line, lines[first + 1 :], shape):
@@ -133,10 +127,8 @@ def read_header(rows: list[Row], shape: Shape) -> tuple[Row, int]:
 
 
 def _continues(names: Row, rows: list[Row], shape: Shape) -> bool:
-    """Whether the first row holds options, units or descriptions.
-
-    No cell of it may be like the data, and it takes two signs, or one strong one, that it is not.
-    """
+    """Whether the first row holds options, units or descriptions. No cell of it may be like the
+    data, and it takes two signs, or one strong one, that it is not."""
     lacks_id = not rows[0][shape.used[0]] and all(row[shape.used[0]] for row in rows[1:])
     signs = int(lacks_id and not all(names[j] for j in shape.used))
     for j, (cell, *below) in enumerate(zip(*rows, strict=True)):

@@ -14,11 +14,8 @@ from .grid import among, matches, trimmed
 SHEET_ERRORS = ("#N/A", "#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!")
 MISSING = ("", "?", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "\\N", "NaT", *SHEET_ERRORS)
 # In lower case, and missing only among numbers or dates.
-NO_VALUE = frozenset(
-    {word.lower() for word in MISSING}
-    | {"na", "n.a.", "n/d", "nd", "none", "nil", "missing", "unknown", "(blank)"}
-    | {"-", "--", "---", "–", "—", ".", "..", "...", "…", "*"}
-)
+_WORDS = ("na", "n.a.", "n/d", "nd", "none", "nil", "missing", "unknown", "(blank)")
+NO_VALUE = {*map(str.lower, MISSING), *_WORDS, *"-–—.…*", "--", "---", "..", "..."}
 
 # These patterns are read by both Python and Arrow.
 _SPACE = " \u00a0\u202f\u2009"
@@ -27,17 +24,13 @@ _MINUS = "−–-"
 _SYMBOL = "(?:[A-Z]{0,2}[$]|[€£¥￥₹₩₽₺₪฿¢%％]|USD|EUR|GBP|CHF|JPY|CNY|INR|kr[.]?|zł|Kč|Rs[.]?|元)"
 _BEFORE = f"[(]?[+{_MINUS}]?[{_SPACE}]*(?:{_SYMBOL}[{_SPACE}]*)?[(]?[+{_MINUS}]?"
 _AFTER = f"(?:[eE][-+−]?[0-9]+|-)?[)]?(?:[{_SPACE}]*{_SYMBOL})?[)]?"
-
-
-def _pattern(decimal: str, grouping: str) -> str:
-    grouped = f"[1-9][0-9]{{0,2}}(?:[{grouping}{_GROUPING}][0-9]{{3}})+"
-    lakhs = f"[1-9][0-9]?(?:[{grouping}][0-9]{{2}})+[{grouping}][0-9]{{3}}"
-    whole = f"[0-9]+|{grouped}|{lakhs}" if decimal == "." else f"[0-9]+|{grouped}"
-    return f"^{_BEFORE}(?:(?:{whole})(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+){_AFTER}$"
-
-
-SPELLING = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+_LAKHS = {".": "(?:,[0-9]{2})*", ",": ""}  # as in 12,34,567
 OTHER_MARK = {".": ",", ",": "."}
+SPELLING = {
+    mark: f"^{_BEFORE}(?:(?:[0-9]+|[1-9][0-9]{{0,2}}{_LAKHS[mark]}"
+    f"(?:[{other}{_GROUPING}][0-9]{{3}})+)(?:[{mark}][0-9]*)?|[{mark}][0-9]+){_AFTER}$"
+    for mark, other in OTHER_MARK.items()
+}
 SYMBOL = re.compile(_SYMBOL)
 BOUNDS = "<>≤≥= "  # as in <0.5
 UNIT = r"^[-+]?[0-9][0-9.,]* ?(?P<unit>[\pL°][\pL/²³]*)$"
@@ -104,12 +97,6 @@ def guess_numbers(cells: pa.Array, usual: str, unit: str, firm: bool) -> tuple[F
         is_slip, guessed = least / rest.max() > 10 * max(rest.min() / least * 1000, 1), grouped
         values[grouped & is_slip] /= 1000
     return values, decimal, guessed
-
-
-def find_unit(cells: pa.StringArray) -> str:
-    """The unit, such as kg, that the cells share."""
-    units = pc.extract_regex(cells, UNIT).flatten()[0].unique().to_pylist()
-    return units[0] or "" if len(units) == 1 and len(cells) > 2 else ""
 
 
 def lists_options(cells: pa.StringArray, decimal: str | None) -> bool:

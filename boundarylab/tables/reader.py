@@ -1,22 +1,37 @@
-"""The steps from bytes to a table: the raw cells, then the columns' names, then their types."""
+"""From raw cells to a table: the columns' names, and whether each holds numbers, dates or text."""
 
 import re
 import unicodedata
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, count
+from typing import Any
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from boundarylab.locale import _
-from boundarylab.locale.formats import listed
+from boundarylab.locale.formats import listed, quoted
+from engine.arrays import Bools, Floats, Ints
 
-from .cells import ColumnReader
+from . import dates, numbers
 from .formats import read_raw
-from .grid import RawTable, check_size
+from .grid import RawTable, among, check_size, is_filled, matches, row_list, trimmed, without
 from .layout import holds_row_names
-from .table import NO_HEADER, ReadOptions, Table, TableError
+from .table import NO_HEADER, Notation, ReadOptions, Table, TableError
 
-DETECT_ALL = ReadOptions()
+DETECT_ALL, TEXT = ReadOptions(), Notation("text")
+SAMPLE_CELLS, FEW_VALUES, MOST_CATEGORIES, EXACT_DIGITS = 200, 10, 1_000, 15
+DAMAGED_SHARE = 0.05
+CODE_NAME = re.compile(r"(?i)(\b|_)(zip|postal|plz|fips|phone|(zip|post|postal)?code|id)$")
+YEAR_NAME = re.compile(r"(?i)year|\byr\b|jahr|jaar|ann[ée]e|\ba(ñ|nn?)o\b|год|年")
+YEAR = r"^(1\.[89]|2\.0)\d\d$"  # with a point after the thousands
+WHOLE = r"^(-?[1-9]\d{0,2}(\.\d{3})?|0)$"  # if any point follows the thousands
+CAPITALS = re.compile("(?!(YES|NO|TRUE|FALSE|MALE|LOW|HIGH)$)[A-Z]{2,5}")
+
+Parsed = tuple[Any, Notation]  # a column for a data frame, and how it was written
 
 
 def read_table(
@@ -71,3 +86,179 @@ def _usable_names(raw: RawTable) -> list[str]:
     if any(given) and (renamed := [name for name in names if name not in given]):
         raw.notes.append(_("Blank or repeated names became {names}.", names=listed(renamed)))
     return names
+
+
+class ColumnReader:
+    """Reads a table's columns in turn, and remarks on what it assumed.
+
+    The whole table settles a cell such as 1,234 or 01/02/2024 where its own column does not.
+    """
+
+    def __init__(self, raw: RawTable, options: ReadOptions, trained: ReadOptions) -> None:
+        self.raw, self.options, self.trained = raw, options, trained
+        self.remarks: dict[str, list[str]] = {}  # and the columns that each is about
+        texts = [cells for cells in raw.columns if cells.type == pa.string()]
+        spread = np.unique(np.linspace(0, len(raw.columns[0]) - 1, SAMPLE_CELLS, dtype=int))
+        samples = [trimmed(cells.take(spread)).unique() for cells in texts]
+        self.numeric = [c for c in texts if matches(c[:20], numbers.NUMBER.pattern).any()]
+        everything = pa.concat_arrays([pa.array([""]), *samples])
+        self.stated = options.decimal or raw.detected.decimal
+        self.shown = self.stated or numbers.shown_decimal(samples)
+        has_commas = raw.detected.separator == ";" and matches(everything, r"\d,\d").any()
+        self.decimal = self.shown or trained.decimal or ("," if has_commas else ".")
+        self.day_first = dates.day_order(everything, trained.day_first)[0]
+
+    def read(self, name: str, cells: pa.Array, known: Notation | None) -> Parsed:
+        """`known` is the column's notation in the training table, if there is one."""
+        if pa.types.is_dictionary(cells.type):
+            return cells.to_pandas(), TEXT
+        if cells.type == pa.float64():
+            return _compact(np.asarray(cells)), Notation("number")
+        self.name, self.known, cells = name, known, trimmed(cells)
+        mark = known.decimal if known and self.decimal == self.trained.decimal else self.decimal
+        firm, unit = bool(known or self.shown), known.unit if known else ""
+        head = cells[:SAMPLE_CELLS].filter(matches(cells[:SAMPLE_CELLS], r"\d$"))
+        if mark == "." and not (known or self.stated) and matches(head, WHOLE).all():
+            # Other columns' decimal points say little about years, or 1.285 among 189 and 464.
+            firm &= 2 * matches(head, rf"^\d+$|{YEAR}").sum() <= len(head)
+            mark = "," if YEAR_NAME.search(name) and set(matches(head, YEAR)) == {True} else "."
+        is_text = known.kind == "text" if known else _is_code(name, cells)
+        is_plain = (firm and mark == ".") or not pc.match_substring(cells, ".").true_count
+        if is_plain and not is_text:
+            with suppress(pa.ArrowInvalid):  # the quick way, for bare numbers and blanks
+                head.cast(pa.float64())  # a failing cast still reads every cell, and slowly
+                values = np.asarray(without(cells, ~is_filled(cells)).cast(pa.float64()))
+                self._report_damage(cells, np.isinf(values), np.arange(len(cells)))
+                return _compact(values), Notation("number", mark, unit)
+
+        encoded = cells.dictionary_encode()  # from here on, each distinct cell is read once
+        cells, self.codes = encoded.dictionary, encoded.indices.to_numpy()
+        self.counts, present, parsed = np.bincount(self.codes), ~numbers.has_no_value(cells), None
+        half = 0 if known else self.counts[present].sum() / 2
+        if not is_text and self.counts[matches(cells, "[0-9０-９]")].sum() > half:
+            is_dated = self.counts[matches(cells, dates.DATE)].sum() > half
+            if known.kind == "date" if known else is_dated:
+                parsed = self._dates(cells, present)
+            else:
+                parsed = self._numbers(cells, present, mark, unit, firm)
+        return parsed or (self._categories(cells), TEXT)
+
+    def _dates(self, cells: pa.StringArray, present: Bools) -> Parsed | None:
+        trained = self.known.day_first if self.known else None
+        order, mark = dates.day_order(cells, self.options.day_first, trained, self.day_first)
+        day_first = mark == "." if order is None else order
+        moments = dates.parse_dates(cells, day_first)
+        damaged = np.isnat(moments) & present
+        if 4 * self.counts[damaged].sum() > self.counts[present].sum() and not self.known:
+            return None
+        if mark and order is None:
+            day = "2024-02-01" if day_first else "2024-01-02"
+            self._remark(_("01/02/2024 could go either way, and is {day} here.", day=day))
+        self._report_damage(cells, damaged, self.codes)
+        notation = Notation("date", day_first=day_first if mark else None, date_mark=mark or "-")
+        return self._spread(dates.spell_dates(moments)), notation
+
+    def _numbers(self, cells: Any, present: Bools, mark: str, unit: str, firm: bool) -> Any:
+        """Numbers in any spelling and their notation, or None unless nearly all cells are such."""
+        head, known, remark = cells.filter(present)[:SAMPLE_CELLS], self.known, self._remark
+        if not known and numbers.lists_options(cells.filter(present), self.shown):
+            remark(_("A cell such as 1,2 is read as a list of options, not as a number."))
+            return None
+        units = pc.extract_regex(head, numbers.UNIT).flatten()[0].unique().tolist()
+        unit = unit or (len(units) == 1 and len(head) > 2 and units[0]) or ""
+        values, decimal, guessed = numbers.guess_numbers(cells, mark, unit, firm)
+        if self.options.decimal or (known and decimal == mark):
+            values, decimal, guessed[:] = numbers.parse_numbers(cells, mark, unit), mark, False
+        bounds = matches(cells, f"^[{numbers.BOUNDS}]") & ~np.isnan(values)
+        exact = values[~bounds & ~np.isnan(values)]
+        if not known and len(exact) <= FEW_VALUES and np.all(np.diff(np.sort(exact)) == 1):
+            values[bounds], bounds = np.nan, bounds & False  # levels, as in 0, 1, 2 and >2
+        damaged, sound = np.isnan(values) & present, self.counts[~np.isnan(values)]
+        if not len(sound) or not (known or _is_rare(self.counts[damaged], sound)):
+            return None
+
+        if units := sorted({unit} if unit else {*numbers.SYMBOL.findall(" ".join(head.tolist()))}):
+            remark(_("The numbers are read without {units}.", units=listed(units)))
+        if bounds.any():
+            remark(_("{cell} is read as that limit.", cell=quoted(cells[bounds.argmax()])))
+        if guessed.any():
+            cell, value = quoted(cells[guessed.argmax()]), f"{values[guessed.argmax()]:.15g}"
+            remark(_("{cell} is read as {n}. If not so, set the decimal mark.", cell=cell, n=value))
+        self._report_gaps(cells.filter(~present))
+        self._report_damage(cells, damaged, self.codes)
+        return _compact(values[self.codes]), Notation("number", decimal, unit)
+
+    def _categories(self, cells: pa.StringArray) -> pd.Series:
+        gaps, is_na = among(cells, numbers.MISSING), among(cells, ["NA"])
+        is_free_text = len(cells) > max(len(self.codes) / 2, MOST_CATEGORIES)
+        if is_free_text or (self.known and self.known.kind == "text"):  # that is matched later
+            return self._spread(without(cells, gaps))
+        # Beside EU and APAC, NA is North America. Beside yes and no, or among numbers, it is a gap.
+        others = cells.filter(~gaps & ~is_na).to_pylist()
+        are_codes = 2 * sum(bool(CAPITALS.fullmatch(word)) for word in others) > len(others)
+        in_numbers = (among(cells, ["NA"]).any() for cells in self.numeric)
+        if is_na.any() and (are_codes or (len(others) > 2 and not any(in_numbers))):
+            self._remark(_("“NA” is read as a category."))
+        else:
+            gaps = gaps | is_na
+        self._report_gaps(cells.filter(gaps))
+        words = cells.filter(~gaps).take(np.argsort(-self.counts[~gaps], kind="stable")).to_pylist()
+        commonest: dict[str, str] = {}  # of the spellings of one category
+        meant = {word: commonest.setdefault(spelling_key(word), word) for word in words}
+        # In a column of AA, Aa and aa, letter case is all there is to read.
+        if self.options.keep_spellings or re.fullmatch(r"(\w)\1", " ".join(commonest)):
+            return self._spread(without(cells, gaps))
+        if strays := {word: twin for word, twin in meant.items() if word.split() != twin.split()}:
+            places = {"strays": listed(strays), "usual": listed(dict.fromkeys(strays.values()))}
+            self._remark(_("{strays} counted as {usual}.", **places))
+        return self._spread(pa.array(map(meant.get, cells.to_pylist()), pa.string()))
+
+    def _spread(self, words: pa.StringArray) -> pd.Series:
+        """The whole column, given what each distinct cell means."""
+        return words.dictionary_encode().take(self.codes).to_pandas()
+
+    def _report_gaps(self, cells: pa.StringArray) -> None:
+        if marks := sorted(filter(None, cells.to_pylist())):
+            self._remark(_("Cells with {marks} are missing.", marks=listed(marks)))
+
+    def _report_damage(self, cells: pa.StringArray, damaged: Bools, codes: Ints) -> None:
+        if len(rows := np.flatnonzero(damaged[codes])):
+            in_file, unread = self.raw.row_numbers, listed(cells.filter(damaged))
+            where = row_list(rows + 1 if in_file is None else in_file[rows])
+            self._remark(_("Left missing: {cells} in {rows}.", cells=unread, rows=where))
+
+    def _remark(self, text: str) -> None:
+        self.remarks.setdefault(text, []).append(self.name)
+
+
+def spelling_key(word: str) -> str:
+    """Equal for spellings that differ only in case, spacing, a full stop or Unicode form."""
+    key = " ".join(unicodedata.normalize("NFKC", word).lower().split())
+    return key if key.endswith("..") or key == "." else key.removesuffix(".")
+
+
+def _is_code(name: str, cells: pa.StringArray) -> bool:
+    """Digits that a number would spoil: a postal code's leading zero, or a very long ID."""
+    head = [cell for cell in cells[:20].to_pylist() if cell]
+    digits = [len(cell) for cell in head if cell.isdecimal()]
+    if 2 * len(digits) <= len(head) or max(digits) < 3:
+        return False
+    is_padded = len(set(digits)) == 1 and not matches(cells, "^0+$").any()
+    may_be_code = is_padded or CODE_NAME.search(name)
+    return min(digits) > EXACT_DIGITS or bool(may_be_code and matches(cells, "^0[0-9]{2}").any())
+
+
+def _is_rare(damaged: Ints, sound: Ints) -> bool:
+    """Whether cells that are not numbers are accidents, given the count of each distinct cell."""
+    if len(sound) <= FEW_VALUES and damaged.max(initial=0) > 2:
+        return False  # a level, like "3+" beside 0, 1 and 2
+    if len(sound) > FEW_VALUES and len(damaged) <= 3:
+        return damaged.sum() < sound.sum()  # a stand-in, like "refused"
+    return damaged.sum() <= max(sound.sum() >= 3, DAMAGED_SHARE * sound.sum())
+
+
+def _compact(values: Floats) -> Any:
+    """Whole numbers go in the smallest type that holds them, and infinity is missing."""
+    if np.array_equal(values, np.trunc(values)) and np.abs(values).max() < 2**53:
+        return pd.to_numeric(values.astype(np.int64), downcast="integer")
+    return np.where(np.isinf(values), np.nan, values)

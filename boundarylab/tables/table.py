@@ -35,7 +35,7 @@ class Notation:
     decimal: str = "."
     unit: str = ""
     day_first: bool | None = None  # None if the year comes first or months are named
-    date_mark: str = "/"
+    date_mark: str = "-"
 
 
 @dataclass(frozen=True, eq=False)

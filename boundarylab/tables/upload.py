@@ -19,8 +19,8 @@ class Upload:
         self.overrides = frozenset[str]()  # the fields of ReadOptions that apply to this file
         self.reading_bytes = 20 * 2**20  # a generous estimate of the peak memory of `read`
         self._opening = b""
-        self._asked: tuple[ReadOptions, Table | None] | None = None
-        self._outcome: Table | str = ""  # a message, as an exception would keep the reader's memory
+        # The last read. A refusal is kept as text, as an exception would keep the reader's memory.
+        self._last: dict[tuple[ReadOptions, Table | None], Table | str] = {}
         self._lock = Lock()  # a rerun that starts during a read waits, and shares the result
         with suppress(TableError), refusing_damage():  # then `read` is refused as early
             data, _chosen, self.sheets = unpack(data)
@@ -44,24 +44,23 @@ class Upload:
         return 12 * len(data) + 30 * cells + 200 * lines + 250 * data.count(b'":')
 
     def has_read(self, options: ReadOptions, like: Table | None = None) -> bool:
-        return self._asked == (options, like)
+        return (options, like) in self._last
 
     def read(self, options: ReadOptions, like: Table | None = None) -> Table:
         with self._lock:
             if not self.has_read(options, like):
-                self._asked, self._outcome = None, ""
+                self._last.clear()
                 try:
-                    self._outcome = read_table(self.data, self.name, options, like)
+                    self._last[options, like] = read_table(self.data, self.name, options, like)
                 except TableError as error:
-                    self._outcome = str(error)
-                self._asked = (options, like)
-            if isinstance(self._outcome, str):
-                raise TableError(self._outcome)
-            return self._outcome
+                    self._last[options, like] = str(error)
+            if isinstance(outcome := self._last[options, like], str):
+                raise TableError(outcome)
+            return outcome
 
     def forget_table(self) -> None:
         with self._lock:
-            self._asked, self._outcome = None, ""
+            self._last.clear()
 
     def opening_lines(self, encoding: str | None, count: int) -> list[str]:
         """The start of a text file, as it was saved."""

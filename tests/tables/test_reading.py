@@ -65,7 +65,7 @@ WITH_A_NOTE = {
     "comment inside": (inside("# checked, twice, by us"), "row 4"),
     "units": (f"{HEADER}\nm,kg,\n{BODY}", "rows 1 and 2"),
     "units for all": (f"{HEADER}\n(m),(kg),(text)\n{BODY}", "rows 1 and 2"),
-    "empty rows": (inside("\n,,"), "2 empty rows"),
+    "empty rows": (inside("\n,,"), "rows 4 and 5 as empty"),
     "repeated header": (inside(HEADER), "row 4"),
     "section title": (inside("Second visit,,"), "row 4"),
     "total": (CLEAN + "Total,345,\n", "row 7"),
@@ -203,7 +203,7 @@ def test_overrides():
         ('[{"a": 1},\n{"a"', {}, "JSON is broken near"),
         ("<html><table>", {}, "a document"),
         (b"PK\x03\x04 and no more", {}, "damaged"),
-        (CLEAN.replace(".", ","), {}, "3 names, but most rows have 4"),
+        (CLEAN.replace(".", ","), {}, "4 cells, but the header has 3"),
     ],
 )
 def test_refusals_name_the_cause(text, options, cause):

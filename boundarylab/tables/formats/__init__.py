@@ -7,6 +7,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 
 import chardet
 
@@ -16,7 +17,7 @@ from boundarylab.locale.formats import listed, quoted
 
 from ..grid import RawTable, check_size
 from ..table import ReadOptions, TableError
-from . import binary, declared, delimited, records, workbook
+from . import binary, declared, delimited, workbook
 
 HEAD = 2**16  # bytes or characters that tell the format
 ARFF = re.compile(r"(?i)(?:\s|%.*)*+@(?:relation|attribute)\s")
@@ -28,6 +29,7 @@ WORKBOOK_PART = re.compile(r"(?i)\[Content_Types\]\.xml|(xl/)?workbook\.xml|cont
 NOT_DATA = re.compile(r"(?i)__MACOSX/|(^|/)(([.~]|read.?me)[^/]*|index|)$|\.(names|md|pdf|docx?)$")
 TABLE_NAME = re.compile(r"(?i)\.(csv|tsv|tab|data?|xlsx?|ods|arff|jsonl?|parquet|sav|dta)$")
 FENCED = re.compile(r'\A((?:[^"\n]*\n){0,5}?```\w*\n)((?:(?!```).+\n?|\n)++)')  # a chatbot's answer
+DETECT = partial(chardet.detect, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)
 LINES_A_ROW = 10  # on average, at most
 
 
@@ -75,7 +77,15 @@ def unpack(data: bytes, wanted: str | None = None) -> tuple[bytes, str | None, t
 
 
 def _read_text(data: bytes, options: ReadOptions) -> RawTable:
-    text, encoding = _decode(data.removesuffix(b"\x1a"), options.encoding)  # DOS's end of file
+    data = data.removesuffix(b"\x1a")  # DOS's end of file
+    if not (encoding := options.encoding or DETECT(data, max_bytes=MAX_BYTES)["encoding"]):
+        raise TableError(_("This is not a text file or a known kind of table. Save it as CSV."))
+    try:
+        text = data.decode(encoding).removeprefix("\ufeff").replace("\0", "")
+    except (UnicodeError, LookupError):
+        raise TableError(_("This is not {name}. Set the encoding.", name=encoding)) from None
+    encoding = "utf-8" if text.isascii() and len(text) == len(data) else encoding.lower()
+    text = re.sub("\r(?:\r?\n)?", "\n", text) if "\r" in text else text
     end = text.find("\n", len(text.rstrip(",;\t \n")))  # spreadsheets leave empty rows at the foot
     text = text[:end] if end >= 0 else text
     check_size(text.count("\n") // LINES_A_ROW)
@@ -88,31 +98,15 @@ def _read_text(data: bytes, options: ReadOptions) -> RawTable:
         raise TableError(_("The sparse format of libsvm is not read. Save the table as CSV."))
     if JSON.match(head):
         with refusing_damage():
-            raw = records.read_json(text)
+            raw = declared.read_json(text)
     elif ARFF.match(head):
         raw = declared.read_arff(text)
     else:
         raw = delimited.read_delimited(text, options)
-    raw.detected = replace(raw.detected, encoding=encoding)
+    raw.detected = replace(raw.detected, encoding=encoding.removesuffix("-sig"))
     if fenced:
         raw.notes.insert(0, _("Read only what is inside the code fence."))
     if not encoding.startswith("utf-8") and not options.encoding:
         note = _("Read the text as {name}. If letters look wrong, set the encoding.", name=encoding)
         raw.notes.insert(0, note)
     return raw
-
-
-def _decode(data: bytes, given: str | None) -> tuple[str, str]:
-    """The text, with every line ending in \\n, and its encoding."""
-    encoding = given or chardet.detect(
-        data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=MAX_BYTES, prefer_superset=True
-    ).get("encoding")
-    if encoding is None:
-        raise TableError(_("This is not a text file or a known kind of table. Save it as CSV."))
-    try:
-        text = data.decode(encoding).removeprefix("\ufeff").replace("\0", "")
-    except (UnicodeError, LookupError):
-        message = _("The file is not {name} text. Choose another encoding.", name=encoding)
-        raise TableError(message) from None
-    name = "utf-8" if text.isascii() and len(text) == len(data) else encoding.lower()
-    return re.sub("\r(?:\r?\n)?", "\n", text) if "\r" in text else text, name.removesuffix("-sig")

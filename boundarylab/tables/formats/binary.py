@@ -41,10 +41,8 @@ def measure(data: bytes) -> tuple[int, int, int]:
 
 def read(data: bytes) -> RawTable:
     rows, _columns, size = measure(data)
-    return _read_parquet(data, size) if data.startswith(b"PAR1") else _read_labelled(data, rows)
-
-
-def _read_parquet(data: bytes, size: int) -> RawTable:
+    if not data.startswith(b"PAR1"):
+        return _labelled(*_read_stat(data, row_limit=rows + 1))
     schema = parquet.read_schema(io.BytesIO(data))
     flat = [f.name for f in schema if not re.search("list|struct|map|binary", str(f.type))]
 
@@ -52,7 +50,10 @@ def _read_parquet(data: bytes, size: int) -> RawTable:
         file = parquet.ParquetFile(io.BytesIO(data), read_dictionary=as_dictionaries)
         batches, total = [], 0
         for batch in file.iter_batches(rows, columns=flat, use_threads=False):
-            check_size(unpacked=(total := total + sum(map(_unpacked_size, batch.columns))))
+            for cells in (c for c in batch.columns if types.is_dictionary(c.type)):
+                lengths = pc.binary_length(cells.dictionary.cast(pa.string())).take(cells.indices)
+                total += pc.sum(lengths, min_count=0).as_py() - cells.nbytes
+            check_size(unpacked=(total := total + batch.nbytes))
             batches.append(batch)
         return pa.Table.from_batches(batches) if batches else pa.table({})
 
@@ -68,21 +69,13 @@ def _read_parquet(data: bytes, size: int) -> RawTable:
     return raw
 
 
-def _unpacked_size(cells: pa.Array) -> int:
-    if not types.is_dictionary(cells.type):
-        return cells.nbytes
-    lengths = pc.binary_length(cells.dictionary.cast(pa.string())).take(cells.indices)
-    return pc.sum(lengths, min_count=0).as_py()
-
-
 def _read_stat(data: bytes, **options: Any) -> Any:
     reader: Any = pyreadstat.read_sav if data.startswith(b"$FL") else pyreadstat.read_dta
     return reader(io.BytesIO(data), **options)
 
 
-def _read_labelled(data: bytes, rows: int) -> RawTable:
+def _labelled(frame: Any, about: Any) -> RawTable:
     """A column whose values all have labels is read as those labels."""
-    frame, about = _read_stat(data, row_limit=rows + 1)
     raw = RawTable(list(map(str, frame)), [])
     for name, values in frame.items():
         labels = about.variable_value_labels.get(name, {})

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import filterfalse, islice, pairwise, zip_longest
 from statistics import fmean, multimode
@@ -15,7 +16,7 @@ from boundarylab.locale import N_, _
 from boundarylab.locale.formats import quoted
 
 from ..grid import SAMPLE_ROWS, SPARE_COLUMNS, SPARE_ROWS, Grid, RawTable, Row, check_size
-from ..layout import find_table
+from ..layout import Layout
 from ..numbers import NUMBER
 from ..table import ReadOptions, TableError
 from .declared import read_orange
@@ -62,7 +63,7 @@ def read_delimited(text: str, options: ReadOptions) -> RawTable:
     grid = _split_tidy(text, mark, width) if is_tidy else None
     grid = grid or Grid.of(rows or _split(text, mark, quote, width))
     options = replace(options, sheet=None, separator=mark, decimal=None)
-    return read_orange(grid, options) or find_table(grid, options)
+    return read_orange(grid, options) or Layout(grid, options).table()
 
 
 def _split_tidy(text: str, mark: str, width: int) -> Grid | None:
@@ -76,12 +77,11 @@ def _split_tidy(text: str, mark: str, width: int) -> Grid | None:
     reading = csv.ReadOptions(column_names=list(types), use_threads=False)
     parsing = csv.ParseOptions(delimiter=mark, newlines_in_values=True)
     data = pa.BufferReader("\n".join(lines).encode())
-    try:
+    with suppress(pa.ArrowInvalid):
         table = csv.read_csv(data, reading, parsing, csv.ConvertOptions(column_types=types))
-    except pa.ArrowInvalid:
-        return None
-    columns = [column.combine_chunks() for column in table.columns]
-    return Grid(columns, widths) if len(table) == len(widths) else None
+        if len(table) == len(widths):
+            return Grid([column.combine_chunks() for column in table.columns], widths)
+    return None
 
 
 def _split(text: str, mark: str, quote: str, width: int = 0) -> Iterator[Row]:

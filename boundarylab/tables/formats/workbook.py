@@ -4,7 +4,6 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 from xml.etree import ElementTree
@@ -18,7 +17,7 @@ from boundarylab.locale import _
 from boundarylab.locale.formats import quoted, sentences
 
 from ..grid import SPARE_COLUMNS, SPARE_ROWS, Grid, RawTable, check_size
-from ..layout import find_table
+from ..layout import Layout
 from ..table import ReadOptions, TableError
 from .declared import read_orange
 
@@ -38,19 +37,11 @@ class Extent:
     size: int = 0  # bytes, with repeated text spelt out
     merges: Any = None  # a list for an ods sheet, as calamine does not give those
 
-    def check(self, name: str) -> None:
-        if self.rows * self.columns > max(MAX_SPARSE_SHEET_CELLS, CELLS_PER_FILLED * self.filled):
-            at = {"name": quoted(name), "row": self.rows, "column": self.columns}
-            cause = _("{name} reaches row {row} and column {column} but is almost empty.", **at)
-            raise TableError(sentences(cause, _("Delete the stray cells far from the table.")))
-        check_size(self.rows - SPARE_ROWS, self.columns - SPARE_COLUMNS, self.size)
-
 
 def read_workbook(data: bytes, options: ReadOptions) -> RawTable:
     extents, book = measure(data), CalamineWorkbook.from_filelike(io.BytesIO(data))
     if (name := options.sheet or _likeliest_sheet(book, extents)) not in extents:
         raise TableError(_("There is no sheet {name}. Choose another.", name=quoted(name)))
-    extents[name].check(name)
     merges = extents[name].merges
     sheet = book.get_sheet_by_name(name, load_merged_cells=merges is None)
     cells = np.array(sheet.to_python(skip_empty_area=False), object, ndmin=2)
@@ -59,42 +50,41 @@ def read_workbook(data: bytes, options: ReadOptions) -> RawTable:
         # A merged cell stands for all that it covers, unless it is alone in its row, as a title is.
         if top < len(cells) and left < cells.shape[1] and (filled[top] > 1 or right == left):
             cells[top : bottom + 1, left : right + 1] = cells[top, left]
-    grid = Grid.of(list(map(_as_text, row)) for row in cells if len(row))
+    grid = Grid.of([_as_text(cell, options.decimal) for cell in row] for row in cells if len(row))
     found = ReadOptions(name, options.header_row)
-    raw = read_orange(grid, found) or find_table(grid, found)
-    numbers = (repr(cell) for cell in set(cells.flat) if isinstance(cell, float))
-    return replace(raw, sheets=tuple(extents), stored=[n for n in numbers if n[-4:-3] == "."])
+    return replace(read_orange(grid, found) or Layout(grid, found).table(), sheets=tuple(extents))
 
 
 def _likeliest_sheet(book: CalamineWorkbook, extents: dict[str, Extent]) -> str:
     """The first with nearly as much data as any: numbers and repeated labels, not prose."""
     shown = {each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible}
-    scores = dict.fromkeys([name for name in extents if name in shown] or extents, 100.0)
+    scores = dict.fromkeys([name for name in extents if name in shown] or extents, 0.0)
     for name in scores if len(scores) > 1 else ():
-        with suppress(TableError):  # such a sheet is refused only if no other holds much more
-            extents[name].check(name)
-            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-            rows = sheet.to_python(nrows=ROWS_JUDGED)
-            cells = [(j, cell) for row in rows for j, cell in enumerate(row) if cell != ""]
-            scores[name] = len(cells) - 0.9 * sum(isinstance(cell, str) for _j, cell in set(cells))
+        rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(nrows=ROWS_JUDGED)
+        cells = [(j, cell) for row in rows for j, cell in enumerate(row) if cell != ""]
+        scores[name] = len(cells) - 0.9 * sum(isinstance(cell, str) for _j, cell in set(cells))
     return next(name for name, score in scores.items() if 2 * score >= max(scores.values()))
 
 
-def _as_text(value: object) -> str:
-    text = repr(value).removesuffix(".0") if isinstance(value, float) else str(value)
-    return text.upper() if isinstance(value, bool) else text.replace("\0", "")
+def _as_text(value: object, decimal: str | None) -> str:
+    if isinstance(value, float):  # A fourth decimal keeps a stored 1.234 from being taken for 1234.
+        return repr(value).removesuffix(".0") + "0" * (decimal != "." and repr(value)[-4:-3] == ".")
+    return str(value).upper() if isinstance(value, bool) else str(value).replace("\0", "")
 
 
 def measure(data: bytes) -> dict[str, Extent]:
+    sheets = _measure_xls(data)
     if data.startswith(b"PK"):
         archive = zipfile.ZipFile(io.BytesIO(data))
         check_size(unpacked=sum(part.file_size for part in archive.infolist()))
-        if "content.xml" not in archive.namelist():
-            return dict(_measure_xlsx(archive))
-    extents = dict(_measure_ods(archive) if data.startswith(b"PK") else _measure_xls(data))
-    for name, extent in extents.items():  # these formats load all their sheets at once
-        extent.check(name)
-    check_size(unpacked=sum(extent.size for extent in extents.values()))
+        sheets = (_measure_ods if "content.xml" in archive.namelist() else _measure_xlsx)(archive)
+    for name, each in (extents := dict(sheets)).items():
+        if each.rows * each.columns > max(MAX_SPARSE_SHEET_CELLS, CELLS_PER_FILLED * each.filled):
+            at = {"name": quoted(name), "row": each.rows, "column": each.columns}
+            cause = _("{name} reaches row {row} and column {column} but is almost empty.", **at)
+            raise TableError(sentences(cause, _("Delete the stray cells far from the table.")))
+        check_size(each.rows - SPARE_ROWS, each.columns - SPARE_COLUMNS)
+    check_size(unpacked=sum(each.size for each in extents.values()))
     return extents
 
 
