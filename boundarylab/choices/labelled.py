@@ -5,7 +5,7 @@ from functools import cached_property
 
 import pandas as pd
 
-from boundarylab.choices.building import Choices, target_codes
+from boundarylab.choices.target import Choices, target_codes
 from boundarylab.columns.by_class import Giveaway, find_giveaway
 from boundarylab.columns.profile import Column, Role, profile_columns
 from boundarylab.datasets.dataset import Dataset

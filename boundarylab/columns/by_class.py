@@ -15,7 +15,7 @@ from boundarylab.columns.values import (
     holds_numbers,
 )
 from boundarylab.locale import _, ngettext
-from boundarylab.tables.dates import holds_dates
+from boundarylab.tables.parsing import holds_dates
 from engine.arrays import Floats, Ints
 
 ALMOST_PERFECT = 0.96

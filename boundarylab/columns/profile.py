@@ -9,7 +9,7 @@ import pandas as pd
 
 from boundarylab.columns.values import holds_numbers, is_tick_box
 from boundarylab.limits import MAX_CLASSES
-from boundarylab.tables.dates import holds_dates
+from boundarylab.tables.parsing import holds_dates
 from boundarylab.tables.reader import CODE_NAME
 
 Role = Literal["number", "category", "ignored"]

@@ -7,9 +7,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from boundarylab.tables.dates import day_order, holds_dates, parse_dates
+from boundarylab.tables import parsing
 from boundarylab.tables.grid import matches
-from boundarylab.tables.numbers import BOUNDS, MISSING, has_no_value, parse_numbers
 from boundarylab.tables.reader import spelling_key
 from engine.arrays import Floats, Ints
 
@@ -29,7 +28,8 @@ def is_tick_box(column: pd.Series) -> bool:
     present = column.dropna()
     if not 0 < len(present) < len(column) or (present != present.iloc[0]).any():
         return False
-    return bool(present.iloc[0] % 1 == 0) if holds_numbers(column) else not holds_dates(column)
+    is_number = holds_numbers(column)
+    return bool(present.iloc[0] % 1 == 0) if is_number else not parsing.holds_dates(column)
 
 
 def label(value: object) -> str:
@@ -48,10 +48,10 @@ def as_numbers(column: pd.Series) -> Floats:
         return np.where(np.isfinite(values), values, np.nan)
     codes, names = _distinct(column)
     cells = pa.array([TRUTH.get(name.lower(), name) for name in names], pa.string())
-    values = parse_numbers(cells, column.attrs.get("decimal", "."))
+    values = parsing.parse_numbers(cells, column.attrs.get("decimal", "."))
     if np.isnan(values).all():
-        day_first, mark = day_order(cells)
-        values = _days(parse_dates(cells, mark == "." if day_first is None else day_first))
+        day_first, mark = parsing.day_order(cells)
+        values = _days(parsing.parse_dates(cells, mark == "." if day_first is None else day_first))
     return np.append(values, np.nan)[codes]
 
 
@@ -60,7 +60,7 @@ def unread_cells(column: pd.Series, values: Floats) -> list[str]:
     if holds_numbers(column):
         return []
     cells = pa.array(_distinct(column[np.isnan(values)])[1], pa.string())
-    return cells.filter(~has_no_value(cells)).to_pylist()
+    return cells.filter(~parsing.has_no_value(cells)).to_pylist()
 
 
 def as_categories(column: pd.Series) -> tuple[Ints, tuple[str, ...]]:
@@ -88,7 +88,7 @@ def match_categories(column: pd.Series, known: Sequence[str]) -> tuple[Ints, tup
     added: list[str] = []
     found = []
     for name, key in zip(names, _match_keys(names), strict=True):
-        if name not in exact and name in (*MISSING, "NA"):
+        if name not in exact and name in parsing.GAPS:
             found.append(blank)
             continue
         if key not in loose:
@@ -107,8 +107,8 @@ def _distinct(column: pd.Series) -> tuple[Ints, list[str]]:
 
 def _match_keys(names: Sequence[str]) -> list[str]:
     cells = pa.array(names, pa.string())
-    numbers = parse_numbers(cells)
-    numbers[matches(cells, f"^[{BOUNDS}]")] = np.nan  # "≤ 5" and "> 5" are two categories
+    numbers = parsing.parse_numbers(cells)
+    numbers[matches(cells, f"^[{parsing.BOUNDS}]")] = np.nan  # "≤ 5" and "> 5" are two categories
     words = map(spelling_key, names)
     return [
         label(number) if abs(number) < 2**53 else TRUTH.get(word, word)

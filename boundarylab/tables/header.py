@@ -2,15 +2,13 @@
 
 import re
 from collections import Counter
-from functools import partial
 from itertools import compress, pairwise
 from statistics import median_high
 
 from engine.arrays import Ints
 
-from .dates import DATE
 from .grid import Grid, Row
-from .numbers import BOUNDS, NO_VALUE, NUMBER
+from .parsing import BOUNDS, DATE, NO_VALUE, NUMBER
 
 COMMENT = re.compile(r"^(?:[#%]+|//)(?: |[-=#%]{2})")
 ROWS_JUDGED, LOOK_AHEAD, MOST_HEADER_ROWS = 20, 10, 4
@@ -30,7 +28,7 @@ class Shape:
     """What the rows of data look like, so that other rows can be told from them."""
 
     def __init__(self, grid: Grid, positions: Ints) -> None:
-        self.grid, sample = grid, grid.rows(positions)
+        self.grid, self.positions, sample = grid, positions, grid.rows(positions)
         rows = [row for row in sample if sum(map(bool, row)) > 1 and not COMMENT.match(row[0])]
         rows = (rows or sample)[1:] or rows or sample
         self.usual = median_high(sum(map(bool, row)) for row in rows[-ROWS_JUDGED:])  # filled cells
@@ -44,7 +42,7 @@ class Shape:
             self.categories.append(set() if self.typed[-1] else set(filter(is_word, recurring)))
 
     def lines(self, positions: Ints) -> list["Line"]:
-        return list(map(partial(Line, self), positions, self.grid.rows(positions)))
+        return [Line(self, *row) for row in zip(positions, self.grid.rows(positions), strict=True)]
 
 
 class Line:

@@ -13,7 +13,7 @@ from engine.arrays import Ints
 
 from .grid import SAMPLE_ROWS, Grid, RawTable, Row, among, matches, row_list, trimmed
 from .header import Line, Shape, find_header, is_word, read_header
-from .numbers import parse_numbers
+from .parsing import parse_numbers
 from .table import NO_HEADER, ReadOptions, TableError
 
 FEW_LABELS = ROWS_EXAMINED = 30
@@ -32,8 +32,7 @@ class Layout:
             raise TableError(_("The file holds no cells. Choose one with a table in it."))
         if (given := options.header_row) and given - 1 not in used:
             raise TableError(_("Row {row} is empty, so it cannot be the header.", row=given))
-        self.first = used[used >= (given or 1) - 1][:SAMPLE_ROWS]
-        self.shape = Shape(grid, self.first)
+        self.shape = Shape(grid, used[used >= (given or 1) - 1][:SAMPLE_ROWS])
 
     def table(self) -> RawTable:
         grid, keep = self.grid, self.keep
@@ -59,15 +58,15 @@ class Layout:
 
     def _header(self) -> tuple[Row, Ints]:
         """The columns' names, and the rows that hold them."""
-        lines, given = self.shape.lines(self.first), self.options.header_row
+        lines, given = self.shape.lines(top := self.shape.positions), self.options.header_row
         first = find_header(lines, self.shape) if given is None else 0 if given else None
         if first is None:
             self.notes.append(_("The first row is read as data, so the columns are numbered."))
             is_title = [given is None and not x.is_wide and is_word(x.text) for x in lines]
-            self._skip(self.first[: np.argmin(is_title)])
-            return [""] * len(self.grid.columns), self.first[:0]
+            self._skip(top[: np.argmin(is_title)])
+            return [""] * len(self.grid.columns), top[:0]
         names, count = read_header([line.cells for line in lines[first:]], self.shape)
-        header = self.first[first : first + count]
+        header = top[first : first + count]
         self.keep[header] = False
         self._skip(np.flatnonzero(self.keep[: header[0]]))
         self._skip(self._repeats(self.grid.rows(header)))
@@ -144,14 +143,12 @@ class Layout:
     def _place_names(self, names: Row, named: int, width: int) -> Row:
         """A header that is shorter than the rows may lack the row names' or the class's name."""
         columns = [trimmed(cells.filter(self.keep)) for cells in self.grid.columns[:width]]
-
-        def likeness_to_classes(labels: pa.StringArray) -> int:
-            """2 for a few words, 1 for a few whole numbers, and otherwise 0."""
-            few = len(labels) <= min(FEW_LABELS, len(columns[0]) / 2)
-            return few * (2 if matches(labels, r"^\pL").all() else not matches(labels, r"\.").any())
-
-        first, last = (likeness_to_classes(columns[j].unique()) for j in (0, -1))
-        has_row_names = len(columns[0].unique()) == len(columns[0]) and holds_row_names(columns[0])
+        ends = [columns[0].unique(), columns[-1].unique()]
+        # Classes are a few words or, less surely, a few whole numbers.
+        kinds = (2 if matches(e, r"^\pL").all() else not matches(e, r"\.").any() for e in ends)
+        most = min(FEW_LABELS, len(columns[0]) / 2)
+        first, last = (kind * (len(end) <= most) for kind, end in zip(kinds, ends, strict=True))
+        has_row_names = len(ends[0]) == len(columns[0]) and holds_row_names(columns[0])
         given, mark, lacks_one = self.options.header_row, self.options.separator, named == width - 1
         # Decimal commas would also make more cells, and then none would have a decimal point.
         whole = mark != "," or any(matches(c, r"^-?\d*\.\d").any() for c in columns)

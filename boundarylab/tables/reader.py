@@ -16,7 +16,7 @@ from boundarylab.locale import _
 from boundarylab.locale.formats import listed, quoted
 from engine.arrays import Bools, Floats, Ints
 
-from . import dates, numbers
+from . import parsing
 from .formats import read_raw
 from .grid import RawTable, among, check_size, is_filled, matches, row_list, trimmed, without
 from .layout import holds_row_names
@@ -30,8 +30,6 @@ YEAR_NAME = re.compile(r"(?i)year|\byr\b|jahr|jaar|ann[ée]e|\ba(ñ|nn?)o\b|го
 YEAR = r"^(1\.[89]|2\.0)\d\d$"  # with a point after the thousands
 WHOLE = r"^(-?[1-9]\d{0,2}(\.\d{3})?|0)$"  # if any point follows the thousands
 CAPITALS = re.compile("(?!(YES|NO|TRUE|FALSE|MALE|LOW|HIGH)$)[A-Z]{2,5}")
-
-Parsed = tuple[Any, Notation]  # a column for a data frame, and how it was written
 
 
 def read_table(
@@ -49,12 +47,12 @@ def read_table(
     names, known = _usable_names(raw), like.notations if like else {}
     if like and NO_HEADER in (like.detected.header_row, raw.detected.header_row):  # by position
         known = dict(zip(names, known.values(), strict=True)) if len(names) == len(known) else {}
-    known = {name_key(name): notation for name, notation in known.items()} | known
+    known = {spelling_key(name): notation for name, notation in known.items()} | known
 
     reader = ColumnReader(raw, options, like.detected if like else DETECT_ALL)
     columns, notations = {}, {}
     for name, cells in zip(names, raw.columns, strict=True):
-        notation = known.get(name) or known.get(name_key(name))
+        notation = known.get(name) or known.get(spelling_key(name))
         columns[name], notations[name] = reader.read(name, cells, notation)
     frame = pd.DataFrame(columns, copy=False)
     frame.attrs = {"decimal": reader.decimal, "roles": {names[j]: r for j, r in raw.roles.items()}}
@@ -67,11 +65,6 @@ def read_table(
     used = replace(raw.detected, decimal=reader.decimal, day_first=next(orders, options.day_first))
     used = replace(used, keep_spellings=options.keep_spellings)
     return Table(frame, tuple(raw.notes), raw.sheets, used, notations, (data, options))
-
-
-def name_key(name: object) -> str:
-    """Equal for two files' names of one column."""
-    return " ".join(unicodedata.normalize("NFKC", str(name)).casefold().split())
 
 
 def _usable_names(raw: RawTable) -> list[str]:
@@ -100,15 +93,15 @@ class ColumnReader:
         texts = [cells for cells in raw.columns if cells.type == pa.string()]
         spread = np.unique(np.linspace(0, len(raw.columns[0]) - 1, SAMPLE_CELLS, dtype=int))
         samples = [trimmed(cells.take(spread)).unique() for cells in texts]
-        self.numeric = [c for c in texts if matches(c[:20], numbers.NUMBER.pattern).any()]
+        self.numeric = [c for c in texts if matches(c[:20], parsing.NUMBER.pattern).any()]
         everything = pa.concat_arrays([pa.array([""]), *samples])
         self.stated = options.decimal or raw.detected.decimal
-        self.shown = self.stated or numbers.shown_decimal(samples)
+        self.shown = self.stated or parsing.shown_decimal(samples)
         has_commas = raw.detected.separator == ";" and matches(everything, r"\d,\d").any()
         self.decimal = self.shown or trained.decimal or ("," if has_commas else ".")
-        self.day_first = dates.day_order(everything, trained.day_first)[0]
+        self.day_first = parsing.day_order(everything, trained.day_first)[0]
 
-    def read(self, name: str, cells: pa.Array, known: Notation | None) -> Parsed:
+    def read(self, name: str, cells: pa.Array, known: Notation | None) -> tuple[Any, Notation]:
         """`known` is the column's notation in the training table, if there is one."""
         if pa.types.is_dictionary(cells.type):
             return cells.to_pandas(), TEXT
@@ -133,21 +126,21 @@ class ColumnReader:
 
         encoded = cells.dictionary_encode()  # from here on, each distinct cell is read once
         cells, self.codes = encoded.dictionary, encoded.indices.to_numpy()
-        self.counts, present, parsed = np.bincount(self.codes), ~numbers.has_no_value(cells), None
+        self.counts, present, parsed = np.bincount(self.codes), ~parsing.has_no_value(cells), None
         half = 0 if known else self.counts[present].sum() / 2
         if not is_text and self.counts[matches(cells, "[0-9０-９]")].sum() > half:
-            is_dated = self.counts[matches(cells, dates.DATE)].sum() > half
+            is_dated = self.counts[matches(cells, parsing.DATE)].sum() > half
             if known.kind == "date" if known else is_dated:
                 parsed = self._dates(cells, present)
             else:
                 parsed = self._numbers(cells, present, mark, unit, firm)
         return parsed or (self._categories(cells), TEXT)
 
-    def _dates(self, cells: pa.StringArray, present: Bools) -> Parsed | None:
+    def _dates(self, cells: pa.StringArray, present: Bools) -> tuple[Any, Notation] | None:
         trained = self.known.day_first if self.known else None
-        order, mark = dates.day_order(cells, self.options.day_first, trained, self.day_first)
+        order, mark = parsing.day_order(cells, self.options.day_first, trained, self.day_first)
         day_first = mark == "." if order is None else order
-        moments = dates.parse_dates(cells, day_first)
+        moments = parsing.parse_dates(cells, day_first)
         damaged = np.isnat(moments) & present
         if 4 * self.counts[damaged].sum() > self.counts[present].sum() and not self.known:
             return None
@@ -156,20 +149,20 @@ class ColumnReader:
             self._remark(_("01/02/2024 could go either way, and is {day} here.", day=day))
         self._report_damage(cells, damaged, self.codes)
         notation = Notation("date", day_first=day_first if mark else None, date_mark=mark or "-")
-        return self._spread(dates.spell_dates(moments)), notation
+        return self._spread(parsing.spell_dates(moments)), notation
 
     def _numbers(self, cells: Any, present: Bools, mark: str, unit: str, firm: bool) -> Any:
         """Numbers in any spelling and their notation, or None unless nearly all cells are such."""
         head, known, remark = cells.filter(present)[:SAMPLE_CELLS], self.known, self._remark
-        if not known and numbers.lists_options(cells.filter(present), self.shown):
+        if not known and parsing.lists_options(cells.filter(present), self.shown):
             remark(_("A cell such as 1,2 is read as a list of options, not as a number."))
             return None
-        units = pc.extract_regex(head, numbers.UNIT).flatten()[0].unique().tolist()
+        units = pc.extract_regex(head, parsing.UNIT).flatten()[0].unique().tolist()
         unit = unit or (len(units) == 1 and len(head) > 2 and units[0]) or ""
-        values, decimal, guessed = numbers.guess_numbers(cells, mark, unit, firm)
+        values, decimal, guessed = parsing.guess_numbers(cells, mark, unit, firm)
         if self.options.decimal or (known and decimal == mark):
-            values, decimal, guessed[:] = numbers.parse_numbers(cells, mark, unit), mark, False
-        bounds = matches(cells, f"^[{numbers.BOUNDS}]") & ~np.isnan(values)
+            values, decimal, guessed[:] = parsing.parse_numbers(cells, mark, unit), mark, False
+        bounds = matches(cells, f"^[{parsing.BOUNDS}]") & ~np.isnan(values)
         exact = values[~bounds & ~np.isnan(values)]
         if not known and len(exact) <= FEW_VALUES and np.all(np.diff(np.sort(exact)) == 1):
             values[bounds], bounds = np.nan, bounds & False  # levels, as in 0, 1, 2 and >2
@@ -177,7 +170,7 @@ class ColumnReader:
         if not len(sound) or not (known or _is_rare(self.counts[damaged], sound)):
             return None
 
-        if units := sorted({unit} if unit else {*numbers.SYMBOL.findall(" ".join(head.tolist()))}):
+        if units := sorted({unit} if unit else {*parsing.SYMBOL.findall(" ".join(head.tolist()))}):
             remark(_("The numbers are read without {units}.", units=listed(units)))
         if bounds.any():
             remark(_("{cell} is read as that limit.", cell=quoted(cells[bounds.argmax()])))
@@ -189,7 +182,7 @@ class ColumnReader:
         return _compact(values[self.codes]), Notation("number", decimal, unit)
 
     def _categories(self, cells: pa.StringArray) -> pd.Series:
-        gaps, is_na = among(cells, numbers.MISSING), among(cells, ["NA"])
+        gaps, is_na = among(cells, parsing.MISSING), among(cells, ["NA"])
         is_free_text = len(cells) > max(len(self.codes) / 2, MOST_CATEGORIES)
         if is_free_text or (self.known and self.known.kind == "text"):  # that is matched later
             return self._spread(without(cells, gaps))
@@ -205,9 +198,8 @@ class ColumnReader:
         words = cells.filter(~gaps).take(np.argsort(-self.counts[~gaps], kind="stable")).to_pylist()
         commonest: dict[str, str] = {}  # of the spellings of one category
         meant = {word: commonest.setdefault(spelling_key(word), word) for word in words}
-        # In a column of AA, Aa and aa, letter case is all there is to read.
         if self.options.keep_spellings or re.fullmatch(r"(\w)\1", " ".join(commonest)):
-            return self._spread(without(cells, gaps))
+            return self._spread(without(cells, gaps))  # in AA, Aa and aa, case is all there is
         if strays := {word: twin for word, twin in meant.items() if word.split() != twin.split()}:
             places = {"strays": listed(strays), "usual": listed(dict.fromkeys(strays.values()))}
             self._remark(_("{strays} counted as {usual}.", **places))
@@ -232,7 +224,7 @@ class ColumnReader:
 
 
 def spelling_key(word: str) -> str:
-    """Equal for spellings that differ only in case, spacing, a full stop or Unicode form."""
+    """Equal for names or labels that differ only in case, spacing, a full stop or Unicode form."""
     key = " ".join(unicodedata.normalize("NFKC", word).lower().split())
     return key if key.endswith("..") or key == "." else key.removesuffix(".")
 

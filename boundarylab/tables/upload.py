@@ -64,5 +64,5 @@ class Upload:
 
     def opening_lines(self, encoding: str | None, count: int) -> list[str]:
         """The start of a text file, as it was saved."""
-        opening = self._opening.decode(encoding or "utf-8", errors="replace")
-        return opening.removeprefix("\ufeff").splitlines()[:count]
+        text = self._opening.decode(encoding or "utf-8", errors="replace").removeprefix("\ufeff")
+        return text.splitlines()[:count]

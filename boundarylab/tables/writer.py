@@ -11,10 +11,9 @@ from boundarylab.locale import N_, _
 from boundarylab.locale.formats import quoted, sentences
 from engine.arrays import Ints
 
-from . import dates
+from . import parsing
 from .formats import read_raw
 from .formats.delimited import ONE_COLUMN, SPACES
-from .numbers import MISSING, NO_VALUE, parse_numbers
 from .reader import spelling_key
 from .table import Notation, Table, TableError
 
@@ -38,12 +37,10 @@ def write_beside(table: Table, added: pd.DataFrame, order: Ints | None = None) -
 
     `order` lists the rows, if they are not to be in the table's own order.
     """
-    separator, decimal = table.detected.separator, table.detected.decimal or "."
-    if separator is None or separator == ONE_COLUMN:
-        separator = ";" if decimal == "," else ","
+    decimal, given = table.detected.decimal or ".", table.detected.separator or ONE_COLUMN
+    separator = {ONE_COLUMN: ";" if decimal == "," else ",", SPACES: "\t"}.get(given, given)
     frame = pd.concat([original_cells(table), added.reset_index(drop=True)], axis="columns")
-    frame = frame if order is None else frame.take(order)
-    return write_csv(frame, "\t" if separator == SPACES else separator, decimal)
+    return write_csv(frame if order is None else frame.take(order), separator, decimal)
 
 
 def write_csv(frame: pd.DataFrame, separator: str = ",", decimal: str = ".") -> bytes:
@@ -70,16 +67,16 @@ def read_typed(table: Table, column: str, text: str) -> TypedValue:
     if notation.kind == "text":
         known = table.frame[column].dropna().astype("str").unique().tolist()
         twins = (word for word in known if spelling_key(word) == spelling_key(text))
-        word = text if text in known else None if text in (*MISSING, "NA") else next(twins, text)
+        word = text if text in known else None if text in parsing.GAPS else next(twins, text)
         return TypedValue(word, word or "")
-    if text.lower() in NO_VALUE:
+    if text.lower() in parsing.NO_VALUE:
         return TypedValue(None, "")
     cells, is_number = pa.array([text]), notation.kind == "number"
-    value = float(parse_numbers(cells, notation.decimal, notation.unit)[0])
+    value = float(parsing.parse_numbers(cells, notation.decimal, notation.unit)[0])
     if is_number and not np.isnan(value):
         return TypedValue(value, repr(value).removesuffix(".0"))
-    order, mark = dates.day_order(cells, notation.day_first, table.detected.day_first)
-    day = dates.spell_dates(dates.parse_dates(cells, bool(order)))[0].as_py()
+    order, mark = parsing.day_order(cells, notation.day_first, table.detected.day_first)
+    day = parsing.spell_dates(parsing.parse_dates(cells, bool(order)))[0].as_py()
     if day and not is_number and (order is not None or not mark):
         return TypedValue(day, day)
     example = spell_value(table, column, 2.5 if is_number else "2024-12-25")
@@ -110,4 +107,4 @@ def _notation(table: Table, column: str) -> Notation:
         return table.notations[column]
     cells = table.frame[column]  # of a table that was not read from a file
     is_number = cells.dtype.kind in "iuf"
-    return Notation("number" if is_number else "date" if dates.holds_dates(cells) else "text")
+    return Notation("number" if is_number else "date" if parsing.holds_dates(cells) else "text")

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from boundarylab.choices.building import Choices, default_choices, middle_cut
 from boundarylab.choices.labelled import Labelled, label_rows
+from boundarylab.choices.target import Choices, default_choices, middle_cut
 from boundarylab.columns import Column, Role, guess_target, profile_columns
 from boundarylab.tables import Table
 

@@ -5,7 +5,8 @@ import pytest
 import statsmodels.api as sm
 from sklearn.metrics import confusion_matrix
 
-from boundarylab.choices.building import Choices, build_dataset
+from boundarylab.choices.building import build_dataset
+from boundarylab.choices.target import Choices
 from boundarylab.datasets.builtin import GENERATED, SAMPLES
 from boundarylab.datasets.problem import prepare, split
 from boundarylab.topics.logistic.results import estimates

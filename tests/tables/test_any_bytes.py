@@ -8,7 +8,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from boundarylab.choices.building import build_dataset, default_choices, encode_rows, target_codes
+from boundarylab.choices.building import build_dataset, encode_rows
+from boundarylab.choices.target import default_choices, target_codes
 from boundarylab.columns.by_class import distribution_by_class, find_giveaway
 from boundarylab.columns.profile import profile_columns
 from boundarylab.errors import DataError

@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from boundarylab.choices.building import build_dataset, default_choices, encode_rows
+from boundarylab.choices.building import build_dataset, encode_rows
+from boundarylab.choices.target import default_choices
 from boundarylab.columns.by_class import distribution_by_class, find_giveaway
 from boundarylab.columns.profile import guess_target, profile_columns
 from boundarylab.errors import DataError

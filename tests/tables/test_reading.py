@@ -171,6 +171,20 @@ def test_quoted_cells_hold_anything():
 
 
 @pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ('"\tlate, again"', "late, again"),
+        ('"C:\\"', "C:\\"),
+        ('"say \\"hi\\", twice"', 'say "hi", twice'),
+        ('"a \\""b"', 'a \\"b'),
+    ],
+)
+@pytest.mark.parametrize("foot", ["", "\nSource: us"])
+def test_quoted_cells_are_read_alike_with_or_without_a_footnote(written, meant, foot):
+    assert cells(read(f"n,say\n1,{written}\n2,b\n3,b{foot}")) == [[1, meant], [2, "b"], [3, "b"]]
+
+
+@pytest.mark.parametrize(
     ("text", "encoding"),
     [
         ("id,name,price (£)\n" + "1,Ann,£5.50\n" * 50, "cp1252"),

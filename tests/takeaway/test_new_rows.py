@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from boundarylab.choices.building import build_dataset, default_choices
+from boundarylab.choices.building import build_dataset
+from boundarylab.choices.target import default_choices
 from boundarylab.columns.profile import profile_columns
 from boundarylab.datasets.problem import prepare, split
 from boundarylab.errors import DataError

@@ -7,7 +7,8 @@ from functools import cache
 import numpy as np
 import pytest
 
-from boundarylab.choices.building import build_dataset, default_choices
+from boundarylab.choices.building import build_dataset
+from boundarylab.choices.target import default_choices
 from boundarylab.columns.profile import profile_columns
 from boundarylab.datasets.builtin import GENERATED, SAMPLES
 from boundarylab.datasets.dataset import Dataset, Feature

@@ -17,7 +17,8 @@ from boundarylab.locale.formats import listed, quoted
 
 from ..grid import RawTable, check_size
 from ..table import ReadOptions, TableError
-from . import binary, declared, delimited, workbook
+from . import binary, declared, workbook
+from .delimited import read_delimited
 
 HEAD = 2**16  # bytes or characters that tell the format
 ARFF = re.compile(r"(?i)(?:\s|%.*)*+@(?:relation|attribute)\s")
@@ -96,13 +97,9 @@ def _read_text(data: bytes, options: ReadOptions) -> RawTable:
         raise TableError(_("This is a document, not a table. Save the table as CSV or xlsx."))
     if 2 * len(LIBSVM.findall(head.replace("\t", " "))) > len(re.findall(r"(?m)^[^#\n]", head)):
         raise TableError(_("The sparse format of libsvm is not read. Save the table as CSV."))
-    if JSON.match(head):
-        with refusing_damage():
-            raw = declared.read_json(text)
-    elif ARFF.match(head):
-        raw = declared.read_arff(text)
-    else:
-        raw = delimited.read_delimited(text, options)
+    with refusing_damage():
+        raw = declared.read_json(text) if JSON.match(head) else None
+    raw = raw or (declared.read_arff(text) if ARFF.match(head) else read_delimited(text, options))
     raw.detected = replace(raw.detected, encoding=encoding.removesuffix("-sig"))
     if fenced:
         raw.notes.insert(0, _("Read only what is inside the code fence."))

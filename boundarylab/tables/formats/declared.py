@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -95,7 +94,7 @@ def read_json(text: str) -> RawTable:
     rows = [first, *more] if more else first if isinstance(first, list) else _rows(first)
     if all(isinstance(row, list) for row in rows):
         return Layout(Grid.of(list(map(_text, row)) for row in rows), DECLARED).table()
-    records = [dict(_cells(row)) for row in rows]
+    records = list(map(_cells, rows))
     names = list(dict.fromkeys(name for record in records for name in record))
     check_size(len(records), len(names))
     return RawTable(names, Grid.of([r.get(name, "") for name in names] for r in records).columns)
@@ -116,12 +115,10 @@ def _rows(value: dict[str, Any]) -> list[Any]:
     return list(records.values()) if all(str(key).isdecimal() for key in records) else parts
 
 
-def _cells(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
-    for name, value in record.items():
-        if isinstance(value, dict):
-            yield from _cells(value, f"{prefix}{name}.")
-        else:
-            yield _text(prefix + name), _text(value)
+def _cells(value: Any, *path: str) -> dict[str, str]:
+    if not isinstance(value, dict):
+        return {_text(".".join(path)): _text(value)}
+    return dict(cell for name in value for cell in _cells(value[name], *path, name).items())
 
 
 def _text(value: Any) -> str:

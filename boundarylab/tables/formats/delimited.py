@@ -17,7 +17,7 @@ from boundarylab.locale.formats import quoted
 
 from ..grid import SAMPLE_ROWS, SPARE_COLUMNS, SPARE_ROWS, Grid, RawTable, Row, check_size
 from ..layout import Layout
-from ..numbers import NUMBER
+from ..parsing import NUMBER
 from ..table import ReadOptions, TableError
 from .declared import read_orange
 
@@ -87,10 +87,11 @@ def _split_tidy(text: str, mark: str, width: int) -> Grid | None:
 def _split(text: str, mark: str, quote: str, width: int = 0) -> Iterator[Row]:
     """The rows. A quotation mark that does not enclose a whole cell is part of the text."""
     end = r" \t" if mark == SPACES else re.escape(mark)
-    enclosed = rf' *"(?!\t)((?:\\"(?![{end}\n])|""|[^"])*+)" *?(?![^{end}\n])'.replace('"', quote)
-    cell = rf"(?:{enclosed}|([^{end}\n]*))"
+    start = r'"(?!\t)' if mark == "\t" else '"'  # before a tab, it is a ditto mark
+    enclosed = rf' *{start}((?:""|[^"]++)*+|(?:\\"|[^"])*+)" *?(?![^{end}\n])'
+    cell = rf"(?:{enclosed}|([^{end}\n]*))".replace('"', quote)
     cells = re.compile(f"[{end}]{'+' * (mark == SPACES)}{cell}")
-    escaped = re.compile(rf"[\\{quote}]{quote}")
+    escaped = re.compile(rf"{quote}{quote}|\\{quote}(?!{quote})")
 
     def split(line: str) -> Row:
         if mark == SPACES and (marker := COMMENT.match(line)):  # perhaps names, as in "# x y"
@@ -121,19 +122,17 @@ def _cut_at_gutters(text: str) -> list[Row] | None:
     """Aligned cells may be empty or hold spaces, if blank gutters run down the whole table."""
     lines = text.expandtabs().split("\n")
     aligned = [line for line in lines if "  " in line.strip()]
-    area = max(map(len, lines)) * len(lines)
-    if not aligned or 2 * len(aligned) < sum(map(bool, lines)) or area > LARGEST_ALIGNED:
+    is_large = max(map(len, lines)) * len(lines) > LARGEST_ALIGNED
+    if 2 * len(aligned) < sum(map(bool, lines)) or is_large:
         return None
     overlaid = "".join(map(max, zip_longest(*aligned, fillvalue=" ")))
     # A gutter of one space with nothing after it in the header lies inside a cell.
     spans = [found.span() for found in re.finditer(r"\S+", overlaid)][1:]
     cuts = [at for at, end in spans if overlaid[at - 2] == " " or aligned[0][at:end].strip()]
-    rows = [
-        [line]  # a title, which runs across the gutters
-        if any(line[cut - 1 : cut].strip() for cut in cuts)
-        else [line[start:end].strip() for start, end in pairwise([0, *cuts, len(line)])]
-        for line in lines
-    ]
+    rows = []
+    for line in lines:
+        own = [] if any(line[cut - 1 : cut].strip() for cut in cuts) else cuts  # none in a title
+        rows.append([line[start:end].strip() for start, end in pairwise([0, *own, None])])
     return rows if cuts and not any("  " in cell.strip() for row in rows for cell in row) else None
 
 

@@ -22,8 +22,7 @@ from ..table import ReadOptions, TableError
 from .declared import read_orange
 
 SIGNATURE = re.compile(rb"PK\x03\x04|\xd0\xcf\x11\xe0")
-ROWS_JUDGED = 100
-CELLS_PER_FILLED = 20
+ROWS_JUDGED, CELLS_PER_FILLED = 100, 20
 FILLED_CELL = re.compile(rb"""r=["']([A-Za-z]+)(\d+)["'][^>/]*>""")
 SHARED_TEXT = re.compile(rb"""t=["']s["'][^>]*>\s*<(?:\w+:)?v>(\d+)""")
 ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
