@@ -139,7 +139,13 @@ class Prepared:
         return self.design.transform(self.problem.X_scored)
 
 
-def prepare(problem: Problem, degree: int = 1, scaling: str = "standard") -> Prepared:
+def prepare(
+    problem: Problem,
+    degree: int = 1,
+    scaling: str = "standard",
+    references: Sequence[tuple[int, int]] = (),
+) -> Prepared:
+    """`references` pairs a category column with the code that its others are compared with."""
     dataset = problem.dataset
     width = design_width(problem.X_train, dataset.categorical, degree)
     way_out = (
@@ -174,4 +180,5 @@ def prepare(problem: Problem, degree: int = 1, scaling: str = "standard") -> Pre
                 "one value, or only rare ones. Choose other features."
             )
         )
-    return Prepared(problem, learn_design(problem.X_train, dataset.categorical, degree, scaling))
+    design = learn_design(problem.X_train, dataset.categorical, degree, scaling, dict(references))
+    return Prepared(problem, design)

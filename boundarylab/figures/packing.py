@@ -94,6 +94,7 @@ def _panel(panel: Panel, arrays: _Arrays) -> dict[str, Any]:
         traces = panel.figure["data"]
         seen = [trace for trace in traces if trace.get("mode") != "none"]
         spec["scrub"] = plain_figure(panel.scrub)
+        spec["handles"] = [plain_figure(vars(handle)) for handle in panel.handles]
         spec["figure"] = json.dumps(plain_figure(panel.figure | {"data": seen}), allow_nan=False)
         # Traces that only answer the pointer are not plotted until it comes near.
         spec["hover"] = plain_figure([trace for trace in traces if trace.get("mode") == "none"])

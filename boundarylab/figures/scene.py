@@ -40,6 +40,16 @@ def named(**panels: Panel) -> list[Panel]:
     return [replace(panel, name=name) for name, panel in panels.items()]
 
 
+@dataclass(frozen=True)
+class Handle:
+    """A knob to drag. Its picture's `on_pick` is given its number, then where it was let go."""
+
+    x: float
+    y: float
+    label: str = ""
+    pivot: tuple[float, float] | None = None  # while it is dragged, a line runs through both
+
+
 @dataclass(frozen=True, eq=False)
 class Chart(Panel):
     figure: Figure
@@ -47,6 +57,7 @@ class Chart(Panel):
     alt: str  # what a screen reader says
     # Each frame's place along the x-axis. With it, a drag on the chart moves the playhead.
     scrub: Floats | None = field(default=None, kw_only=True)
+    handles: Sequence[Handle] = field(default=(), kw_only=True)  # on linear axes
 
 
 @dataclass(frozen=True, eq=False)

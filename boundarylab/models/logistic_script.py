@@ -80,7 +80,7 @@ def _encoding(model: "Logistic") -> list[str]:
     dataset = model.problem.dataset
     columns = as_filed(dataset.names)
     rare = unused("(rare)", {name for each in dataset.features for name in each.categories or ()})
-    lines = ["# Each level but the first, the commonest, gets a 0/1 column.", "LEVELS = {"]
+    lines = ["# Each level but the first, the reference, gets a 0/1 column.", "LEVELS = {"]
     pools = False
     for encoding in model.design.encodings:
         if encoding.reference is None or not encoding.width:

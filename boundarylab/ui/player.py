@@ -19,7 +19,8 @@ def show_picture(picture: Picture, screen: Screen, visit: Visit) -> None:
 
     def picked() -> None:
         if pick := st.session_state[key].get("pick"):
-            operate(visit, block, str(pick["panel"]), int(pick["id"]))
+            place = map(float, pick.get("to", ()))
+            operate(visit, block, str(pick["panel"]), int(pick["id"]), *place)
 
     data = packet(cue(picture, screen, visit), picture.packed)
     mount("mount", key, data, on_pick_change=picked)

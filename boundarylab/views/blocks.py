@@ -100,7 +100,8 @@ class Picture(Block):
     frame: int = 0  # where it rests, or will once it has played
     playhead: Playhead | None = None
     pinned: bool = True  # opens at rest instead of playing
-    on_pick: Callable[[str, int], Change] | None = None  # a panel's name, and the clicked id
+    # Takes a panel's name and the clicked id, or a handle's number and its new x and y.
+    on_pick: Callable[..., Change] | None = None
 
     @property
     def story(self) -> str:

@@ -14,7 +14,7 @@ from .settings import Choice, Playhead, Setting
 from .work import Change, Work
 
 T = TypeVar("T")
-OnPick = Callable[[str, int], Change]
+OnPick = Callable[..., Change]
 
 
 @dataclass

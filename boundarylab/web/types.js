@@ -40,7 +40,8 @@
  * @typedef {PanelSpec & { rows: Words[][], header: boolean,
  *   button: [label: string, attributes: Record<string, string>] }} TableSpec
  * @typedef {PanelSpec & { marks: Mark[], alt: string }} CanvasSpec
- * @typedef {CanvasSpec & { figure: string, hover: object[],
+ * @typedef {{ x: number, y: number, label: string, pivot: Point | null }} Handle
+ * @typedef {CanvasSpec & { figure: string, hover: object[], handles: Handle[],
  *   scrub: (number | null)[] | null }} ChartSpec
  * @typedef {{ id: number, parent: number, start: number, end: number, share: number, label: number,
  *   mix: [code: number, share: number, rows: string][], title: string, question: string,

@@ -3,6 +3,7 @@
 from .diagnostics import Uncertainty, best_rate, condition_number, uncertainty
 from .fit import LogisticFit, fit_logistic, fit_repeats
 from .history import History
+from .inference import aic, deviance, null_deviance, wald_interval, wald_test
 from .landscape import CoefficientPlane, Surface, coefficient_plane, loss_surface, path_plane
 from .link import sigmoid
 from .model import (
@@ -10,6 +11,7 @@ from .model import (
     loss_and_errors,
     predictions,
     probabilities,
+    row_errors,
     scores,
     true_class_log_odds,
 )

@@ -25,6 +25,7 @@ class Uncertainty:
     covariance: Floats  # (outputs, 1 + features, 1 + features), always finite
     identified: Bools  # (1 + features,): False for a constant column or a mix of other columns
     infinite: Bools  # shaped like the coefficients: True where separation leaves no finite optimum
+    rank: int  # how many of an output's coefficients are free: repeated columns count once
 
     @property
     def standard_errors(self) -> Floats:
@@ -73,7 +74,8 @@ def uncertainty(
     idle = (standard.outward - standard.outward @ white.inward @ white.outward)[varies]
     identified = varies & (np.abs(idle).max(axis=0) < 1e-6 * np.abs(standard.outward).max(axis=0))
     baseline = model.coefficients[reference] if objective.softmax else 0
-    return Uncertainty(model.coefficients - baseline, root @ root.mT / total, identified, infinite)
+    covariance = root @ root.mT / total
+    return Uncertainty(model.coefficients - baseline, covariance, identified, infinite, rank)
 
 
 def condition_number(

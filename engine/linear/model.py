@@ -68,6 +68,15 @@ def predictions(coefficients: Floats, X: ArrayLike) -> Ints:
     return np.concatenate([_likeliest(z) for _, z in blocks], axis=-1, dtype=np.intp)
 
 
+def row_errors(
+    coefficients: Floats, X: ArrayLike, y: Ints, multiclass: str = "softmax"
+) -> tuple[Floats, Floats, Floats]:
+    """Each row's z, p and p − y, shaped (outputs, rows). The gradient is the mean of (p − y)·x."""
+    z = scores(coefficients, X).T
+    p = activate(z, softmax=len(z) > 1 and multiclass == "softmax")
+    return z, p, p - targets_of(y, len(z))
+
+
 def true_class_log_odds(
     coefficients: Floats, X: ArrayLike, y: Ints, multiclass: str = "softmax"
 ) -> Floats:

@@ -1,7 +1,7 @@
 """The design matrix of a linear model: impute, lift and encode, then scale."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -85,6 +85,14 @@ class Design:
             intercept = coefficients[..., :1] - (weights @ self.centre)[..., None]
             return np.concatenate([intercept, np.ldexp(weights, -self._term_exponents)], axis=-1)
 
+    def coefficients_from_own_units(self, own: Floats) -> Floats:
+        """The inverse of `coefficients_in_own_units`. A constant term gets no weight."""
+        with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
+            weights = np.ldexp(own[..., 1:], self._term_exponents)
+            intercept = own[..., :1] + (weights @ self.centre)[..., None]
+            scaled = np.where(self.factor == 0, 0.0, weights / self.factor)
+        return np.concatenate([intercept, scaled], axis=-1)
+
     def covariance_in_own_units(self, covariance: Floats) -> Floats:
         """A·C·Aᵀ, where A is the linear map of `coefficients_in_own_units`.
 
@@ -126,9 +134,16 @@ def design_width(X: Floats, categorical: Sequence[int] = (), degree: int = 1) ->
 
 
 def learn_design(
-    X: Floats, categorical: Sequence[int] = (), degree: int = 1, scaling: str = "standard"
+    X: Floats,
+    categorical: Sequence[int] = (),
+    degree: int = 1,
+    scaling: str = "standard",
+    references: Mapping[int, int] | None = None,
 ) -> Design:
-    """Learn the preparation from training rows. `categorical` lists the columns that hold codes."""
+    """Learn the preparation from training rows. `categorical` lists the columns that hold codes.
+
+    `references` gives, for some of those, the code that the others are to be compared with.
+    """
     if scaling not in SCALINGS:
         raise ValueError(f"The scaling must be one of {', '.join(SCALINGS)}, not {scaling!r}.")
     if not 1 <= degree <= MAX_DEGREE:
@@ -140,7 +155,7 @@ def learn_design(
     medians, largest = _medians_and_magnitudes(X, numbers)
     exponents = np.maximum(np.frexp(largest)[1], np.finfo(float).minexp).astype(np.intp)
 
-    encodings = tuple(learn_encoding(X, column) for column in sorted(categorical))
+    encodings = tuple(learn_encoding(X, j, (references or {}).get(j)) for j in sorted(categorical))
     width = monomial_count(len(numbers), degree) + sum(encoding.width for encoding in encodings)
     unscaled = Design(
         numbers, medians, exponents, degree, encodings, scaling, np.zeros(width), np.ones(width)

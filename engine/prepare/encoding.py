@@ -20,7 +20,7 @@ class Encoding:
     """
 
     column: int
-    reference: int | None  # the commonest category; None if all are rare, leaving no indicators
+    reference: int | None  # None if all categories are rare, leaving no indicators
     kept: tuple[int, ...]  # one indicator each
     pooled: tuple[int, ...]  # one indicator between them, the last
 
@@ -42,12 +42,14 @@ def fewest_rows_kept(rows: int) -> int:
     return min(5, math.ceil(rows / 100))
 
 
-def learn_encoding(X: Floats, column: int) -> Encoding:
+def learn_encoding(X: Floats, column: int, reference: int | None = None) -> Encoding:
+    """The reference is the commonest category, unless one is given that is not rare."""
     values, counts = np.unique(X[:, column], return_counts=True)
     codes = np.where(np.isnan(values), MISSING, values).astype(np.intp)
     rare = counts < fewest_rows_kept(len(X))
     if (~rare).sum() >= MAX_LEVELS:
         rare[np.argsort(counts, kind="stable")[: 1 - MAX_LEVELS]] = True
-    reference = None if rare.all() else int(codes[~rare][counts[~rare].argmax()])
+    if reference not in codes[~rare].tolist():
+        reference = None if rare.all() else int(codes[~rare][counts[~rare].argmax()])
     kept = tuple(code for code in codes[~rare].tolist() if code != reference)
     return Encoding(column, reference, kept, tuple(codes[rare].tolist()))

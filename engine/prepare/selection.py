@@ -1,10 +1,10 @@
-"""The few columns and rows that stand for a large table in a picture."""
+"""The few columns, rows and numbers that stand for a large table in a picture."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Bools, Floats, Ints
 
 SAMPLE_ROWS = 2000
 
@@ -69,3 +69,28 @@ def thinned_rows(y: Ints, most: int) -> Ints:
         for code in np.flatnonzero(counts)
     ]
     return np.sort(np.concatenate(picks))
+
+
+def binned_shares(x: Floats, hits: Bools, bins: int) -> tuple[Floats, Floats, Ints]:
+    """The mean x, the share of hits and the rows, in each bin of equal width that has any.
+
+    With no more distinct values than bins, each value is a bin.
+    """
+    values, places = np.unique(x, return_inverse=True)
+    if len(values) > bins:
+        places = np.digitize(x, np.linspace(values[0], values[-1], bins + 1)[1:-1])
+    rows = np.bincount(places)
+    means, shares = (np.bincount(places, each)[rows > 0] / rows[rows > 0] for each in (x, hits))
+    return means, shares, rows[rows > 0]
+
+
+def round_amount(column: Floats) -> float:
+    """A change to quote an effect for: the power of ten just below the standard deviation.
+
+    It is 1 instead of less where the values span 1 or more, as a count or a grade does.
+    """
+    known = column[np.isfinite(column)]
+    if not known.size or not (span := np.ptp(known)):
+        return 1.0
+    power = np.floor(np.log10(span) + np.log10(np.std(known / span)))
+    return float(10.0 ** (max(power, 0) if span >= 1 else power))

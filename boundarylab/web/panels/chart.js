@@ -1,12 +1,13 @@
 import { add } from "../dom.js";
-import { nearest, onAxes } from "../geometry/projections.js";
+import { nearest, onAxes, valuesAt } from "../geometry/projections.js";
 import { steadyFigure } from "../geometry/steady.js";
 import Plotly from "../plotly.js";
 import { smallestText, themeKey } from "../theme.js";
 import { CanvasPanel } from "./canvas.js";
+import { Handles } from "./handles.js";
 
 /** @import { Plot } from "../plotly.js" */
-/** @import { ChartSpec, Theme } from "../types.js" */
+/** @import { ChartSpec, Point, Theme } from "../types.js" */
 
 const SCALED = new Set(["size", "l", "b", "standoff"]); // lengths that grow with the text
 
@@ -16,6 +17,7 @@ const SCALED = new Set(["size", "l", "b", "standoff"]); // lengths that grow wit
  */
 export class ChartPanel extends CanvasPanel {
   plot = /** @type {Plot} */ (add(this.body, "div", { class: "lab-plot" }));
+  #handles = new Handles(this.body, (id, pixel) => this.#drop(id, pixel));
   #figure = "";
   #plotted = "";
   #wasZoomed = false;
@@ -53,6 +55,22 @@ export class ChartPanel extends CanvasPanel {
       addEventListener(type, move, { capture: true, signal: drag.signal });
     }
     if (down.pointerType === "mouse") move(down); // a finger may be about to scroll instead
+  }
+
+  /** @param {number} id @param {Point} pixel */
+  #drop(id, pixel) {
+    const [{ xaxis: x, yaxis: y } = {}, projection] = [this.plot._fullLayout, this.projection()];
+    if (!x || !y || !projection) return;
+    const to = valuesAt(projection.clip, [x.range, y.range], pixel);
+    const detail = { panel: this.spec.name, id, to };
+    this.body.dispatchEvent(new CustomEvent("lab-pick", { detail, bubbles: true }));
+  }
+
+  /** @override */
+  paint(time = this.time, ratio = devicePixelRatio) {
+    super.paint(time, ratio);
+    const projection = this.projection();
+    if (projection) this.#handles.show(this.spec.handles, projection);
   }
 
   /** @override @param {boolean} steady */

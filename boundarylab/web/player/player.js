@@ -26,7 +26,7 @@ export class Player {
   name = "";
   /** @type {(rest: { story: string, frame: number }) => void} */
   onRest = () => {};
-  /** @type {(pick: { panel: string, id: number }) => void} */
+  /** @type {(pick: { panel: string, id: number, to?: number[] }) => void} */
   onPick = () => {};
   /** @type {(panel: string) => void} */
   onEnlarge = () => {};
