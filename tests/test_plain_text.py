@@ -18,7 +18,7 @@ VOUCHED = {
     "forest/views._gallery": "Earlier and Later trees",
     "logistic/views._lift": "a built-in dataset's name",
     "topics/lessons.view": "a built-in lesson's title",
-    "tree/views_tree.pruning_tab": "the two kinds of pruning",
+    "tree/views_tree.pruning_tab": "the kinds of pruning",
     "visit/visit._header": "a built-in dataset's name",
 }
 

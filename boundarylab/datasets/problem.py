@@ -1,7 +1,7 @@
 """The order of the steps, for every page: split, then prepare, learning from training rows only."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -32,6 +32,8 @@ class Problem:
     train: Ints
     test: Ints
     seed: int
+    # Taken out of the training rows, to prune a tree by.
+    validation: Ints = field(default_factory=lambda: np.empty(0, np.intp))
 
     @cached_property
     def X_train(self) -> Floats:

@@ -93,6 +93,10 @@ class Plane:
         return np.isin(self.rows, self.problem.test)
 
     @cached_property
+    def is_validation(self) -> Bools:
+        return np.isin(self.rows, self.problem.validation)
+
+    @cached_property
     def positions(self) -> Floats:
         """(2, drawn rows)."""
         return self.place(self.rows)
@@ -149,11 +153,12 @@ class Plane:
     @cached_property
     def figure(self) -> Figure:
         dataset = self.problem.dataset
+        labels = [_("{name} · training row {row}"), _("{name} · test row {row}")]
+        labels.append(_("{name} · validation row {row}"))
+        uses = self.is_test + 2 * self.is_validation
         texts = [
-            (_("{name} · test row {row}") if tested else _("{name} · training row {row}")).format(
-                name=dataset.classes[code], row=row + 1
-            )
-            for row, code, tested in zip(self.rows.tolist(), self.y, self.is_test, strict=True)
+            labels[use].format(name=dataset.classes[code], row=row + 1)
+            for row, code, use in zip(self.rows.tolist(), self.y, uses, strict=True)
         ]
         for j in self.columns:
             name, names = dataset.features[j].name, dataset.features[j].categories
@@ -173,7 +178,7 @@ class Plane:
         style: dict[str, Any] = {
             "color": self.colors[self.y],
             "shape": class_shape(self.y),
-            "hollow": self.is_test,
+            "hollow": self.is_test | self.is_validation,
             "size": self.marker_size,
         }
         return Points(*self.positions, **style | changes)
@@ -200,7 +205,10 @@ class Plane:
         """The map as a panel: `under` lies below the rows, and `over` on top of them."""
         legend = class_keys(self.problem.dataset.classes)
         marks = [*under, dots or self.dots()]
-        if self.is_test.any():
+        if self.is_validation.any():
+            held_out = _("validation or test") if self.is_test.any() else _("validation")
+            legend.append(Key(held_out, MUTED, CIRCLE, HOLLOW))
+        elif self.is_test.any():
             legend.append(Key(_("test"), MUTED, CIRCLE, HOLLOW))
         if predicted is not None:
             legend.append(Key(_("wrong"), BAD, CIRCLE, RING))

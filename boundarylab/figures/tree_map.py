@@ -103,7 +103,7 @@ def node_marks(tree: Tree, plane: Plane, places: Ints) -> list[Mark]:
         *plane.positions[:, row],
         color=y,
         shape=class_shape(y),
-        hollow=plane.is_test[row],
+        hollow=(plane.is_test | plane.is_validation)[row],
         size=plane.marker_size,
         ids=places[ends],
     )

@@ -15,6 +15,10 @@ def test_rows(count: int) -> str:
     return ngettext("{count} test row", "{count} test rows", count)
 
 
+def validation_rows(count: int) -> str:
+    return ngettext("{count} validation row", "{count} validation rows", count)
+
+
 def steps(count: int) -> str:
     return ngettext("{count} step", "{count} steps", count)
 

@@ -37,9 +37,9 @@ def split_rows(problem: Problem) -> pd.DataFrame:
         for feature, values in zip(dataset.features, dataset.X.T, strict=True)
     }
     side = np.full(len(dataset.y), np.nan)
-    side[problem.train], side[problem.test] = 0, 1
+    side[problem.train], side[problem.test], side[problem.validation] = 0, 1, 2
     columns[_target_column(dataset)] = _named(dataset.y, dataset.classes)
-    columns[_split_column(dataset)] = _named(side, ("training", "test"))
+    columns[_split_column(dataset)] = _named(side, ("training", "test", "validation"))
     return pd.DataFrame(columns)
 
 

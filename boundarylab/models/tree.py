@@ -1,6 +1,7 @@
 """A decision tree, and CART pruned by cross-validation."""
 
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from boundarylab.views.settings import Slider
 from engine.arrays import Floats, Progress, stage
 from engine.trees import (
     AlphaValidation,
+    OwnSplit,
     PruningPath,
     Tree,
     cross_validate_alpha,
@@ -41,6 +43,8 @@ class DecisionTree(Model):
     alpha: float | None = None  # in rows, as in `pruning_path`
     cost: str | None = None  # what α is set against, if not the criterion of growth
     pessimistic: bool = False
+    own: Mapping[int, OwnSplit] = field(default_factory=dict)  # the splits made by hand, by node
+    unaided: Tree | None = None  # what the algorithm grows without those
     label: str = ""
 
     @property
@@ -59,6 +63,25 @@ class DecisionTree(Model):
             self.tree.leaves,
             alpha=alpha,
         )
+
+    @property
+    def caveats(self) -> Sequence[str]:
+        said, held = [], len(self.problem.validation)
+        if self.own:
+            by_hand = ngettext(
+                "{count} of its splits was chosen by hand, and not by the algorithm.",
+                "{count} of its splits were chosen by hand, and not by the algorithm.",
+                len(self.own),
+            )
+            said.append(by_hand)
+        if held:
+            flattered = ngettext(
+                "It was pruned to suit {count} validation row, so its accuracy there flatters it.",
+                "It was pruned to suit {count} validation rows, so its accuracy there flatters it.",
+                held,
+            )
+            said.append(flattered)
+        return said
 
     @property
     def evidence(self) -> float:

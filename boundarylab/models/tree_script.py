@@ -56,6 +56,10 @@ def tree_recipe(model: "DecisionTree") -> Recipe:
 
 def _lacking(model: "DecisionTree") -> str:
     rules = model.tree.settings
+    if model.unaided:
+        return _("scikit-learn takes no splits that are made by hand.")
+    if len(model.problem.validation):
+        return _("scikit-learn has no pruning against validation rows.")
     if rules.algorithm != "cart":
         name = ALGORITHM_NAMES.get(rules.algorithm)
         return (

@@ -62,4 +62,4 @@ def show_control(control: Control, screen: Screen, visit: Visit) -> None:
         case Switch():
             st.toggle(value=value, **common)
         case Entry():
-            st.text_input(value=value, placeholder=_("missing"), **common)
+            st.text_input(value=value, placeholder=_(setting.placeholder), **common)

@@ -127,6 +127,8 @@ class Switch(Setting[bool]):
 class Entry(Setting[str]):
     """A box for one cell of the `TypedRow`, which stores it."""
 
+    placeholder: str = field(default=N_("missing"), kw_only=True)
+
     def spell(self, value: str) -> str:
         return value
 

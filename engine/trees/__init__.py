@@ -1,6 +1,7 @@
 """Decision trees (ID3, C4.5, CART), their pruning, and random forests."""
 
 from .alpha_validation import AlphaValidation, cross_validate_alpha
+from .by_hand import HandBuilt, OwnSplit, build_by_hand, path_of
 from .candidate import Candidate
 from .forest import Forest, grow_forest
 from .forest_scores import (
@@ -16,6 +17,7 @@ from .maps import Rectangles, node_regions, vote_grids
 from .pessimistic import PessimisticReview, pessimistic_review, prune_pessimistic
 from .playback import accuracy_by_step, predictions_by_step, split_order, split_steps, tree_after
 from .pruning import Cut, PruningPath, pruning_path
+from .reduced_error import Decision, ValidationReview, post_prune, pre_prune
 from .routes import Condition, Route, branch_condition, conditions, row_routes, rows_at
 from .settings import TreeSettings
 from .tree import Tree
@@ -26,17 +28,22 @@ __all__ = [
     "Candidate",
     "Condition",
     "Cut",
+    "Decision",
     "ErrorCurve",
     "Forest",
+    "HandBuilt",
+    "OwnSplit",
     "PessimisticReview",
     "PruningPath",
     "Rectangles",
     "Route",
     "Tree",
     "TreeSettings",
+    "ValidationReview",
     "Worksheet",
     "accuracy_by_step",
     "branch_condition",
+    "build_by_hand",
     "conditions",
     "cross_validate_alpha",
     "entropy",
@@ -48,8 +55,11 @@ __all__ = [
     "information_gain",
     "node_regions",
     "out_of_bag_errors",
+    "path_of",
     "permutation_importances",
     "pessimistic_review",
+    "post_prune",
+    "pre_prune",
     "predictions_by_step",
     "prune_pessimistic",
     "pruning_path",

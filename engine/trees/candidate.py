@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Bools, Floats
 from .impurity import entropy, gain_ratio, gini, impurity_after, information_gain, split_information
 
 
@@ -37,6 +37,17 @@ class Candidate:
     @property
     def sizes(self) -> Floats:
         return self.counts.sum(axis=1)
+
+    @property
+    def divides(self) -> bool:
+        """Whether it has several branches, and known rows in each."""
+        return len(self.sizes) > 1 and bool(self.sizes.all())
+
+    def takes(self, branch: int, values: Floats) -> Bools:
+        """Which of these known values go down a branch."""
+        if self.categories is not None:
+            return np.isin(values, self.categories[branch])
+        return np.asarray(values > (np.inf if self.threshold is None else self.threshold)) == branch
 
     @property
     def rows(self) -> Floats:

@@ -21,3 +21,13 @@ def weather():
     days = "00000 00010 10001 21001 22101 22110 12111 01000 02101 21101 01111 11011 10101 21010"
     table = np.array([[int(digit) for digit in day] for day in days.split()])
     return table[:, :4].astype(float), table[:, 4]
+
+
+def watermelons():
+    """Zhou's 17 melons: colour, root, sound, texture, navel and touch. Class 0 is ripe."""
+    melons = (
+        "000000 101000 100000 001000 200000 010011 110111 110010 111110 "
+        "022021 222220 200221 010100 211100 110011 200220 001110"
+    )
+    X = np.array([[int(digit) for digit in melon] for melon in melons.split()], float)
+    return X, (np.arange(17) >= 8).astype(int)

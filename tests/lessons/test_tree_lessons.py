@@ -44,3 +44,20 @@ def test_pruning_helps_until_it_goes_too_far():
     )
     assert "does best" in at_rest(scene | {"frame": best}, scene["caption"])
     assert test[-1] == 50
+
+
+def test_byhand_any_first_question_fits_but_the_highest_gain_needs_the_fewest_leaves():
+    app = open_page("tree", "lesson=byhand")
+    for column, leaves in ((1, 11), (2, 8), (3, 9)):
+        said = headline(app.set("asks", column))
+        assert f"Your tree has {leaves} leaves and gets 14 of 14" in said
+        assert "own has 5 leaves" in said and f" {leaves}" in LESSONS["byhand"].explanation
+
+
+def test_validation_pre_pruning_gives_up_where_post_pruning_does_not():
+    app, said = open_page("tree", "lesson=validation"), LESSONS["validation"].explanation
+    assert scenes(app)[0]["frame"] == 0
+    assert "That leaves 2 of" in scenes(app)[0]["caption"][-1][0]
+    assert f"test accuracy of {score(app, 'test')[-1]:.0f}%" in said
+    assert f"reaches {score(app.set('prune', 'post'), 'test')[-1]:.0f}%" in said
+    assert "That leaves 15 of 15" in scenes(app)[0]["caption"][-1][0]

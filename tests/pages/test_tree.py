@@ -66,7 +66,6 @@ def test_weather_worksheet_has_quinlans_numbers():
     assert candidates["verdict"] == ["wins", "", "", ""]
     assert working["worked out"][0] == "= −5/14 log₂(5/14) − 9/14 log₂(9/14) = 0.940"
     assert working["worked out"][-2] == "= 4/14 × 0.000 + 5/14 × 0.971 + 5/14 × 0.971 = 0.694"
-    assert scenes(app)[0]["panels"][0]["title"] == "Tree"  # no map
 
     app = app.set("node", 3)
     assert "where outlook is sunny" in words(app) and address(app)["node"] == "4"

@@ -5,7 +5,7 @@ import numpy as np
 from boundarylab.choices.labelled import Labelled
 from boundarylab.datasets.builtin import GENERATED, SAMPLES
 from boundarylab.datasets.problem import Problem
-from boundarylab.locale import _, ngettext
+from boundarylab.locale import _, ngettext, quantities
 from boundarylab.locale.formats import listed, percent, quoted, sentences
 from boundarylab.tables import Table
 from boundarylab.topics.data import findings
@@ -46,6 +46,15 @@ def _file(name: str, table: Table) -> Blocks:
 
 
 def _split(problem: Problem, test_name: str) -> str:
+    if len(problem.validation):
+        apart = _(
+            "The model learnt from {training}, and was pruned against {validation} that it did "
+            "not learn from.",
+            training=quantities.training_rows(len(problem.train)),
+            validation=quantities.validation_rows(len(problem.validation)),
+        )
+        tested = _("The test rows played no part in either.")
+        return sentences(apart, tested if len(problem.test) else "")
     if not len(problem.test):
         return _("The model learnt from every row that has a target, and none was held out.")
     if test_name:
@@ -59,18 +68,21 @@ def _split(problem: Problem, test_name: str) -> str:
 
 def _classes(problem: Problem) -> TextTable:
     dataset = problem.dataset
-    sides = (problem.train, problem.test)
-    counts = np.array([np.bincount(dataset.y[rows], minlength=problem.classes) for rows in sides]).T
+    sides = {_("training rows"): problem.train, _("test rows"): problem.test}
+    if len(problem.validation):
+        sides[_("validation rows")] = problem.validation
+    labels = (dataset.y[rows] for rows in sides.values())
+    counts = np.array([np.bincount(each, minlength=problem.classes) for each in labels]).T
 
-    def line(name: str, pair: np.ndarray) -> list[str]:
-        return [name, f"{pair[0]:,}", f"{pair[1]:,}", percent(pair.sum() / counts.sum())]
+    def line(name: str, held: np.ndarray) -> list[str]:
+        return [name, *(f"{each:,}" for each in held), percent(held.sum() / counts.sum())]
 
     order = np.argsort(-counts.sum(axis=1), kind="stable")
     rows = [line(dataset.classes[code], counts[code]) for code in order[:MOST_CLASSES]]
     if len(rest := order[MOST_CLASSES:]):
         rows.append(line(_("{count} more", count=len(rest)), counts[rest].sum(axis=0)))
     rows.append(line(_("all classes"), counts.sum(axis=0)))
-    header = [_("class"), _("training rows"), _("test rows"), _("share")]
+    header = [_("class"), *sides, _("share")]
     caption = _("The target, {name}", name=quoted(dataset.target))
     return TextTable(header, rows, caption=caption, strong=[len(rows) - 1])
 

@@ -106,8 +106,8 @@ class Report:
             yield _("The page added an outlier to the training rows, which the data does not have.")
         if not len(problem.test):
             yield _(
-                "No rows were held out, so the scores are from the training rows. Expect worse "
-                "on new rows."
+                "No rows were held out for testing, so the scores are from the training rows. "
+                "Expect worse on new rows."
             )
             return
         if len(problem.test) < FEW_TEST_ROWS:

@@ -28,6 +28,7 @@ def scored_table(model: Model, data: Data, added: tuple[str, ...] = ()) -> bytes
         X[~has_target] = new_rows(problem.dataset, rest, None, added).X
     use = np.full(len(X), _("nothing (no target)"), dtype=object)
     use[has_target] = np.where(np.isin(rows, problem.train), _("training"), _("test"))
+    use[np.flatnonzero(has_target)[model.problem.validation]] = _("validation")
     return _likeliest_first(model, labelled.table, X, {_("used for"): use})
 
 

@@ -11,12 +11,13 @@ from engine.trees import Cut, Tree, split_gains
 from engine.trees.checks import CODE_LIMIT
 from engine.trees.pessimistic import MARGIN
 
-from .stages import AlphaPruning, Growth, PessimisticPruning, Stages
+from . import decisions
+from .stages import AlphaPruning, Growth, PessimisticPruning, Stages, ValidatedPruning
 from .worksheet import NO_GAIN, SCORE_NAMES, score_text
 
 MOST_TERMS = 4
 MOST_OUTLINED = 12  # of the nodes that one step cuts
-SECONDS_A_FRAME = 0.45
+SECONDS_A_FRAME, SECONDS_A_DECISION = 0.45, 1.2
 
 
 class Narration(NamedTuple):
@@ -38,9 +39,13 @@ def narrate(stages: Stages) -> Narration:
             [_alpha_caption(stages, *each) for each in zip(steps, cuts, strict=True)],
             [[cut.node for cut in some[:MOST_OUTLINED]] for some in cuts],
         )
-    assert isinstance(stages, Growth | PessimisticPruning)
-    nodes = stages.order[stages.steps[1:] - 1].tolist()
-    if isinstance(stages, Growth):
+    assert isinstance(stages, Growth | PessimisticPruning | ValidatedPruning)
+    order = stages.review.nodes if isinstance(stages, ValidatedPruning) else stages.order
+    nodes = order[stages.steps[1:] - 1].tolist()
+    if isinstance(stages, ValidatedPruning):
+        name, label = _("Decisions"), _("decision {step} of {last}")
+        captions, seconds = decisions.captions(stages), min(SECONDS_A_DECISION * len(steps), 12.0)
+    elif isinstance(stages, Growth):
         name, label = _("Splits"), _("split {step} of {last}")
         captions = _growth_captions(stages, nodes)
     else:
@@ -74,7 +79,10 @@ def _growth_captions(stages: Growth, nodes: list[int]) -> list[str]:
             value=score_text(gain),
         )
         why = _("A split that gains nothing is allowed, in case the next ones do gain.")
-        captions.append(sentences(said, why if gain < NO_GAIN else ""))
+        if node in stages.grown.own:
+            captions.append(sentences(said, _("You chose it.")))
+        else:
+            captions.append(sentences(said, why if gain < NO_GAIN else ""))
     return [*captions[:-1], sentences(captions[-1], _outcome(stages))]
 
 
@@ -88,6 +96,8 @@ def _outcome(stages: Growth) -> str:
             "gets the root's answer, {name}.",
             name=quoted(stages.words.prediction(0)),
         )
+    if stages.grown.own:
+        return against_the_algorithm(stages)
     best, leaves = errors.argmin(), quantities.leaves(tree.leaves)
     if not len(problem.test):
         return _(
@@ -102,6 +112,21 @@ def _outcome(stages: Growth) -> str:
         leaves=quantities.leaves(stages.leaves[best]),
         test=percent(1 - errors[-1] / len(problem.test)),
         training=percent(1 - stages.training_errors[-1] / len(problem.train)),
+    )
+
+
+def against_the_algorithm(stages: Stages) -> str:
+    """A tree with splits made by hand, against the one without them."""
+    yours, its = stages.compared
+    rows, counted = stages.judged_on
+    return _(
+        "Your tree has {leaves} and gets {right} of {rows} right. The algorithm's own has "
+        "{its_leaves} and gets {its_right} right.",
+        leaves=quantities.leaves(yours.leaves),
+        right=len(rows) - stages.wrong(yours, rows),
+        rows=counted,
+        its_leaves=quantities.leaves(its.leaves),
+        its_right=len(rows) - stages.wrong(its, rows),
     )
 
 
@@ -190,11 +215,25 @@ def _pessimistic_captions(stages: PessimisticPruning, nodes: list[int]) -> list[
     return [*captions[:-1], sentences(captions[-1], left)]
 
 
-def tree_name(stages: Stages, frame: int) -> str:
+def tree_name(stages: Stages, frame: int, own: int) -> str:
+    """`own` is how many of its splits were made by hand."""
+    name = _name_at(stages, frame)
+    by_hand = ngettext(
+        "{tree} and {count} split made by hand",
+        "{tree} and {count} splits made by hand",
+        own,
+        tree=name,
+    )
+    return by_hand if own else name
+
+
+def _name_at(stages: Stages, frame: int) -> str:
     leaves, step = quantities.leaves(stages.leaves[frame]), int(stages.steps[frame])
     if isinstance(stages, AlphaPruning):
         alpha = number(stages.alphas[frame])
         return _("the tree pruned at α = {alpha}, with {leaves}", alpha=alpha, leaves=leaves)
     if isinstance(stages, PessimisticPruning):
         return _("the tree after review {step}, with {leaves}", step=step, leaves=leaves)
+    if isinstance(stages, ValidatedPruning):
+        return _("the tree after pruning decision {step}, with {leaves}", step=step, leaves=leaves)
     return _("the tree after split {step}, with {leaves}", step=step, leaves=leaves)

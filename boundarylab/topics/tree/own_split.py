@@ -13,7 +13,8 @@ from boundarylab.locale.formats import quoted, sentences
 from engine.frames import kept_steps
 from engine.trees import Candidate
 
-from .worksheet import NodeWorksheet, mix, score_text, working
+from .arithmetic import working
+from .worksheet import NodeWorksheet, mix, score_text
 
 BINS = 32
 MOST_VERTICES = 400
@@ -105,12 +106,17 @@ def gain_scene(sheet: NodeWorksheet, feature: int) -> Scene:
     return Scene([_gain_chart(sheet, feature, best, span=12, tall=1)])
 
 
-def sweep_scene(sheet: NodeWorksheet, feature: int, typed: float) -> Scene:
-    """The threshold moves across the column, and comes to rest at the typed one."""
+def swept_cuts(sheet: NodeWorksheet, feature: int, typed: float) -> tuple[float, ...]:
+    """One a frame."""
     every, best = sheet.work.curve(feature).thresholds, sheet.work.candidates[feature].threshold
     frames = int(np.clip(ROWS_TO_SCORE // len(sheet.work.rows), 12, MOST_FRAMES))
     cuts = np.union1d(every[kept_steps(len(every) - 1, frames, even=True)], [best or 0.0, typed])
-    tried = [sheet.work.try_split(feature, cut) for cut in cuts.tolist()]
+    return tuple(cuts.tolist())
+
+
+def sweep_scene(sheet: NodeWorksheet, feature: int, cuts: tuple[float, ...], typed: float) -> Scene:
+    """The threshold moves across the column, and comes to rest at the typed one."""
+    tried = [sheet.work.try_split(feature, cut) for cut in cuts]
     lines = [working(sheet, each) for each in tried]
     rows = [[[" ".join(line[i]) for line in lines]] for i in range(len(lines[0]))]
     labels = [sheet.branch_names(each)[0] for each in tried]
@@ -121,12 +127,12 @@ def sweep_scene(sheet: NodeWorksheet, feature: int, typed: float) -> Scene:
         detail = f"{sheet.name(sheet.best)[:40]} {split}".strip()
         scores.append(Score(_("the best here"), score_text(sheet.score(sheet.best)), detail))
     panels = [
-        _gain_chart(sheet, feature, cuts[:, None], span=7, tall=2),
+        _gain_chart(sheet, feature, np.array(cuts)[:, None], span=7, tall=2),
         _sides(sheet, tried),
         TablePanel(_("The arithmetic"), rows, header=False, span=5, tall=1, name="arithmetic"),
     ]
     places = np.arange(1.0, len(cuts) + 1)
-    axis = Axis(_("Threshold"), places, labels, int(cuts.searchsorted(typed)), 5.0)
+    axis = Axis(_("Threshold"), places, labels, cuts.index(typed), 5.0)
     return Scene(panels, axis, [comparison(sheet, each) for each in tried], scores)
 
 
@@ -160,7 +166,7 @@ def _sides(sheet: NodeWorksheet, tried: list[Candidate]) -> Chart:
 
 def comparison(sheet: NodeWorksheet, tried: Candidate) -> str:
     """A split of the student's own against the tree's."""
-    if not tried.sizes.all() or len(tried.sizes) < 2:
+    if not tried.divides:
         return _("All the rows go one way, so this is no split.")
     own = sheet.score(tried)
     said = _("Your split has a {score} of {value}.", score=sheet.score_name, value=score_text(own))

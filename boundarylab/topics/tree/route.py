@@ -15,8 +15,6 @@ from boundarylab.models.tree import DecisionTree
 from engine.arrays import Floats
 from engine.trees import Route, row_routes
 
-from .timeline import has_map
-
 MOST_ROUTES = 6
 
 
@@ -26,37 +24,22 @@ def route_scene(model: DecisionTree, plane: Plane, cells: bytes, index: int | No
     words, routes = TreeWords(tree, dataset), row_routes(tree, row)
     ends = [route.nodes[-1] for route in routes]
     diagram = Diagram(tree, dataset, reveal=ends[0])
-    mapped, nodes = has_map(plane), routes[0].nodes
+    nodes = routes[0].nodes
     lines = [_step(words, row, *pair) for pair in zip(nodes, [*nodes[1:], None], strict=True)]
     steps = [[f"{step}. {line}"] for step, line in enumerate(lines, 1)]
     if len(routes) > 1:
         steps.append([_("That is only the largest part of the row. The answer adds up all parts.")])
+    place = np.append(row[list(plane.columns)], tree.predict(row[None]))
+    if index is not None:
+        place = plane.place(np.array([index]))[:, 0]
+    over = [Points(place[0], place[1], color=ACCENT, hollow=RING, size=22)]
+    under = [*tree_map(tree, plane, tree.predict(plane.X)), region_outline(tree, plane, ends[0])]
+    dots, note = plane.dots(ids=plane.rows), map_note(plane)
     panels: list[Panel] = [
-        diagram.chart(
-            _("Its way down"),
-            selected=ends,
-            plane=plane if mapped else None,
-            map="rows",
-            span=5 if mapped else 8,
-        ),
-        TablePanel(_("Step by step"), steps, header=False, name="steps", span=3 if mapped else 4),
+        plane.chart(_("Click a row"), under, None, over, dots=dots, span=4, name="rows", note=note),
+        diagram.chart(_("Its way down"), selected=ends, plane=plane, map="rows", span=5),
+        TablePanel(_("Step by step"), steps, header=False, name="steps", span=3),
     ]
-    if mapped:
-        place = np.append(row[list(plane.columns)], tree.predict(row[None]))
-        if index is not None:
-            place = plane.place(np.array([index]))[:, 0]
-        over = [Points(place[0], place[1], color=ACCENT, hollow=RING, size=22)]
-        under = [
-            *tree_map(tree, plane, tree.predict(plane.X)),
-            region_outline(tree, plane, ends[0]),
-        ]
-        dots, note = plane.dots(ids=plane.rows), map_note(plane)
-        panels.insert(
-            0,
-            plane.chart(
-                _("Click a row"), under, None, over, dots=dots, span=4, name="rows", note=note
-            ),
-        )
     return Scene(panels, caption=_answer(words, row, routes, index))
 
 

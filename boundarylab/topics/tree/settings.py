@@ -1,9 +1,13 @@
 """The controls of the decision tree page."""
 
+import math
+import re
 from collections.abc import Generator
+from dataclasses import dataclass
 from typing import Any
 
 from boundarylab.datasets.problem import Problem
+from boundarylab.limits import MAX_OWN_SPLITS
 from boundarylab.locale import N_, _
 from boundarylab.views import model_settings
 from boundarylab.views.blocks import Block
@@ -11,6 +15,7 @@ from boundarylab.views.context import Context
 from boundarylab.views.model_settings import ANY_DEPTH
 from boundarylab.views.settings import (
     Choice,
+    Entry,
     Number,
     Pick,
     Picks,
@@ -21,13 +26,66 @@ from boundarylab.views.settings import (
     TypedRow,
     tabs_setting,
 )
-from engine.trees import Tree
+from engine.trees import OwnSplit, Tree
 
 from .training import GrowthOptions
 
 ANY_LEAVES = 100_000  # sets no limit
 # A full tree of a large table is slow to grow and too big to read, so it starts with a depth limit.
 LARGE_TABLE, DEPTH_IF_LARGE = 5000, 8
+VALIDATED = ("pre", "post")  # the kinds of pruning that need validation rows
+
+
+@dataclass(frozen=True)
+class OwnSplits(Setting[tuple[OwnSplit, ...]]):
+    """A node is named like a section of a book: 1 is the root, and 1.2 its second branch."""
+
+    @property
+    def accepts(self) -> str:
+        return _(
+            "a node (1.2 is the root's second branch), a column's position, and any threshold or "
+            "categories to send left, as in 1:5~1.2:3:at0.5~1.3:2:left1.4"
+        )
+
+    def parse(self, text: str) -> tuple[OwnSplit, ...]:
+        if len(parts := text.split("~") if text else []) > MAX_OWN_SPLITS:
+            raise ValueError(text)
+        return tuple(map(self._parse_one, parts))
+
+    def _parse_one(self, text: str) -> OwnSplit:
+        n = "[1-9][0-9]{0,8}"
+        found = re.fullmatch(rf"1((?:\.{n})*):({n})(?::at(.+)|:left({n}(?:\.{n})*))?", text)
+        if not found or not math.isfinite(float(found[3] or 0)):
+            raise ValueError(text)
+        path, left = (
+            tuple(int(each) - 1 for each in re.findall(n, found[i] or "")) for i in (1, 4)
+        )
+        return OwnSplit(
+            path, int(found[2]) - 1, float(found[3]) if found[3] else None, left or None
+        )
+
+    def spell(self, value: tuple[OwnSplit, ...]) -> str:
+        def dotted(indices: tuple[int, ...]) -> str:
+            return ".".join(str(each + 1) for each in indices)
+
+        return "~".join(
+            f"{dotted((0, *path))}:{feature + 1}"
+            + (f":left{dotted(left)}" if left else "")
+            + ("" if threshold is None else f":at{threshold!r}")
+            for path, feature, threshold, left in value
+        )
+
+
+@dataclass(frozen=True)
+class RowNumbers(Entry):
+    """Kept as typed, so that the page can say what is wrong with it."""
+
+    @property
+    def accepts(self) -> str:
+        return _("row numbers, counted from 1, as in 4,5,11-13")
+
+    def parse(self, text: str) -> str:
+        return text.strip()
 
 
 CUT = Playhead(
@@ -78,6 +136,43 @@ FOLDED = Picks(
     resets=(FIRST_FOLDED,),
 )
 OF_ONE_TREE = (NODE, FOLDED, FIRST_FOLDED)
+OWN = OwnSplits(
+    "own",
+    N_("Splits made by hand"),
+    N_("The algorithm grows the rest of the tree."),
+    (),
+    data_bound=True,
+    in_links="once set",
+    resets=(FOLDED,),
+)
+ASKS = Pick(
+    "asks",
+    N_("It asks about"),
+    N_("Choose this node's column yourself, as to break a tie. The algorithm grows the rest."),
+    -1,
+    in_links="never",
+)
+VALIDATION_ROWS = RowNumbers(
+    "validate_on",
+    N_("Or these rows"),
+    N_("Row numbers to validate on, in place of a share. Test rows stay test rows."),
+    "",
+    placeholder=N_("4, 5, 11-13"),
+    data_bound=True,
+    in_links="once set",
+    resets=OF_ONE_TREE,
+)
+VALIDATION_SHARE = Number(
+    "validation",
+    N_("Validation rows"),
+    N_("The share of each class's training rows that is set aside, to prune by."),
+    30,
+    5,
+    50,
+    5,
+    format="%d%%",
+    resets=(VALIDATION_ROWS,),
+)
 
 ALGORITHM = Choice(
     "algorithm",
@@ -94,14 +189,16 @@ PRUNING = Choice(
     "prune",
     N_("Pruning"),
     N_(
-        "Cut the grown tree back: by a penalty α for each leaf, or by C4.5's estimate of the "
-        "errors."
+        "Keep the tree small: by a penalty α for each leaf, by C4.5's estimate of the errors, "
+        "or by validation rows, before each split or after the last."
     ),
     "none",
     {
         "none": N_("None: watch it grow"),
         "alpha": N_("Cost-complexity (α)"),
         "pessimistic": N_("Pessimistic"),
+        "pre": N_("Pre-pruning"),
+        "post": N_("Post-pruning"),
     },
 )
 DEPTH = model_settings.DEPTH.but(resets=OF_ONE_TREE)
@@ -162,10 +259,14 @@ TYPED = Switch("typed", N_("Type your own values"), N_("They start as the chosen
 STEP = Playhead("step", N_("Splits"), N_("How many splits have been made."))
 ALPHA = Playhead("alpha", N_("α"), N_("The penalty for each leaf, in pruning."))
 REVIEWED = Playhead("reviewed", N_("Splits reviewed"), N_("How far pessimistic pruning has come."))
+DECIDED = Playhead(
+    "decided", N_("Decisions"), N_("How many splits have been judged by the validation rows.")
+)
 VIEW = tabs_setting(
     {
         "worksheet": N_("Worksheet"),
         "split": N_("Try a split"),
+        "hand": N_("Your tree"),
         "pruning": N_("Pruning"),
         "row": N_("Follow a row"),
         "rules": N_("Rules"),
@@ -181,7 +282,12 @@ def choose_options(problem: Problem, ctx: Context) -> Generator[Block, None, Gro
     more: list[Setting[Any]] = [CRITERION] * is_cart + [LEAVES, MIN_LEAF, MIN_GAIN]
     if ctx.get(PRUNING) == "alpha":
         more.append(COST.but(default=criterion))
-    yield ctx.toolbar(ALGORITHM, PRUNING, depth, WITH_ID, more=more)
+    shown: list[Setting[Any]] = [depth, WITH_ID]
+    if ctx.get(PRUNING) in VALIDATED:  # the validation rows take the place of these
+        shown, more = [VALIDATION_SHARE, VALIDATION_ROWS], [*shown, *more]
+        if ctx.get(VALIDATION_ROWS):
+            shown = [VALIDATION_ROWS.but(label=VALIDATION_SHARE.label)]
+    yield ctx.toolbar(ALGORITHM, PRUNING, *shown, more=more)
     return GrowthOptions(
         ctx.get(ALGORITHM),
         criterion,

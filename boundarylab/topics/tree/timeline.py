@@ -11,16 +11,18 @@ from boundarylab.figures.marks import Line, Mark, Points, Segments, Tip
 from boundarylab.figures.palette import BAD, GOLD, MUTED, TEAL, TEST, TRAINING
 from boundarylab.figures.plane import Plane
 from boundarylab.figures.scene import Chart, Key, Panel, Scene, Score
-from boundarylab.figures.scores import accuracy_scores
+from boundarylab.figures.scores import accuracy_score, accuracy_scores, guess_label
 from boundarylab.figures.tree_diagram import Diagram
 from boundarylab.figures.tree_map import map_note, node_opacity, region_outline, tree_map
 from boundarylab.locale import _
 from boundarylab.locale.formats import number, percent
 from engine.arrays import Ints
 
+from .decisions import decision_panel
 from .narration import narrate
-from .stages import AlphaPruning, Stages
-from .worksheet import NodeWorksheet, score_panel
+from .stages import AlphaPruning, Stages, ValidatedPruning
+from .worksheet import NodeWorksheet
+from .worksheet_tables import score_panel
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,42 +37,61 @@ class TreeAnimation:
     captioned: list[list[int]]  # in each frame, the nodes that the caption speaks of
 
 
-def has_map(plane: Plane) -> bool:
-    return not set(plane.columns) <= set(plane.problem.dataset.categorical)
-
-
 def animate(stages: Stages, plane: Plane) -> TreeAnimation:
     axis, captions, captioned = narrate(stages)
-    scores = accuracy_scores(plane.problem, stages.scored_errors, stages.training_errors)
+    story = hashlib.sha256(repr((captions, stages.scored_errors.tolist())).encode()).hexdigest()
+    scene = Scene([_accuracy(stages)], axis, captions, _scores(stages), story[:16])
+    predicted = stages.predictions(plane.X)
+    regions = tree_map(stages.tree, plane, predicted, stages.timing)
+    return TreeAnimation(stages, plane, scene, regions, predicted, captioned)
+
+
+def _scores(stages: Stages) -> list[Score]:
+    problem = stages.problem
+    scores = accuracy_scores(problem, stages.scored_errors, stages.training_errors)
     if isinstance(stages, AlphaPruning) and stages.validation:
         shares = [percent(each) for each in stages.validation.accuracy[stages.steps].tolist()]
         folds = _("{count} folds of the training rows", count=len(stages.validation.losses))
         scores.append(Score(_("cross-validated"), shares, folds))
-    story = hashlib.sha256(repr((captions, stages.scored_errors.tolist())).encode()).hexdigest()
-    scene = Scene([_accuracy(stages)], axis, captions, scores, story[:16])
-    predicted = stages.predictions(plane.X)
-    regions = tree_map(stages.tree, plane, predicted, stages.timing) if has_map(plane) else []
-    return TreeAnimation(stages, plane, scene, regions, predicted, captioned)
+    if isinstance(stages, ValidatedPruning):
+        errors, rows = stages.validation_errors, len(problem.validation)
+        validated = accuracy_score(_("validation accuracy"), errors, rows)
+        if len(problem.test):
+            return [*scores, validated]
+        wrong = int((problem.dataset.y[problem.validation] != problem.majority).sum())
+        detail = _("{wrong} wrong of {rows}", wrong=wrong, rows=stages.judged_on[1])
+        return [
+            validated,
+            Score(guess_label(problem), percent(_guessing(stages)), detail),
+            scores[0],
+        ]
+    return scores
+
+
+def _guessing(stages: Stages) -> float:
+    problem, (rows, _counted) = stages.problem, stages.judged_on
+    return float((problem.dataset.y[rows] == problem.majority).mean())
 
 
 def timeline(animation: TreeAnimation, diagram: Diagram, sheet: NodeWorksheet) -> Scene:
     """The diagram's revealed node is the selected one, and `sheet` is its worksheet."""
     stages, selected, (accuracy,) = animation.stages, diagram.reveal, animation.scene.panels
-    plane = animation.plane if has_map(animation.plane) else None
     is_alpha = isinstance(stages, AlphaPruning)
     tree = diagram.chart(
         _("Tree: node {node} is selected", node=selected + 1) if selected else _("Tree"),
         selected=[selected],
-        plane=plane,
+        plane=animation.plane,
         color=BAD if is_alpha else GOLD,
         clickable=True,
-        span=5 if plane else 8,
+        span=5,
     )
-    panels: list[Panel] = [_map(animation, selected), tree] if plane else [tree]
+    panels: list[Panel] = [_map(animation, selected), tree]
     # While pruning, the accuracy needs the room until a node is picked.
-    side = [] if is_alpha and not selected else [score_panel(sheet)]
+    side: list[Panel] = [] if is_alpha and not selected else [score_panel(sheet)]
+    if isinstance(stages, ValidatedPruning) and not selected:
+        side = [decision_panel(stages)]
     for panel in (beside := [*side, accuracy]):
-        panels.append(replace(panel, span=3 if plane else 4, tall=2 // len(beside)))
+        panels.append(replace(panel, span=3, tall=2 // len(beside)))
     return replace(animation.scene, panels=panels)
 
 
@@ -92,15 +113,19 @@ def _accuracy(stages: Stages) -> Chart:
     series = [Series(_("training"), 1 - stages.training_errors / len(problem.train), TRAINING)]
     if len(problem.test):
         series.append(Series(_("test"), 1 - stages.scored_errors / len(problem.test), TEST))
+    if isinstance(stages, ValidatedPruning):
+        shares = 1 - stages.validation_errors / len(problem.validation)
+        series.append(Series(_("validation"), shares, TEAL))
+    guessing = _guessing(stages)
     under: list[Mark] = [
         Segments(
             -np.inf,
-            problem.baseline,
+            guessing,
             np.inf,
-            problem.baseline,
+            guessing,
             color=MUTED,
             dashed=True,
-            tip=Tip(shares={_("guessing"): problem.baseline}),
+            tip=Tip(shares={_("guessing"): guessing}),
         )
     ]
     title, names, note = _("leaves"), [f"{leaves:,}" for leaves in stages.leaves.tolist()], ""
@@ -115,7 +140,9 @@ def _accuracy(stages: Stages) -> Chart:
             under.append(Points(best, mean[best], color=TEAL, shape=5, size=13))
             alpha = number(stages.alphas[best])
             note = _("★ Best α: {alpha}. The band is ±1 standard error.", alpha=alpha)
-    lowest = min(problem.baseline, *(each.values.min() for each in series))
+    if isinstance(stages, ValidatedPruning):
+        title, names = _("decisions"), [f"{step:,}" for step in stages.steps.tolist()]
+    lowest = min(guessing, *(each.values.min() for each in series))
     ticks = np.unique(np.linspace(0, frames[-1], 4).round().astype(int)).tolist()
     along = {"tickvals": ticks, "ticktext": [names[tick] for tick in ticks], "tickangle": 0}
     x = axes.axis(title, axes.padded([0, max(frames[-1], 1)], 0.08), **along)

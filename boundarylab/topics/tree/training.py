@@ -7,12 +7,12 @@ from boundarylab.datasets.dataset import Feature
 from boundarylab.datasets.problem import Problem
 from boundarylab.errors import DataError
 from boundarylab.figures.plane import Plane
-from boundarylab.limits import MAX_TREE_COUNTS
+from boundarylab.limits import MAX_OWN_BRANCHES, MAX_TREE_COUNTS
 from boundarylab.locale import _
 from boundarylab.models.tree import DecisionTree
 from engine.arrays import Floats, Progress
 from engine.prepare import add_id_column, telling_columns, thinned_rows
-from engine.trees import grow_tree
+from engine.trees import OwnSplit, build_by_hand, grow_tree
 
 ROWS_FOR_AXES = 10_000
 
@@ -52,6 +52,24 @@ def grow(
         **vars(options),
     )
     return DecisionTree(problem, tree)
+
+
+def with_own_splits(
+    grown: DecisionTree, splits: tuple[OwnSplit, ...], progress: Progress | None = None
+) -> DecisionTree:
+    problem = grown.problem
+    fitting = [each for each in splits if _fits(each, problem)]
+    tree, own = build_by_hand(grown.tree, problem.X_train, problem.y_train, fitting, progress)
+    return DecisionTree(problem, tree, own=own, unaided=grown.tree) if own else grown
+
+
+def _fits(split: OwnSplit, problem: Problem) -> bool:
+    """A link may have been made with other columns."""
+    if split.feature >= len(features := problem.dataset.features):
+        return False
+    if (categories := features[split.feature].categories) is None:
+        return split.threshold is not None
+    return split.threshold is None and (bool(split.left) or len(categories) <= MAX_OWN_BRANCHES)
 
 
 def _check_size(problem: Problem, options: GrowthOptions) -> None:

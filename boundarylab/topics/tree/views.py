@@ -1,6 +1,9 @@
 """Watch a decision tree grow, and be pruned."""
 
+from collections.abc import Callable
 from dataclasses import replace
+
+import numpy as np
 
 from boundarylab.datasets import sizes
 from boundarylab.datasets.problem import FOLDS
@@ -17,21 +20,32 @@ from boundarylab.views.data import Data
 from boundarylab.views.page import Page, declared_in
 from boundarylab.views.work import Change, assign
 
-from . import narration, selection, settings, svg, views_node, views_tree
+from . import narration, selection, settings, svg, views_hand, views_node, views_tree
 from .route import route_scene
 from .stages import (
     AlphaPruning,
+    Growth,
     PessimisticPruning,
     Stages,
     alpha_pruning,
     growth,
     pessimistic_pruning,
+    post_pruning,
+    pre_pruning,
 )
 from .timeline import TreeAnimation, animate, timeline
-from .training import first_questions, grow, with_ids
+from .training import first_questions, grow, with_ids, with_own_splits
+from .validation import overlap_note, with_validation
 from .worksheet import worksheet_at
 
 PLAYHEADS = {"none": settings.STEP, "alpha": settings.ALPHA, "pessimistic": settings.REVIEWED}
+PLAYHEADS |= dict.fromkeys(settings.VALIDATED, settings.DECIDED)
+STAGES: dict[str, Callable[[DecisionTree], Stages]] = {
+    "none": growth,
+    "pessimistic": pessimistic_pruning,
+    "pre": pre_pruning,
+    "post": post_pruning,
+}
 
 
 def view(data: Data, ctx: Context) -> Blocks:
@@ -39,9 +53,15 @@ def view(data: Data, ctx: Context) -> Blocks:
     options = yield from settings.choose_options(plane.problem, ctx)
     if ctx.get(settings.WITH_ID):
         plane = ctx.remember(with_ids, plane)
+    if ctx.get(settings.PRUNING) in settings.VALIDATED:
+        share, typed = ctx.get(settings.VALIDATION_SHARE), ctx.get(settings.VALIDATION_ROWS)
+        plane = ctx.remember(with_validation, plane, share, typed)
+        yield Paragraph(overlap_note(plane.problem, typed), "small")
     # Pruning grows a tree for each fold too.
     ctx.need(sizes.trees(plane.problem, 1 + FOLDS, 0, options.min_leaf, options.max_depth))
     grown = ctx.remember(grow, plane.problem, options)
+    if own := ctx.get(settings.OWN):
+        grown = ctx.remember(with_own_splits, grown, own)
     stages = _choose_stages(grown, ctx)
     animation = ctx.remember(animate, stages, plane)
     diagram = selection.chosen_diagram(
@@ -58,7 +78,8 @@ def view(data: Data, ctx: Context) -> Blocks:
         settings.VIEW,
         worksheet=views_node.worksheet_tab(stages, picture.frame, diagram, ctx),
         split=views_node.split_tab(stages, diagram, ctx),
-        pruning=views_tree.pruning_tab(grown, stages, picture.frame, ctx),
+        hand=views_hand.hand_tab(stages, ctx),
+        pruning=views_tree.pruning_tab(stages, picture.frame, data, ctx),
         row=_row(model, plane, data, ctx),
         rules=views_tree.rules_tab(model, ctx),
         takeaway=_takeaway(model, data, ctx),
@@ -68,7 +89,7 @@ def view(data: Data, ctx: Context) -> Blocks:
 def _choose_stages(grown: DecisionTree, ctx: Context) -> Stages:
     if (method := ctx.get(settings.PRUNING)) == "alpha":
         return ctx.remember(alpha_pruning, grown, settings.cost_of(grown.tree, ctx))
-    return ctx.remember(growth if method == "none" else pessimistic_pruning, grown)
+    return ctx.remember(STAGES[method], grown)
 
 
 def _play(animation: TreeAnimation, diagram: Diagram, ctx: Context) -> Picture:
@@ -84,20 +105,26 @@ def _play(animation: TreeAnimation, diagram: Diagram, ctx: Context) -> Picture:
 
 
 def _model_at(stages: Stages, frame: int) -> DecisionTree:
-    tree, name = stages.timing.tree_at(frame), narration.tree_name(stages, frame)
-    model = DecisionTree(stages.problem, tree, label=name)
+    tree, by_hand = stages.timing.tree_at(frame), stages.grown.own
+    splits = np.flatnonzero(tree.branches)
+    pairs = zip(splits.tolist(), tree.origin[splits].tolist(), strict=True)
+    own = {node: by_hand[old] for node, old in pairs if old in by_hand}
+    name = narration.tree_name(stages, frame, len(own))
+    model = DecisionTree(stages.problem, tree, own=own, unaided=stages.grown.unaided, label=name)
     if isinstance(stages, AlphaPruning):
         return replace(model, alpha=float(stages.alphas[frame]), cost=stages.path.criterion)
     if isinstance(stages, PessimisticPruning):
         return replace(model, pessimistic=True)
-    return (
-        replace(model, splits=int(stages.steps[frame])) if tree.nodes < stages.tree.nodes else model
-    )
+    is_halted = isinstance(stages, Growth) and tree.nodes < stages.tree.nodes
+    return replace(model, splits=int(stages.steps[frame])) if is_halted else model
 
 
 def _row(model: DecisionTree, plane: Plane, data: Data, ctx: Context) -> Blocks:
     problem, dataset = model.problem, model.problem.dataset
-    chosen = settings.ROW.but(default=int(problem.scored[0]) + 1, high=len(dataset.y))
+    chosen = settings.ROW.but(
+        default=int((*problem.test[:1], *problem.validation[:1], problem.train[0])[0]) + 1,
+        high=len(dataset.y),
+    )
     yield ctx.toolbar(chosen, settings.TYPED, key="row")
     index = ctx.get(chosen) - 1
     if ctx.get(settings.TYPED):
@@ -109,6 +136,8 @@ def _row(model: DecisionTree, plane: Plane, data: Data, ctx: Context) -> Blocks:
         about = _("Row {row}, a training row, in {tree}.")
         if index in problem.test:
             about = _("Row {row}, a test row, in {tree}.")
+        elif index in problem.validation:
+            about = _("Row {row}, a validation row, in {tree}.")
         scene = ctx.remember(route_scene, model, plane, dataset.X[index].tobytes(), index)
     yield Paragraph(about.format(row=f"{index + 1:,}", tree=model.description), "small")
     yield ctx.show(

@@ -1,17 +1,21 @@
 """The tabs that are about one node: its worksheet, and a split of the student's own."""
 
+from typing import Any
+
 import numpy as np
 
 from boundarylab.figures.tree_diagram import Diagram
 from boundarylab.figures.tree_words import row_count
 from boundarylab.locale import _
-from boundarylab.views.blocks import Blocks, Columns, Paragraph
+from boundarylab.views.blocks import Blocks, Button, Columns, Paragraph
 from boundarylab.views.context import Context
-from boundarylab.views.settings import Pick
+from boundarylab.views.settings import Pick, Setting
+from engine.trees import Candidate
 
-from . import own_split, settings, worksheet
+from . import own_split, settings, views_hand, worksheet
 from .stages import Stages
 from .worksheet import NodeWorksheet
+from .worksheet_tables import candidate_table, working_table
 
 MOST_OFFERED = 200  # entries in a drop-down
 
@@ -38,7 +42,7 @@ def worksheet_tab(stages: Stages, frame: int, diagram: Diagram, ctx: Context) ->
     foldable = {each: name for each, name in node.names.items() if stages.tree.branches[each]}
     folded = {each: _node_name(stages, each) for each in diagram.flipped}
     more = [settings.FOLDED.but(names=foldable | folded)]
-    yield ctx.toolbar(node, more=more, key="node")
+    yield ctx.toolbar(node, *views_hand.column_choice(sheet, ctx), more=more, key="node")
     yield Paragraph(worksheet.introduction(sheet))
     if not sheet.work.stop and not stages.timing.is_split(np.array([diagram.reveal]))[frame, 0]:
         yield Paragraph(
@@ -46,16 +50,27 @@ def worksheet_tab(stages: Stages, frame: int, diagram: Diagram, ctx: Context) ->
         )
     if sheet.work.stop == "pure":
         return
-    yield ctx.remember(worksheet.candidate_table, sheet)
+    yield ctx.remember(candidate_table, sheet)
     yield Paragraph(worksheet.mean_gain_note(sheet), "small")
-    if (best := sheet.best) is None:
+    if (best := sheet.made) is None:
         return
-    sums = worksheet.working_table(sheet, best)
+    sums = working_table(sheet, best)
     if best.threshold is None:
         yield sums
     else:
         curve = ctx.show(ctx.remember(own_split.gain_scene, sheet, best.feature), "gains")
         yield Columns([1, 1], [sums, curve])
+
+
+def _offer(sheet: NodeWorksheet, tried: Candidate, ctx: Context, *shown: Setting[Any]) -> Blocks:
+    """The split's controls, and the button that puts it into the tree."""
+    obstacle = views_hand.obstacle(sheet, ctx)
+    if tried.divides and not views_hand.can_be_made(sheet, tried):
+        obstacle = _("This column has too many categories to give each a branch by hand.")
+    change = views_hand.making(sheet.stages, sheet.work.node, tried, ctx)
+    use = Button(_("Use this split"), change, disabled=bool(obstacle) or not tried.divides)
+    yield ctx.toolbar(*shown, use, key="split")
+    yield Paragraph(obstacle, "small")
 
 
 def split_tab(stages: Stages, diagram: Diagram, ctx: Context) -> Blocks:
@@ -71,17 +86,18 @@ def split_tab(stages: Stages, diagram: Diagram, ctx: Context) -> Blocks:
     offered = sheet.work.candidates[ctx.get(column)]
     if offered.threshold is not None:
         typed = settings.THRESHOLD.but(default=offered.threshold)
-        yield ctx.toolbar(node, column, typed, key="split")
-        yield ctx.play(
-            ctx.remember(own_split.sweep_scene, sheet, offered.feature, ctx.get(typed)),
-            settings.CUT,
-        )
+        cuts = ctx.remember(own_split.swept_cuts, sheet, offered.feature, ctx.get(typed))
+        scene = ctx.remember(own_split.sweep_scene, sheet, offered.feature, cuts, ctx.get(typed))
+        picture = ctx.play(scene, settings.CUT)
+        tried = sheet.work.try_split(offered.feature, cuts[picture.frame])
+        yield from _offer(sheet, tried, ctx, node, column, typed)
+        yield picture
         return
     categories = features[offered.feature].categories or ()
     codes = sorted(code for group in offered.categories or () for code in group)[:MOST_OFFERED]
     left = settings.LEFT.but(names={code: categories[code] for code in codes})
-    yield ctx.toolbar(node, column, left, key="split")
     tried = sheet.work.try_split(offered.feature, left=ctx.get(left) or None)
+    yield from _offer(sheet, tried, ctx, node, column, left)
     yield Paragraph(own_split.comparison(sheet, tried))
     if tried.sizes.all():
-        yield worksheet.working_table(sheet, tried)
+        yield working_table(sheet, tried)

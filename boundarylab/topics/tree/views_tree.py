@@ -6,16 +6,17 @@ from boundarylab.figures.charts import bars
 from boundarylab.figures.scene import Chart, Scene
 from boundarylab.figures.tree_words import MEASURES, TreeWords, amount
 from boundarylab.locale import _
-from boundarylab.locale.formats import fixed, listed, number, percent, sentences
+from boundarylab.locale.formats import fixed, listed, number, percent, quoted, sentences
 from boundarylab.models.tree import DecisionTree
 from boundarylab.views.blocks import Blocks, Button, Columns, Download, Paragraph, Row, TextTable
 from boundarylab.views.context import Context
-from boundarylab.views.data_settings import DATA
+from boundarylab.views.data import Data
+from boundarylab.views.data_settings import DATA, POSITIVE
 from boundarylab.views.work import assign
 from engine.arrays import Floats
 
-from . import narration, settings
-from .stages import AlphaPruning, PessimisticPruning, Stages, alpha_pruning
+from . import decisions, narration, settings
+from .stages import AlphaPruning, PessimisticPruning, Stages, ValidatedPruning, alpha_pruning
 
 MOST_LISTED = 200
 MOST_BARS = 12
@@ -30,13 +31,17 @@ OPEN_EXAMPLE = assign(
 )
 
 
-def pruning_tab(grown: DecisionTree, stages: Stages, frame: int, ctx: Context) -> Blocks:
-    method = ctx.get(settings.PRUNING)
+def pruning_tab(stages: Stages, frame: int, data: Data, ctx: Context) -> Blocks:
+    grown, method = stages.grown, ctx.get(settings.PRUNING)
     ways = {"alpha": _("Prune along α"), "pessimistic": _("Prune as C4.5 does")}
+    ways |= {"pre": _("Pre-prune"), "post": _("Post-prune")}
     buttons = [
         Button(ways[code], assign((settings.PRUNING, code))) for code in ways if code != method
     ]
     yield Row([*buttons, Button(_("Open a nine-row example to check by hand"), OPEN_EXAMPLE)])
+    if isinstance(stages, ValidatedPruning):
+        yield from _decisions(stages, frame, data)
+        return
     if isinstance(stages, PessimisticPruning):
         yield Paragraph(
             _(
@@ -68,7 +73,30 @@ def pruning_tab(grown: DecisionTree, stages: Stages, frame: int, ctx: Context) -
             count=len(validation.losses),
         )
         note = sentences(note, best)
+    elif grown.own:
+        why = _("No α is cross-validated, since a fold cannot repeat the splits that you made.")
+        note = sentences(note, why)
     yield Paragraph(note, "small")
+
+
+def _decisions(stages: ValidatedPruning, frame: int, data: Data) -> Blocks:
+    problem, classes = stages.problem, stages.problem.dataset.classes
+    rows = _(
+        "The training rows are divided: {learnt} to learn from, and {held} to validate on.",
+        learnt=len(problem.train),
+        held=len(problem.validation),
+    )
+    apart = _("The test rows play no part.") if len(problem.test) else ""
+    yield Paragraph(sentences(decisions.rule(stages), rows, apart))
+    yield decisions.decision_table(stages, frame)
+    if data.table and len(classes) == 2 and stages.is_tied.any():
+        # A tie goes to the first class, which is the one that is not positive.
+        swap = assign((POSITIVE, sorted(classes).index(classes[0])))
+        tie = _(
+            "A leaf whose training rows tie answers {name}, which is not the positive class.",
+            name=quoted(classes[0]),
+        )
+        yield Row([Button(_("Give ties to the other class"), swap), Paragraph(tie, "small")])
 
 
 def _part_of(shown: int, total: int) -> str:

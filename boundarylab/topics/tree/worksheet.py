@@ -1,34 +1,21 @@
-"""A node's worksheet in words and tables: every candidate, and the arithmetic of one."""
+"""A node's worksheet in words: who wins, and why the others do not."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from boundarylab.figures.scene import TablePanel
 from boundarylab.figures.tree_words import amount, row_count
 from boundarylab.locale import N_, _
 from boundarylab.locale.formats import fixed, listed, number, quoted, sentences, shorten
-from boundarylab.views.blocks import TextTable
 from engine.arrays import Floats
 from engine.trees import Candidate, Worksheet, entropy, gini, worksheet
 
 from .stages import Stages
 
 MOST_COLUMNS = 40
-FEW_COLUMNS = 4  # leave room beside the diagram for more of the arithmetic
 MOST_TERMS = 6
 NO_GAIN = 1e-6  # less is rounding error
 SCORE_NAMES = {"gain": N_("gain"), "gain_ratio": N_("gain ratio"), "gini_gain": N_("Gini gain")}
-HEADINGS = {
-    "entropy": N_("entropy"),
-    "conditional_entropy": N_("conditional\nentropy"),
-    "gain": N_("gain"),
-    "penalty": N_("C4.5's\npenalty"),
-    "split_information": N_("split\ninformation"),
-    "gain_ratio": N_("gain\nratio"),
-    "gini": N_("Gini\nafter"),
-    "gini_gain": N_("Gini\ngain"),
-}
 STOPS = {
     "pure": N_("It is a leaf because its rows are all of one class."),
     "max_depth": N_("It is a leaf because it lies at the maximum depth."),
@@ -52,6 +39,7 @@ OBJECTIONS = {
 class NodeWorksheet:
     stages: Stages
     work: Worksheet
+    own: Candidate | None = None  # the split that was made here by hand
 
     @property
     def score_name(self) -> str:
@@ -60,6 +48,19 @@ class NodeWorksheet:
     @property
     def best(self) -> Candidate | None:
         return None if self.work.winner is None else self.work.candidates[self.work.winner]
+
+    @property
+    def made(self) -> Candidate | None:
+        return self.own or self.best
+
+    @property
+    def breaks_a_tie(self) -> bool:
+        """Whether the split made by hand is as good as the winner, on another column."""
+        own, best = self.own, self.best
+        if own is None or best is None or own.feature == best.feature:
+            return False
+        is_even = abs(self.score(own) - self.score(best)) < 1e-9
+        return is_even and self.work.candidates[own.feature].tied
 
     def score(self, candidate: Candidate) -> float:
         return float(getattr(candidate, self.work.score))
@@ -98,8 +99,10 @@ class NodeWorksheet:
 
 
 def worksheet_at(stages: Stages, node: int) -> NodeWorksheet:
-    problem = stages.problem
-    return NodeWorksheet(stages, worksheet(stages.tree, problem.X_train, problem.y_train, node))
+    problem, own = stages.problem, stages.grown.own.get(node)
+    work = worksheet(stages.tree, problem.X_train, problem.y_train, node)
+    tried = work.try_split(own.feature, own.threshold, own.left) if own else None
+    return NodeWorksheet(stages, work, tried)
 
 
 def score_text(value: float) -> str:
@@ -131,6 +134,8 @@ def introduction(sheet: NodeWorksheet) -> str:
         entropy=fixed(float(entropy(whole))),
         gini=fixed(float(gini(whole))),
     )
+    if sheet.own:
+        return sentences(opening, own_choice(sheet, sheet.own))
     if work.stop or (best := sheet.best) is None:
         return sentences(opening, _(STOPS[work.stop or "no_candidate"]))
     name, value = quoted(sheet.name(best)), score_text(sheet.score(best))
@@ -151,6 +156,23 @@ def introduction(sheet: NodeWorksheet) -> str:
     return sentences(opening, *parts)
 
 
+def own_choice(sheet: NodeWorksheet, own: Candidate) -> str:
+    said = _(
+        "You chose {question}, with a {score} of {value}.",
+        question=quoted(sheet.stages.words.question(sheet.work.node)),
+        score=sheet.score_name,
+        value=score_text(sheet.score(own)),
+    )
+    if (best := sheet.best) is None:
+        return sentences(said, _("The algorithm's rules allow no split here."))
+    if sheet.breaks_a_tie:
+        rival = _("That ties with {name}, which the algorithm takes as the leftmost column.")
+    else:
+        rival = _("The algorithm's best is {value}, on {name}.")
+    value = score_text(sheet.score(best))
+    return sentences(said, rival.format(name=quoted(sheet.name(best)), value=value))
+
+
 def mean_gain_note(sheet: NodeWorksheet) -> str:
     """Which columns make C4.5's mean gain."""
     counted = [each for each in sheet.work.candidates if each.in_mean]
@@ -163,161 +185,3 @@ def mean_gain_note(sheet: NodeWorksheet) -> str:
         mean=score_text(sheet.work.mean_gain or 0),
         gains=listed(gains, False, MOST_COLUMNS),
     )
-
-
-def _listed_candidates(sheet: NodeWorksheet) -> list[Candidate]:
-    """The winner, then the others by score, then those that are ruled out."""
-    return sorted(
-        sheet.work.candidates,
-        key=lambda each: (
-            each is not sheet.best,
-            bool(each.ruled_out),
-            -round(sheet.score(each), 9),
-        ),
-    )[:MOST_COLUMNS]
-
-
-def _verdict(sheet: NodeWorksheet, candidate: Candidate) -> str:
-    if candidate.ruled_out:
-        return _("ruled out")
-    if candidate is not sheet.best:
-        return _("ties") if candidate.tied else ""
-    return _("would win") if sheet.work.stop else _("wins the tie") if candidate.tied else _("wins")
-
-
-def candidate_table(sheet: NodeWorksheet) -> TextTable:
-    candidates, classes = _listed_candidates(sheet), sheet.stages.problem.dataset.classes
-    has_penalty = any(each.penalty for each in candidates)
-    columns = [name for name in HEADINGS if name != "penalty" or has_penalty]
-
-    def row(candidate: Candidate) -> list[str]:
-        pairs = zip(sheet.branch_names(candidate), candidate.counts, strict=False)
-        branches = [f"{name} ({mix(counts)})" for name, counts in pairs]
-        if len(candidate.counts) > MOST_TERMS:
-            branches.append(_("{count} more", count=len(candidate.counts) - MOST_TERMS))
-        if candidate.missing.any():
-            branches.append(_("missing ({counts})", counts=mix(candidate.missing)))
-        verdict = _verdict(sheet, candidate)
-        if candidate.ruled_out:
-            verdict = sentences(_("Ruled out."), sheet.objection(candidate))
-        split = ", ".join(each.replace(" ", "\xa0") for each in branches)
-        values = [score_text(getattr(candidate, name)) for name in columns]
-        return [shorten(sheet.name(candidate), 40), split, *values, verdict]
-
-    order = ":".join(shorten(name, 12) for name in classes[:MOST_TERMS])
-    header = [_("column"), _("its best branches ({classes})", classes=order)]
-    header += [*(_(HEADINGS[name]) for name in columns), _("verdict")]
-    parts = [
-        _(
-            "Each column's best split. Of those allowed, the highest {score} wins.",
-            score=sheet.score_name,
-        )
-    ]
-    if len(candidates) < (total := len(sheet.work.candidates)):
-        parts.append(_("{shown} of {total} are listed.", shown=len(candidates), total=total))
-    if any(each.missing.any() for each in candidates):
-        parts.append(
-            _(
-                "Where values are missing, impurities are of the known rows, and gains are scaled "
-                "by their share."
-            )
-        )
-    won = [i for i, each in enumerate(candidates) if each is sheet.best]
-    rows, texts = [row(each) for each in candidates], (0, 1, len(header) - 1)
-    return TextTable(
-        header,
-        rows,
-        caption=sentences(*parts),
-        text_columns=texts,
-        strong=won,
-        is_partial=len(candidates) < total,
-    )
-
-
-def score_panel(sheet: NodeWorksheet) -> TablePanel:
-    """The worksheet in brief, to stand beside the diagram."""
-    work, words, rows = sheet.work, sheet.stages.words, []
-    for each in _listed_candidates(sheet):
-        question = words.brief_names[sheet.name(each)]
-        if each.threshold is not None:
-            question += f" ≤\xa0{words.threshold(each.feature, each.threshold)}"
-        rows.append([question, score_text(sheet.score(each)), _verdict(sheet, each)])
-    note = _(STOPS[work.stop]) if work.stop else ""
-    if sheet.best and not work.stop:
-        lines = working(sheet, sheet.best)[-2 if len(rows) <= FEW_COLUMNS else -1 :]
-        note = sentences(*(f"{name} {value}." for name, value in lines))
-    strongest = max(work.candidates, key=sheet.score)
-    if strongest.ruled_out and not work.stop:
-        barred = _("{name} is ruled out.", name=quoted(sheet.name(strongest)))
-        note = sentences(barred, sheet.objection(strongest))
-    title = _("Node {node}: each column's {score}", node=work.node + 1, score=sheet.score_name)
-    if work.stop == "pure":
-        title, rows, note = _("Node {node}", node=work.node + 1), [[introduction(sheet)]], ""
-    is_partial = work.stop != "pure" and len(work.candidates) > len(rows)
-    return TablePanel(
-        title, rows, header=False, is_partial=is_partial, note=note, name="candidates"
-    )
-
-
-def working_table(sheet: NodeWorksheet, candidate: Candidate) -> TextTable:
-    header = [quoted(sheet.name(candidate)), _("worked out")]
-    return TextTable(header, working(sheet, candidate), text_columns=(0, 1))
-
-
-def working(sheet: NodeWorksheet, candidate: Candidate) -> list[tuple[str, str]]:
-    """The arithmetic of a candidate's score, as lines of a name and what it equals."""
-    by_gini, known = sheet.work.score == "gini_gain", candidate.counts.sum(axis=0)
-    impurity, spelt = (gini, _gini_sum) if by_gini else (entropy, _entropy_sum)
-    after = candidate.gini if by_gini else candidate.conditional_entropy
-    gain = candidate.gini_gain if by_gini else candidate.gain
-    has_gaps, rows, whole = (
-        candidate.missing.any(),
-        amount(known.sum()),
-        amount(sheet.work.counts.sum()),
-    )
-    names = [_("known rows") if has_gaps else _("node"), *sheet.branch_names(candidate)]
-    counts = [known, *candidate.counts[: MOST_TERMS + 1]]
-    before, *each = values = [float(impurity(part)) if part.any() else 0.0 for part in counts]
-    lines = [
-        (f"{sheet.stages.words.measure}({name})", _is(spelt(part) if part.any() else "", value))
-        for name, part, value in zip(names, counts, values, strict=False)
-    ]
-    pairs = zip(candidate.sizes, each, strict=False)
-    terms = _sum([f"{amount(size)}/{rows} × {fixed(value)}" for size, value in pairs], "+")
-    lines.append((_("Gini after") if by_gini else _("conditional entropy"), _is(terms, after)))
-    fall = f"{fixed(before)} − {fixed(after)}"
-    if has_gaps:
-        fall = _("{known}/{rows} known × ({fall})", known=rows, rows=whole, fall=fall)
-    lines.append((_("Gini gain") if by_gini else _("gain"), _is(fall, gain)))
-    if sheet.work.score == "gain_ratio":
-        top, information = score_text(gain), candidate.split_information
-        if candidate.penalty:
-            charge = _("log₂({count} thresholds) / {rows}", count=candidate.cuts, rows=whole)
-            lines.append((_("penalty"), _is(charge, candidate.penalty)))
-            top = f"({top} − {fixed(candidate.penalty)})"
-        sizes = np.append(candidate.sizes, candidate.missing.sum())
-        lines.append((_("split information"), _is(_entropy_sum(sizes), information)))
-        ratio = f"{top} / {score_text(information)}" if information else ""
-        lines.append((_("gain ratio"), _is(ratio, candidate.gain_ratio)))
-    return lines
-
-
-def _is(expression: str, value: float) -> str:
-    return f"= {expression} = {score_text(value)}" if expression else f"= {score_text(value)}"
-
-
-def _sum(terms: list[str], sign: str) -> str:
-    return f" {sign} ".join(terms[:MOST_TERMS] + ["…"] * (len(terms) > MOST_TERMS))
-
-
-def _shares(counts: Floats) -> list[str]:
-    total = amount(counts.sum())
-    return [f"{amount(count)}/{total}" for count in counts[counts > 0][: MOST_TERMS + 1]]
-
-
-def _entropy_sum(counts: Floats) -> str:
-    return "−" + _sum([f"{share} log₂({share})" for share in _shares(counts)], "−")
-
-
-def _gini_sum(counts: Floats) -> str:
-    return "1 − " + _sum([f"({share})²" for share in _shares(counts)], "−")

@@ -1,0 +1,151 @@
+"""The decisions of pruning against validation rows, in sentences and in tables."""
+
+import numpy as np
+
+from boundarylab.figures.scene import TablePanel, Words
+from boundarylab.locale import _, quantities
+from boundarylab.locale.formats import UNDEFINED, percent, quoted, sentences, shorten
+from boundarylab.views.blocks import TextTable
+from engine.arrays import Bools
+from engine.trees import Decision
+
+from .stages import PrePruning, ValidatedPruning
+
+FEW_ROWS = 8  # at a node, so that each can be named
+
+
+def rule(stages: ValidatedPruning) -> str:
+    if isinstance(stages, PrePruning):
+        return _("Pre-pruning makes a split only if that gets more validation rows right.")
+    return _(
+        "Post-pruning goes from the bottom up, and makes a node a leaf only if that gets more "
+        "validation rows right."
+    )
+
+
+def captions(stages: ValidatedPruning) -> list[str]:
+    """One a frame."""
+    problem, right = stages.problem, stages.review.right
+    rows = quantities.validation_rows(len(problem.validation))
+    start = _("The full tree gets {right} of {rows} right.", right=right[0], rows=rows)
+    if isinstance(stages, PrePruning):
+        start = _(
+            "One leaf answers {name}, and gets {right} of {rows} right.",
+            name=quoted(stages.words.prediction(0)),
+            right=right[0],
+            rows=rows,
+        )
+        start = sentences(start, _tie(stages, 0))
+    said = [sentences(rule(stages), start), *(_caption(stages, each) for each in stages.shown)]
+    end = _(
+        "That leaves {left} of {leaves}.",
+        left=stages.leaves[-1],
+        leaves=quantities.leaves(stages.tree.leaves),
+    )
+    return [*said[:-1], sentences(said[-1], end)]
+
+
+def _caption(stages: ValidatedPruning, decision: Decision) -> str:
+    split, verdict = stages.words.split(decision.node), _verdict(stages, decision)
+    if not len(decision.rows):
+        return sentences(_("No validation row reaches {split}.", split=split), verdict)
+    said = _(
+        "With {split}, the tree gets {kept} of {rows} right; with a leaf there, {leaf}.",
+        split=split,
+        kept=_right(stages, decision.right_as_split),
+        rows=quantities.validation_rows(len(stages.problem.validation)),
+        leaf=_right(stages, decision.right_as_leaf),
+    )
+    return sentences(said, verdict)
+
+
+def _right(stages: ValidatedPruning, count: int) -> str:
+    return f"{count:,} ({percent(count / len(stages.problem.validation))})"
+
+
+def _verdict(stages: ValidatedPruning, decision: Decision) -> str:
+    if isinstance(stages, PrePruning):
+        return _("The split is made.") if decision.splits else _("It stays a leaf.")
+    return _("It is kept.") if decision.splits else _("It is cut.")
+
+
+def _tie(stages: ValidatedPruning, node: int) -> str:
+    if not stages.is_tied[node]:
+        return ""
+    name = quoted(stages.words.prediction(node))
+    return _("Its training rows tie, and the tie goes to {name}.", name=name)
+
+
+def _rows_right(stages: ValidatedPruning, decision: Decision, is_right: Bools) -> str:
+    """By their numbers where the node has few rows, to check by hand."""
+    if len(decision.rows) > FEW_ROWS:
+        return _("{right} of {rows}", right=int(is_right.sum()), rows=len(is_right))
+    numbers = stages.problem.validation[decision.rows[is_right]] + 1
+    return " ".join(f"#{number}" for number in numbers.tolist()) or _("none")
+
+
+def decision_panel(stages: ValidatedPruning) -> TablePanel:
+    """The counts that settle each frame's decision."""
+    words, shown, rows = stages.words, stages.shown, len(stages.problem.validation)
+
+    def cells(texts: list[str]) -> Words:
+        return [UNDEFINED, *texts]
+
+    def column(name: str, is_right: list[Bools]) -> list[Words]:
+        here = [int(each.sum()) for each in is_right]
+        total = [(count + each.elsewhere) / rows for count, each in zip(here, shown, strict=True)]
+        counts = [f"{len(each):,}" for each in is_right]
+        return [
+            name,
+            cells([f"{right:,}/{count}" for right, count in zip(here, counts, strict=True)]),
+            cells([percent(share) for share in total]),
+        ]
+
+    table: list[list[Words]] = [
+        ["", _("right here"), _("whole tree")],
+        column(_("as a leaf"), [each.as_leaf for each in shown]),
+        column(_("split"), [each.as_split for each in shown]),
+    ]
+    titles = [_("Node {node}: validation rows", node=each.node + 1) for each in shown]
+    notes = [
+        sentences(
+            _("As a leaf it answers {name}.", name=quoted(words.prediction(each.node))),
+            _tie(stages, each.node),
+        )
+        for each in shown
+    ]
+    first = _("No decision has been made yet.")
+    return TablePanel([_("Validation rows"), *titles], table, note=[first, *notes], name="decision")
+
+
+def decision_table(stages: ValidatedPruning, frame: int) -> TextTable:
+    """The decisions that the picture plays, with that of the frame on show standing out."""
+    rows = [
+        [
+            f"{step:,}",
+            stages.words.split(each.node),
+            shorten(stages.words.prediction(each.node), 24),
+            _rows_right(stages, each, np.ones_like(each.as_leaf))
+            if len(each.rows) <= FEW_ROWS
+            else f"{len(each.rows):,}",
+            _rows_right(stages, each, each.as_leaf),
+            _rows_right(stages, each, each.as_split),
+            _right(stages, each.right_as_leaf),
+            _right(stages, each.right_as_split),
+            _verdict(stages, each),
+        ]
+        for step, each in zip(stages.steps[1:].tolist(), stages.shown, strict=True)
+    ]
+    header = [_("step"), _("split"), _("a leaf\nanswers"), _("validation\nrows here")]
+    header += [_("right here\nas a leaf"), _("right here\nif split")]
+    header += [_("right in all\nas a leaf"), _("right in all\nif split"), _("verdict")]
+    total = len(stages.review.decisions)
+    part = _("{shown} of {total} are listed.", shown=len(rows), total=total) * (len(rows) < total)
+    return TextTable(
+        header,
+        rows,
+        caption=part,
+        text_columns=(1, 2, 3, 4, 5, 8),
+        strong=[frame - 1] * (frame > 0),
+        is_partial=bool(part),
+    )
