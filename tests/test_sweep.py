@@ -22,7 +22,7 @@ from tests.declared import settings_of
 from tests.driver import address, open_page, scenes, words
 
 ROUNDS = int(os.environ.get("SWEEP_ROUNDS", "1"))
-PAGES = [page for page in topics.PAGES if page != "lessons"]
+PAGES = [name for name, page in topics.PAGES.items() if page.dataset]
 DATA_SETTINGS = [
     data_settings.ROWS.but(values=(20, 50, 200, 500)),
     data_settings.NOISE,

@@ -9,6 +9,7 @@ from .forest.views import PAGE as FOREST
 from .lessons import PAGE as LESSONS
 from .logistic.views import PAGE as LOGISTIC
 from .normalization.views import PAGE as NORMALIZATION
+from .practice.views import PAGE as PRACTICE
 from .regularization.views import PAGE as REGULARIZATION
 from .threshold.views import PAGE as THRESHOLD
 from .tree.views import PAGE as TREE
@@ -23,6 +24,7 @@ _IN_ORDER = (
     COMPARE,
     DATA,
     LESSONS,
+    PRACTICE,
 )
 PAGES = {page.name: page for page in _IN_ORDER}
 FIRST_PAGE = LOGISTIC.name  # served at /

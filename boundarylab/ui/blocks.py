@@ -35,6 +35,8 @@ def render(block: b.Block, screen: Screen, visit: Visit) -> None:
             show_thumbnail(lesson, visit)
         case b.Share():
             mount("share", "share", share_messages())
+        case b.Practice():
+            mount("exercise", "exercise", vars(block))
         case b.Formula(latex):
             st.latex(latex, width="content")
         case b.Code(python):

@@ -24,7 +24,9 @@ from .navigation import streamlit_page
 from .work import show_work_menu, tab_data
 
 ICON = web_file("icon.svg")
-STYLE = "".join(map(web_file, ("text.css", "controls.css", "app.css", "data.css", "phone.css")))
+STYLE = "".join(
+    map(web_file, ("text.css", "controls.css", "app.css", "data.css", "exercise.css", "phone.css"))
+)
 PROJECTOR_STYLE = web_file("projector.css")
 SLIDE_STYLE = web_file("slide.css")
 PATIENCE = 0.4  # seconds before a progress bar appears

@@ -179,6 +179,14 @@ class DrawingPad(Block):
     on_draw: Callable[[dict[str, Any]], Change]
 
 
+@dataclass(frozen=True)
+class Practice(Block):
+    """An exercise that the browser checks by itself, as `web/exercise.js` takes it."""
+
+    exercise: dict[str, Any]
+    words: dict[str, str]
+
+
 # Layout. A key names the block in the style sheet, and must be unique on the page.
 
 

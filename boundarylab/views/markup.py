@@ -1,5 +1,6 @@
 """The blocks that are only read, as HTML. Users' text is escaped here and nowhere else."""
 
+import json
 from collections.abc import Iterable, Sequence
 from html import escape
 
@@ -7,12 +8,12 @@ from boundarylab.figures import offline
 from boundarylab.figures.messages import csv_button
 from boundarylab.figures.web_files import web_file
 
-from .blocks import Block, Code, Heading, Paragraph, Picture, TextTable, Title
+from .blocks import Block, Code, Heading, Paragraph, Picture, Practice, TextTable, Title
 
 
 def page_of(title: str, blocks: Iterable[Block], origin: offline.Origin, *sheets: str) -> str:
     """The texts and pictures as one file that needs no server. `sheets` are more styles."""
-    style = "".join(map(web_file, ("text.css", *sheets)))
+    style = "".join(map(web_file, ("text.css", "exercise.css", *sheets)))
     parts = (
         (block.scene, block.frame if block.pinned else None)
         if isinstance(block, Picture)
@@ -35,6 +36,8 @@ def html_of(block: Block) -> str:
             return f'<p class="lab-say lab-{tone}"{role}>{escape(text)}</p>'
         case Code(python):
             return f"<pre>{escape(python)}</pre>"
+        case Practice():
+            return f'<div data-exercise="{escape(json.dumps(vars(block)))}"></div>'
         case TextTable():
             return _table(block)
     return ""

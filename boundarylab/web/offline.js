@@ -1,5 +1,6 @@
 // Starts the players of a page that figures/offline.py made.
 
+import { mountExercise } from "./exercise.js";
 import { splitPacket } from "./packet.js";
 import { Player } from "./player/player.js";
 
@@ -12,4 +13,9 @@ for (const slot of document.querySelectorAll("[data-packet]")) {
   const bytes = atob(slot.getAttribute("data-packet") ?? "");
   const { head, body } = splitPacket(Uint8Array.from(bytes, (byte) => byte.charCodeAt(0)));
   new Player(slot).show(head, body);
+}
+
+for (const slot of document.querySelectorAll("[data-exercise]")) {
+  const { exercise, words } = JSON.parse(slot.getAttribute("data-exercise") ?? "");
+  mountExercise(slot, exercise, words);
 }
