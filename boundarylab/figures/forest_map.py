@@ -1,4 +1,4 @@
-"""A forest on the map: each place tinted by how its trees vote."""
+"""A forest or boosted trees on the map: each place tinted by how the trees vote."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.arrays import Floats
-from engine.trees import Forest, Rectangles, vote_grids
+from engine.trees import Ensemble, Rectangles, vote_grids
 from engine.trees.maps import forest_regions
 
 from .marks import Regions
@@ -15,10 +15,11 @@ from .plane import Plane
 MAP_VALUES = 600_000  # in all frames of one map
 FINEST, COARSEST = 97, 17  # grid points a side
 FULL = 100  # a unanimous vote; a lead travels as FULL + its whole percentage, in one byte
+ROUNDING = 1e-4  # sums of weighted votes are inexact; a smaller percentage is a tie
 TINTS = tuple(np.linspace(0.03, 0.42, 64).round(3).tolist())
 
 
-def _sliced(forest: Forest, plane: Plane) -> tuple[Forest, tuple[int, int], Floats]:
+def _sliced(forest: Ensemble, plane: Plane) -> tuple[Ensemble, tuple[int, int], Floats]:
     """The map's two columns, and where the others are held."""
     columns, reference = plane.columns, plane.known_reference
     if len(columns) == 1:  # the upward axis is then a column that no tree asks about
@@ -27,12 +28,12 @@ def _sliced(forest: Forest, plane: Plane) -> tuple[Forest, tuple[int, int], Floa
     return forest, (columns[0], columns[1]), reference
 
 
-def regions_of_trees(forest: Forest, trees: Sequence[int], plane: Plane) -> list[Rectangles]:
+def regions_of_trees(forest: Ensemble, trees: Sequence[int], plane: Plane) -> list[Rectangles]:
     forest, columns, reference = _sliced(forest, plane)
     return forest_regions(forest, trees, columns, reference, plane.extent[:2], plane.extent[2:])
 
 
-def vote_map(forest: Forest, plane: Plane, after: Sequence[int] | None = None) -> Regions:
+def vote_map(forest: Ensemble, plane: Plane, after: Sequence[int] | None = None) -> Regions:
     """The wider the lead, the stronger the tint. `after` is the number of trees in each frame."""
     trees = np.array([forest.trees] if after is None else after)
     layers = 1 if forest.classes == 2 else forest.classes
@@ -43,7 +44,8 @@ def vote_map(forest: Forest, plane: Plane, after: Sequence[int] | None = None) -
     votes = np.moveaxis(votes, -1, 1)
     leads = votes[:, 1:] - votes[:, :1] if layers == 1 else votes - votes.max(1, keepdims=True)
     # Rounding away from zero keeps a lead of one vote on the right side.
-    scaled = np.abs(leads).astype(np.float32) * FULL / trees.astype(np.float32)[:, None, None, None]
+    cast = forest.vote_weights.cumsum(dtype=np.float32)[trees - 1].clip(ROUNDING)
+    scaled = np.abs(leads).astype(np.float32) * FULL / cast[:, None, None, None] - ROUNDING
     shares = (FULL + np.copysign(np.ceil(scaled), leads, dtype=np.float32)).astype(np.uint8)
     return Regions(
         shares[0] if after is None else shares,

@@ -29,7 +29,7 @@ class Key:
 class Panel:
     title: Words
     _: KW_ONLY
-    span: int = 6  # columns out of 12
+    span: float = 6  # columns out of 12, to a fifth of one
     tall: int = 2  # rows; two fill the first screen
     note: Words = ""  # small print underneath
     legend: Sequence[Key] = ()

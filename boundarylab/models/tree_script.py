@@ -51,7 +51,7 @@ def tree_recipe(model: "DecisionTree") -> Recipe:
         "questions."
     )
     first = sentences(lacking, nearest) if lacking else _(TIES)
-    return _recipe(model.problem, "tree import DecisionTreeClassifier", lines, first)
+    return trees_recipe(model.problem, "tree import DecisionTreeClassifier", lines, first)
 
 
 def _lacking(model: "DecisionTree") -> str:
@@ -86,10 +86,13 @@ def forest_recipe(model: "RandomForest") -> Recipe:
         "with another seed."
     )
     lines = [call("model = RandomForestClassifier", arguments)]
-    return _recipe(model.problem, "ensemble import RandomForestClassifier", lines, chance)
+    return trees_recipe(model.problem, "ensemble import RandomForestClassifier", lines, chance)
 
 
-def _recipe(problem: Problem, source: str, model: list[str], difference: str) -> Recipe:
+def trees_recipe(
+    problem: Problem, source: str, model: list[str], difference: str, takes_gaps: bool = True
+) -> Recipe:
+    """Any model made of trees. `model` makes it, and `source` is where it is imported from."""
     dataset = problem.dataset
     imports, differences, lines = [f"from sklearn.{source}"], [difference], []
     if dataset.categorical:
@@ -107,7 +110,17 @@ def _recipe(problem: Problem, source: str, model: list[str], difference: str) ->
                 "script gives each category a 0/1 column."
             )
         )
-    if np.isnan(dataset.X).any():
+    if not takes_gaps and np.isnan(dataset.X).any():
+        imports.append("from sklearn.impute import SimpleImputer")
+        imputer = "SimpleImputer(strategy='median', keep_empty_features=True)"
+        lines += [f"imputer = {imputer}", "X = imputer.fit(X[train]).transform(X)", ""]
+        differences.append(
+            _(
+                "It takes no gaps, so the script fills them, where the page sends a row with a "
+                "gap down every branch."
+            )
+        )
+    elif np.isnan(dataset.X).any():
         differences.append(
             _("It sends a row with a gap down one branch, and the page down all of them.")
         )

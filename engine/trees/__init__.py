@@ -1,7 +1,9 @@
-"""Decision trees (ID3, C4.5, CART), their pruning, and random forests."""
+"""Decision trees (ID3, C4.5, CART), their pruning, random forests and boosting."""
 
 from .alpha_validation import AlphaValidation, cross_validate_alpha
+from .boosting import Boosting, boost_trees
 from .candidate import Candidate
+from .ensemble import Ensemble
 from .forest import Forest, grow_forest
 from .forest_scores import (
     ErrorCurve,
@@ -23,9 +25,11 @@ from .worksheets import Worksheet, split_gains, worksheet
 
 __all__ = [
     "AlphaValidation",
+    "Boosting",
     "Candidate",
     "Condition",
     "Cut",
+    "Ensemble",
     "ErrorCurve",
     "Forest",
     "PessimisticReview",
@@ -36,6 +40,7 @@ __all__ = [
     "TreeSettings",
     "Worksheet",
     "accuracy_by_step",
+    "boost_trees",
     "branch_condition",
     "conditions",
     "cross_validate_alpha",

@@ -1,79 +1,43 @@
 """Random forests: many CART trees, each on its own bootstrap sample, and their votes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from functools import partial
 from math import ceil, isqrt
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Bools, Floats, Ints, Progress, stage
 from ..parallel import run_on
-from .checks import TrainingSet, checked_rows, checked_training_set, whole_number
-from .grow import Nodes, grow_nodes
-from .impurity import most_likely
-from .levelwise.ranks import BLOCK, rank_columns
+from .checks import TrainingSet, checked_training_set, whole_number
+from .ensemble import Ensemble, importances_by_tree
+from .grow import grow_nodes
+from .levelwise.ranks import rank_columns
 from .packing import PackedNodes, merge, pack
-from .segments import Numbers, sum_by
 from .settings import TreeSettings
 from .splitmix import Keys, bootstrap_counts, tree_keys
-from .splits import walk
-from .tree import Tree, impurity_decrease, shares_of
 
 SIDE_BY_SIDE = 2**20  # rows of the trees that grow together, times the room that each takes
 
 
 @dataclass(frozen=True, eq=False)
-class Forest:
-    """All trees' nodes in one set of arrays; `tree(i)` gives one as a Tree."""
+class Forest(Ensemble):
+    """Every tree has one vote."""
 
-    nodes: PackedNodes
-    roots: Ints
     keys: Keys
-    tree_importances: Floats  # (tree, column): each column's share of the fall in impurity
-    is_category: Bools
-    classes: int
-    settings: TreeSettings
-    training_rows: int
     rows: int  # drawn for each tree
-
-    @property
-    def trees(self) -> int:
-        return len(self.roots)
-
-    @property
-    def columns(self) -> int:
-        return len(self.is_category)
 
     @property
     def features(self) -> int:
         """The columns drawn at each split."""
         return self.settings.features or self.columns
 
-    @property
-    def importances(self) -> Floats:
-        """Each column's share of the fall in impurity, averaged over the trees."""
-        return shares_of(self.tree_importances.sum(axis=0))
-
-    def first(self, trees: int) -> "Forest":
+    def first(self, trees: int) -> Self:
         """The forest as it stood when that many trees had joined."""
-        kept = slice(whole_number("trees", trees, 1, self.trees))
-        return replace(
-            self,
-            roots=self.roots[kept],
-            keys=self.keys[kept],
-            tree_importances=self.tree_importances[kept],
-        )
-
-    def tree(self, index: int) -> Tree:
-        nodes = (self.nodes.tree == self._checked(index)).nonzero()[0]
-        place, label, rows = self.nodes.counts_of(nodes)
-        counts = np.zeros((len(nodes), self.classes))
-        counts[place, label] = rows
-        splits = self.nodes.restricted(nodes, self.nodes.feature[nodes] >= 0)
-        return Tree.of(splits, counts, self.is_category, self.settings)
+        return replace(super().first(trees), keys=self.keys[:trees])
 
     def bootstrap(self, index: int) -> Ints:
         """How many times each training row was drawn for a tree; 0 is out of bag."""
@@ -88,15 +52,6 @@ class Forest:
         ]
         return np.concatenate(drawn)
 
-    def votes(self, X: ArrayLike, progress: Progress | None = None) -> Numbers:
-        """Each tree's class for each row, shaped (tree, row)."""
-        table = checked_rows(X, self.is_category)
-        votes = np.empty((self.trees, len(table)), np.min_scalar_type(-self.classes))
-        for trees in self.tree_groups(len(table), progress):
-            tree, row = trees.repeat(len(table)), np.tile(np.arange(len(table)), len(trees))
-            votes[trees] = self.vote(table, row, tree).reshape(len(trees), len(table))
-        return votes
-
     def predict_proba(self, X: ArrayLike, progress: Progress | None = None) -> Floats:
         """Each class's share of the votes, shaped (rows, classes)."""
         votes = self.votes(X, progress)
@@ -105,37 +60,6 @@ class Forest:
     def predict(self, X: ArrayLike) -> Ints:
         """The majority vote; a tie goes to the lowest code."""
         return self.predict_proba(X).argmax(axis=1)
-
-    def vote(self, X: Floats, row: Ints, tree: Ints) -> Ints:
-        """The class that `tree[i]` gives `row[i]` of X."""
-        answer = np.empty(len(row), np.intp)
-        for ends in walk(self.nodes, X, row, self.roots.take(tree)):
-            answer[ends.walker] = self.nodes.label.take(ends.node)
-            # A row that missing values divided takes the weighted mean of its leaves' frequencies.
-            shared = ends.pick((ends.weight < 1).nonzero()[0])
-            if len(shared.node):
-                end, label, rows = self.nodes.counts_of(shared.node)
-                share = (shared.weight / self.nodes.size.take(shared.node)).take(end) * rows
-                first = shared.walker.min()
-                walker = (shared.walker - first).take(end)
-                shares = sum_by(
-                    walker * self.classes + label, share, (walker.max() + 1) * self.classes
-                )
-                blended = most_likely(shares.reshape(-1, self.classes))
-                answer[shared.walker] = blended.take(shared.walker - first)
-        return answer
-
-    def tree_groups(self, rows: int, progress: Progress | None) -> Iterator[Ints]:
-        """The trees, as many at a time as suits that many rows each."""
-        step = max(1, BLOCK // max(rows, 1))
-        for start in range(0, self.trees, step):
-            stop = min(start + step, self.trees)
-            yield np.arange(start, stop)
-            if progress:
-                progress(stop / self.trees)
-
-    def _checked(self, index: int) -> int:
-        return whole_number("the tree's number", index, 0, self.trees - 1)
 
 
 def grow_forest(
@@ -179,9 +103,8 @@ def grow_forest(
     (nodes, roots), importances = merge(list(packed)), np.concatenate(shares)
     if progress:
         progress(1.0)
-    return Forest(
-        nodes, roots, keys, importances, data.is_category, data.classes, settings, count, rows
-    )
+    about = data.is_category, data.classes, settings, count
+    return Forest(nodes, roots, np.ones(trees, np.int32), importances, *about, keys, rows)
 
 
 def _grow_trees(
@@ -203,13 +126,7 @@ def _grow_trees(
         nodes = grow_nodes(
             data, weights, some, settings, stage(progress, start // step, ceil(len(keys) / step))
         )
-        parts.append((pack(nodes), _importances(nodes, len(some), len(data.is_category), settings)))
+        parts.append(
+            (pack(nodes), importances_by_tree(nodes, len(some), len(data.is_category), settings))
+        )
     return parts
-
-
-def _importances(nodes: Nodes, trees: int, columns: int, settings: TreeSettings) -> Floats:
-    """Each column's share of each tree's fall in rows × impurity, shaped (tree, column)."""
-    splits, counts, tree = nodes
-    decrease = impurity_decrease(splits, splits.size * settings.impurity(counts.T))
-    cell = tree * columns + np.maximum(splits.feature, 0)
-    return shares_of(sum_by(cell, decrease, trees * columns).reshape(trees, columns))

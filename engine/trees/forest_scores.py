@@ -9,7 +9,10 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Ints, Progress, stage
 from .checks import checked_labels, checked_rows, whole_number
+from .ensemble import Ensemble
 from .forest import Forest
+from .impurity import most_likely
+from .segments import sum_by
 from .splitmix import bootstrap_counts
 from .splits import walk
 
@@ -82,7 +85,7 @@ def _rate(wrong: Ints, scored: Ints) -> Floats:
 
 
 def permutation_importances(
-    forest: Forest,
+    forest: Ensemble,
     X: ArrayLike,
     y: ArrayLike,
     repeats: int = 1,
@@ -110,7 +113,7 @@ def permutation_importances(
 
 
 def _right_answers_lost(
-    forest: Forest, X: Floats, labels: Ints, others: list[Floats], progress: Progress | None
+    forest: Ensemble, X: Floats, labels: Ints, others: list[Floats], progress: Progress | None
 ) -> Ints:
     """For each table in `others` and each column: give X that table's column, and vote again.
 
@@ -121,20 +124,21 @@ def _right_answers_lost(
     for visits in walk(forest.nodes, X, row, forest.roots[tree], passing=True):
         asks[forest.nodes.feature.take(visits.node), visits.walker] = True
 
-    def tally(rows: Ints, votes: Ints) -> Ints:
-        cells = np.bincount(rows * forest.classes + votes, minlength=len(X) * forest.classes)
+    def tally(walkers: Ints | slice, votes: Ints) -> Floats:
+        weights = forest.vote_weights.take(tree[walkers])
+        cells = sum_by(row[walkers] * forest.classes + votes, weights, len(X) * forest.classes)
         return cells.reshape(len(X), forest.classes)
 
     votes = forest.vote(X, row, tree)
-    intact = tally(row, votes)
-    lost = np.full((len(others), forest.columns), (intact.argmax(axis=1) == labels).sum())
+    intact = tally(slice(None), votes)
+    lost = np.full((len(others), forest.columns), (most_likely(intact) == labels).sum())
     for column in range(forest.columns):
         asked, own = asks[column].nonzero()[0], X[:, column].copy()
-        unaffected = intact - tally(row[asked], votes[asked])
+        unaffected = intact - tally(asked, votes[asked])
         for repeat, other in enumerate(others):
             X[:, column] = other[:, column]
-            shuffled = unaffected + tally(row[asked], forest.vote(X, row[asked], tree[asked]))
-            lost[repeat, column] -= (shuffled.argmax(axis=1) == labels).sum()
+            shuffled = unaffected + tally(asked, forest.vote(X, row[asked], tree[asked]))
+            lost[repeat, column] -= (most_likely(shuffled) == labels).sum()
             if progress:
                 progress((column + (repeat + 1) / len(others)) / forest.columns)
         X[:, column] = own

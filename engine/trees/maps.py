@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from ..arrays import Bools, Floats, Ints
 from .checks import checked_rows, whole_number
-from .forest import Forest
+from .ensemble import Ensemble
+from .segments import Numbers
 from .splits import Splits
 from .tree import Tree
 
@@ -45,7 +46,7 @@ def node_regions(
 
 
 def forest_regions(
-    forest: Forest,
+    forest: Ensemble,
     trees: Sequence[int],
     columns: tuple[int, int],
     reference: ArrayLike,
@@ -65,14 +66,14 @@ def forest_regions(
 
 
 def vote_grids(
-    forest: Forest,
+    forest: Ensemble,
     columns: tuple[int, int],
     reference: ArrayLike,
     xs: ArrayLike,
     ys: ArrayLike,
     after: Sequence[int] | None = None,
-) -> NDArray[np.int32]:
-    """Votes at each grid point after each number of trees, shaped (after, y, x, class).
+) -> Numbers:
+    """Weighted votes at each grid point after each number of trees, shaped (after, y, x, class).
 
     xs, ys and `after` rise; by default `after` is the whole forest. Along a categorical column a
     point stands for the nearest code.
@@ -99,11 +100,12 @@ def vote_grids(
     bottom, top = axes[1].searchsorted(boxes[:, 2:].T, side="right")
     height, width = len(axes[1]) + 1, len(axes[0]) + 1
     stage = np.searchsorted(stages, np.arange(forest.trees), side="right")
-    image = stage.take(forest.nodes.tree.take(node)) * forest.classes
-    image += forest.nodes.label.take(node)
-    votes = np.zeros((len(stages), forest.classes, height, width), np.int32)
+    tree = forest.nodes.tree.take(node)
+    image = stage.take(tree) * forest.classes + forest.nodes.label.take(node)
+    weight = forest.vote_weights.take(tree)
+    votes = np.zeros((len(stages), forest.classes, height, width), weight.dtype)
     for y, x, sign in ((bottom, left, 1), (top, right, 1), (bottom, right, -1), (top, left, -1)):
-        np.add.at(votes.ravel(), (image * height + y) * width + x, np.int32(sign))
+        np.add.at(votes.ravel(), (image * height + y) * width + x, sign * weight)
     votes.cumsum(axis=3, out=votes)
     votes.cumsum(axis=2, out=votes)
     for later in range(1, len(votes)):

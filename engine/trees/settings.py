@@ -51,7 +51,7 @@ class TreeSettings:
         """The rows that at least two branches must hold."""
         return max(self.min_leaf, 2 if self.algorithm == "c45" else 1)
 
-    def least_side(self, known: Floats, classes: int) -> Floats | int:
+    def least_side(self, known: Floats, classes: int) -> Floats | float:
         """The rows that each side of a numeric cut must hold, out of `known`."""
         if self.algorithm == "c45":
             return np.maximum(np.minimum(0.1 * known / classes, 25), self.least_branch)

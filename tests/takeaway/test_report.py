@@ -119,7 +119,8 @@ def test_every_model_is_driven_by_the_feature_that_decides_the_class(learner):
     problem = split(Dataset(X, (X[:, 1] > 0).astype(int), features, ("n", "y"), "t"), 0.25, 0)
     drivers = Drivers.of(learner.fit(problem, *(s.default for s in learner.settings(problem))))
     # Half of the rows get a value from the other side.
-    assert drivers.importances() == pytest.approx([0, 0.5, 0], abs=0.1)
+    reach = np.ptp(drivers.model.predict_proba(X)[:, 1])
+    assert drivers.importances() == pytest.approx([0, reach / 2, 0], abs=0.1) and reach > 0.75
     values, proba = drivers.partial_dependence(1)
     assert proba[[0, -1], 1] == pytest.approx([0, 1], abs=0.15)
     assert [drivers.classes_near(1, values, k).mean() for k in (0, 4)] == [0, 1]

@@ -18,7 +18,7 @@ DOT = 5  # pixels
 def model_map(result: Result, plane: Plane) -> Panel:
     name, models = _(result.name), result.models
     if not models:
-        return TablePanel(name, [[result.refusal]], header=False, span=3, tall=1, name=result.name)
+        return TablePanel(name, [[result.refusal]], header=False, tall=1, name=result.name)
     held_out = np.array([np.isin(plane.rows, each.problem.test, kind="table") for each in models])
     fitted_on = ~held_out & ~plane.is_test
     predicted = np.array([model.predict(plane.X) for model in models])
@@ -32,7 +32,6 @@ def model_map(result: Result, plane: Plane) -> Panel:
         note="",
         legend=(),
         name=result.name,
-        span=3,
         tall=1,
     )
     layout = chart.figure["layout"]

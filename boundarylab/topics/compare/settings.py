@@ -1,7 +1,7 @@
 """The controls of the comparison page. Each model adds its own."""
 
 from boundarylab.locale import N_
-from boundarylab.models import forest
+from boundarylab.models import boosting, forest
 from boundarylab.views import model_settings
 from boundarylab.views.settings import Choice, Playhead, Slider, tabs_setting
 
@@ -23,7 +23,13 @@ FOLDS = Slider(
     5,
     (3, 4, 5, 10),
 )
-OF_THE_MODELS = (model_settings.DEGREE.but(low=2, default=3), forest.TREES, model_settings.MIN_LEAF)
+OF_THE_MODELS = (
+    model_settings.DEGREE.but(low=2, default=3),
+    forest.TREES,
+    model_settings.MIN_LEAF,
+    boosting.ROUNDS,
+    boosting.DEPTH,
+)
 
 ROUND = Playhead("fold", N_("Fold"), N_("The fold on show. One past the last is the final fit."))
 VIEW = tabs_setting(

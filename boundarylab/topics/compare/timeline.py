@@ -46,18 +46,19 @@ def _annotated(maps: list[Panel], plane: Plane) -> list[Panel]:
     dataset = plane.problem.dataset
     across, up = [*(dataset.names[j] for j in plane.columns), dataset.target][:2]
     if plane.shows_neighbours:
-        colour = _("Colour: the usual answer for rows nearby.")
+        colour = _("Colour: the usual answer nearby.")
     elif plane.meaning:
-        colour = _("Slices: other features at typical values.")
+        colour = _("Slices: the rest at typical values.")
     else:
-        colour = _("Each map shows the whole model.")
+        colour = _("Each map is the whole model.")
     notes = [
         colour,
         _("{across} across, {up} up", across=shorten(across, 18), up=shorten(up, 16)),
-        _("Hollow: held out. Ringed: wrong too."),
+        _("Hollow: held out. Ring: wrong."),
         _("{drawn} of {rows} rows are drawn.", drawn=len(plane.rows), rows=len(dataset.y)),
     ]
-    maps, charts = list(maps), [k for k, each in enumerate(maps) if isinstance(each, Chart)]
+    maps = [replace(each, span=12 / len(maps)) for each in maps]
+    charts = [k for k, each in enumerate(maps) if isinstance(each, Chart)]
     for k, note in zip(charts, notes, strict=False):
         maps[k] = replace(maps[k], note=note)
     maps[charts[-1]] = replace(maps[charts[-1]], legend=class_keys(dataset.classes))

@@ -19,6 +19,7 @@ from .timeline import timeline
 from .verdict import Standings
 
 IMBALANCED = 0.8  # the commonest class's share
+IN_TOOLBAR = 2  # of the models' settings; the others are under More
 
 
 def view(data: Data, ctx: Context) -> Blocks:
@@ -26,11 +27,11 @@ def view(data: Data, ctx: Context) -> Blocks:
     learners = [each for kind in LEARNERS.values() for each in kind.variants or [kind]]
     own = {learner: learner.settings(problem) for learner in learners}
     shown = {setting.name: setting for each in own.values() for setting in each}
-    more = [shown.pop(MIN_LEAF.name)]
+    offered = sorted(shown.values(), key=lambda each: each.name == MIN_LEAF.name)
     measure = settings.MEASURE
     if np.mean(problem.y_train == problem.majority) > IMBALANCED:
         measure = measure.but(default="auc")
-    yield ctx.toolbar(measure, *shown.values(), settings.FOLDS, more=more)
+    yield ctx.toolbar(measure, *offered[:IN_TOOLBAR], settings.FOLDS, more=offered[IN_TOOLBAR:])
 
     rounds = ctx.remember(make_rounds, problem, ctx.get(settings.FOLDS))
     values = {each: tuple(map(ctx.get, own[each])) for each in learners}

@@ -7,7 +7,7 @@ import numpy as np
 
 from boundarylab.datasets.problem import Problem
 from boundarylab.locale import N_
-from boundarylab.models import LEARNERS, forest, logistic
+from boundarylab.models import LEARNERS, boosting, forest, logistic
 from boundarylab.models.model import Learner
 from boundarylab.views import model_settings
 from boundarylab.views.blocks import Block
@@ -31,7 +31,14 @@ MODEL = Choice(
     "logistic",
     {code: learner.name for code, learner in LEARNERS.items()},
 )
-OF_THE_MODELS = (model_settings.DEGREE, logistic.RIDGE, forest.TREES, model_settings.MIN_LEAF)
+OF_THE_MODELS = (
+    model_settings.DEGREE,
+    logistic.RIDGE,
+    forest.TREES,
+    model_settings.MIN_LEAF,
+    boosting.ROUNDS,
+    boosting.DEPTH,
+)
 MISS = Slider(
     "miss",
     N_("Cost of a miss"),

@@ -32,6 +32,7 @@ export class Panel {
     this.theme = theme;
     this.root.dataset.span = `${spec.span}`;
     this.root.style.setProperty("--span", `${spec.span}`);
+    this.root.style.setProperty("--fifths", `${Math.floor(5 * spec.span)}`);
     this.root.style.setProperty("--tall", `${spec.tall}`);
     const legendKey = JSON.stringify([spec.legend, themeKey(theme)]);
     if (legendKey === this.#legendKey) return;

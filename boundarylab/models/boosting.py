@@ -1,0 +1,111 @@
+"""Boosted trees: AdaBoost."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from boundarylab.datasets import sizes
+from boundarylab.datasets.problem import FOLDS, Problem
+from boundarylab.figures.forest_map import vote_map
+from boundarylab.figures.marks import Mark
+from boundarylab.figures.plane import Plane
+from boundarylab.locale import N_, _, ngettext
+from boundarylab.views.settings import Slider
+from engine.arrays import Floats, Progress
+from engine.trees import Boosting, boost_trees
+
+from .model import Learner, Model
+from .script import Recipe, call
+from .tree_script import TIES, trees_recipe
+
+ROUNDS = Slider(
+    "rounds",
+    N_("Boosting rounds"),
+    N_("Each round adds a tree, grown with more weight on the rows that the last one missed."),
+    50,
+    (1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 300, 500),
+)
+DEPTH = Slider(
+    "boost_depth",
+    N_("Depth of boosted trees"),
+    N_("A tree of depth 1, a stump, asks one question. Deeper ones let features act together."),
+    1,
+    (1, 2, 3, 4, 5, 6, 8),
+)
+
+
+@dataclass(frozen=True, eq=False)
+class BoostedTrees(Model):
+    boosting: Boosting
+
+    @property
+    def description(self) -> str:
+        return ngettext(
+            "AdaBoost with {count} tree", "AdaBoost with {count} trees", self.boosting.trees
+        )
+
+    @property
+    def tuning(self) -> str:
+        return ngettext("{count} round", "{count} rounds", self.boosting.trees)
+
+    @property
+    def caveats(self) -> Sequence[str]:
+        return [
+            _(
+                "AdaBoost's probabilities come from the shares of its vote, as in scikit-learn. "
+                "They rank the rows, but stay far from 0 and 1: do not read them as risks."
+            )
+        ]
+
+    def probabilities(self, X: Floats) -> Floats:
+        return self.boosting.predict_proba(X)
+
+    def regions(self, plane: Plane) -> list[Mark]:
+        return [vote_map(self.boosting, plane)]
+
+    def recipe(self) -> Recipe:
+        arguments: dict[str, object] = {
+            "estimator": f"DecisionTreeClassifier(max_depth={self.boosting.settings.max_depth})",
+            "n_estimators": self.boosting.trees,
+            "random_state": 0,
+        }
+        lines = [call("model = AdaBoostClassifier", arguments)]
+        if not self.boosting.vote_weights.any():
+            lines = [
+                "# No tree beats chance, and AdaBoostClassifier refuses such data.",
+                "model = DummyClassifier()",
+            ]
+            return trees_recipe(self.problem, "dummy import DummyClassifier", lines, _(TIES))
+        source = "ensemble import AdaBoostClassifier"
+        recipe = trees_recipe(self.problem, source, lines, _(TIES), takes_gaps=False)
+        imports = [*recipe.imports, "from sklearn.tree import DecisionTreeClassifier"]
+        return replace(recipe, imports=imports)
+
+
+def boost(
+    problem: Problem, rounds: int, depth: int, progress: Progress | None = None
+) -> BoostedTrees:
+    boosting = boost_trees(
+        problem.X_train,
+        problem.y_train,
+        rounds,
+        depth,
+        categorical=problem.dataset.categorical,
+        classes=problem.classes,
+        progress=progress,
+    )
+    return BoostedTrees(problem, boosting)
+
+
+def usual_depth(problem: Problem) -> Slider[int]:
+    """The shallowest trees that have a leaf for every class, up to a depth of 4."""
+    return DEPTH.at_most(min((problem.classes - 1).bit_length(), 4))
+
+
+def _size(problem: Problem, rounds: int, depth: int) -> int:
+    """Each fold keeps its trees."""
+    return sizes.trees(problem, FOLDS * rounds, depth=depth)
+
+
+LEARNER = Learner(
+    "boosting", N_("Boosting"), 4, lambda problem: [ROUNDS, usual_depth(problem)], boost, size=_size
+)

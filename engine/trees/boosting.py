@@ -1,0 +1,159 @@
+"""AdaBoost (SAMME): small trees, each grown with more weight on the rows that the last one missed.
+
+error   e = the weight of the rows that the tree gets wrong, out of a total of 1
+vote    α = ln((1 − e) / e) + ln(K − 1), with K classes
+update  the weight of each wrong row is multiplied by exp(α), and all are scaled to sum to 1
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from math import exp, log
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Bools, Floats, Ints, Progress
+from .checks import checked_labels, checked_training_set, whole_number
+from .ensemble import Ensemble, importances_by_tree
+from .grow import grow_nodes
+from .impurity import TIE, most_likely
+from .levelwise.ranks import rank_columns
+from .packing import PackedNodes, merge, pack
+from .segments import Numbers
+from .settings import TreeSettings
+from .tree import Tree, shares_of
+
+LEAST_WEIGHT = float(np.finfo(float).eps)  # so that no row is lost for good, as in scikit-learn
+
+
+def vote_weight(error: float, classes: int) -> float:
+    """α. It is 0 for a tree that is no better than chance.
+
+    At e = 0 the formula has no value, and the vote is 1, as in scikit-learn.
+    """
+    if error == 0:
+        return 1.0
+    if error >= 1 - 1 / classes - TIE:
+        return 0.0
+    return log((1 - error) / error) + log(classes - 1)
+
+
+def reweighted(weights: Floats, wrong: Bools, error: float, vote: float) -> Floats:
+    """The next round's weights. Those of all the rows sum to 1, before and after."""
+    total = (1 - error) + error * exp(vote)
+    return np.maximum(weights * np.where(wrong, exp(vote), 1.0) / total, LEAST_WEIGHT)
+
+
+@dataclass(frozen=True, eq=False)
+class Boosting(Ensemble):
+    """One tree a round. `vote_weights` holds each one's α."""
+
+    errors: Floats  # (tree,): each one's weighted error
+    is_present: Bools  # (class,): the K classes that have training rows
+
+    def first(self, trees: int) -> Self:
+        return replace(super().first(trees), errors=self.errors[:trees])
+
+    def tally(self, X: ArrayLike, progress: Progress | None = None) -> Floats:
+        """The sum of the votes for each class, shaped (rows, classes)."""
+        votes = self.votes(X, progress)
+        tally, rows = np.zeros((votes.shape[1], self.classes)), np.arange(votes.shape[1])
+        for label, weight in zip(votes, self.vote_weights, strict=True):
+            tally[rows, label] += weight
+        return tally
+
+    def predict_proba(self, X: ArrayLike, progress: Progress | None = None) -> Floats:
+        """The softmax of the shares of the vote × K / (K − 1)², as in scikit-learn.
+
+        They rank the rows as the vote does, but stay nearer to 1 / K than true probabilities.
+        """
+        K = self.is_present.sum()
+        scores = shares_of(self.tally(X, progress)) * K / max(K - 1, 1) ** 2
+        return shares_of(np.exp(scores) * self.is_present)
+
+    def predict(self, X: ArrayLike) -> Ints:
+        """The class with the most votes; a tie goes to the lowest code."""
+        return most_likely(self.predict_proba(X))
+
+    def staged_predict(self, X: ArrayLike, progress: Progress | None = None) -> Numbers:
+        """The prediction after each round, shaped (round, row)."""
+        votes = self.votes(X, progress)
+        tally, rows = np.zeros((votes.shape[1], self.classes)), np.arange(votes.shape[1])
+        leader = np.full(len(rows), self.is_present.argmax())
+        for label, weight in zip(votes, self.vote_weights, strict=True):
+            tally[rows, label] += weight
+            lead = tally[rows, label] - tally[rows, leader]  # no other class can have overtaken
+            label[:] = leader = np.where(lead > np.where(label < leader, -TIE, TIE), label, leader)
+        return votes
+
+    def row_weights(self, X: ArrayLike, y: ArrayLike) -> Floats:
+        """Some training rows' weights in each round and after the last: (round + 1, row)."""
+        votes = self.votes(X)
+        missed = votes != checked_labels(y, votes.shape[1], self.classes)
+        weights = [np.full(votes.shape[1], 1 / self.training_rows)]
+        for wrong, error, vote in zip(missed, self.errors, self.vote_weights, strict=True):
+            weights.append(reweighted(weights[-1], wrong, error, vote))
+        return np.array(weights)
+
+
+@dataclass(frozen=True)
+class WeightedCart(TreeSettings):
+    """CART whose limits on size count the lightest row as one, so that no row is too light."""
+
+    lightest: float = 1.0
+
+    def least_side(self, known: Floats, classes: int) -> float:
+        return self.lightest
+
+    def allows_cut(self, sizes: Floats, classes: int) -> Bools:
+        return super().allows_cut(sizes / self.lightest, classes)
+
+    def stops(self, counts: Floats, depth: int) -> dict[str, Bools | bool]:
+        return super().stops(counts / self.lightest, depth)
+
+
+def boost_trees(
+    X: ArrayLike,
+    y: ArrayLike,
+    rounds: int = 50,
+    max_depth: int | None = 1,
+    *,
+    categorical: Iterable[int] = (),
+    classes: int | None = None,
+    progress: Progress | None = None,
+) -> Boosting:
+    """Boost CART trees. NaN in X is a missing value; `categorical` columns hold codes.
+
+    It stops early after a tree with no error, or before one that is no better than chance. If the
+    first is such, it stays, with a vote of 0.
+    """
+    data = checked_training_set(X, y, categorical, classes)
+    rows, columns = data.X.shape
+    settings, table = TreeSettings(max_depth=max_depth), rank_columns(*data)
+    is_present = np.bincount(data.y, minlength=data.classes) > 0
+    weights = np.full(rows, 1 / rows)
+    done: list[tuple[PackedNodes, Floats, float, float]] = []
+    for index in range(whole_number("rounds", rounds, 1)):
+        if progress:
+            progress(index / rounds)
+        counted = rows * weights  # the grower counts in rows
+        limits = WeightedCart(max_depth=max_depth, lightest=counted.min())
+        nodes = grow_nodes(table, counted[None], np.zeros(1, np.uint64), limits, None)
+        tree = Tree.of(nodes.splits, nodes.counts, data.is_category, settings)
+        wrong = tree.predict(data.X) != data.y
+        error = float(weights @ wrong / weights.sum())
+        vote = vote_weight(error, int(is_present.sum()))
+        if vote or not done:
+            done.append(
+                (pack(nodes), importances_by_tree(nodes, 1, columns, settings), vote, error)
+            )
+        if not (vote and error):
+            break
+        weights = reweighted(weights, wrong, error, vote)
+    if progress:
+        progress(1.0)
+    packed, shares, votes, errors = zip(*done, strict=True)
+    trees = *merge(list(packed)), np.array(votes), np.concatenate(shares)
+    about = data.is_category, data.classes, settings, rows
+    return Boosting(*trees, *about, np.array(errors), is_present)
