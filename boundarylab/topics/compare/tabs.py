@@ -146,7 +146,8 @@ def inside_folds(standings: Standings) -> Blocks:
             "those {inner} ways again to tune. The L2 strength λ goes down through {strengths} "
             "until the log loss stops falling, and a CART tree is pruned at the most accurate α. "
             "With more than {many} rows, one of those divisions is used. The tuned model is then "
-            "fitted on all the fold's training rows. The forest and boosting are not tuned, and each of the forest's trees draws at most {drawn} rows.",
+            "fitted on all the fold's training rows. The forest and boosting are not tuned, and "
+            "each of the forest's trees draws at most {drawn} rows.",
             inner=INNER_FOLDS,
             strengths=listed([number(strength) for strength in STRENGTHS], quote=False),
             many=MANY_ROWS,
