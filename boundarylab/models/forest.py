@@ -1,6 +1,8 @@
 """A random forest."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from boundarylab.datasets import sizes
 from boundarylab.datasets.problem import FOLDS, Problem
@@ -12,7 +14,9 @@ from boundarylab.locale.formats import quoted
 from boundarylab.views.settings import Slider
 from engine.arrays import Floats, Progress
 from engine.trees import Forest, grow_forest
+from engine.trees.depths import votes_by_depth
 
+from .flexibility import Family, Fitted, Flexibility, depths_for
 from .model import Learner, Model
 from .script import Recipe
 from .tree import usual_min_leaf
@@ -95,4 +99,34 @@ def _size(problem: Problem, trees: int, min_leaf: int) -> int:
     return sizes.trees(problem, FOLDS * trees, min(len(problem.train), ROWS_PER_TREE), min_leaf)
 
 
-LEARNER = Learner("forest", N_("Forest"), 3, _settings, grow, size=_size)
+def by_depth(problem: Problem) -> Family:
+    """A small forest, since it is refitted many times. An odd number of votes cannot tie."""
+    depths, labels = depths_for(problem)
+    trees = 7 if len(problem.train) * len(problem.dataset.features) > QUICK_CELLS else 15
+
+    def fit(problems: Sequence[Problem]) -> Iterator[Fitted]:
+        for each in problems:
+            forest = grow_forest(
+                each.X_train,
+                each.y_train,
+                trees,
+                each.seed,
+                categorical=each.dataset.categorical,
+                max_depth=depths[-1],
+                classes=each.classes,
+            )
+            yield partial(votes_by_depth, forest, depths)
+
+    description = _("A random forest of {count} trees, which all stop at this depth.", count=trees)
+    return Family(depths, labels, description, fit, sizes.trees(problem, 2 * trees))
+
+
+LEARNER = Learner(
+    "forest",
+    N_("Forest"),
+    3,
+    _settings,
+    grow,
+    size=_size,
+    flexibility=(Flexibility("forest", N_("Forest, by depth"), N_("Depth"), by_depth),),
+)

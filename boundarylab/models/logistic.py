@@ -20,6 +20,7 @@ from engine.linear import fit_logistic, probabilities
 from engine.linear.tuning import best_ridge
 from engine.prepare import Design, design_width
 
+from .logistic_families import AXES
 from .logistic_script import logistic_recipe
 from .model import Learner, Model, inner_folds
 from .script import Recipe
@@ -170,6 +171,7 @@ LEARNER = Learner(
     with_ridge,
     takes_weights=True,
     size=_size,
+    flexibility=AXES,
     variants=(
         Learner("plain", N_("Logistic"), 0, lambda problem: [], tuned),
         Learner("polynomial", N_("Polynomial"), 2, _usual_degree, tuned, size=_compared_size),

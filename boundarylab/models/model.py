@@ -19,6 +19,7 @@ from engine.arrays import Floats, Ints, Progress
 from engine.metrics.scores import EPSILON
 from engine.trees.impurity import most_likely
 
+from .flexibility import Flexibility
 from .script import Recipe
 
 BLOCK_ROWS = 5000
@@ -156,6 +157,7 @@ class Learner:
     size: Callable[..., int] = lambda problem, *values: sizes.linear(problem)
     takes_weights: bool = False  # whether `fit` also takes `weights`, one a training row
     variants: "tuple[Learner, ...]" = ()  # stand in for it where models are compared
+    flexibility: tuple[Flexibility, ...] = ()  # the axes along which it can overfit
 
 
 def inner_folds(problem: Problem) -> list[Problem]:

@@ -1,6 +1,8 @@
 """A decision tree, and CART pruned by cross-validation."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
+from functools import partial
 
 import numpy as np
 
@@ -9,7 +11,7 @@ from boundarylab.datasets.problem import FOLDS, Problem
 from boundarylab.figures.marks import Mark
 from boundarylab.figures.plane import Plane
 from boundarylab.figures.tree_map import tree_regions
-from boundarylab.locale import N_, ngettext
+from boundarylab.locale import N_, _, ngettext
 from boundarylab.locale.formats import number
 from boundarylab.views.model_settings import MIN_LEAF
 from boundarylab.views.settings import Slider
@@ -22,7 +24,9 @@ from engine.trees import (
     grow_tree,
     pruning_path,
 )
+from engine.trees.depths import probabilities_by_depth
 
+from .flexibility import Family, Fitted, Flexibility, depths_for
 from .model import Learner, Model, inner_folds
 from .script import Recipe
 from .tree_script import tree_recipe
@@ -109,6 +113,25 @@ def _size(problem: Problem, min_leaf: int) -> int:
     return sizes.trees(problem, 1 + FOLDS, min_leaf=min_leaf)
 
 
+def by_depth(problem: Problem) -> Family:
+    depths, labels = depths_for(problem)
+
+    def fit(problems: Sequence[Problem]) -> Iterator[Fitted]:
+        for each in problems:
+            X, y, categorical = each.X_train, each.y_train, each.dataset.categorical
+            tree = grow_tree(X, y, "cart", categorical, depths[-1], classes=each.classes)
+            yield partial(probabilities_by_depth, tree, depths)
+
+    description = _("A CART tree that stops at this depth, and is not pruned.")
+    return Family(depths, labels, description, fit, sizes.trees(problem, 2))
+
+
 LEARNER = Learner(
-    "tree", N_("Pruned tree"), 1, lambda problem: [usual_min_leaf(problem)], pruned, size=_size
+    "tree",
+    N_("Pruned tree"),
+    1,
+    lambda problem: [usual_min_leaf(problem)],
+    pruned,
+    size=_size,
+    flexibility=(Flexibility("depth", N_("Tree, by depth"), N_("Depth"), by_depth),),
 )

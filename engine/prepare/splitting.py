@@ -31,6 +31,19 @@ def stratified_folds(y: Ints, folds: int, seed: int = 0) -> list[tuple[Ints, Int
     return [_kept_and_held_out(len(y), deck[fold::folds]) for fold in range(min(folds, len(deck)))]
 
 
+def stratified_head(y: Ints, count: int, least: int = 1) -> Ints:
+    """About `count` row numbers: the first of each class, in proportion, but at least `least`."""
+    counts = np.bincount(y)
+    wanted = np.maximum(np.round(counts * count / len(y)), least).astype(np.intp)
+    return np.sort(np.concatenate([np.flatnonzero(y == k)[:n] for k, n in enumerate(wanted)]))
+
+
+def stratified_bootstrap(y: Ints, rng: np.random.Generator) -> Ints:
+    """As many row numbers as there are rows, drawn with replacement within each class."""
+    classes = (np.flatnonzero(y == code) for code in np.unique(y))
+    return np.sort(np.concatenate([rng.choice(rows, len(rows)) for rows in classes]))
+
+
 def _test_counts(counts: Ints, share: float, rng: np.random.Generator) -> Ints:
     """Each class's share rounded down; the rows left over go to the largest remainders."""
     exact = counts * share

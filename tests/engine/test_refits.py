@@ -1,0 +1,54 @@
+"""Families of models that are fitted together equal the same models fitted one by one."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import PolynomialFeatures, scale
+
+from engine import grow_forest, grow_tree, synthetic
+from engine.linear import probabilities
+from engine.linear.refits import refit_ridges
+from engine.prepare.splitting import stratified_bootstrap, stratified_head
+from engine.trees.depths import probabilities_by_depth, votes_by_depth
+
+
+@pytest.mark.parametrize(
+    ("generate", "rows"),
+    [(synthetic.moons, 80), (synthetic.moons, 2500), (synthetic.three_classes, 80)],
+)
+def test_ridge_refits_equal_scikit_learn(generate, rows):
+    drawn = [generate(rows + seed, 0.5, seed) for seed in range(3)]
+    samples = [(scale(PolynomialFeatures(4).fit_transform(X)[:, 1:]), y) for X, y in drawn]
+    columns, l2 = [np.arange(count) for count in (2, 9, 14, 14)], [0.1, 1e-3, 1e-3, 1e-6]
+    fits = refit_ridges(samples, columns, l2, drawn[0][1].max() + 1)
+    for (X, y), models in zip(samples, fits, strict=True):
+        for own, strength, w in zip(columns, l2, models, strict=True):
+            theirs = LogisticRegression(C=1 / strength / len(y), solver="newton-cg", tol=1e-11)
+            expected = theirs.fit(X[:, own], y).predict_proba(X[:, own])
+            assert_allclose(probabilities(w, X), expected, atol=1e-3)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_cut_tree_or_forest_equals_one_grown_to_that_depth(seed):
+    rng = np.random.default_rng(seed)
+    X = np.column_stack([rng.normal(size=(300, 3)), rng.integers(0, 9, 300)])
+    y = (X[:, 0] + X[:, 3] % 2 + rng.normal(size=300)).clip(0, 2).astype(int)
+    X[rng.random(X.shape) < 0.1 * (seed % 2)] = np.nan
+    depths, rows = [1, 2, 5, 30], (X[:150], y[:150])
+    cut = probabilities_by_depth(grow_tree(*rows, categorical=[3]), depths, X)
+    votes = votes_by_depth(grow_forest(*rows, 5, categorical=[3]), depths, X)
+    for k, depth in enumerate(depths):
+        limits = {"categorical": [3], "max_depth": depth}
+        assert_allclose(cut[k], grow_tree(*rows, **limits).predict_proba(X), atol=1e-6)
+        assert_allclose(votes[k], grow_forest(*rows, 5, **limits).predict_proba(X))
+
+
+def test_samples_keep_every_class_in_proportion():
+    y = np.random.default_rng(0).permutation(np.repeat([0, 1, 2], [800, 199, 1]))
+    small, large = stratified_head(y, 50), stratified_head(y, 100)
+    assert_array_equal(np.bincount(y[large]), [80, 20, 1])
+    assert set(small) < set(large)
+    drawn = stratified_bootstrap(y, np.random.default_rng(0))
+    assert_array_equal(np.bincount(y[drawn]), [800, 199, 1])
+    assert len(set(drawn)) == pytest.approx(632, abs=30)
