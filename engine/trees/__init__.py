@@ -1,8 +1,10 @@
-"""Decision trees (ID3, C4.5, CART), their pruning, and random forests."""
+"""Decision trees (ID3, C4.5, CART), their pruning, random forests and boosting."""
 
 from .alpha_validation import AlphaValidation, cross_validate_alpha
+from .boosting import Boosting, boost_trees
 from .by_hand import HandBuilt, OwnSplit, build_by_hand, path_of
 from .candidate import Candidate
+from .ensemble import Ensemble
 from .forest import Forest, grow_forest
 from .forest_scores import (
     ErrorCurve,
@@ -25,10 +27,12 @@ from .worksheets import Worksheet, split_gains, worksheet
 
 __all__ = [
     "AlphaValidation",
+    "Boosting",
     "Candidate",
     "Condition",
     "Cut",
     "Decision",
+    "Ensemble",
     "ErrorCurve",
     "Forest",
     "HandBuilt",
@@ -42,6 +46,7 @@ __all__ = [
     "ValidationReview",
     "Worksheet",
     "accuracy_by_step",
+    "boost_trees",
     "branch_condition",
     "build_by_hand",
     "conditions",

@@ -45,7 +45,7 @@ def test_zhous_example_comes_out_as_printed():
     assert score(app, "validation") == [57.1, 71.4, 71.4, 71.4]
     app.set("view", "pruning").press("Give ties to the other class")
     assert score(app, "validation") == [42.9, 71.4, 71.4, 71.4]
-    assert tables(app)[0]["right here if split"][:2] == ["#4 #5 #8 #11 #12", "#4"]
+    assert tables(app)[0]["right if split"][:2] == ["#4 #5 #8 #11 #12", "#4"]
     assert score(app.press("Post-prune"), "validation") == [42.9, 57.1, 57.1, 71.4, 71.4, 71.4]
     assert [each[-5:] for each in tables(app)[0]["verdict"]].count(" cut.") == 2
 

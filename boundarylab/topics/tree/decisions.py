@@ -50,9 +50,11 @@ def _caption(stages: ValidatedPruning, decision: Decision) -> str:
     if not len(decision.rows):
         return sentences(_("No validation row reaches {split}.", split=split), verdict)
     said = _(
-        "With {split}, the tree gets {kept} of {rows} right; with a leaf there, {leaf}.",
+        "With {split}, the tree gets {kept} of {rows} right ({share}). With a leaf there it gets "
+        "{leaf}.",
         split=split,
-        kept=_right(stages, decision.right_as_split),
+        kept=decision.right_as_split,
+        share=percent(decision.right_as_split / len(stages.problem.validation)),
         rows=quantities.validation_rows(len(stages.problem.validation)),
         leaf=_right(stages, decision.right_as_leaf),
     )
@@ -76,10 +78,14 @@ def _tie(stages: ValidatedPruning, node: int) -> str:
     return _("Its training rows tie, and the tie goes to {name}.", name=name)
 
 
+def _counted(is_right: Bools) -> str:
+    return _("{right} of {rows}", right=int(is_right.sum()), rows=len(is_right))
+
+
 def _rows_right(stages: ValidatedPruning, decision: Decision, is_right: Bools) -> str:
     """By their numbers where the node has few rows, to check by hand."""
     if len(decision.rows) > FEW_ROWS:
-        return _("{right} of {rows}", right=int(is_right.sum()), rows=len(is_right))
+        return f"{is_right.sum():,}"
     numbers = stages.problem.validation[decision.rows[is_right]] + 1
     return " ".join(f"#{number}" for number in numbers.tolist()) or _("none")
 
@@ -88,25 +94,18 @@ def decision_panel(stages: ValidatedPruning) -> TablePanel:
     """The counts that settle each frame's decision."""
     words, shown, rows = stages.words, stages.shown, len(stages.problem.validation)
 
-    def cells(texts: list[str]) -> Words:
-        return [UNDEFINED, *texts]
-
-    def column(name: str, is_right: list[Bools]) -> list[Words]:
+    def line(name: str, is_right: list[Bools]) -> list[Words]:
         here = [int(each.sum()) for each in is_right]
         total = [(count + each.elsewhere) / rows for count, each in zip(here, shown, strict=True)]
-        counts = [f"{len(each):,}" for each in is_right]
-        return [
-            name,
-            cells([f"{right:,}/{count}" for right, count in zip(here, counts, strict=True)]),
-            cells([percent(share) for share in total]),
-        ]
+        counts = [_counted(each) for each in is_right]
+        return [name, [UNDEFINED, *counts], [UNDEFINED, *map(percent, total)]]
 
     table: list[list[Words]] = [
-        ["", _("right here"), _("whole tree")],
-        column(_("as a leaf"), [each.as_leaf for each in shown]),
-        column(_("split"), [each.as_split for each in shown]),
+        ["", _("at the node"), _("whole tree")],
+        line(_("as a leaf"), [each.as_leaf for each in shown]),
+        line(_("split"), [each.as_split for each in shown]),
     ]
-    titles = [_("Node {node}: validation rows", node=each.node + 1) for each in shown]
+    titles = [_("Node {node}: validation accuracy", node=each.node + 1) for each in shown]
     notes = [
         sentences(
             _("As a leaf it answers {name}.", name=quoted(words.prediction(each.node))),
@@ -115,7 +114,9 @@ def decision_panel(stages: ValidatedPruning) -> TablePanel:
         for each in shown
     ]
     first = _("No decision has been made yet.")
-    return TablePanel([_("Validation rows"), *titles], table, note=[first, *notes], name="decision")
+    return TablePanel(
+        [_("Validation accuracy"), *titles], table, note=[first, *notes], name="decision"
+    )
 
 
 def decision_table(stages: ValidatedPruning, frame: int) -> TextTable:
@@ -125,9 +126,7 @@ def decision_table(stages: ValidatedPruning, frame: int) -> TextTable:
             f"{step:,}",
             stages.words.split(each.node),
             shorten(stages.words.prediction(each.node), 24),
-            _rows_right(stages, each, np.ones_like(each.as_leaf))
-            if len(each.rows) <= FEW_ROWS
-            else f"{len(each.rows):,}",
+            _rows_right(stages, each, np.ones_like(each.as_leaf)),
             _rows_right(stages, each, each.as_leaf),
             _rows_right(stages, each, each.as_split),
             _right(stages, each.right_as_leaf),
@@ -136,15 +135,17 @@ def decision_table(stages: ValidatedPruning, frame: int) -> TextTable:
         ]
         for step, each in zip(stages.steps[1:].tolist(), stages.shown, strict=True)
     ]
-    header = [_("step"), _("split"), _("a leaf\nanswers"), _("validation\nrows here")]
-    header += [_("right here\nas a leaf"), _("right here\nif split")]
-    header += [_("right in all\nas a leaf"), _("right in all\nif split"), _("verdict")]
+    header = [_("step"), _("split"), _("a leaf\nanswers"), _("validation rows\nat the node")]
+    header += [_("of those, right\nas a leaf"), _("right\nif split")]
+    header += [_("whole tree,\nwith a leaf"), _("whole tree,\nwith the split"), _("verdict")]
     total = len(stages.review.decisions)
     part = _("{shown} of {total} are listed.", shown=len(rows), total=total) * (len(rows) < total)
     return TextTable(
         header,
         rows,
-        caption=part,
+        caption=sentences(
+            _("The validation rows that decide each split. # marks a row's number."), part
+        ),
         text_columns=(1, 2, 3, 4, 5, 8),
         strong=[frame - 1] * (frame > 0),
         is_partial=bool(part),

@@ -14,7 +14,7 @@ from boundarylab.models.tree import DecisionTree
 from boundarylab.topics.takeaway import settings as takeaway_settings
 from boundarylab.topics.takeaway.row_form import row_form
 from boundarylab.topics.takeaway.views import takeaway
-from boundarylab.views.blocks import Blocks, Download, Paragraph, Picture, Row
+from boundarylab.views.blocks import Blocks, Download, Paragraph, Picture, Row, notes
 from boundarylab.views.context import Context
 from boundarylab.views.data import Data
 from boundarylab.views.page import Page, declared_in
@@ -53,15 +53,17 @@ def view(data: Data, ctx: Context) -> Blocks:
     options = yield from settings.choose_options(plane.problem, ctx)
     if ctx.get(settings.WITH_ID):
         plane = ctx.remember(with_ids, plane)
+    overlap = ""
     if ctx.get(settings.PRUNING) in settings.VALIDATED:
         share, typed = ctx.get(settings.VALIDATION_SHARE), ctx.get(settings.VALIDATION_ROWS)
         plane = ctx.remember(with_validation, plane, share, typed)
-        yield Paragraph(overlap_note(plane.problem, typed), "small")
+        overlap = overlap_note(plane.problem, typed)
     # Pruning grows a tree for each fold too.
     ctx.need(sizes.trees(plane.problem, 1 + FOLDS, 0, options.min_leaf, options.max_depth))
     grown = ctx.remember(grow, plane.problem, options)
     if own := ctx.get(settings.OWN):
         grown = ctx.remember(with_own_splits, grown, own)
+    yield notes([overlap, views_hand.left_out_note(len(own) - len(grown.own))], "warning")
     stages = _choose_stages(grown, ctx)
     animation = ctx.remember(animate, stages, plane)
     diagram = selection.chosen_diagram(

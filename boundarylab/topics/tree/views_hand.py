@@ -69,6 +69,15 @@ def column_choice(sheet: NodeWorksheet, ctx: Context) -> list[Control]:
     return [Control(settings.ASKS.but(names=names), asked, on_change=chosen)]
 
 
+def left_out_note(count: int) -> str:
+    note = ngettext(
+        "{count} split of yours has no place in this tree, with these rows and settings.",
+        "{count} splits of yours have no place in this tree, with these rows and settings.",
+        count,
+    )
+    return note if count else ""
+
+
 def hand_tab(stages: Stages, ctx: Context) -> Blocks:
     own, given = stages.grown.own, ctx.get(settings.OWN)
     if not own:
@@ -80,18 +89,14 @@ def hand_tab(stages: Stages, ctx: Context) -> Blocks:
             )
         )
     else:
-        yield Paragraph(narration.against_the_algorithm(stages))
+        state = _("Both trees are pruned to the end, in the same way.")
+        if isinstance(stages, Growth | AlphaPruning):
+            state = _("Both trees are fully grown.")
+        yield Paragraph(sentences(state, narration.against_the_algorithm(stages)))
         yield ctx.show(ctx.remember(_both_diagrams, stages), "both")
         yield ctx.remember(_comparison, stages)
         yield from _own_splits(stages, own, ctx)
-    if idle := len(given) - len(own):
-        note = ngettext(
-            "{count} split of yours has no place in this tree, with these rows and settings.",
-            "{count} splits of yours have no place in this tree, with these rows and settings.",
-            idle,
-        )
-        yield Paragraph(note, "warning")
-    if given:
+    if len(given) > 1 or (given and not own):
         yield Button(_("Undo all my splits"), assign((settings.OWN, None), (settings.NODE, None)))
 
 
@@ -140,6 +145,5 @@ def _comparison(stages: Stages) -> TextTable:
     yours, its = stages.compared
     rows = [line(_("yours"), yours), line(_("the algorithm's"), its)]
     rows.append([guess_label(problem), "1", "0", *guessed])
-    is_grown = isinstance(stages, Growth | AlphaPruning)
-    caption = _("Both trees, fully grown") if is_grown else _("Both trees, pruned in the same way")
+    caption = _("The two trees in numbers")
     return TextTable([_("tree"), _("leaves"), _("depth"), *sides], rows, caption=caption)

@@ -82,10 +82,11 @@ def split_tab(stages: Stages, diagram: Diagram, ctx: Context) -> Blocks:
         yield Paragraph(_("Nothing is left to split in this node. Pick one higher up."), "info")
         return
     names = {each.feature: features[each.feature].name for each in usable}
-    column = settings.TRIED.but(names=names, default=(sheet.best or usable[0]).feature)
+    column = settings.TRIED.but(names=names, default=(sheet.made or usable[0]).feature)
     offered = sheet.work.candidates[ctx.get(column)]
     if offered.threshold is not None:
-        typed = settings.THRESHOLD.but(default=offered.threshold)
+        start = sheet.own if sheet.own and sheet.own.feature == offered.feature else offered
+        typed = settings.THRESHOLD.but(default=start.threshold)
         cuts = ctx.remember(own_split.swept_cuts, sheet, offered.feature, ctx.get(typed))
         scene = ctx.remember(own_split.sweep_scene, sheet, offered.feature, cuts, ctx.get(typed))
         picture = ctx.play(scene, settings.CUT)
