@@ -5,7 +5,7 @@ vote    α = ln((1 − e) / e) + ln(K − 1), with K classes
 update  the weight of each wrong row is multiplied by exp(α), and all are scaled to sum to 1
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from math import exp, log
 from typing import Self
@@ -13,11 +13,11 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Bools, Floats, Ints, Progress
+from ..arrays import Bools, Floats, Progress
 from .checks import checked_labels, checked_training_set, whole_number
 from .ensemble import Ensemble, importances_by_tree
 from .grow import grow_nodes
-from .impurity import TIE, most_likely
+from .impurity import TIE
 from .levelwise.ranks import rank_columns
 from .packing import PackedNodes, merge, pack
 from .segments import Numbers
@@ -72,10 +72,6 @@ class Boosting(Ensemble):
         scores = shares_of(self.tally(X, progress)) * K / max(K - 1, 1) ** 2
         return shares_of(np.exp(scores) * self.is_present)
 
-    def predict(self, X: ArrayLike) -> Ints:
-        """The class with the most votes; a tie goes to the lowest code."""
-        return most_likely(self.predict_proba(X))
-
     def staged_predict(self, X: ArrayLike, progress: Progress | None = None) -> Numbers:
         """The prediction after each round, shaped (round, row)."""
         votes = self.votes(X, progress)
@@ -87,14 +83,13 @@ class Boosting(Ensemble):
             label[:] = leader = np.where(lead > np.where(label < leader, -TIE, TIE), label, leader)
         return votes
 
-    def row_weights(self, X: ArrayLike, y: ArrayLike) -> Floats:
-        """Some training rows' weights in each round and after the last: (round + 1, row)."""
+    def staged_weights(self, X: ArrayLike, y: ArrayLike) -> Iterator[Floats]:
+        """The weights of some or all training rows in each round, and after the last."""
         votes = self.votes(X)
         missed = votes != checked_labels(y, votes.shape[1], self.classes)
-        weights = [np.full(votes.shape[1], 1 / self.training_rows)]
+        yield (weights := np.full(votes.shape[1], 1 / self.training_rows))
         for wrong, error, vote in zip(missed, self.errors, self.vote_weights, strict=True):
-            weights.append(reweighted(weights[-1], wrong, error, vote))
-        return np.array(weights)
+            yield (weights := reweighted(weights, wrong, error, vote))
 
 
 @dataclass(frozen=True)

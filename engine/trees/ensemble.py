@@ -1,5 +1,6 @@
 """Trees that vote: what a forest and boosted trees have in common."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Self
@@ -20,7 +21,7 @@ from .tree import Tree, impurity_decrease, shares_of
 
 
 @dataclass(frozen=True, eq=False)
-class Ensemble:
+class Ensemble(ABC):
     """All trees' nodes in one set of arrays; `tree(i)` gives one as a Tree."""
 
     nodes: PackedNodes
@@ -71,6 +72,14 @@ class Ensemble:
             tree, row = trees.repeat(len(table)), np.tile(np.arange(len(table)), len(trees))
             votes[trees] = self.vote(table, row, tree).reshape(len(trees), len(table))
         return votes
+
+    @abstractmethod
+    def predict_proba(self, X: ArrayLike, progress: Progress | None = None) -> Floats:
+        """Shaped (rows, classes)."""
+
+    def predict(self, X: ArrayLike) -> Ints:
+        """The class with the most votes; a tie goes to the lowest code."""
+        return most_likely(self.predict_proba(X))
 
     def vote(self, X: Floats, row: Ints, tree: Ints) -> Ints:
         """The class that `tree[i]` gives `row[i]` of X."""

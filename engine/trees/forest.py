@@ -57,10 +57,6 @@ class Forest(Ensemble):
         votes = self.votes(X, progress)
         return np.column_stack([(votes == label).mean(axis=0) for label in range(self.classes)])
 
-    def predict(self, X: ArrayLike) -> Ints:
-        """The majority vote; a tie goes to the lowest code."""
-        return self.predict_proba(X).argmax(axis=1)
-
 
 def grow_forest(
     X: ArrayLike,

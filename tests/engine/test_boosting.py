@@ -59,7 +59,7 @@ def test_each_round_follows_the_definition_with_gaps_and_categories(seed):
     for index in range(model.trees):
         tree = model.tree(index)
         assert tree.counts[0] == pytest.approx(len(y) * np.bincount(y, weights))
-        assert model.row_weights(X[:9], y[:9])[index] == pytest.approx(weights[:9])
+        assert list(model.staged_weights(X[:9], y[:9]))[index] == pytest.approx(weights[:9])
         wrong = tree.predict(X) != y
         error = weights[wrong].sum()
         vote = np.log((1 - error) / error) + np.log(K - 1)
@@ -76,7 +76,7 @@ def test_a_stump_on_categories_is_the_best_subset_by_weight():
     known = ~np.isnan(X[:, 0])
     X, y = X[known, :1], y[known]
     model = boost_trees(X, y, 8, categorical=[0])
-    for index, weights in enumerate(model.row_weights(X, y)[:-1]):
+    for index, weights in enumerate(list(model.staged_weights(X, y))[:-1]):
         sides = [(subset >> X[:, 0].astype(int)) & 1 for subset in range(1, 16)]
         counts = np.array([np.bincount(3 * side + y, weights, 6).reshape(2, 3) for side in sides])
         costs = 1 - ((counts**2).sum(axis=2) / counts.sum(axis=2)).sum(axis=1)

@@ -1,4 +1,4 @@
-"""Which features the forest relies on, measured in two ways."""
+"""Which features the trees rely on, measured in two ways."""
 
 import numpy as np
 
@@ -10,14 +10,14 @@ from boundarylab.locale import _, quantities
 from boundarylab.locale.formats import fixed, percent, quoted, sentences
 from boundarylab.topics.tree.views_tree import MOST_BARS, impurity_chart
 from engine.arrays import Floats, Progress
-from engine.trees import Forest, permutation_importances
+from engine.trees import Ensemble, permutation_importances
 
 MOST_ROWS = 2500
 MOST_SHUFFLES = 10
 QUICK_VOTES, QUICK_PASSES = 80_000, 300  # trees × rows × shuffles, and features × shuffles
 
 
-def accuracy_lost(forest: Forest, problem: Problem, progress: Progress | None = None) -> Floats:
+def accuracy_lost(forest: Ensemble, problem: Problem, progress: Progress | None = None) -> Floats:
     """(shuffles, features)."""
     rows = np.arange(len(problem.scored))
     if len(rows) > MOST_ROWS:
@@ -28,7 +28,7 @@ def accuracy_lost(forest: Forest, problem: Problem, progress: Progress | None = 
     return permutation_importances(forest, X, y, shuffles, problem.seed, progress)
 
 
-def importance_scene(forest: Forest, problem: Problem, progress: Progress | None = None) -> Scene:
+def importance_scene(forest: Ensemble, problem: Problem, progress: Progress | None = None) -> Scene:
     impurity, points = forest.importances, 100 * accuracy_lost(forest, problem, progress)
     mean = points.mean(axis=0)
     # The best few by either measure, so that neither chart hides its own leader.
@@ -60,7 +60,7 @@ def importance_scene(forest: Forest, problem: Problem, progress: Progress | None
 def _caption(problem: Problem, impurity: Floats, points: Floats) -> str:
     if not impurity.any():
         return _(
-            "No tree has a split that lowers the impurity, so no feature matters to this forest."
+            "No tree has a split that lowers the impurity, so no feature matters to this model."
         )
     names = problem.dataset.names
     name, share = quoted(names[impurity.argmax()]), percent(impurity.max())

@@ -1,16 +1,16 @@
-"""The controls of the random forest page."""
+"""The controls of the page on bagging, random forests and boosting."""
 
-from collections.abc import Generator
+from dataclasses import dataclass
 from math import isqrt
 from typing import Any
 
 from boundarylab.datasets.problem import Problem
 from boundarylab.locale import N_, _
+from boundarylab.models import boosting
 from boundarylab.topics.tree import settings as tree_settings
 from boundarylab.views import model_settings
-from boundarylab.views.blocks import Block
 from boundarylab.views.context import Context
-from boundarylab.views.settings import Number, Playhead, Setting, Slider, tabs_setting
+from boundarylab.views.settings import Choice, Number, Playhead, Setting, Slider, tabs_setting
 
 from .training import ForestOptions, usual_trees
 
@@ -18,6 +18,18 @@ NODE = tree_settings.NODE.but(resets=())
 FOLDED, FIRST_FOLDED = tree_settings.FOLDED, tree_settings.FIRST_FOLDED
 OF_ONE_TREE = (NODE, FOLDED, FIRST_FOLDED)
 
+METHOD = Choice(
+    "method",
+    N_("Method"),
+    N_(
+        "Bagging grows each tree on a bootstrap sample. A random forest also draws the features "
+        "at each split. Boosting (AdaBoost) grows each tree on the mistakes of those before it."
+    ),
+    "forest",
+    {"bagging": N_("Bagging"), "forest": N_("Random forest"), "boosting": N_("Boosting")},
+    resets=OF_ONE_TREE,
+)
+ROUNDS, BOOSTED_DEPTH = boosting.ROUNDS, boosting.DEPTH.but(resets=OF_ONE_TREE)
 TREES = Slider(
     "trees",
     N_("Trees"),
@@ -75,29 +87,54 @@ JOINED = Playhead("joined", N_("Trees joined"), N_("How many of the trees vote."
 TRIAL = Playhead("trial", N_("Trial"), N_("Which random choice of labels is flipped; 0 is none."))
 VIEW = tabs_setting(
     {
+        "round": N_("This round"),
         "vote": N_("One row's vote"),
+        "methods": N_("Three methods"),
         "gallery": N_("Single trees"),
         "flip": N_("Flip labels"),
         "importances": N_("Importances"),
         "takeaway": N_("Take away"),
     }
-)
+).but(default="vote")
 
 
-def choose_options(problem: Problem, ctx: Context) -> Generator[Block, None, ForestOptions]:
-    columns = len(problem.dataset.features)
-    trees = TREES.but(default=usual_trees(problem))
-    drawn = DRAWN.but(
-        default=isqrt(columns),
-        values=sorted({isqrt(columns), columns, *(n for n in DRAWN.values if n < columns)}),
-        wording=lambda count: _("{count} of {total}", count=count, total=columns),
-    )
-    shown: list[Setting[Any]] = [trees, SAMPLE, *[drawn] * (columns > 1), DEPTH]
-    yield ctx.toolbar(*shown, more=[MIN_LEAF])
-    return ForestOptions(
-        ctx.get(trees),
-        max(1, round(len(problem.train) * ctx.get(SAMPLE) / 100)),
-        ctx.get(drawn),
-        None if ctx.get(DEPTH) == model_settings.ANY_DEPTH else ctx.get(DEPTH),
-        ctx.get(MIN_LEAF),
-    )
+@dataclass(frozen=True)
+class Controls:
+    """The settings whose defaults suit the data."""
+
+    problem: Problem
+    trees: Slider[int]
+    drawn: Slider[int]
+    boosted_depth: Slider[int]
+
+    @classmethod
+    def of(cls, problem: Problem) -> "Controls":
+        columns = len(problem.dataset.features)
+        drawn = DRAWN.but(
+            default=isqrt(columns),
+            values=sorted({isqrt(columns), columns, *(n for n in DRAWN.values if n < columns)}),
+            wording=lambda count: _("{count} of {total}", count=count, total=columns),
+        )
+        trees = TREES.but(default=usual_trees(problem))
+        return cls(problem, trees, drawn, boosting.usual_depth(problem).but(resets=OF_ONE_TREE))
+
+    def shown(self, method: str) -> list[Setting[Any]]:
+        if method == "boosting":
+            return [ROUNDS, self.boosted_depth]
+        has_choice = method == "forest" and len(self.drawn.values) > 1
+        return [self.trees, *[self.drawn] * has_choice, DEPTH]
+
+    def options(self, method: str, ctx: Context) -> ForestOptions:
+        """Of bagging or the random forest."""
+        return ForestOptions(
+            ctx.get(self.trees),
+            max(1, round(len(self.problem.train) * ctx.get(SAMPLE) / 100)),
+            ctx.get(self.drawn) if method == "forest" else len(self.problem.dataset.features),
+            None if ctx.get(DEPTH) == model_settings.ANY_DEPTH else ctx.get(DEPTH),
+            ctx.get(MIN_LEAF),
+        )
+
+
+def tabs_of(method: str) -> Choice:
+    unused = ("gallery", "flip") if method == "boosting" else ("round",)
+    return tabs_setting({code: name for code, name in VIEW.options.items() if code not in unused})

@@ -1,4 +1,4 @@
-"""The main scene: the vote, the newest tree and the errors, as the trees join."""
+"""The main scene of bagging and the forest: the vote, the newest tree and the errors."""
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from boundarylab.figures.scores import baseline_score
 from boundarylab.locale import _, quantities
 from boundarylab.locale.formats import percent, sentences
 from engine.arrays import Ints, Progress
-from engine.trees import ErrorCurve, tally_votes
+from engine.trees import Ensemble, ErrorCurve, tally_votes
 
 from . import maps
 from .training import ScoredForest
@@ -37,22 +37,31 @@ def timeline(grown: ScoredForest, plane: Plane, progress: Progress | None = None
         trees, plane, cast[last].astype(np.intp), regions_of_trees(forest, last, plane)
     )
     predicted = tally_votes(cast, forest.classes, sizes).argmax(axis=-1)
-    counts = [quantities.trees(size) for size in sizes]
-    titles = [_("Vote of {trees}", trees=count) for count in counts]
-    votes = regions(plane, predicted, lambda: [vote_map(forest, plane, sizes)])
-    dots, note = plane.dots(ids=plane.rows), plane.note
-    if not plane.shows_neighbours:
-        note = sentences(_("The fainter the tint, the closer the vote."), note)
     alone = [_("Tree {number} alone", number=size) for size in sizes]
     panels = named(
-        map=plane.chart(titles, votes, predicted, dots=dots, span=5, note=note),
+        map=vote_chart(forest, plane, sizes, predicted),
         tree=maps.sample_chart(plane, alone, newest, np.array(draws)),
         error=_errors(grown),
     )
-    labels = [_("{count} of {trees}", count=size, trees=counts[-1]) for size in sizes]
-    axis = Axis(_("Trees"), grown.sizes.astype(float), labels, seconds=SECONDS_A_FRAME * len(sizes))
+    axis = trees_axis(sizes, SECONDS_A_FRAME * len(sizes))
     captions = [_caption(grown, *each) for each in zip(sizes, distinct, strict=True)]
     return Scene(panels, axis, captions, _scores(grown))
+
+
+def vote_chart(trees: Ensemble, plane: Plane, sizes: list[int], predicted: Ints) -> Chart:
+    """The map of the vote, with `sizes` trees in its frames."""
+    titles = [_("Vote of {trees}", trees=quantities.trees(size)) for size in sizes]
+    votes = regions(plane, predicted, lambda: [vote_map(trees, plane, sizes)])
+    dots, note = plane.dots(ids=plane.rows), plane.note
+    if not plane.shows_neighbours:
+        note = sentences(_("The fainter the tint, the closer the vote."), note)
+    return plane.chart(titles, votes, predicted, dots=dots, span=5, note=note)
+
+
+def trees_axis(sizes: list[int], seconds: float) -> Axis:
+    total = quantities.trees(sizes[-1])
+    labels = [_("{count} of {trees}", count=size, trees=total) for size in sizes]
+    return Axis(_("Trees"), np.array(sizes, float), labels, seconds=seconds)
 
 
 def _average_tree(curve: ErrorCurve, trees: int) -> float:
@@ -108,36 +117,51 @@ def _caption(grown: ScoredForest, size: int, distinct: int) -> str:
 
 
 def _errors(grown: ScoredForest) -> Chart:
-    trees = np.arange(1, grown.forest.trees + 1)
     series = [Series(_("out of bag"), grown.out_of_bag.forest, TEAL)]
     if len(grown.problem.test):
         series.append(Series(_("test"), grown.scored.forest, TEST))
-    single = grown.unseen.single
     average = np.array([[_average_tree(grown.unseen, size)] for size in grown.sizes.tolist()])
-    ends = 0.85, 1.25 * max(len(trees), 3)
-    joined = grown.sizes.searchsorted(trees)
-    each_tree = Tip(_("each tree"), {_("tree"): trees}, {_("error"): single})
-    mean = Tip(_("their mean"), shares={_("error"): average})
-    under = [
-        Points(trees, single, color=MUTED, size=4, opacity=0.6, start=joined, tip=each_tree),
-        Segments(ends[0], average, ends[1], average, color=INK, dashed=True, tip=mean),
-    ]
-    worst = np.nan_to_num([single, *(each.values for each in series)]).max()
-    top = min(axes.round_up(max(1.05 * worst, 0.05)), 1.03)
+    return error_chart(
+        series,
+        Series(_("each tree"), grown.unseen.single, MUTED),
+        grown.sizes,
+        Series(_("their mean"), average, INK),
+        _("Out of bag: only the trees that did not draw a training row vote on it."),
+    )
+
+
+def error_axes(trees: int, worst: float) -> tuple[axes.Spec, axes.Spec]:
+    least = max(1.05 * worst, 0.05)
+    top = min(axes.round_up(least), 0.6 if least < 0.6 else 1.03)
+    ends = 0.85, 1.25 * max(trees, 3)
     x = axes.axis(_("trees"), ends, log=True, tickvals=[1, 3, 10, 30, 100, 300])
-    y = axes.axis("", (-0.02 * top, top), tickformat=".1~%")
+    return x, axes.axis("", (-0.02 * top, top), tickformat=".1~%")
+
+
+def error_chart(
+    series: list[Series], single: Series, sizes: Ints, level: Series, note: str
+) -> Chart:
+    """The vote's errors as lines, each tree's own as a dot, and a level to judge the dots by."""
+    trees, joined = np.arange(1, sizes[-1] + 1), sizes.searchsorted(np.arange(1, sizes[-1] + 1))
+    tip = Tip(single.name, {_("tree"): trees}, {_("error"): single.values})
+    dots = Points(trees, single.values, color=MUTED, size=4, opacity=0.6, start=joined, tip=tip)
+    worst = max(np.nan_to_num(each.values).max() for each in (*series, single, level))
+    x, y = error_axes(len(trees), worst)
+    (left, right), at = 10 ** np.array(x["range"]), level.values
+    tip = Tip(level.name, shares={_("error"): at})
+    dashes = Segments(left, at, right, at, color=level.color, dashed=True, tip=tip)
     chart = curves(
         _("Error"),
         x,
         y,
         trees,
         series,
-        upto=grown.sizes - 1,
+        upto=sizes - 1,
         ahead=True,
-        under=under,
-        keys=[Key(_("each tree"), MUTED, CIRCLE), Key(_("their mean"), INK, dashed=True)],
+        under=[dots, dashes],
+        keys=[Key(single.name, MUTED, CIRCLE), Key(level.name, level.color, dashed=True)],
         alt=_("The vote's error as trees join, beside each tree's own."),
-        note=_("Out of bag: only the trees that did not draw a training row vote on it."),
+        note=note,
         span=3,
     )
     chart.figure["layout"]["margin"]["l"] = 38

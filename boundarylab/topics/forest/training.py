@@ -1,4 +1,4 @@
-"""Growing the page's forest, and scoring it as its trees join."""
+"""Growing the page's forest or boosted trees, and scoring them as the trees join."""
 
 from concurrent.futures import Executor
 from dataclasses import dataclass
@@ -11,13 +11,22 @@ from boundarylab.datasets.problem import Problem
 from boundarylab.errors import DataError
 from boundarylab.limits import MAX_FOREST_COUNTS, MAX_FOREST_DRAWS, MAX_FOREST_VOTES
 from boundarylab.locale import _, quantities
+from boundarylab.models import boosting as boosted
 from engine.arrays import Ints, Progress
 from engine.frames import kept_steps
-from engine.trees import ErrorCurve, Forest, grow_forest, held_out_errors, out_of_bag_errors
+from engine.trees import (
+    Boosting,
+    ErrorCurve,
+    Forest,
+    grow_forest,
+    held_out_errors,
+    out_of_bag_errors,
+)
 
 QUICK_CELLS = 600_000  # the cost of a forest that grows in under a second
 USUAL_TREES = (100, 50, 30, 20, 10)
 MOST_FRAMES, EVERY_TREE_UP_TO = 21, 10
+EVERY_ROUND_UP_TO = 50
 
 
 @dataclass(frozen=True)
@@ -119,14 +128,53 @@ def grow(
         )
         raise DataError(message)
 
-    def part(start: float, end: float) -> Progress | None:
-        return (lambda share: progress(start + share * (end - start))) if progress else None
-
-    forest = fit_forest(problem, options, problem.y_train, part(0, 0.8), executor)
-    out_of_bag = out_of_bag_errors(forest, problem.X_train, problem.y_train, part(0.8, 0.9))
-    scored = held_out_errors(forest, problem.X_scored, problem.y_scored, part(0.9, 1))
+    forest = fit_forest(problem, options, problem.y_train, _part(progress, 0, 0.8), executor)
+    out_of_bag = out_of_bag_errors(
+        forest, problem.X_train, problem.y_train, _part(progress, 0.8, 0.9)
+    )
+    scored = held_out_errors(forest, problem.X_scored, problem.y_scored, _part(progress, 0.9, 1))
     return ScoredForest(problem, options, forest, out_of_bag, scored)
 
 
-def forest_at(grown: ScoredForest, frame: int) -> Forest:
-    return grown.forest.first(int(grown.sizes[frame]))
+@dataclass(frozen=True, eq=False)
+class ScoredBoosting:
+    """The arrays count wrong rows, one entry a round."""
+
+    problem: Problem
+    rounds: int  # asked for; it may have stopped sooner
+    boosting: Boosting
+    missed: Ints  # training rows, by that round's tree alone
+    training: Ints  # by the vote so far
+    scored: Ints
+
+    @cached_property
+    def sizes(self) -> Ints:
+        """The number of rounds in each frame."""
+        trees = self.boosting.trees
+        kept = kept_steps(trees, EVERY_ROUND_UP_TO + 1)[1:]
+        return np.union1d(kept, np.minimum(USUAL_TREES, trees))
+
+
+def boost(
+    problem: Problem, rounds: int, depth: int, progress: Progress | None = None
+) -> ScoredBoosting:
+    require_room(problem, len(problem.train), _("Raise the share of test rows, or use fewer rows."))
+    if rounds > (most := MAX_FOREST_VOTES // len(problem.dataset.y)):
+        raise DataError(
+            _(
+                "For boosting to fit in memory, the limit is {trees}. Choose fewer rounds.",
+                trees=quantities.trees(most),
+            )
+        )
+    model = boosted.boost(problem, rounds, depth, _part(progress, 0, 0.85)).boosting
+    X, y = problem.X_train, problem.y_train
+    wrong = (
+        model.votes(X, _part(progress, 0.85, 0.9)) != y,
+        model.staged_predict(X, _part(progress, 0.9, 0.95)) != y,
+        model.staged_predict(problem.X_scored, _part(progress, 0.95, 1)) != problem.y_scored,
+    )
+    return ScoredBoosting(problem, rounds, model, *(each.sum(axis=1) for each in wrong))
+
+
+def _part(progress: Progress | None, start: float, end: float) -> Progress | None:
+    return (lambda share: progress(start + share * (end - start))) if progress else None

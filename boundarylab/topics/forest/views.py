@@ -1,45 +1,73 @@
-"""Watch trees join a forest, and vote."""
+"""Watch trees join and vote: by bagging, in a random forest, or by boosting."""
 
 from boundarylab.datasets import sizes
 from boundarylab.figures.plane import Plane
 from boundarylab.locale import N_, _
+from boundarylab.models.boosting import BoostedTrees
 from boundarylab.models.forest import RandomForest
+from boundarylab.models.model import Model
 from boundarylab.topics.takeaway import settings as takeaway_settings
 from boundarylab.topics.takeaway.views import takeaway
 from boundarylab.topics.tree.selection import chosen_diagram, clicked
 from boundarylab.views.blocks import Blocks, Button, Paragraph
-from boundarylab.views.context import Context
+from boundarylab.views.context import Context, OnPick
 from boundarylab.views.data import Data
 from boundarylab.views.page import Page, declared_in
 from boundarylab.views.work import Change, assign
-from engine.trees import Forest
+from engine.trees import Boosting, Ensemble, Forest
 
 from . import settings
 from .flipping import flip_scene, run_trials
 from .gallery import SIDE_BY_SIDE, gallery, opened
 from .importances import importance_scene
+from .methods import METHODS, methods_scene
+from .rounds import rounds
+from .settings import Controls
 from .timeline import timeline
-from .training import ScoredForest, forest_at, grow
+from .training import ScoredBoosting, ScoredForest, boost, grow
 from .vote import closest_vote, vote_scene
+from .worksheet import round_diagram, worksheet
 
 
 def view(data: Data, ctx: Context) -> Blocks:
-    plane = data.plane
-    options = yield from settings.choose_options(plane.problem, ctx)
-    ctx.need(
-        sizes.trees(plane.problem, options.trees, options.rows, options.min_leaf, options.max_depth)
-    )
-    grown = ctx.remember(grow, plane.problem, options)
-    yield (picture := ctx.play(ctx.remember(timeline, grown, plane), settings.JOINED, _pick))
-    forest = ctx.remember(forest_at, grown, picture.frame)
+    controls, method = Controls.of(data.plane.problem), ctx.get(settings.METHOD)
+    more = [] if method == "boosting" else [settings.SAMPLE, settings.MIN_LEAF]
+    yield ctx.toolbar(settings.METHOD, *controls.shown(method), more=more)
+    plane, grown = data.plane, _grown(method, controls, ctx)
+    trees: Ensemble
+    if isinstance(grown, ScoredBoosting):
+        on_pick, whole = _pick_round, grown.boosting
+        yield (picture := ctx.play(ctx.remember(rounds, grown, plane), settings.JOINED, on_pick))
+        trees = ctx.remember(Boosting.first, whole, int(grown.sizes[picture.frame]))
+        model: Model = ctx.remember(BoostedTrees, plane.problem, trees)
+        own = {"round": _round(grown, trees, ctx), "vote": _vote(whole, trees, plane, on_pick, ctx)}
+    else:
+        yield (picture := ctx.play(ctx.remember(timeline, grown, plane), settings.JOINED, _pick))
+        trees = ctx.remember(Forest.first, grown.forest, int(grown.sizes[picture.frame]))
+        model = ctx.remember(RandomForest, plane.problem, trees)
+        own = {
+            "vote": _vote(grown.forest, trees, plane, _pick, ctx),
+            "gallery": _gallery(grown, trees, plane, ctx),
+            "flip": _flips(grown, trees, plane, ctx),
+        }
     yield ctx.tabs(
-        settings.VIEW,
-        vote=_vote(grown, forest, plane, ctx),
-        gallery=_gallery(grown, forest, plane, ctx),
-        flip=_flips(grown, forest, plane, ctx),
-        importances=_importances(forest, plane, ctx),
-        takeaway=takeaway(ctx.remember(RandomForest, plane.problem, forest), data, ctx),
+        settings.tabs_of(method),
+        **own,
+        methods=_methods(method, grown, controls, ctx),
+        importances=_importances(trees, plane, ctx),
+        takeaway=takeaway(model, data, ctx),
     )
+
+
+def _grown(method: str, controls: Controls, ctx: Context) -> ScoredForest | ScoredBoosting:
+    problem = controls.problem
+    if method == "boosting":
+        count, depth = ctx.get(settings.ROUNDS), ctx.get(controls.boosted_depth)
+        ctx.need(sizes.trees(problem, count, depth=depth))
+        return ctx.remember(boost, problem, count, depth)
+    options = controls.options(method, ctx)
+    ctx.need(sizes.trees(problem, options.trees, options.rows, options.min_leaf, options.max_depth))
+    return ctx.remember(grow, problem, options, slot=method)
 
 
 def _pick(panel: str, mark: int) -> Change:
@@ -48,11 +76,39 @@ def _pick(panel: str, mark: int) -> Change:
     return assign((setting, mark + 1), (settings.VIEW, tab))
 
 
-def _vote(grown: ScoredForest, forest: Forest, plane: Plane, ctx: Context) -> Blocks:
-    closest = ctx.remember(closest_vote, grown.forest, plane) + 1
+def _pick_round(panel: str, mark: int) -> Change:
+    if panel == "trees":
+        return assign((settings.JOINED, mark + 1.0), (settings.VIEW, "round"))
+    return _pick(panel, mark)
+
+
+def _vote(whole: Ensemble, so_far: Ensemble, plane: Plane, on_pick: OnPick, ctx: Context) -> Blocks:
+    closest = ctx.remember(closest_vote, whole, plane) + 1
     row = settings.ROW.but(default=closest, high=len(plane.problem.dataset.y))
     yield ctx.toolbar(row, key="row")
-    yield ctx.show(ctx.remember(vote_scene, forest, plane, ctx.get(row) - 1), "vote", _pick)
+    yield ctx.show(ctx.remember(vote_scene, so_far, plane, ctx.get(row) - 1), "vote", on_pick)
+
+
+def _round(grown: ScoredBoosting, so_far: Boosting, ctx: Context) -> Blocks:
+    yield from ctx.remember(worksheet, grown, so_far)
+    tree = ctx.remember(Boosting.tree, grown.boosting, so_far.trees - 1)
+    diagram = chosen_diagram(tree, grown.problem.dataset, settings.NODE, ctx)
+
+    def picked(panel: str, mark: int) -> Change:
+        return assign(*clicked(diagram, mark, settings.NODE))
+
+    yield ctx.show(ctx.remember(round_diagram, diagram, so_far.trees), "opened", picked)
+
+
+def _methods(
+    method: str, grown: ScoredForest | ScoredBoosting, controls: Controls, ctx: Context
+) -> Blocks:
+    """The other two are grown only while this tab is open, so they slow no other scene."""
+    above = controls.shown(method)
+    others = [*controls.shown("forest"), *controls.shown("boosting")]
+    yield ctx.toolbar(*(each for each in others if each not in above), key="methods")
+    three = [grown if each == method else _grown(each, controls, ctx) for each in METHODS]
+    yield ctx.show(ctx.remember(methods_scene, *three), "methods")
 
 
 def _gallery(grown: ScoredForest, forest: Forest, plane: Plane, ctx: Context) -> Blocks:
@@ -91,14 +147,14 @@ def _flips(grown: ScoredForest, forest: Forest, plane: Plane, ctx: Context) -> B
         )
 
 
-def _importances(forest: Forest, plane: Plane, ctx: Context) -> Blocks:
+def _importances(forest: Ensemble, plane: Plane, ctx: Context) -> Blocks:
     yield ctx.show(ctx.remember(importance_scene, forest, plane.problem), "importances")
 
 
 PAGE = Page(
     "forest",
     N_("Forest"),
-    N_("Random forest"),
+    N_("Forests and boosting"),
     N_("Why do many rough trees beat one?"),
     view,
     settings=declared_in(settings, takeaway_settings),

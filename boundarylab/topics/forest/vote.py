@@ -12,15 +12,17 @@ from boundarylab.figures.palette import ACCENT, CIRCLE, MUTED, class_shape
 from boundarylab.figures.plane import Plane
 from boundarylab.figures.scene import Chart, Key, Scene
 from boundarylab.locale import _, quantities
-from boundarylab.locale.formats import joined, listed, quoted, sentences, shorten
+from boundarylab.locale.formats import fixed, joined, listed, quoted, sentences, shorten
 from engine.arrays import Bools, Ints
-from engine.trees import Forest, tally_votes
+from engine.trees import Ensemble, Forest
+from engine.trees.segments import Numbers
+from engine.trees.tree import shares_of
 
 MOST_LINES = 5
 MOST_CANDIDATES = 200
 
 
-def closest_vote(forest: Forest, plane: Plane) -> int:
+def closest_vote(forest: Ensemble, plane: Plane) -> int:
     """Of the scored rows on the map, the one on which the trees agree least."""
     problem = plane.problem
     rows = np.intersect1d(plane.rows, problem.scored)[:MOST_CANDIDATES]
@@ -29,56 +31,75 @@ def closest_vote(forest: Forest, plane: Plane) -> int:
     return int(rows[forest.predict_proba(problem.dataset.X[rows]).max(axis=1).argmin()])
 
 
-def vote_scene(forest: Forest, plane: Plane, row: int) -> Scene:
+def vote_scene(forest: Ensemble, plane: Plane, row: int) -> Scene:
     problem = plane.problem
     votes = forest.votes(problem.dataset.X[[row]])[:, 0].astype(np.intp)
     (place,) = np.nonzero(problem.train == row)
-    drew = forest.drew(int(place[0])) if len(place) else None
+    drew = forest.drew(int(place[0])) if len(place) and isinstance(forest, Forest) else None
+    weights = forest.vote_weights
     ring = Points(*plane.place(np.array([row])), color=ACCENT, hollow=RING, size=24)
     under = regions(plane, forest.predict(plane.X), lambda: [vote_map(forest, plane)])
     dots = plane.dots(ids=plane.rows)
     where = plane.chart(_("Click a row"), under, over=[ring], dots=dots, span=4, name="rows")
     classes = problem.dataset.classes
-    panels = [where, _vote_chart(votes, drew, classes), _running_shares(votes, classes)]
-    return Scene(panels, caption=_caption(plane, row, votes, drew))
+    panels = [
+        where,
+        _vote_chart(votes, weights, drew, classes),
+        _running_shares(votes, weights, classes),
+    ]
+    return Scene(panels, caption=_caption(plane, row, votes, weights, drew))
 
 
-def _leaders(votes: Ints) -> list[int]:
-    """The classes with any votes, the winner first."""
-    counts = np.bincount(votes)
-    return [code for code in np.argsort(-counts, kind="stable").tolist() if counts[code]]
+def _is_weighted(weights: Numbers) -> bool:
+    """A forest's votes are counted, where boosting's are added up."""
+    return weights.dtype.kind == "f"
 
 
-def _vote_chart(votes: Ints, drew: Bools | None, classes: tuple[str, ...]) -> Chart:
+def _tally(votes: Ints, weights: Numbers) -> dict[int, str]:
+    """The sum of the votes for each class that has any, the winner first."""
+    sums = np.bincount(votes, weights).tolist()
+    codes = sorted(set(votes.tolist()), key=lambda code: (-round(sums[code], 9), code))
+    return {code: fixed(sums[code], 3 * _is_weighted(weights)) for code in codes}
+
+
+def _vote_chart(
+    votes: Ints, weights: Numbers, drew: Bools | None, classes: tuple[str, ...]
+) -> Chart:
     trees = np.arange(len(votes))
     across = 5 * ceil(len(votes) ** 0.5 / 5)
     down, along = np.divmod(trees, across)
-    size = min(200 // across, 30)
+    size = np.maximum(min(200 // across, 30) * np.sqrt(weights / (weights.max() or 1)), 5).round()
     opacity = 1.0 if drew is None else np.where(drew, 0.3, 1.0)
     shape = class_shape(votes)
     marks = [Points(along, -down, color=votes, shape=shape, size=size, opacity=opacity, ids=trees)]
-    texts = [_("Tree {number}: {name}", number=i + 1, name=classes[votes[i]]) for i in trees]
+    text = _("Tree {number}: {name}")
+    note = _("One mark per tree. Click one to open its tree.")
+    if _is_weighted(weights):
+        text = _("Tree {number}: {vote} for {name}")
+        note = _("One mark per tree, sized by its vote. Click one to open its round.")
+    texts = [
+        text.format(number=number, name=classes[code], vote=fixed(weight))
+        for number, (code, weight) in enumerate(zip(votes, weights.tolist(), strict=True), 1)
+    ]
     figure = axes.figure(
         axes.hidden_axis((-0.7, across - 0.3), fixedrange=True),
         axes.hidden_axis((0.3 - max(across, down[-1] + 1), 0.7), fixedrange=True),
         [axes.hover(along, -down, texts)],
     )
-    counts = np.bincount(votes)
     legend = [
-        Key(f"{shorten(classes[code], 16)}: {counts[code]}", code, int(class_shape(code)))
-        for code in _leaders(votes)[:MOST_LINES]
+        Key(f"{shorten(classes[code], 16)}: {total}", code, int(class_shape(code)))
+        for code, total in list(_tally(votes, weights).items())[:MOST_LINES]
     ]
     alt = _("Votes: {votes}.", votes=joined(key.label for key in legend))
     if drew is not None:
         legend.append(Key(_("faint: drew this row"), MUTED, CIRCLE))
-    note = _("One mark per tree. Click one to open its tree.")
     return Chart(_("Votes"), figure, marks, alt, span=4, legend=legend, note=note, name="trees")
 
 
-def _running_shares(votes: Ints, classes: tuple[str, ...]) -> Chart:
+def _running_shares(votes: Ints, weights: Numbers, classes: tuple[str, ...]) -> Chart:
     trees = np.arange(1, len(votes) + 1)
-    shares = tally_votes(votes[:, None], len(classes), trees.tolist())[:, 0] / trees[:, None]
-    names = {code: shorten(classes[code], 16) for code in _leaders(votes)[:MOST_LINES]}
+    shares = shares_of((np.eye(len(classes))[votes] * weights[:, None]).cumsum(axis=0))
+    names = {code: shorten(classes[code], 16) for code in list(_tally(votes, weights))[:MOST_LINES]}
     traces = [
         {
             "x": trees,
@@ -108,28 +129,27 @@ def _running_shares(votes: Ints, classes: tuple[str, ...]) -> Chart:
     )
 
 
-def _caption(plane: Plane, row: int, votes: Ints, drew: Bools | None) -> str:
+def _caption(plane: Plane, row: int, votes: Ints, weights: Numbers, drew: Bools | None) -> str:
     classes, truth = plane.problem.dataset.classes, int(plane.problem.dataset.y[row])
 
-    def count(some: Ints) -> str:
-        counts, leaders = np.bincount(some), _leaders(some)
+    def count(some: Bools | slice) -> str:
         parts = [
-            _("{count} for {name}", count=counts[code], name=quoted(classes[code]))
-            for code in leaders
+            _("{count} for {name}", count=total, name=quoted(classes[code]))
+            for code, total in _tally(votes[some], weights[some]).items()
         ]
         return listed(parts, quote=False, most=len(parts))
 
-    counts = np.bincount(votes)
+    counts = np.bincount(votes, weights).round(9)
     winner = int(counts.argmax())
     about = _("Row {row} is a training row of class {name}.")
-    if drew is None:
+    if row in plane.problem.test:
         about = _("Row {row} is a test row of class {name}.")
-    answer = _("The forest answers {name}, which is wrong.")
+    answer = _("The vote goes to {name}, which is wrong.")
     if winner == truth:
-        answer = _("The forest answers {name}, which is right.")
+        answer = _("The vote goes to {name}, which is right.")
     parts = [
         about.format(row=f"{row + 1:,}", name=quoted(classes[truth])),
-        _("Votes: {votes}.", votes=count(votes)),
+        _("Votes: {votes}.", votes=count(slice(None))),
         _("A tied vote goes to the first class.") if (counts == counts.max()).sum() > 1 else "",
         answer.format(name=quoted(classes[winner])),
     ]
@@ -137,6 +157,6 @@ def _caption(plane: Plane, row: int, votes: Ints, drew: Bools | None) -> str:
         return sentences(*parts)
     if drew.all():
         return sentences(*parts, _("Every tree drew this row, so it has no out-of-bag vote."))
-    trees, cast = quantities.trees((~drew).sum()), count(votes[~drew])
+    trees, cast = quantities.trees((~drew).sum()), count(~drew)
     out = _("Out of bag, among the {trees} that never drew it: {votes}.", trees=trees, votes=cast)
     return sentences(*parts, out)
