@@ -4,7 +4,7 @@ import numpy as np
 
 from boundarylab.figures.charts import Series
 from boundarylab.figures.forest_map import regions_of_trees
-from boundarylab.figures.marks import RING, Mark, Points, Segments, Tip
+from boundarylab.figures.marks import RING, Mark, Points, Tip
 from boundarylab.figures.palette import BAD, CIRCLE, INK, MUTED, TEAL, TEST, class_shape
 from boundarylab.figures.plane import Plane
 from boundarylab.figures.scene import Chart, Key, Scene, Score, named

@@ -127,7 +127,9 @@ def _rows(grown: ScoredBoosting, so_far: Boosting, working: Working) -> TextTabl
     return TextTable(
         [_("row"), _("class"), _("tree says"), _("weight w"), _("next weight")],
         rows,
-        caption=_("The heaviest rows (bold: missed)") if is_partial else _("All training rows (bold: missed)"),
+        caption=_("The heaviest rows (bold: missed)")
+        if is_partial
+        else _("All training rows (bold: missed)"),
         text_columns=(0, 1, 2),
         strong=np.flatnonzero(answers[first] != y[first]).tolist(),
         is_partial=is_partial,
