@@ -15,7 +15,8 @@ from boundarylab.locale import N_, _
 from boundarylab.locale.formats import number, quoted
 from boundarylab.models.tree import DecisionTree
 from boundarylab.topics.tree.stages import growth
-from boundarylab.topics.tree.worksheet import working_table, worksheet_at
+from boundarylab.topics.tree.worksheet import worksheet_at
+from boundarylab.topics.tree.worksheet_tables import working_table
 from boundarylab.views.blocks import Paragraph, TextTable
 from engine.arrays import Floats
 from engine.trees import Candidate, entropy, gini, grow_tree

@@ -7,7 +7,7 @@ from boundarylab.figures.scores import guess_label
 from boundarylab.figures.tree_diagram import Diagram
 from boundarylab.limits import MAX_OWN_BRANCHES, MAX_OWN_SPLITS
 from boundarylab.locale import _, ngettext
-from boundarylab.locale.formats import percent, shorten
+from boundarylab.locale.formats import percent, sentences, shorten
 from boundarylab.views.blocks import Blocks, Button, Control, Paragraph, Row, TextTable
 from boundarylab.views.context import Context
 from boundarylab.views.work import Change, Work, assign
