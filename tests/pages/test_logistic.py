@@ -8,7 +8,7 @@ from sklearn.metrics import confusion_matrix
 from boundarylab.choices.building import Choices, build_dataset
 from boundarylab.datasets.builtin import GENERATED, SAMPLES
 from boundarylab.datasets.problem import prepare, split
-from boundarylab.topics.logistic.results import estimates
+from boundarylab.topics.logistic.estimates import estimates
 from boundarylab.topics.logistic.training import Hyperparameters, train
 from tests.driver import address, at_rest, headline, numbers, open_page, scenes, tables, words
 
@@ -31,7 +31,8 @@ def test_weights_and_errors_in_own_units_equal_statsmodels(scaling):
         "cancer", "diagnosis", **{"mean area": "number", "mean texture": "number"}
     )
     training = train(prepare(problem, 1, scaling), NEWTON)
-    weights, errors, _ = estimates(training, len(training.fit.history) - 1)
+    found = estimates(training, len(training.fit.history) - 1)
+    weights, errors = found.weights, found.errors
     peer = sm.Logit(problem.y_train, sm.add_constant(problem.X_train)).fit(disp=0)
     assert weights[0] == pytest.approx(peer.params, rel=1e-6)
     assert errors[0] == pytest.approx(peer.bse, rel=1e-6)
@@ -44,14 +45,15 @@ def test_the_confusion_matrix_is_scikit_learns():
         problem.y_scored, peer.predict(sm.add_constant(problem.X_scored)) >= 0.5
     )
     assert [
-        numbers(column) for column in list(tables(open_page())[0].values())[1:]
+        numbers(column) for column in list(tables(open_page())[2].values())[1:]
     ] == expected.T.tolist()
 
 
 def test_softmax_weights_are_against_the_first_class_as_in_statsmodels():
     problem = sample_problem("wine", "cultivar", alcohol="number", ash="number")
     training = train(prepare(problem), NEWTON)
-    weights, errors, _ = estimates(training, len(training.fit.history) - 1)
+    found = estimates(training, len(training.fit.history) - 1)
+    weights, errors = found.weights, found.errors
     peer = sm.MNLogit(problem.y_train, sm.add_constant(problem.X_train)).fit(disp=0)
     assert weights[1:] == pytest.approx(peer.params.T, rel=1e-5)
     assert errors[1:] == pytest.approx(peer.bse.T, rel=1e-5)
@@ -70,7 +72,7 @@ def test_softmax_weights_are_against_the_first_class_as_in_statsmodels():
     ],
 )
 def test_standard_errors_need_an_unpenalised_converged_fit(link, shown):
-    assert ("odds ratio standard error" in words(open_page("logistic", link))) == shown
+    assert ("estimate standard error z p" in words(open_page("logistic", link))) == shown
 
 
 @pytest.mark.parametrize("solver", ["batch", "stochastic", "minibatch", "newton"])
@@ -153,10 +155,10 @@ def test_a_rare_category_is_named_and_the_other_weights_are_those_of_the_other_r
     rows += [f"{40.5 + k},rare,1" for k in range(12)]
     app = uploaded("\n".join(["x,kind,y", *rows]), "target=3&test=0")
     peer = sm.Logit(y, sm.add_constant(x)).fit(disp=0)
-    listed = tables(app)[1]
-    assert numbers(listed["weight"][::2]) == pytest.approx(peer.params, rel=1e-3)
-    assert numbers(listed["standard error"][::2]) == pytest.approx(peer.bse, rel=1e-3)
-    assert listed["weight"][1] == "no finite optimum"
+    listed = tables(app)[0]
+    assert numbers(listed["estimate"][:2]) == pytest.approx(peer.params, rel=1e-3)
+    assert numbers(listed["standard error"][:2]) == pytest.approx(peer.bse, rel=1e-3)
+    assert listed["estimate"][2] == "no finite optimum"
     assert "“kind: rare” can rule out a class for 12 training rows" in headline(app)
     assert len(scenes(app)[0]["labels"]) > 3
 
@@ -242,7 +244,7 @@ def test_every_claim_agrees_with_the_numbers_shown(link):
     if "every training row is classified correctly" in last:
         assert "100.0% training accuracy" in last
     if "Converged" not in last:
-        assert "standard error" not in tables(app)[1]
+        assert "standard error" not in tables(app)[0]
         assert re.search("Not the optimum|no finite weights are best", words(app))
     if settings["schedule"] == "harrington":
         assert not re.search(r"\brate\b", last)
@@ -258,5 +260,5 @@ def test_tables_list_the_most_influential_weights_first_whatever_their_units():
     update = scenes(app)[0]["panels"][-1]
     assert [row[0] for row in update["rows"][1:5]] == ["intercept", "l", "j", "e"]
     assert "The 6 most influential of 12." in update["note"]
-    assert tables(app)[1]["term"][:4] == ["intercept", "l", "j", "e"]
+    assert tables(app)[0]["term"][:4] == ["intercept", "l", "j", "e"]
     assert "scroll for all 12 terms" in words(app)

@@ -1,14 +1,26 @@
 """The controls of the logistic regression page."""
 
-from collections.abc import Generator
+import math
+from collections.abc import Generator, Sequence
+from dataclasses import replace
 from typing import Any
 
-from boundarylab.locale import N_
-from boundarylab.views.blocks import Block
+from boundarylab.locale import N_, _
+from boundarylab.views.blocks import Block, Control
 from boundarylab.views.context import Context
 from boundarylab.views.data import Data
 from boundarylab.views.model_settings import DEGREE, SCALING
-from boundarylab.views.settings import Choice, Number, Pick, Playhead, Setting, Slider, tabs_setting
+from boundarylab.views.settings import (
+    Choice,
+    Number,
+    Pick,
+    Playhead,
+    Setting,
+    Slider,
+    Switch,
+    TypedRow,
+    tabs_setting,
+)
 from engine.linear.objective import LARGEST_HESSIAN
 from engine.prepare import design_width
 
@@ -17,6 +29,55 @@ from .training import TIGHT_TOLERANCE, Hyperparameters
 REPEATS = 10
 QUICK_UPDATES = 40_000  # stochastic updates that take about a second
 
+NEITHER = -1  # in a choice among columns; 0 in links
+
+
+class _Weights(TypedRow):
+    @property
+    def accepts(self) -> str:
+        return _("weights' positions and values, the intercept first, as in 1:-2~3:0.5")
+
+
+class _References(TypedRow):
+    @property
+    def accepts(self) -> str:
+        return _("columns' positions, each with that of a category, as in 2:1~4:3")
+
+
+CURVE = Pick(
+    "curve",
+    N_("Picture"),
+    N_("The map of two features, or the model's probability along one. 0 in a link is the map."),
+    NEITHER,
+)
+SCALE = Choice(
+    "scale",
+    N_("Scale"),
+    N_("The odds are p / (1 − p). Their logarithm is the score, in which the model is linear."),
+    "probability",
+    {"probability": N_("Probability"), "odds": N_("Odds"), "logodds": N_("Log-odds")},
+)
+CURVE_BY = Pick(
+    "curve_by",
+    N_("One curve for each"),
+    N_("A category column whose values each get an S-curve. 0 in a link draws one curve."),
+    NEITHER,
+)
+REFERENCE = _References(
+    "reference",
+    N_("Reference categories"),
+    N_("The category that a column's others are compared with. It starts as the commonest."),
+    {},
+)
+WEIGHTS = _Weights(
+    "weights",
+    N_("Your own starting weights"),
+    N_("In the data's own units. Those that are not given are 0."),
+    {},
+)
+REVEAL = Switch(
+    "reveal", N_("Show the optimiser's answer"), N_("Draws the best model over yours."), False
+)
 SOLVER = Choice(
     "solver",
     N_("Solver"),
@@ -85,6 +146,7 @@ START = Choice(
         "zeros": N_("All zeros"),
         "ones": N_("All ones"),
         "random": N_("Random"),
+        "own": N_("Your own"),
     },
 )
 PENALTY = Choice(
@@ -129,6 +191,9 @@ LIFT = Playhead("lift", N_("Lift"), N_("How far the rows have risen, from 0 to 1
 VIEW = tabs_setting(
     {
         "results": N_("Results"),
+        "odds": N_("Odds ratios"),
+        "worksheet": N_("Worksheet"),
+        "beat": N_("Beat the optimiser"),
         "race": N_("Race the solvers"),
         "lift": N_("Lift into 3-D"),
         "derivation": N_("Derivation"),
@@ -143,8 +208,18 @@ def usual_epochs(updates_per_epoch: float) -> Slider[int]:
     return EPOCHS.at_most(min(EPOCHS.default, QUICK_UPDATES / updates_per_epoch))
 
 
-def choose_solver(data: Data, ctx: Context) -> Generator[Block, None, Hyperparameters]:
-    """Show the controls that the chosen solver has a use for."""
+def read_weight(text: str) -> float | None:
+    try:
+        weight = float(text.replace("−", "-"))
+    except ValueError:
+        return None
+    return weight if math.isfinite(weight) else None
+
+
+def choose_solver(
+    data: Data, ctx: Context, picture: Sequence[Control], folded: Sequence[Control]
+) -> Generator[Block, None, Hyperparameters]:
+    """Show the controls that the chosen solver has a use for, then those of the picture."""
     problem, chooser = data.plane.problem, SOLVER
     # People copy a table's weights, and descent seldom reaches their optimum.
     if data.table and not any(map(ctx.is_set, DESCENT_ONLY)):
@@ -161,6 +236,9 @@ def choose_solver(data: Data, ctx: Context) -> Generator[Block, None, Hyperparam
     tolerance = TOLERANCE.but(default=1e-7) if newton else TOLERANCE
     # Whoever asks for Newton's method gets the textbook's start.
     start = START.but(default="zeros") if newton and ctx.is_set(SOLVER) else START
+    if ctx.is_set(WEIGHTS):
+        start = START.but(default="own")
+    typed = ctx.get(WEIGHTS) if ctx.get(start) == "own" else {}
 
     shown: list[Setting[Any]] = [chooser, penalties] if newton else [chooser, rate, budget]
     more: list[Setting[Any]] = [SCALING, budget] if newton else [SCALING, SCHEDULE, penalties]
@@ -171,7 +249,8 @@ def choose_solver(data: Data, ctx: Context) -> Generator[Block, None, Hyperparam
     more += [start, tolerance, *[BATCH_SIZE] * (solver == "minibatch"), *[RUN] * stochastic]
     if problem.classes > 2:
         more.insert(0, MULTICLASS)
-    yield ctx.toolbar(*shown, DEGREE, more=more)
+    toolbar = ctx.toolbar(*shown, DEGREE, *picture, more=more)
+    yield replace(toolbar, more=[*folded, *toolbar.more])
     return Hyperparameters(
         solver,
         ctx.get(rate),
@@ -184,4 +263,5 @@ def choose_solver(data: Data, ctx: Context) -> Generator[Block, None, Hyperparam
         l2=ctx.get(STRENGTH) if penalty == "l2" else 0.0,
         multiclass=ctx.get(MULTICLASS) if problem.classes > 2 else "softmax",
         seed=ctx.get(RUN) - 1 if stochastic else 0,
+        own=tuple((j, read_weight(text) or 0.0) for j, text in typed.items()),
     )

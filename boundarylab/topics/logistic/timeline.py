@@ -1,4 +1,6 @@
-"""The main scene: five views of one training run, step by step."""
+"""The main scene: views of one training run, step by step."""
+
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,10 +13,12 @@ from boundarylab.figures.plane import Plane
 from boundarylab.figures.scene import Axis, Chart, Key, Scene, named
 from boundarylab.figures.scores import accuracy_scores
 from boundarylab.locale import _
-from boundarylab.locale.formats import shorten
+from boundarylab.locale.formats import sentences, shorten
 from engine.linear import loss_and_errors, scores, sigmoid, true_class_log_odds
 
+from .curve import Curve, reading
 from .narration import captions, update_rule
+from .s_curve import curve_chart, spread_chart
 from .training import TrainingRun
 
 SCORE_REACH = 7.0
@@ -23,21 +27,39 @@ MOST_RINGS = 64
 LINES, PROJECTED_LINES = 7, 4  # as many coefficients as fit the update table
 
 
-def timeline(run: TrainingRun, plane: Plane, projected: bool = False) -> Scene:
+def timeline(
+    run: TrainingRun, plane: Plane, projected: bool = False, curve: Curve | None = None
+) -> Scene:
     problem, settings, history = plane.problem, run.settings, run.fit.history
     path, X, y = history.coefficients, run.prepared.X_train, problem.y_train
     surface = landscape(path, X, y, run.terms, settings.l1, settings.l2, settings.multiclass)
     labels = [_("step {step} of {last}", step=step, last=run.fit.steps) for step in history.steps]
-    return Scene(
-        named(
+    loss, said = _losses(run), captions(run)
+    update = update_rule(run, PROJECTED_LINES if projected else LINES)
+    if curve is None:
+        panels = named(
             map=_map(run, plane),
-            loss=_losses(run),
+            loss=loss,
             sigmoid=_sigmoid(run, plane),
             landscape=surface,
-            update=update_rule(run, PROJECTED_LINES if projected else LINES),
-        ),
+            update=update,
+        )
+    else:
+        log_odds = curve.log_odds(run.prepared, path, settings.multiclass)
+        is_straight = run.prepared.design.degree == 1
+        said = [
+            sentences(text, reading(curve, log_odds[:, f], is_straight))
+            for f, text in enumerate(said)
+        ]
+        beside = {"landscape": surface}
+        if curve.by is not None and not curve.is_category:
+            beside = {"spread": spread_chart(curve, span=3, tall=1)}
+        chart = curve_chart(curve, log_odds, span=6)
+        panels = named(curve=chart, loss=loss, **beside, update=replace(update, span=6))
+    return Scene(
+        panels,
         Axis(_("Training step"), history.steps.astype(float), labels),
-        captions(run),
+        said,
         accuracy_scores(problem, run.test_scores(path)[1], loss_and_errors(path, X, y)[1]),
     )
 

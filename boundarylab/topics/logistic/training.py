@@ -12,6 +12,7 @@ from engine.arrays import Floats, Ints, Progress
 from engine.linear import LogisticFit, fit_logistic, loss_and_errors
 
 FRAMES = 72
+LARGEST_START = 1e12  # of a scaled weight; scores from these stay finite
 TIGHT_TOLERANCE = 1e-6  # a looser one stops a run short of the optimum's printed digits
 
 
@@ -28,17 +29,34 @@ class Hyperparameters:
     l2: float
     multiclass: str
     seed: int = 0  # for the order of the rows; it is added to the problem's
+    own: tuple[tuple[int, float], ...] = ()  # the visitor's starting weights, by position
 
     @property
     def is_stochastic(self) -> bool:
         return self.solver in ("stochastic", "minibatch")
 
+    def starting_coefficients(self, prepared: Prepared) -> Floats:
+        shape = (prepared.problem.outputs, 1 + prepared.design.width)
+        if self.start == "random":
+            return np.random.default_rng(prepared.problem.seed).standard_normal(shape)
+        coefficients = np.full(shape, float(self.start == "ones"))
+        if self.start == "askew":
+            for output, row in enumerate(coefficients):
+                row[:3] = np.roll([1.0, -3.0, 2.0], output)[: len(row)]
+        if self.start != "own":
+            return coefficients
+        for position, weight in self.own:
+            if 0 <= position < coefficients.size:
+                coefficients.flat[position] = weight
+        scaled = prepared.design.coefficients_from_own_units(coefficients)
+        return np.nan_to_num(scaled).clip(-LARGEST_START, LARGEST_START)
+
     def arguments(self, prepared: Prepared) -> dict[str, Any]:
         problem = prepared.problem
-        return vars(self) | {
+        return {name: value for name, value in vars(self).items() if name != "own"} | {
             "X": prepared.X_train,
             "y": problem.y_train,
-            "start": _starting_coefficients(self.start, prepared),
+            "start": self.starting_coefficients(prepared),
             "classes": problem.classes,
             "seed": problem.seed + self.seed,
             "frames": FRAMES,
@@ -71,14 +89,3 @@ def train(
 ) -> TrainingRun:
     fit = fit_logistic(**settings.arguments(prepared), progress=progress)
     return TrainingRun(prepared, settings, fit)
-
-
-def _starting_coefficients(start: str, prepared: Prepared) -> Floats:
-    shape = (prepared.problem.outputs, 1 + prepared.design.width)
-    if start == "random":
-        return np.random.default_rng(prepared.problem.seed).standard_normal(shape)
-    coefficients = np.full(shape, float(start == "ones"))
-    if start == "askew":
-        for output, row in enumerate(coefficients):
-            row[:3] = np.roll([1.0, -3.0, 2.0], output)[: len(row)]
-    return coefficients

@@ -18,25 +18,36 @@ from boundarylab.views.page import Page, declared_in
 from boundarylab.views.work import assign
 
 from . import settings
+from .columns import choose_curve, chosen_references
+from .contest import contest
 from .derivation import derivation
+from .forest_plot import odds_ratios
 from .lift import fit_lift, lift_scene
 from .narration import separation_note
 from .results import results
 from .solvers import errors_table, repeat_solvers, solvers_scene
 from .timeline import timeline
 from .training import TrainingRun, train
+from .worksheet import worksheet
 
 
 def view(data: Data, ctx: Context) -> Blocks:
     plane = data.plane
-    chosen = yield from settings.choose_solver(data, ctx)
+    curve, *controls = choose_curve(data, ctx)
+    chosen = yield from settings.choose_solver(data, ctx, *controls)
     ctx.need(ctx.remember(sizes.linear, plane.problem, ctx.get(DEGREE)))
-    prepared = ctx.remember(prepare, plane.problem, ctx.get(DEGREE), ctx.get(SCALING))
+    references = chosen_references(data, ctx)
+    prepared = ctx.remember(prepare, plane.problem, ctx.get(DEGREE), ctx.get(SCALING), references)
     run = ctx.remember(train, prepared, chosen)
-    yield (picture := ctx.play(ctx.remember(timeline, run, plane, ctx.get(PRESENT)), settings.STEP))
+    scene = ctx.remember(timeline, run, plane, ctx.get(PRESENT), curve)
+    yield (picture := ctx.play(scene, settings.STEP))
     yield ctx.tabs(
         settings.VIEW,
-        results=results(run, picture.frame, ctx),
+        results=results(run, picture.frame, data, ctx),
+        odds=odds_ratios(run, picture.frame, data, ctx),
+        # The last step changes next to nothing, so the first is worked until another is chosen.
+        worksheet=worksheet(run, picture.frame if picture.pinned else 1, ctx),
+        beat=contest(prepared, chosen, plane, ctx),
         race=_solvers(run, plane, ctx),
         lift=_lift(plane, ctx),
         derivation=derivation(run, picture.frame),

@@ -39,8 +39,9 @@ export class Handles {
     this.#dragging = true;
     knob.setPointerCapture(down.pointerId);
     knob.onpointermove = ({ clientX, clientY }) => {
-      const { left, top } = this.#layer.getBoundingClientRect();
-      pixel = [clientX - left, clientY - top];
+      const { left, top, right, bottom } = this.#layer.getBoundingClientRect();
+      const [x, y] = [Math.min(clientX, right) - left, Math.min(clientY, bottom) - top];
+      pixel = [Math.max(x, 0), Math.max(y, 0)];
       moveTo(knob, pixel);
       if (!pivot) return;
       moveTo(this.#guide, pivot);

@@ -1,0 +1,91 @@
+"""The Odds ratios tab: each term's odds ratio and its interval, on a logarithmic axis."""
+
+import numpy as np
+
+from boundarylab.figures import axes
+from boundarylab.figures.palette import ACCENT, INK, MUTED
+from boundarylab.figures.scene import Chart, Scene
+from boundarylab.locale import _
+from boundarylab.locale.formats import listed, number, sentences, shorten
+from boundarylab.views.blocks import Blocks, Paragraph, notes
+from boundarylab.views.context import Context
+from boundarylab.views.data import Data
+
+from .columns import reference_note
+from .estimates import Estimates, estimates, why_no_errors
+from .results import choose_output, ratio_texts, status
+from .training import TrainingRun
+
+MOST_DRAWN = 12
+FURTHEST = 14.0  # log-odds; about a million times either way
+
+
+def odds_ratios(run: TrainingRun, frame: int, data: Data, ctx: Context) -> Blocks:
+    found = ctx.remember(estimates, run, frame)
+    yield from status(run, frame)
+    if run.fit.separation and run.fit.separation.complete:
+        return
+    output, subject, controls = choose_output(found, data, ctx)
+    yield from controls
+    if np.isfinite(found.log_odds_ratios(output)[0]).any():
+        yield ctx.show(ctx.remember(forest_plot, found, output, subject), "odds")
+    else:
+        yield Paragraph(_("No term has an odds ratio of its own. Results says why."), "info")
+    yield notes([why_no_errors(run, frame), reference_note(run.prepared)])
+
+
+def forest_plot(found: Estimates, output: int, subject: str) -> Scene:
+    logs = found.log_odds_ratios(output)
+    having = [j for j in found.order(output) if np.isfinite(logs[0, j])]
+    shown, names = having[:MOST_DRAWN], []
+    for j in shown:
+        name, per = shorten(found.run.terms[j - 1], 24), found.per(j)
+        names.append(_("{name}, per {amount}", name=name, amount=per) if per else name)
+    texts = [ratio_texts(*logs[:, j]) for j in shown]
+    said = [ratio if found.errors is None else f"{ratio} ({ends})" for ratio, ends in texts]
+    drawn, places = logs[:, shown].clip(-FURTHEST, FURTHEST), np.arange(len(shown))
+    ratio, low, high = np.exp(drawn)
+    is_clear = (low > 1) | (high < 1)
+    dots = {
+        "type": "scatter",
+        "mode": "markers+text",
+        "text": said,
+        "textposition": "top center",
+        "textfont": {"color": INK},
+        "cliponaxis": False,
+        "x": ratio,
+        "y": places,
+        "marker": {"size": 11, "symbol": "square", "color": np.where(is_clear, ACCENT, MUTED)},
+        "error_x": {"array": high - ratio, "arrayminus": ratio - low, "color": MUTED, "width": 5},
+        "hovertext": [f"{name}\n{text}" for name, text in zip(names, said, strict=True)],
+        "hoverinfo": "text",
+    }
+    start, end = np.exp(axes.padded(np.append(drawn, [-0.2, 0.2]), 0.25))
+    no_effect = {"type": "line", "x0": 1, "x1": 1, "yref": "paper", "y0": 0, "y1": 1}
+    base = 2.0 if end / start < 300 else 10.0
+    ticks = base ** (np.arange(-9, 10) * (2 if end / start > 1e7 else 1))
+    across = axes.axis(_("odds ratio"), (start, end), log=True)
+    figure = axes.figure(
+        across | {"tickmode": "array", "tickvals": ticks, "ticktext": list(map(number, ticks))},
+        axes.named_axis("", names, longest=40, range=[len(names) - 0.5, -0.9], fixedrange=True),
+        [dots],
+        shapes=[no_effect | {"layer": "below", "line": {"color": MUTED, "dash": "dash"}}],
+    )
+    note = _("The other terms are held fixed. At 1, a term makes no difference.")
+    if len(shown) < len(having):
+        most = _("The {count} most influential of {total}.", count=len(shown), total=len(having))
+        note = sentences(note, most)
+    title = _("Odds ratios") if found.errors is None else _("Odds ratios, with 95% intervals")
+    verdicts = (
+        (low > 1, _("Higher odds: {terms}.")),
+        (high < 1, _("Lower odds: {terms}.")),
+        (
+            (low <= 1) & (high >= 1),
+            _("The interval includes 1, so it could go either way: {terms}."),
+        ),
+    )
+    terms = np.array([found.run.terms[j - 1] for j in shown], dtype=object)
+    caption = [text.format(terms=listed(terms[these])) for these, text in verdicts if these.any()]
+    alt = _("A forest plot of the odds ratios.")
+    chart = Chart(title, figure, [], alt, span=12, note=note, name="odds")
+    return Scene([chart], caption=sentences(subject, *caption))

@@ -1,0 +1,132 @@
+"""One update by hand: each row's z, p, p − y and (p − y)·x, their sums, and the new weights."""
+
+import numpy as np
+
+from boundarylab.figures.linear import by_influence
+from boundarylab.locale import _, quantities
+from boundarylab.locale.formats import fixed, number, quoted, sentences, shorten
+from boundarylab.views.blocks import Block, Blocks, Button, Paragraph, Row, Stack, TextTable, notes
+from boundarylab.views.context import Context
+from boundarylab.views.model_settings import SCALING
+from boundarylab.views.work import assign
+from engine.arrays import Floats, Ints
+from engine.linear import row_errors
+
+from .own_start import weight_boxes
+from .settings import WEIGHTS_OF
+from .training import TrainingRun
+
+MOST_ROWS = 200
+MOST_TERMS = 4  # besides the intercept
+
+
+def worksheet(run: TrainingRun, frame: int, ctx: Context) -> Blocks:
+    problem, history, frame = run.prepared.problem, run.fit.history, max(frame, 1)
+    yield from weight_boxes(run.prepared, run.settings, ctx)
+    if len(history) < 2:
+        return
+    output, name, controls = 0, problem.dataset.classes[1], []
+    if problem.classes > 2:
+        names = dict(enumerate(problem.dataset.classes))
+        chosen = ctx.control(WEIGHTS_OF.but(names=names, default=0))
+        output, name, controls = chosen.value, names[chosen.value], [chosen]
+    is_scaled = run.prepared.design.scaling != "none"
+    unscale = [Button(_("Work in the data's own units"), assign((SCALING, "none")))] * is_scaled
+    opening = _(
+        "Step {step}, from the weights just before it; the play bar chooses the step. y is 1 for "
+        "{name}, and otherwise 0.",
+        step=history.steps[frame],
+        name=quoted(name),
+    )
+    scaled = _("The features are scaled, and the weights with them.") * is_scaled
+    yield Paragraph(sentences(opening, scaled))
+    if controls or unscale:
+        yield Row([*controls, *unscale], key="controls-worksheet", align="bottom")
+    yield from ctx.remember(_tables, run, frame, output)
+
+
+def _cells(values: Floats) -> list[str]:
+    return [fixed(value, 4) for value in values.tolist()]
+
+
+def _tables(run: TrainingRun, frame: int, output: int) -> list[Block]:
+    prepared, history, settings = run.prepared, run.fit.history, run.settings
+    used = history.rows[frame] if len(history.rows[frame]) else np.arange(len(prepared.X_train))
+    X = prepared.X_train[used] if settings.is_stochastic else prepared.X_train
+    y = prepared.problem.y_train[used]
+    z, p, errors = (
+        a[output] for a in row_errors(history.previous[frame], X, y, settings.multiclass)
+    )
+    shown = sorted(by_influence(run.fit.coefficients[output], prepared.X_train)[: 1 + MOST_TERMS])
+    x = np.column_stack([np.ones(len(X)), X[:, [j - 1 for j in shown[1:]]]])
+    terms = [shorten([_("intercept"), *run.terms][j], 24) for j in shown]
+    tables = [
+        _rows(prepared.problem.train[used], terms, x, z, p, errors),
+        _update(run, frame, output, shown, terms, errors @ x, len(used)),
+    ]
+    is_whole = len(shown) == 1 + len(run.terms)
+    said = [_("z is the intercept plus each weight times its x. For the intercept, x is 1.")]
+    if prepared.problem.classes > 2 and settings.multiclass == "softmax":
+        said.append(_("p is e to this class's z, divided by the sum of those of all classes."))
+    else:
+        said.append("p = 1 / (1 + e⁻ᶻ)")
+    if not is_whole:
+        most = _("The {count} most influential of {total}.", count=MOST_TERMS, total=len(run.terms))
+        said.append(sentences(most, _("z includes every term.")))
+    if history.restarts[frame]:
+        said.append(_("Newton's method found no useful step, so it starts again from zero."))
+    elif settings.solver == "newton" and is_whole and not settings.l1 and run.fit.classes == 2:
+        hessian = (x.T * p * (1 - p)) @ x / len(x) + settings.l2 * np.diag(np.sign(shown))
+        caption = _("H: the mean of p·(1 − p)·x·x for each pair of terms, plus any L2 penalty")
+        lines = [[term, *_cells(line)] for term, line in zip(terms, hessian, strict=True)]
+        tables.insert(1, TextTable(["", *terms], lines, caption=caption))
+    sides = [Stack(tables[:1], narrow=True), Stack([*tables[1:], notes(said)], key="update")]
+    return [Row(sides, align="top", spacious=True)]
+
+
+def _rows(
+    rows: Ints, terms: list[str], x: Floats, z: Floats, p: Floats, errors: Floats
+) -> TextTable:
+    products, listed = errors[:, None] * x, slice(MOST_ROWS)
+    header = [_("row"), *terms[1:], "y", "z", "p", "p − y", *(f"(p − y)·{t}" for t in terms[1:])]
+    numbers = np.column_stack([z[listed], p[listed], products[listed]])
+    lines = [
+        [f"{row + 1:,}", *(number(v, 6) for v in values[1:]), str(round(y)), *_cells(worked)]
+        for row, values, y, worked in zip(rows[listed], x, p - errors, numbers, strict=False)
+    ]
+    blank, others = [""] * (len(terms) + 2), products[MOST_ROWS:]
+    if len(others):
+        lines.append([_("{count} more", count=len(others)), *blank, *_cells(others.sum(axis=0))])
+    lines.append([_("sum"), *blank, *_cells(products.sum(axis=0))])
+    caption = _("This step uses {rows}.", rows=quantities.rows(len(rows)))
+    strong = [len(lines) - 1]
+    return TextTable(header, lines, caption=caption, strong=strong, is_partial=len(others) > 0)
+
+
+def _update(
+    run: TrainingRun,
+    frame: int,
+    output: int,
+    shown: list[int],
+    terms: list[str],
+    sums: Floats,
+    rows: int,
+) -> TextTable:
+    history, settings, at = run.fit.history, run.settings, (frame, output, shown)
+    columns, direction = {_("sum"): sums}, _("gradient")
+    if settings.l2:
+        columns[_("sum / {count}", count=rows)] = sums / rows
+        columns[_("λ × old")] = settings.l2 * history.previous[at] * np.sign(shown)
+        columns[direction] = history.gradients[at]
+    else:
+        columns[_("gradient = sum / {count}", count=rows)] = history.gradients[at]
+    if settings.solver == "newton":
+        direction = _("Newton step") if settings.l1 else _("H⁻¹·gradient")
+        columns[direction] = history.directions[at]
+    columns[_("old")], rule = history.previous[at], _("new = old − {rate} × {direction}")
+    if settings.l1 and settings.solver != "newton":
+        columns["L1"], rule = history.shrinkage[at], _("new = old − {rate} × {direction} − L1")
+    columns[_("new")] = history.coefficients[at]
+    lines = [[*line] for line in zip(terms, *map(_cells, columns.values()), strict=True)]
+    caption = rule.format(rate=number(history.rates[frame], 6), direction=direction)
+    return TextTable([_("term"), *columns], lines, caption=caption)
