@@ -11,6 +11,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from engine.trees import grow_forest, grow_tree, rows_at, splits
 from engine.trees.grow import grow_weighted
+from engine.trees.impurity import information_gain
 from engine.trees.levelwise import frontier, search, thresholds
 from engine.trees.levelwise.ranks import rank_columns
 from engine.trees.settings import TreeSettings
@@ -194,7 +195,6 @@ def test_row_order_and_batch_sizes_do_not_matter(algorithm, monkeypatch):
     expected = tree.predict_proba(X)
     monkeypatch.setattr(frontier, "MOST_ENTRIES", 50)
     monkeypatch.setattr(search, "BLOCK", 140)
-    monkeypatch.setattr(thresholds, "CHUNK", 50)
     monkeypatch.setattr(splits, "MOST_VISITS", 200)
     other = grow_tree(X[::-1], y[::-1], algorithm, [2, 3])
     assert np.array_equal(other.feature, tree.feature)
@@ -303,3 +303,31 @@ def test_many_classes_grow_as_by_recursion(algorithm, criterion, gaps, min_leaf)
     X, y = messy(1, 60, gaps=gaps)[0], np.random.default_rng(1).integers(0, 25, 60)
     tree = grow_tree(X, y, algorithm, [2, 3], criterion=criterion, min_leaf=min_leaf)
     assert_grown_as_by_recursion(tree, X, y, np.ones(60))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_ranks_tell_apart_values_that_differ_only_in_their_last_bits(seed):
+    random = np.random.default_rng(seed)
+    largest = np.finfo(float).max
+    close = np.outer([1, -1, 0.3, 5e-324], 1 + np.arange(9) * 2.0**-52).ravel()
+    X = random.choice([*close, 0.0, -0.0, largest, -largest, np.nan], (200, 3))
+    table = rank_columns(X, np.zeros(200, int), np.zeros(3, bool), 1)
+    for x, ranks in zip(X.T, table.ranks, strict=False):
+        expected = np.unique(x, return_inverse=True)[1] + 1
+        assert np.array_equal(ranks, np.where(np.isnan(x), 0, expected))
+
+
+@pytest.mark.parametrize("criterion", ["gini", "entropy"])
+@pytest.mark.parametrize("classes", [2, 3, 6])
+def test_the_quick_search_finds_the_first_cut_of_highest_information_gain(criterion, classes):
+    random, settings = np.random.default_rng(classes), TreeSettings("cart", criterion)
+    counts = random.integers(0, 3, (classes, 300, 6)) * random.choice([0.25, 1, 999], (300, 1))
+    before = np.pad(counts.reshape(classes, -1).cumsum(axis=1), ((0, 0), (1, 0)))
+    best, _ = thresholds.best_cuts(before, np.arange(301) * 6, settings, classes)
+    left = counts.cumsum(axis=2) - counts
+    sides = np.stack([left, counts.sum(axis=2, keepdims=True) - left], axis=1)
+    gain = information_gain(sides, sides.sum(axis=(0, 1)), settings.impurity)
+    gain[sides.sum(axis=0).min(axis=0) < 1] = -np.inf
+    assert np.array_equal(
+        best % 6, (gain >= gain.max(axis=1, keepdims=True) - 1e-12).argmax(axis=1)
+    )

@@ -54,11 +54,10 @@ def rank_columns(X: Floats, y: Ints, is_category: Bools, classes: int) -> Ranked
     for start in range(0, columns, step):
         some = slice(start, min(start + step, columns))
         block = np.fmax(X.T[some], -np.inf, order="C")  # a missing value sorts first
-        order = block.argsort(axis=1) + np.arange(0, block.size, rows)[:, None]
-        ordered = block.take(order)
+        order, ordered = _in_order(block)
         is_new = ordered > -np.inf
         is_new[:, 1:] &= ordered[:, 1:] != ordered[:, :-1]
-        ranks[some].ravel()[order] = is_new.cumsum(axis=1, dtype=ranks.dtype)
+        ranks[some].ravel()[order] = is_new.cumsum(axis=1)
         distinct.append(ordered.compress(is_new.ravel()))
     return RankedTable(
         y.astype(np.min_scalar_type(classes)),
@@ -69,3 +68,20 @@ def rank_columns(X: Floats, y: Ints, is_category: Bools, classes: int) -> Ranked
         ranks[:-1].max(axis=1).astype(np.intp),
         not ranks[:-1].all(),
     )
+
+
+def _in_order(block: Floats) -> tuple[Ints, Floats]:
+    """Each row's values in order, and their places in the flattened block.
+
+    Sorting integers is twice as quick as `argsort`, so a value's last bits give way to its place.
+    """
+    bits, last_bits = block.view(np.int64), 2 ** block.size.bit_length() - 1
+    order = (bits ^ (bits >> 63) & (2**63 - 1)) & ~last_bits  # negative numbers' bits are flipped
+    order |= np.arange(block.size).reshape(block.shape)
+    order.sort(axis=1)
+    order &= last_bits
+    ordered = block.take(order)
+    if (ordered[:, 1:] < ordered[:, :-1]).any():  # some values differ only in those bits
+        order = np.take_along_axis(order, ordered.argsort(axis=1, kind="stable"), axis=1)
+        ordered = block.take(order)
+    return order, ordered

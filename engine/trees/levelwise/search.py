@@ -32,21 +32,21 @@ class Scores:
 
     def __init__(self, batch: Batch, columns: Ints, settings: TreeSettings) -> None:
         self.columns, self.settings, self.size = columns, settings, batch.size
-        shape = len(columns), len(self.size)
+        self.table, shape = batch.table, (len(columns), len(self.size))
         self.gain = np.full(shape, -np.inf)  # −inf where the column cannot split the node
         self.split_information = np.zeros(shape)  # only for the gain ratio
         self.cuts = np.zeros(shape, np.intp)  # only for C4.5: how many thresholds were allowed
         self._around = np.zeros((2, self.gain.size), np.intp)
         self._categories: list[Ints] = []
-        self.table, cells = batch.table, np.arange(self.gain.size).reshape(shape)
-        is_counted = _suits_counting(batch, columns, settings)
-        if is_counted.any():
-            width = self.table.value_counts.take(columns[is_counted]).max() + 1
+        cells = np.arange(self.gain.size).reshape(shape)
+        if len(batch.row) * len(columns) > FEW_ENTRIES:
+            is_counted = _suits_counting(batch, columns, settings)
+            width = self.table.value_counts.take(columns[is_counted]).max(initial=0) + 1
             for part, some in _blocks(batch, cells[is_counted], width):
                 self._split(some, count_values(part, self._columns_of(some)))
-        if not is_counted.all():
-            for part, some in _blocks(batch, cells[~is_counted], None):
-                self._split(some, self._sorted(part, some))
+            cells = cells[~is_counted]
+        for part, some in _blocks(batch, cells, None):
+            self._split(some, self._sorted(part, some))
 
     def _columns_of(self, cells: Ints) -> Ints:
         is_shared = self.columns.shape[1] == 1
@@ -70,9 +70,9 @@ class Scores:
                 self.cuts.put(cells, cuts * ~self._is_category(cells))
         if rows.classes > MANY_CLASSES:
             tried[:-1] &= nearly_best(rows, settings, classes)
-        if self.table.most_categories and (is_category := self._is_category(cells)).any():
-            tried[:-1] |= is_category.repeat(rows.lengths)
-        tried[rows.bounds] = True
+            tried[rows.bounds] = True
+        if self.table.most_categories:
+            tried[:-1] |= self._is_category(cells).repeat(rows.lengths)
         place = (tried & rows.is_new_value).nonzero()[0]
         bounds = place.searchsorted(rows.bounds)
         return Histograms(bounds, rows.counts_before(place), rows.rank, place, rows.is_whole)
@@ -81,38 +81,32 @@ class Scores:
         """Cut every cell like a number, then search the categories. For CART, two need no more."""
         bounds, before, rank, place, is_whole = histograms
         cells, settings, classes = cells.ravel(), self.settings, self.table.classes
-        is_category, is_cart = self._is_category(cells), settings.algorithm == "cart"
-        if has_numbers := not is_category.all():
-            check_sizes = not is_whole or settings.least_branch > 1
-            best, sides = best_cuts(before, bounds, settings, classes, check_sizes)
-            self._score(cells, sides * (best > bounds[:-1]))
-            cut = place.take(best)
-            self._around[0][cells], self._around[1][cells] = rank.take(cut - 1), rank.take(cut)
-        if not is_category.any():
-            return
-
-        start = bounds[:-1] + (rank.take(place.take(bounds[:-1])) == MISSING)
-        lengths, settled = bounds[1:] - start, 2 if is_cart and has_numbers else 1
-        if not len(left := (is_category & (lengths > settled)).nonzero()[0]):
-            return
-        cells, lengths = cells.take(left), lengths.take(left)
-        bins = spans(start.take(left), lengths)
-        counts = before.take(bins + 1, axis=1) - before.take(bins, axis=1)
-        if is_cart:
-            sides, branch = best_subsets(counts, lengths, settings, classes)
-            self._score(cells, sides)
-        else:
-            branch = spans(0 * lengths, lengths)
-            for some, tables in branch_each(counts, lengths, settings):
-                self._score(cells.take(some), tables)
-        self._around[:, cells] = 0
-        self._categories.append(np.array([cells.repeat(lengths), rank[place[bins]], branch]))
+        check_sizes = not is_whole or settings.least_branch > 1
+        best, sides = best_cuts(before, bounds, settings, classes, check_sizes)
+        cut, splits, is_cart = place.take(best), [(cells, sides)], settings.algorithm == "cart"
+        self._around[0][cells], self._around[1][cells] = rank.take(cut - 1), rank.take(cut)
+        if self.table.most_categories and (is_category := self._is_category(cells)).any():
+            start = bounds[:-1] + (rank.take(place.take(bounds[:-1])) == MISSING)
+            lengths = bounds[1:] - start
+            if len(left := (is_category & (lengths > (2 if is_cart else 1))).nonzero()[0]):
+                own, lengths = cells.take(left), lengths.take(left)
+                bins = spans(start.take(left), lengths)
+                counts = before.take(bins + 1, axis=1) - before.take(bins, axis=1)
+                if is_cart:
+                    sides[:, :, left], branch = best_subsets(counts, lengths, settings, classes)
+                else:
+                    branch = spans(0 * lengths, lengths)
+                    splits += [(own[i], each) for i, each in branch_each(counts, lengths, settings)]
+                self._categories.append(np.array([own.repeat(lengths), rank[place[bins]], branch]))
+        for some, branches in splits:
+            self._score(some, branches)
 
     def _score(self, cells: Ints, branches: Floats) -> None:
-        """`branches` is shaped (class, branch, cell), and all 0 where a cell cannot be split."""
+        """`branches` is shaped (class, branch, cell). With no split, the first is empty."""
         rows = self.size.take(cells % len(self.size))
         gain = information_gain(branches, rows, self.settings.impurity)
-        self.gain.put(cells, np.where(total(total(branches)) > 0, gain, -np.inf))
+        gain[total(branches[:, 0]) == 0] = -np.inf
+        self.gain.put(cells, gain)
         if self.settings.uses_ratio:
             self.split_information.put(cells, split_information(branches, rows))
 
@@ -120,14 +114,14 @@ class Scores:
         """Each node's question about `columns[winner]`. A winner of −1 makes it a leaf."""
         is_split, cell = winner >= 0, winner * len(winner) + np.arange(len(winner))
         feature = self.columns.take(cell if self.columns.shape[1] > 1 else winner)
-        categories = NO_CATEGORIES
+        around, categories = self._around.take(cell, axis=1) * is_split, NO_CATEGORIES
         if self._categories:
             is_chosen = np.zeros(self.gain.size, bool)
             is_chosen[cell] = is_split
             parts = [each.compress(is_chosen.take(each[0]), axis=1) for each in self._categories]
             categories = np.concatenate(parts, axis=1)
             categories[0] %= len(winner)
-        around = self._around.take(cell, axis=1) * is_split
+            around[:, categories[0]] = 0
         return Questions(np.where(is_split, feature, -1), around, categories)
 
 
@@ -143,23 +137,26 @@ def _suits_counting(batch: Batch, columns: Ints, settings: TreeSettings) -> Bool
 
 def _blocks(batch: Batch, cells: Ints, width: int | None) -> Iterator[tuple[Batch, Ints]]:
     """Some nodes at a time, with some of their cells, to count in `width` bins or else to sort."""
-    groups = [(batch, cells)]
-    if len(batch.counts) > FEW_CLASSES:
+    groups = [(batch, cells)] if len(cells) else []
+    if groups and len(batch.counts) > FEW_CLASSES:
         # Most nodes hold few of the classes, so those with similar numbers of them go together.
         group = np.searchsorted([FEW_CLASSES, MANY_CLASSES, 40], (batch.counts > 0).sum(axis=0))
         alike = [np.flatnonzero(group == each) for each in set(group.tolist())]
         groups = [(batch.take(nodes).without_absent_classes(), cells[:, nodes]) for nodes in alike]
+    # Fractional weights take twice the memory, and what a block needs beyond a few times the size
+    # of its batch's own arrays is given back to the system and fetched again for every block.
+    most = BLOCK // 2 if batch.weight.dtype.kind == "f" and len(batch.row) < BLOCK // 4 else BLOCK
     for batch, cells in groups:
         classes, cuts = len(batch.counts), batch.lengths
+        if not width and len(batch.row) * len(cells) * classes <= 2 * most:
+            yield batch, cells
+            continue
         if classes > MANY_CLASSES:
             cuts = np.minimum(cuts, 2 + batch.table.most_categories)
         load = np.maximum(batch.lengths, cuts * classes // 2)
         if width:
             load = batch.lengths // 16 + width * classes // 2 + 1
-        if load.sum() * len(cells) <= BLOCK:
-            yield batch, cells
-            continue
-        for nodes in runs_up_to(load, max(1, BLOCK // len(cells))):
-            part, pieces = batch.take(nodes), round(load[nodes].sum() * len(cells) / BLOCK)
+        for nodes in runs_up_to(load, max(1, most // len(cells))):
+            part, pieces = batch.take(nodes), round(load[nodes].sum() * len(cells) / most)
             step = -(-len(cells) // max(pieces, 1))
             yield from ((part, cells[at : at + step, nodes]) for at in range(0, len(cells), step))

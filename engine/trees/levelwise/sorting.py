@@ -32,20 +32,19 @@ class SortedRows:
 
     def __init__(self, batch: Batch, columns: Ints) -> None:
         self.lengths = batch.lengths[None].repeat(len(columns), axis=0).ravel()
-        self.bounds, self.classes, self.step = bounds_of(self.lengths), len(batch.counts), 1.0
-        if batch.weight.dtype.kind == "f":
-            self.step, start = WEIGHT_STEP, batch.spread(self.bounds[: len(batch.lengths)])
+        self.bounds, self.classes = bounds_of(self.lengths), len(batch.counts)
+        ends, weight = self.bounds[: len(batch.lengths) + 1], batch.weight
+        if weight.dtype.kind == "f":
+            self.step, start, heaviest = WEIGHT_STEP, batch.spread(ends[:-1]), 0
             number, bits = np.arange(len(start)) - start, np.frexp(batch.lengths - 1)[1]
-            self.rank, self.label, number = _sort(batch, columns, number, bits)
-            self.weight = (number.reshape(len(columns), -1) + start).ravel()
-            (batch.weight / self.step).astype(np.int64).take(
-                self.weight, out=self.weight, mode="clip"
-            )
+            self.rank, self.label, number = _sort(batch, ends, columns, number, bits)
+            self.weight: Numbers = number.astype(np.int64)
+            self.weight.reshape(len(columns), -1)[:] += start
+            (weight / self.step).astype(np.int64).take(self.weight, out=self.weight, mode="wrap")
         else:
-            heaviest = int(batch.weight.max())
-            self.rank, self.label, self.weight = _sort(
-                batch, columns, batch.weight, heaviest.bit_length()
-            )
+            self.step, heaviest = 1.0, int(weight.max())
+            width = heaviest.bit_length()
+            self.rank, self.label, self.weight = _sort(batch, ends, columns, weight, width)
             if heaviest * len(self.rank) >= 2**32:  # their running total would overflow
                 self.weight = self.weight.astype(np.int64)
         if batch.table.has_gaps:
@@ -77,10 +76,10 @@ class SortedRows:
         return counts if self.step == 1 else counts * self.step
 
 
-def _sort(batch: Batch, columns: Ints, tag: Numbers, tag_bits: Any) -> tuple[Numbers, ...]:
-    """Ranks, classes and tags, in order of rank within each node. `tag_bits` may differ by node."""
+def _sort(batch: Batch, ends: Ints, columns: Ints, tag: Numbers, bits: Any) -> tuple[Numbers, ...]:
+    """Ranks, classes and tags, in order of rank within each node. A tag's `bits` may go by node."""
     label_bits = (len(batch.counts) - 1).bit_length()
-    shift = tag_bits + label_bits
+    shift = bits + label_bits
     first_key = bounds_of(np.full(len(batch.lengths), batch.table.most_ranks) << shift)
     kind: type[np.integer] = np.uint32 if first_key[-1] < 2**32 else np.int64
     if isinstance(shift, np.ndarray):
@@ -90,7 +89,6 @@ def _sort(batch: Batch, columns: Ints, tag: Numbers, tag_bits: Any) -> tuple[Num
     keys: Numbers = batch.ranks_in(columns).astype(kind, copy=False)
     keys <<= shift
     keys += node + (tag.astype(kind) << label_bits) + batch.label
-    ends = bounds_of(batch.lengths)
     for nodes in runs_up_to(batch.lengths, SHORT_SORT):
         keys[:, ends[nodes.start] : ends[nodes.stop]].sort(axis=1)
     keys -= node

@@ -3,11 +3,9 @@
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints
-from ..impurity import SLACK, TIE, impurity_after, total
+from ..impurity import SLACK, TIE, TINY, entropy, total
 from ..settings import TreeSettings
 from .sorting import SortedRows
-
-CHUNK = 2**14  # counts scored at once, so that the arrays of the formula stay in cache
 
 
 def allowed_range(rows: SortedRows, settings: TreeSettings, classes: int) -> tuple[Ints, Ints]:
@@ -26,9 +24,10 @@ def class_boundaries(rows: SortedRows) -> Bools:
 
     The gain is convex along such a run, so one of its ends is at least as good (Fayyad and Irani).
     """
-    is_boundary, is_tied = np.ones(len(rows.label) + 1, bool), ~rows.is_new_value
-    np.not_equal(rows.label[1:], rows.label[:-1], out=is_boundary[1:-1])
-    is_boundary[1:-1] |= is_tied[:-2] | is_tied[2:]
+    is_boundary, is_tied = np.empty(len(rows.label) + 1, bool), ~rows.is_new_value
+    inner = np.not_equal(rows.label[1:], rows.label[:-1], out=is_boundary[1:-1])
+    inner |= is_tied[:-2] | is_tied[2:]
+    is_boundary[rows.bounds] = True
     return is_boundary
 
 
@@ -40,28 +39,30 @@ def best_cuts(
     `before` has the running class counts at each cut. Cell i starts at number bounds[i], which has
     nothing to its left, and is the answer where no cut is allowed.
     """
-    start, cuts, edges = bounds[:-1], bounds[1:] - bounds[:-1], before.take(bounds, axis=1)
-    ends = np.empty((len(before), 2, len(cuts)))
-    ends[:, 0], ends[:, 1] = edges[:, :-1], edges[:, 1:]
+    start, edges = bounds[:-1], before.take(bounds, axis=1)
+    cuts, known = bounds[1:] - start, edges[:, 1:] - edges[:, :-1]
+    left = edges[:, :-1].repeat(cuts, axis=1)
+    np.subtract(before[:, :-1], left, out=left)
+    rows = total(known)
+    on_left, on_right = total(left), rows.repeat(cuts)
+    on_right -= on_left
+    if settings.criterion == "gini":
+        # The Gini gain, rearranged for a third of the arithmetic: Σ surplus² / (left × right rows),
+        # where a class's surplus is how far its count on the left exceeds its share of the rows.
+        some = slice(1, 2) if len(known) == 2 else slice(None)  # two classes have equal terms
+        surplus = (known[some] / (rows + TINY)).repeat(cuts, axis=1)
+        surplus *= on_left
+        np.square(np.subtract(left[some], surplus, out=surplus), out=surplus)
+        merit = total(surplus)
+        merit /= on_left * on_right + TINY
+    else:
+        after = on_left * entropy(left) + on_right * entropy(known.repeat(cuts, axis=1) - left)
+        merit = after / -(rows + TINY).repeat(cuts)
+    if check_sizes:
+        merit[~settings.allows_cut(np.array([on_left, on_right]), classes)] = -np.inf
+    merit[start] = -np.inf
 
-    # The lower the impurity after a cut, the higher its gain.
-    after, step = np.empty(bounds[-1]), CHUNK // len(before) + 1
-    for at in range(0, len(after), step):
-        some = slice(at, min(at + step, len(after)))
-        inside = np.minimum(np.maximum(bounds, some.start), some.stop)
-        sides = _sides(before[:, some], ends.repeat(inside[1:] - inside[:-1], axis=2))
-        after[some] = impurity_after(sides, settings.impurity)
-        if check_sizes:
-            after[some][~settings.allows_cut(total(sides), classes)] = np.inf
-    after[start] = np.inf
-
-    best = (after <= (np.minimum.reduceat(after, start) + TIE).repeat(cuts)).nonzero()[0]
+    best = (merit >= (np.maximum.reduceat(merit, start) - TIE).repeat(cuts)).nonzero()[0]
     best = best.take(best.searchsorted(start))
-    return best, _sides(before.take(best, axis=1), ends)
-
-
-def _sides(before: Floats, ends: Floats) -> Floats:
-    """The counts left and right of each cut, written over those at the two ends of its cell."""
-    np.subtract(before, ends[:, 0], out=ends[:, 0])
-    np.subtract(ends[:, 1], before, out=ends[:, 1])
-    return ends
+    left = left.take(best, axis=1)
+    return best, np.array([left, known - left]).swapaxes(0, 1)
