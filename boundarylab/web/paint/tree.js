@@ -11,6 +11,7 @@ import { BRIEF, FULL } from "../geometry/tree.js";
  */
 
 const [LINE, BAR, PAD, WIDEST_LINE] = [1.12, 0.36, 0.3, 8.5]; // ems
+const HEADROOM = 0.12; // ems either side of a node's top edge, which Chinese letters would touch
 
 /** @param {Theme} theme @param {number} em */
 const fontOf = (theme, em, bold = false) => `${bold ? 600 : 400} ${em}px ${theme.font}`;
@@ -35,7 +36,13 @@ export function labelsOf(node, isSplit, em, ems) {
     ];
     const count = lines.length + small.length + (above ? 1 : 0);
     const width = em * (Math.max(1, ...widths) + 2 * PAD);
-    return { above, title: lines, small, width, height: em * (count * LINE + BAR + 0.15) };
+    return {
+      above,
+      title: lines,
+      small,
+      width,
+      height: em * (count * LINE + BAR + 0.15 + HEADROOM),
+    };
   });
 }
 
@@ -82,7 +89,10 @@ export function paintTree(pen, { em, nodes }, spec, theme, { newest, lit, handle
   };
   /** @param {string} text @param {Box} box @param {number} line @param {number} color */
   const write = (text, { left, top, width }, line, color, bold = false) => {
-    const [x, y] = [left + width / 2, top + (line + 0.55) * LINE * em];
+    const [x, y] = [
+      left + width / 2,
+      top + ((line + 0.55) * LINE + (line < 0 ? -1 : 1) * HEADROOM) * em,
+    ];
     Object.assign(pen, { font: fontOf(theme, em, bold), fillStyle: theme.color(color) });
     pen.globalAlpha = 1;
     if (line < 0) {
@@ -145,6 +155,12 @@ export function paintTree(pen, { em, nodes }, spec, theme, { newest, lit, handle
     clear(box);
     trace(box, muted, 0.25);
     pen.fill();
-    write(drawn.node.folded || "−", { ...box, top: box.top - 0.08 * em }, 0, ink, true);
+    write(
+      drawn.node.folded || "−",
+      { ...box, top: box.top - (0.08 + HEADROOM) * em },
+      0,
+      ink,
+      true,
+    );
   }
 }
