@@ -1,11 +1,11 @@
-"""CART, forests, vote maps and pruning beside scikit-learn and rpart."""
+"""CART, forests, boosting, vote maps and pruning beside scikit-learn and rpart."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 from sklearn.datasets import load_digits
-from sklearn.ensemble import RandomForestClassifier
+from sklearn.ensemble import AdaBoostClassifier, RandomForestClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 from benchmarks.harness import (
@@ -18,7 +18,7 @@ from benchmarks.harness import (
     standard_tables,
 )
 from engine.arrays import Bools, Floats, Ints
-from engine.trees import grow_forest, grow_tree, out_of_bag_errors, pruning_path, vote_grids
+from engine.trees import boost_trees, grow_forest, grow_tree, out_of_bag_errors, pruning_path, vote_grids
 
 # Grown in full, without the cross-validation and the five surrogate splits that rpart adds by
 # default. A table with gaps needs one surrogate: with none, rpart drops each row at its first gap.
@@ -53,6 +53,8 @@ def measure(quick: bool) -> Iterator[Result]:
         yield from _cart(table)
         if not quick or len(table.y) <= rows:
             yield from _forest(table)
+        if not np.isnan(table.X).any():  # scikit-learn's AdaBoost takes no gaps
+            yield _boosting(table)
     yield _pruning(tables[0])
 
 
@@ -134,6 +136,18 @@ def _forest(table: Table) -> Iterator[Result]:
     seconds = best_time(lambda: vote_grids(forest, (first, second), reference, xs, ys))
     peer_seconds = best_time(lambda: peer.predict_proba(grid))
     yield Result("Forest's 200 x 200 map", table.name, seconds, "predict_proba", peer_seconds, 10)
+
+
+def _boosting(table: Table) -> Result:
+    categorical = np.flatnonzero(table.categorical)
+    rounds = 50 if len(table.y) <= 10_000 else 10
+    (train, X_test, y_test), peer = _split(table), AdaBoostClassifier(n_estimators=rounds)
+    ours = boost_trees(train.X, train.y, rounds, categorical=categorical).predict(X_test)
+    accuracy = _beside((ours == y_test).mean(), peer.fit(train.X, train.y).score(X_test, y_test))
+    seconds = best_time(lambda: boost_trees(table.X, table.y, rounds, categorical=categorical))
+    peer_seconds = best_time(lambda: peer.fit(table.X, table.y))
+    job = f"AdaBoost, {rounds} stumps"
+    return Result(job, table.name, seconds, "scikit-learn", peer_seconds, 2, accuracy)
 
 
 def _pruning(table: Table) -> Result:

@@ -15,9 +15,9 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Bools, Floats, Progress
 from .checks import checked_labels, checked_training_set, whole_number
-from .ensemble import Ensemble, importances_by_tree
+from .ensemble import Ensemble, classify, importances_by_tree
 from .grow import grow_nodes
-from .impurity import TIE
+from .impurity import SLACK, TIE
 from .levelwise.ranks import rank_columns
 from .packing import PackedNodes, merge, pack
 from .segments import Numbers
@@ -102,7 +102,7 @@ class WeightedCart(TreeSettings):
         return self.lightest
 
     def allows_cut(self, sizes: Floats, classes: int) -> Bools:
-        return super().allows_cut(sizes / self.lightest, classes)
+        return np.minimum(*sizes) >= self.lightest * (1 - SLACK)
 
     def stops(self, counts: Floats, depth: int) -> dict[str, Bools | bool]:
         return super().stops(counts / self.lightest, depth)
@@ -135,13 +135,13 @@ def boost_trees(
         counted = rows * weights  # the grower counts in rows
         limits = WeightedCart(max_depth=max_depth, lightest=counted.min())
         nodes = grow_nodes(table, counted[None], np.zeros(1, np.uint64), limits, None)
-        tree = Tree.of(nodes.splits, nodes.counts, data.is_category, settings)
-        wrong = tree.predict(data.X) != data.y
+        tree = pack(nodes)
+        wrong = classify(tree, data.X, np.arange(rows), np.zeros(rows, np.intp), data.classes) != data.y
         error = float(weights @ wrong / weights.sum())
         vote = vote_weight(error, int(is_present.sum()))
         if vote or not done:
             done.append(
-                (pack(nodes), importances_by_tree(nodes, 1, columns, settings), vote, error)
+                (tree, importances_by_tree(nodes, 1, columns, settings), vote, error)
             )
         if not (vote and error):
             break

@@ -83,22 +83,7 @@ class Ensemble(ABC):
 
     def vote(self, X: Floats, row: Ints, tree: Ints) -> Ints:
         """The class that `tree[i]` gives `row[i]` of X."""
-        answer = np.empty(len(row), np.intp)
-        for ends in walk(self.nodes, X, row, self.roots.take(tree)):
-            answer[ends.walker] = self.nodes.label.take(ends.node)
-            # A row that missing values divided takes the weighted mean of its leaves' frequencies.
-            shared = ends.pick((ends.weight < 1).nonzero()[0])
-            if len(shared.node):
-                end, label, rows = self.nodes.counts_of(shared.node)
-                share = (shared.weight / self.nodes.size.take(shared.node)).take(end) * rows
-                first = shared.walker.min()
-                walker = (shared.walker - first).take(end)
-                shares = sum_by(
-                    walker * self.classes + label, share, (walker.max() + 1) * self.classes
-                )
-                blended = most_likely(shares.reshape(-1, self.classes))
-                answer[shared.walker] = blended.take(shared.walker - first)
-        return answer
+        return classify(self.nodes, X, row, self.roots.take(tree), self.classes)
 
     def tree_groups(self, rows: int, progress: Progress | None) -> Iterator[Ints]:
         """The trees, as many at a time as suits that many rows each."""
@@ -111,6 +96,26 @@ class Ensemble(ABC):
 
     def _checked(self, index: int) -> int:
         return whole_number("the tree's number", index, 0, self.trees - 1)
+
+
+def classify(nodes: PackedNodes, X: Floats, row: Ints, roots: Ints, classes: int) -> Ints:
+    """The class that the tree at `roots[i]` gives `row[i]` of X."""
+    answer = np.empty(len(row), np.intp)
+    for ends in walk(nodes, X, row, roots):
+        answer[ends.walker] = nodes.label.take(ends.node)
+        # A row that missing values divided takes the weighted mean of its leaves' frequencies.
+        shared = ends.pick((ends.weight < 1).nonzero()[0])
+        if len(shared.node):
+            end, label, rows = nodes.counts_of(shared.node)
+            share = (shared.weight / nodes.size.take(shared.node)).take(end) * rows
+            first = shared.walker.min()
+            walker = (shared.walker - first).take(end)
+            shares = sum_by(
+                walker * classes + label, share, (walker.max() + 1) * classes
+            )
+            blended = most_likely(shares.reshape(-1, classes))
+            answer[shared.walker] = blended.take(shared.walker - first)
+    return answer
 
 
 def importances_by_tree(nodes: Nodes, trees: int, columns: int, settings: TreeSettings) -> Floats:

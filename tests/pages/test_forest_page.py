@@ -150,7 +150,7 @@ def test_every_tab_works_on_awkward_data(data):
     else:
         app = open_page("forest", f"data=upload&trees=5&sample=1&target={frame.shape[1]}")
         app = app.upload(frame.to_csv(index=False).encode())
-    for view in settings.VIEW.options:
+    for view in settings.tabs_of("forest").options:
         app.set("view", view)
         shown = scenes(app)
         assert len(shown) > 1 or "Predicted: " in words(app)
