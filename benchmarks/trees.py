@@ -18,7 +18,14 @@ from benchmarks.harness import (
     standard_tables,
 )
 from engine.arrays import Bools, Floats, Ints
-from engine.trees import boost_trees, grow_forest, grow_tree, out_of_bag_errors, pruning_path, vote_grids
+from engine.trees import (
+    boost_trees,
+    grow_forest,
+    grow_tree,
+    out_of_bag_errors,
+    pruning_path,
+    vote_grids,
+)
 
 # Grown in full, without the cross-validation and the five surrogate splits that rpart adds by
 # default. A table with gaps needs one surrogate: with none, rpart drops each row at its first gap.

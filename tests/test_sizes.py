@@ -39,6 +39,7 @@ def estimate_and_peak(link, table=None):
         "/regularization?data=moons&rows=20000&junk=50&degree=1",
         "/tree?rows=50000&prune=alpha",
         "/forest?rows=20000&trees=10",
+        "/forest?rows=20000&method=boosting",
     ],
 )
 def test_an_estimate_covers_the_peak_and_is_not_far_above_it(link):

@@ -44,3 +44,9 @@ def trees(
     cells = len(problem.train) * len(dataset.features)
     search = min(count * cells, SPLIT_SEARCH_CELLS) * (30 + 4 * problem.classes)
     return int(kept + search + 2 * FLOAT * cells + 80 * len(problem.train))
+
+
+def boosting(problem: Problem, rounds: int, depth: int) -> int:
+    """The columns stay sorted between rounds, and weights take more room than counts."""
+    cells = len(problem.train) * len(problem.dataset.features)
+    return trees(problem, rounds, depth=depth) + 10 * cells + 60 * min(cells, SPLIT_SEARCH_CELLS)

@@ -103,7 +103,7 @@ def usual_depth(problem: Problem) -> Slider[int]:
 
 def _size(problem: Problem, rounds: int, depth: int) -> int:
     """Each fold keeps its trees."""
-    return sizes.trees(problem, FOLDS * rounds, depth=depth)
+    return sizes.boosting(problem, FOLDS * rounds, depth)
 
 
 LEARNER = Learner(

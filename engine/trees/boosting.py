@@ -22,7 +22,7 @@ from .levelwise.ranks import rank_columns
 from .packing import PackedNodes, merge, pack
 from .segments import Numbers
 from .settings import TreeSettings
-from .tree import Tree, shares_of
+from .tree import shares_of
 
 LEAST_WEIGHT = float(np.finfo(float).eps)  # so that no row is lost for good, as in scikit-learn
 
@@ -136,13 +136,13 @@ def boost_trees(
         limits = WeightedCart(max_depth=max_depth, lightest=counted.min())
         nodes = grow_nodes(table, counted[None], np.zeros(1, np.uint64), limits, None)
         tree = pack(nodes)
-        wrong = classify(tree, data.X, np.arange(rows), np.zeros(rows, np.intp), data.classes) != data.y
+        wrong = (
+            classify(tree, data.X, np.arange(rows), np.zeros(rows, np.intp), data.classes) != data.y
+        )
         error = float(weights @ wrong / weights.sum())
         vote = vote_weight(error, int(is_present.sum()))
         if vote or not done:
-            done.append(
-                (tree, importances_by_tree(nodes, 1, columns, settings), vote, error)
-            )
+            done.append((tree, importances_by_tree(nodes, 1, columns, settings), vote, error))
         if not (vote and error):
             break
         weights = reweighted(weights, wrong, error, vote)

@@ -110,9 +110,7 @@ def classify(nodes: PackedNodes, X: Floats, row: Ints, roots: Ints, classes: int
             share = (shared.weight / nodes.size.take(shared.node)).take(end) * rows
             first = shared.walker.min()
             walker = (shared.walker - first).take(end)
-            shares = sum_by(
-                walker * classes + label, share, (walker.max() + 1) * classes
-            )
+            shares = sum_by(walker * classes + label, share, (walker.max() + 1) * classes)
             blended = most_likely(shares.reshape(-1, classes))
             answer[shared.walker] = blended.take(shared.walker - first)
     return answer

@@ -28,7 +28,9 @@ def theirs(problem, rounds):
 def test_the_headline_and_caption_are_scikit_learns(code, seed, joined):
     problem = problem_of(code, seed)
     peer = theirs(problem, joined)
-    app = open_page("forest", f"method=boosting&data={code}&seed={seed}&joined={joined}")
+    app = open_page(
+        "forest", f"method=boosting&boost_depth=1&data={code}&seed={seed}&joined={joined}"
+    )
     shown, X, y = headline(app), problem.X_train, problem.y_train
     wrong = (peer.predict(problem.X_scored) != problem.y_scored).sum()
     assert f"test accuracy {wrong} wrong" in shown
@@ -40,7 +42,7 @@ def test_the_headline_and_caption_are_scikit_learns(code, seed, joined):
     assert numbers(latest["vote α"]) == pytest.approx(peer.estimator_weights_[-10:], abs=5e-4)
 
 
-@pytest.mark.parametrize(("data", "K"), [("overlap", 2), ("colic", 3), ("penguins", 3)])
+@pytest.mark.parametrize(("data", "K"), [("overlap", 2), ("colic", 2), ("penguins", 3)])
 def test_every_printed_vote_follows_from_the_printed_error(data, K):
     app = open_page("forest", f"method=boosting&data={data}")
     for caption in app.all(Picture)[0].scene.caption:
@@ -98,14 +100,18 @@ def test_one_rows_votes_are_added_up_and_open_their_rounds():
 
 @pytest.mark.parametrize("link", ["data=xor", "data=moons&seed=1&trees=20&rounds=10", "test=0"])
 def test_the_three_curves_are_each_methods_own(link):
-    pages = [open_page("forest", f"{link}&view=methods&method={m}") for m in settings.METHOD.options]
+    pages = [
+        open_page("forest", f"{link}&view=methods&method={m}") for m in settings.METHOD.options
+    ]
     assert len({page.all(Picture)[1].digest for page in pages}) == 1
     scene = pages[0].all(Picture)[1].scene
     counts = re.findall(r"(\d+) by", scene.caption)
     for page, trace, count in zip(pages, scene.panels[0].figure["data"], counts, strict=False):
         own = page.all(Picture)[0].scene
         accuracy = numbers(own.scores[0].value)
-        assert 100 * (1 - trace["y"][own.axis.values.astype(int) - 1]) == pytest.approx(accuracy, abs=0.051)
+        assert 100 * (1 - trace["y"][own.axis.values.astype(int) - 1]) == pytest.approx(
+            accuracy, abs=0.051
+        )
         assert own.scores[0].detail[-1].startswith(f"{count} wrong")
     assert ("over “Boosting” is more than noise" in scene.caption) == (link == "data=xor")
 

@@ -12,6 +12,7 @@ from boundarylab.columns.profile import profile_columns
 from boundarylab.datasets.builtin import GENERATED, SAMPLES
 from boundarylab.datasets.dataset import Dataset, Feature
 from boundarylab.datasets.problem import prepare, split
+from boundarylab.models.boosting import boost
 from boundarylab.models.forest import RandomForest
 from boundarylab.models.logistic import Logistic
 from boundarylab.models.model import Thresholded
@@ -200,6 +201,27 @@ def test_a_forest_has_the_same_settings_and_a_close_score(run, code):
     wanted = {"n_estimators": 40, "max_features": 3, "max_samples": 200, "max_depth": 6}
     assert wanted.items() <= found["model"].get_params().items()
     assert np.mean(found["predicted"] == forest.predict(problem.X_scored)) > 0.95
+
+
+@pytest.mark.parametrize("code", ["cancer", "overlap", "habitat"])
+def test_boosting_gives_the_same_probabilities(run, code):
+    problem = problem_of(code)
+    model = boost(problem, 20, 1)
+    assert run(model)["probabilities"] == pytest.approx(model.predict_proba(problem.X_scored))
+
+
+@pytest.mark.parametrize("code", ["penguins", "awkward"])
+def test_boosting_with_gaps_and_categories_is_close_and_says_why(run, code):
+    problem = problem_of(code)
+    model = boost(problem, 20, 1)
+    assert np.mean(run(model)["predicted"] == model.predict(problem.X_scored)) > 0.85
+    assert "takes no gaps" in model.recipe().differences[-1]
+
+
+def test_boosting_that_is_no_better_than_chance_still_has_a_script(run):
+    X = np.array([[0, 0], [0, 1], [1, 0], [1, 1]], float)
+    dataset = Dataset(X, np.array([0, 1, 1, 0]), (Feature("a"), Feature("b")), ("n", "y"), "t")
+    assert (run(boost(split(dataset, 0, 0), 5, 1))["probabilities"] == 0.5).all()
 
 
 def test_the_rows_keep_every_digit_and_no_cell_is_a_formula(run):

@@ -47,7 +47,9 @@ def scores(standings: Standings) -> Blocks:
             "probabilities. With more than two classes, AUC is the mean of each class against the "
             "rest. A pure leaf or a unanimous vote is not certainty, so for the log loss the tree "
             "gets one more row in its average leaf, and the forest one more vote, shared out as "
-            "the classes are. A score is left blank where its rows lack a class."
+            "the classes are. Boosting's probabilities stay far from 0 and 1, so its log loss is "
+            "poor even where its answers are good. A score is left blank where its rows lack a "
+            "class."
         ),
         "small",
     )

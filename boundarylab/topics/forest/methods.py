@@ -13,12 +13,13 @@ from engine.arrays import Floats, Ints
 from engine.metrics import accuracy_by_row, compare_rows
 
 from .settings import METHOD
-from .timeline import error_axes
+from .timeline import count_axis
 from .training import ScoredBoosting, ScoredForest
 
 METHODS = tuple(METHOD.options)
 COLORS = (GOLD, TEAL, ACCENT)
 SIGNIFICANCE = 0.05
+MARGIN = 0.005  # above and below the curves
 
 
 def methods_scene(bagging: ScoredForest, forest: ScoredForest, boosted: ScoredBoosting) -> Scene:
@@ -49,11 +50,14 @@ def methods_scene(bagging: ScoredForest, forest: ScoredForest, boosted: ScoredBo
 
 def _chart(title: str, problem: Problem, names: list[str], errors: list[Floats]) -> Chart:
     most = max(map(len, errors))
-    x, y = error_axes(most, max(each.max() for each in errors))
+    every = np.concatenate(errors)
+    low, high = axes.rounded((every.min() - MARGIN, every.max() + MARGIN))
+    limits = max(low, -0.02 * high), min(high, 1.02)
+    x, y = count_axis(most), axes.axis("", limits, tickformat=".1~%", hoverformat=".1%")
     legend = [Key(name, color) for name, color in zip(names, COLORS, strict=True)]
     # Earlier lines are wider, so that each still shows where a later one lies on it.
-    lines: list[axes.Spec] = [{"width": width} for width in (4.5, 3, 1.8)]
-    if (guess := 1 - problem.baseline) < y["range"][1]:
+    lines: list[axes.Spec] = [{"width": width} for width in (4, 2.8, 1.8)]
+    if low < (guess := 1 - problem.baseline) < high:
         legend.append(Key(guess_label(problem), MUTED, dashed=True))
         errors, lines = [*errors, np.full(most, guess)], [*lines, {"width": 1.5, "dash": "dash"}]
     traces = [
@@ -67,7 +71,7 @@ def _chart(title: str, problem: Problem, names: list[str], errors: list[Floats])
         }
         for key, curve, line in zip(legend, errors, lines, strict=True)
     ]
-    figure = axes.figure(x, y | {"hoverformat": ".1%"}, traces, hovermode="x unified")
+    figure = axes.figure(x, y, traces, hovermode="x unified")
     alt = _("The error of bagging, the random forest and boosting, as their trees join.")
     note = _("All are scored on the same {rows}.", rows=problem.scored_rows)
     return Chart(title, figure, [], alt, span=8, legend=legend, note=note, name="methods")

@@ -22,7 +22,8 @@ from .training import ScoredBoosting
 from .worksheet import Working, why_it_stopped
 
 SECONDS_A_FRAME, MOST_SECONDS = 0.8, 14.0
-SMALLEST, LARGEST = 3, 34  # pixels
+SMALLEST = 3  # pixels
+LARGEST = 4  # times the usual width
 
 
 def rounds(grown: ScoredBoosting, plane: Plane, progress: Progress | None = None) -> Scene:
@@ -54,7 +55,7 @@ def _weighted_rows(grown: ScoredBoosting, plane: Plane, under: list[Mark], cast:
     y, at = plane.y[training], plane.positions[:, training]
     weights = np.array(list(grown.boosting.staged_weights(plane.X[training], y)))[grown.sizes - 1]
     relative = weights * len(grown.problem.train)
-    size = (plane.marker_size * np.sqrt(relative)).round().clip(SMALLEST, LARGEST).astype(np.uint8)
+    size = (plane.marker_size * np.sqrt(relative).clip(max=LARGEST)).round().clip(SMALLEST).astype(np.uint8)
     tip = Tip(
         [_("Row {row}", row=row + 1) for row in plane.rows[training].tolist()],
         {_("weight"): weights},
@@ -92,11 +93,12 @@ def _errors(grown: ScoredBoosting) -> Chart:
 def _caption(grown: ScoredBoosting, size: int, tree: Tree, working: Working) -> str:
     asks = _("Tree {number} finds no question to ask.", number=size)
     if tree.nodes > 1:
-        question = quoted(TreeWords(tree, grown.problem.dataset).question(0))
-        text = _("Tree {number} asks {question}.")
-        if tree.leaves > 2:
+        words, text = TreeWords(tree, grown.problem.dataset), _("Tree {number} asks {question}.")
+        if len(set(tree.label[tree.is_leaf])) == 1:
+            text = _("Tree {number} asks {question}, but every leaf answers {name}.")
+        elif tree.leaves > 2:
             text = _("Tree {number} first asks {question}.")
-        asks = text.format(number=size, question=question)
+        asks = text.format(number=size, question=quoted(words.question(0)), name=quoted(words.prediction(0)))
     worked = ngettext(
         "It misses {count} training row of weight {error}, so its vote is {formula} = {vote}, "
         "and that row's weight is multiplied by {factor}.",

@@ -130,12 +130,9 @@ def _errors(grown: ScoredForest) -> Chart:
     )
 
 
-def error_axes(trees: int, worst: float) -> tuple[axes.Spec, axes.Spec]:
-    least = max(1.05 * worst, 0.05)
-    top = min(axes.round_up(least), 0.6 if least < 0.6 else 1.03)
+def count_axis(trees: int) -> axes.Spec:
     ends = 0.85, 1.25 * max(trees, 3)
-    x = axes.axis(_("trees"), ends, log=True, tickvals=[1, 3, 10, 30, 100, 300])
-    return x, axes.axis("", (-0.02 * top, top), tickformat=".1~%")
+    return axes.axis(_("trees"), ends, log=True, tickvals=[1, 3, 10, 30, 100, 300])
 
 
 def error_chart(
@@ -146,7 +143,9 @@ def error_chart(
     tip = Tip(single.name, {_("tree"): trees}, {_("error"): single.values})
     dots = Points(trees, single.values, color=MUTED, size=4, opacity=0.6, start=joined, tip=tip)
     worst = max(np.nan_to_num(each.values).max() for each in (*series, single, level))
-    x, y = error_axes(len(trees), worst)
+    least = max(1.05 * worst, 0.05)
+    top = min(axes.round_up(least), 0.6 if least < 0.6 else 1.03)
+    x, y = count_axis(len(trees)), axes.axis("", (-0.02 * top, top), tickformat=".1~%")
     (left, right), at = 10 ** np.array(x["range"]), level.values
     tip = Tip(level.name, shares={_("error"): at})
     dashes = Segments(left, at, right, at, color=level.color, dashed=True, tip=tip)

@@ -63,7 +63,7 @@ def _grown(method: str, controls: Controls, ctx: Context) -> ScoredForest | Scor
     problem = controls.problem
     if method == "boosting":
         count, depth = ctx.get(settings.ROUNDS), ctx.get(controls.boosted_depth)
-        ctx.need(sizes.trees(problem, count, depth=depth))
+        ctx.need(sizes.boosting(problem, count, depth))
         return ctx.remember(boost, problem, count, depth)
     options = controls.options(method, ctx)
     ctx.need(sizes.trees(problem, options.trees, options.rows, options.min_leaf, options.max_depth))
