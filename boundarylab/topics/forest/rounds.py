@@ -55,7 +55,12 @@ def _weighted_rows(grown: ScoredBoosting, plane: Plane, under: list[Mark], cast:
     y, at = plane.y[training], plane.positions[:, training]
     weights = np.array(list(grown.boosting.staged_weights(plane.X[training], y)))[grown.sizes - 1]
     relative = weights * len(grown.problem.train)
-    size = (plane.marker_size * np.sqrt(relative).clip(max=LARGEST)).round().clip(SMALLEST).astype(np.uint8)
+    size = (
+        (plane.marker_size * np.sqrt(relative).clip(max=LARGEST))
+        .round()
+        .clip(SMALLEST)
+        .astype(np.uint8)
+    )
     tip = Tip(
         [_("Row {row}", row=row + 1) for row in plane.rows[training].tolist()],
         {_("weight"): weights},
@@ -98,7 +103,9 @@ def _caption(grown: ScoredBoosting, size: int, tree: Tree, working: Working) -> 
             text = _("Tree {number} asks {question}, but every leaf answers {name}.")
         elif tree.leaves > 2:
             text = _("Tree {number} first asks {question}.")
-        asks = text.format(number=size, question=quoted(words.question(0)), name=quoted(words.prediction(0)))
+        asks = text.format(
+            number=size, question=quoted(words.question(0)), name=quoted(words.prediction(0))
+        )
     worked = ngettext(
         "It misses {count} training row of weight {error}, so its vote is {formula} = {vote}, "
         "and that row's weight is multiplied by {factor}.",
