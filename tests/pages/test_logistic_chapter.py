@@ -13,6 +13,7 @@ from boundarylab.figures.marks import Line, Points
 from boundarylab.views.blocks import Picture
 from engine.prepare import learn_design, round_amount
 from tests.driver import address, headline, numbers, open_page, scenes, tables, words
+from tests.test_sweep import UPLOADS, check
 
 
 def credit(seed=0, rows=400):
@@ -105,7 +106,7 @@ def test_the_curves_shares_and_sentences_are_those_of_statsmodels(seed):
             assert line.y[-1] == pytest.approx(of(peer.predict(rows).to_numpy()), rel=1e-5)
     for kind, dots in zip("bc", marks(app, Points)[1:], strict=True):
         own = frame[frame.kind == kind]
-        edges = np.histogram_bin_edges(own.debt, min(14, int(len(own) ** 0.5)))
+        edges = np.histogram_bin_edges(own.debt, min(14, int(len(own) ** 0.5 / 2)))
         means = own.groupby(np.digitize(own.debt, edges[1:-1]))[["debt", "y"]].mean()
         assert np.array([dots.x, dots.y]) == pytest.approx(means.to_numpy().T)
     said, shares = headline(app), frame.groupby("kind").y.mean()
@@ -202,3 +203,16 @@ def test_a_dragged_boundary_passes_through_its_handles_and_stays_in_the_link(lin
         if handle == 2:
             assert expit(z[2]) == pytest.approx(numbers([before[2].label])[0] / 100, abs=0.01)
     assert scenes(open_page("logistic", urlencode(address(app)))) == scenes(app)
+
+
+@pytest.mark.parametrize("name", UPLOADS)
+def test_every_curve_and_tab_on_awkward_uploads(name):
+    app = open_page("logistic", "data=upload&reveal=1").upload(UPLOADS[name])
+    for column in list(app.control("curve").setting.names)[1:]:
+        app.set("curve", column)
+        for scale, tab in ("odds", "odds"), ("logodds", "worksheet"), ("probability", "beat"):
+            check(app.set("scale", scale).set("view", tab), "logistic", expect_picture=True)
+    for handle in range(3):
+        app.visit.operate(app.all(Picture)[1], "contest", handle, 0.3, -0.4)
+        check(app.show(), "logistic", expect_picture=True)
+    check(app.set("weights-2", "1e300"), "logistic", expect_picture=True)

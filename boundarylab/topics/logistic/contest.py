@@ -155,13 +155,14 @@ def _scene(guess: Guess, best: LogisticFit, reveal: bool) -> Scene:
         for label, loss, n in zip(labels, losses, wrong, strict=True)
     ]
     gap = round(losses[0], 4) - round(losses[1], 4)
-    said = [_("Your loss is {gap} above the optimiser's.", gap=fixed(gap, 4))]
-    if not gap:
+    said = []
+    if gap > 0:
+        said = [_("Your loss is {gap} above the optimiser's.", gap=fixed(gap, 4))]
+    elif not gap:
         said = [_("You have matched the optimiser, to four decimal places.")]
-    elif gap < 0:
+    elif best.multiclass == "ovr":
         said = [_("Your loss is lower, as the optimiser minimises each class's own loss instead.")]
     if best.separation:
-        said[: gap < 0] = []
         said.append(_("Some rows can be separated, so steeper weights always do a little better."))
     if wrong[0] < wrong[1]:
         said.append(

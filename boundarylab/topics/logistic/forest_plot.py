@@ -62,14 +62,17 @@ def forest_plot(found: Estimates, output: int, subject: str) -> Scene:
     }
     start, end = np.exp(axes.padded(np.append(drawn, [-0.2, 0.2]), 0.25))
     no_effect = {"type": "line", "x0": 1, "x1": 1, "yref": "paper", "y0": 0, "y1": 1}
-    base = 2.0 if end / start < 300 else 10.0
-    ticks = base ** (np.arange(-9, 10) * (2 if end / start > 1e7 else 1))
+    decades = np.log10(end / start)
+    steps = [1, 1.25, 1.5, 2, 3, 5, 8] if decades < 0.7 else [1, 2, 5] if decades < 3 else [1]
+    ticks = np.outer(10.0 ** (np.arange(-9, 10) * np.ceil(decades / 5)), steps).ravel()
     across = axes.axis(_("odds ratio"), (start, end), log=True)
     figure = axes.figure(
         across | {"tickmode": "array", "tickvals": ticks, "ticktext": list(map(number, ticks))},
         axes.named_axis("", names, longest=40, range=[len(names) - 0.5, -0.9], fixedrange=True),
         [dots],
-        shapes=[no_effect | {"layer": "below", "line": {"color": MUTED, "dash": "dash"}}],
+        shapes=[
+            no_effect | {"layer": "below", "line": {"color": MUTED, "dash": "dot", "width": 1}}
+        ],
     )
     note = _("The other terms are held fixed. At 1, a term makes no difference.")
     if len(shown) < len(having):

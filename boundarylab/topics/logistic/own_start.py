@@ -8,7 +8,7 @@ from boundarylab.datasets.problem import Prepared
 from boundarylab.figures.linear import term_names
 from boundarylab.locale import _
 from boundarylab.locale.formats import listed, shorten
-from boundarylab.views.blocks import Block, Blocks, Control, Paragraph, Row
+from boundarylab.views.blocks import Block, Blocks, Control, Paragraph, Toolbar
 from boundarylab.views.context import Context
 from boundarylab.views.settings import Entry
 from boundarylab.views.work import Change, assign
@@ -60,11 +60,10 @@ def weight_boxes(prepared: Prepared, settings: Hyperparameters, ctx: Context) ->
         )
         for j, name in enumerate(names[:MOST_BOXES])
     ]
-    lead = _("Starting weights, in the data's own units. Type your own:")
+    lead = _("Starting weights, in the data's own units:")
     if len(names) > MOST_BOXES:
         lead = _("The first {count} starting weights, in the data's own units:", count=MOST_BOXES)
-    yield Paragraph(lead, "small")
-    yield Row(boxes, key="row-form-weights", align="bottom")
+    yield Toolbar([Paragraph(lead, "small"), *boxes], key="weights")
     if faults := [text for text in texts.values() if read_weight(text) is None]:
         text = _("Counted as 0: {texts}. Write a weight as in -1.5 or 2e-3.", texts=listed(faults))
         yield Paragraph(text, "warning")

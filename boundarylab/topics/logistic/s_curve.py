@@ -51,8 +51,9 @@ def curve_chart(curve: Curve, log_odds: Floats, **panel: Any) -> Chart:
 
 
 def _vertical_axis(curve: Curve, log_odds: Floats) -> axes.Spec:
-    classes = curve.problem.dataset.classes
-    name = shorten(classes[1], 16) if len(classes) == 2 else _("class")
+    classes, name = curve.problem.dataset.classes, shorten(curve.problem.dataset.target, 14)
+    if len(classes) == 2:
+        name = f"{name} = {shorten(classes[1], 12)}"
     if curve.scale == "probability":
         ticks = [0, 0.25, 0.5, 0.75, 1]
         return axes.axis(f"P({name})", (-0.12, 1.12), tickvals=ticks)
@@ -71,7 +72,9 @@ def _rows(curve: Curve, low: float, high: float) -> Mark:
     x, y = curve.places[rows], problem.dataset.y[rows]
     across, up = np.outer([0.7548776662, 0.5698402910], rows + 1) % 1 - 0.5
     margin = 0.12 / 1.24  # where 0 lies on the probability axis, as a share of it
-    share = np.where(y, 1 - margin, margin) + 0.03 * up * (curve.is_category or len(rows) > 40)
+    below = 0.03 if curve.scale == "logodds" else margin
+    above = margin if curve.scale == "probability" else 0.03
+    share = np.where(y, 1 - above, below) + 0.03 * up * (curve.is_category or len(rows) > 40)
     labels = [
         _("{name} · training row {row}", name=problem.dataset.classes[code], row=row + 1)
         for code, row in zip(y.tolist(), rows.tolist(), strict=True)
@@ -91,7 +94,7 @@ def _shares(curve: Curve, strand: Strand, up: axes.Spec) -> list[Mark]:
     x, hits = curve.observed(strand)
     if not len(x):
         return []
-    bins = MOST_CATEGORIES if curve.is_category else int(np.clip(len(x) ** 0.5, 2, BINS))
+    bins = MOST_CATEGORIES if curve.is_category else int(np.clip(len(x) ** 0.5 / 2, 2, BINS))
     means, shares, rows = binned_shares(x, hits, bins)
     heights = curve.on_scale(logit(shares))
     name = curve.problem.dataset.classes[strand.code]
@@ -110,7 +113,9 @@ def _overall_shares(curve: Curve) -> Mark:
     shares, label = np.array(curve.overall_shares), _("overall share")
     levels, colors = curve.on_scale(logit(shares)), [each.color for each in curve.strands]
     tip = Tip([each.label for each in curve.strands], shares={label: shares})
-    return Segments(-np.inf, levels, np.inf, levels, color=colors, dashed=True, tip=tip)
+    return Segments(
+        -np.inf, levels, np.inf, levels, color=colors, dashed=True, opacity=0.7, tip=tip
+    )
 
 
 def _least_squares(curve: Curve, up: axes.Spec) -> Mark | None:
@@ -141,7 +146,7 @@ def _note(curve: Curve) -> str:
     if not np.any([each.members for each in curve.strands], axis=0).all():
         said.append(_("The {count} commonest categories have a curve.", count=len(curve.strands)))
     if curve.scale != "probability":
-        said.append(_("Shares that are off this scale are left out."))
+        said.append(_("Rows that are off this scale stand at its edge; such shares are left out."))
     unplaced = int(np.isnan(curve.places[problem.train]).sum())
     if unplaced and curve.is_category:
         said.append(_("Not drawn: {rows} in rarer categories.", rows=quantities.rows(unplaced)))
