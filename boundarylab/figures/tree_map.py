@@ -28,7 +28,10 @@ def tree_map(tree: Tree, plane: Plane, predicted: Ints, timing: Timing | None = 
     return [*regions, *split_lines(tree, plane, timing)]
 
 
-def map_note(plane: Plane) -> str:
+def map_note(plane: Plane, tree: Tree | None = None) -> str:
+    """With the tree, it speaks of lines only if there are any."""
+    if tree and tree.feature[0] not in plane.columns:
+        return plane.note
     lines = _("Straight lines: the splits that depend on these axes alone.")
     return sentences(plane.note, lines if plane.shows_neighbours else "")
 

@@ -113,7 +113,7 @@ def test_own_subset_of_categories_is_scored():
     # Rain, 2:3, against the rest, 3:6.
     gain = 2 * (45 / 196 - 5 / 14 * 6 / 25 - 9 / 14 * 18 / 81)
     app = open_page("tree", "data=weather&view=split&column=1&left=2")
-    assert f"Gini gain of {gain:.3f}. The tree does better: 0.102" in words(app)
+    assert f"Gini gain of {gain:.3f}. The algorithm does better: 0.102" in words(app)
 
 
 def test_alphas_are_scikit_learns_and_a_link_takes_the_tree_below():

@@ -2,15 +2,21 @@
 
 import io
 import re
+import tracemalloc
 from urllib.parse import urlencode
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from boundarylab.datasets.dataset import Dataset, Feature
+from boundarylab.datasets.problem import Problem
+from boundarylab.models.tree import DecisionTree
 from boundarylab.topics.tree.settings import OWN
+from boundarylab.topics.tree.stages import post_pruning
+from boundarylab.topics.tree.validation import pruning_size
 from boundarylab.views.blocks import Button, Download
-from engine.trees import OwnSplit
+from engine.trees import OwnSplit, grow_tree
 from tests.driver import address, headline, open_page, scenes, script, tables, words
 from tests.engine.tree_samples import messy, watermelons
 from tests.pages.tree_driver import panel, score, uploaded
@@ -53,6 +59,7 @@ def test_zhous_example_comes_out_as_printed():
 def test_a_split_is_made_where_the_threshold_rests_and_stays_in_the_link():
     app = open_page("tree", "view=split&column=2&at=0.5").press("Use this split")
     assert address(app)["own"] == "1:2:at0.5" and questions(app)[0] == "x₂ ≤ 0.5"
+    assert "You asked “x₂ ≤ 0.5” at node 1" in words(app)
     app.set("node", 2).rest(3, picture=1)
     label = scenes(app)[1]["labels"][3]
     assert panel(app.press("Use this split"), "Tree")["nodes"][2]["question"].endswith(label)
@@ -157,6 +164,26 @@ def test_captions_scores_and_the_model_on_show_agree(prune, seed):
     assert f"That leaves {yours['leaves']} of" in headline(app)
     for name in ("training", "validation", "test"):
         assert yours[f"{name} accuracy"] == f"{score(app, name)[-1]:.1f}%"
+
+
+def test_decisions_that_the_picture_skips_are_in_a_download():
+    app = uploaded(mixed(3, 700), "prune=post&view=pruning")
+    every = pd.read_csv(io.BytesIO(app.download("All decisions (CSV)")))
+    assert f"63 of {len(every)} are listed" in words(app)
+    assert every["step"].tolist() == list(range(1, len(every) + 1))
+
+
+@pytest.mark.parametrize("gaps", [0.0, 0.4])
+def test_the_memory_that_pruning_asks_for_is_about_its_peak(gaps):
+    X, y = messy(0, 4000, gaps=gaps)
+    dataset = Dataset(X, y, tuple(map(Feature, "pqrs")), tuple("uvw"), "kind")
+    problem = Problem(dataset, np.arange(500), np.arange(0), 0, np.arange(500, 4000))
+    grown = DecisionTree(problem, grow_tree(X[:500], y[:500]))
+    tracemalloc.start()
+    post_pruning(grown)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert 0.8 * peak < pruning_size(grown) < 2 * peak
 
 
 def test_two_columns_of_categories_get_a_map():

@@ -1,17 +1,33 @@
 """The decisions of pruning against validation rows, in sentences and in tables."""
 
+from collections.abc import Iterable
+
 import numpy as np
+import pandas as pd
 
 from boundarylab.figures.scene import TablePanel, Words
-from boundarylab.locale import _, quantities
+from boundarylab.locale import N_, _, quantities
 from boundarylab.locale.formats import UNDEFINED, percent, quoted, sentences, shorten
+from boundarylab.tables import write_csv
 from boundarylab.views.blocks import TextTable
 from engine.arrays import Bools
 from engine.trees import Decision
 
 from .stages import PrePruning, ValidatedPruning
 
-FEW_ROWS = 8  # at a node, so that each can be named
+FEW_ROWS = 10  # to validate on, so that each can be named
+HEADINGS = (
+    N_("step"),
+    N_("node"),
+    N_("question"),
+    N_("a leaf\nanswers"),
+    N_("validation rows\nat the node"),
+    N_("right\nas a leaf"),
+    N_("right\nif split"),
+    N_("whole tree,\nwith a leaf"),
+    N_("whole tree,\nwith the split"),
+    N_("verdict"),
+)
 
 
 def rule(stages: ValidatedPruning) -> str:
@@ -83,8 +99,8 @@ def _counted(is_right: Bools) -> str:
 
 
 def _rows_right(stages: ValidatedPruning, decision: Decision, is_right: Bools) -> str:
-    """By their numbers where the node has few rows, to check by hand."""
-    if len(decision.rows) > FEW_ROWS:
+    """By their numbers where there are few, to check by hand."""
+    if len(stages.problem.validation) > FEW_ROWS:
         return f"{is_right.sum():,}"
     numbers = stages.problem.validation[decision.rows[is_right]] + 1
     return " ".join(f"#{number}" for number in numbers.tolist()) or _("none")
@@ -102,7 +118,7 @@ def decision_panel(stages: ValidatedPruning) -> TablePanel:
 
     table: list[list[Words]] = [
         ["", _("at the node"), _("whole tree")],
-        line(_("as a leaf"), [each.as_leaf for each in shown]),
+        line(_("leaf"), [each.as_leaf for each in shown]),
         line(_("split"), [each.as_split for each in shown]),
     ]
     titles = [_("Node {node}: validation accuracy", node=each.node + 1) for each in shown]
@@ -121,10 +137,29 @@ def decision_panel(stages: ValidatedPruning) -> TablePanel:
 
 def decision_table(stages: ValidatedPruning, frame: int) -> TextTable:
     """The decisions that the picture plays, with that of the frame on show standing out."""
-    rows = [
-        [
+    lines, total = _lines(stages, stages.steps[1:].tolist()), len(stages.review.decisions)
+    part = _("{shown} of {total} are listed.", shown=len(lines), total=total) * (len(lines) < total)
+    return TextTable(
+        list(map(_, HEADINGS)),
+        lines,
+        caption=part or _("The counts that decide."),
+        text_columns=(2, 3, 9),
+        strong=[frame - 1] * (frame > 0),
+        is_partial=bool(part),
+    )
+
+
+def every_decision(stages: ValidatedPruning) -> bytes:
+    lines = _lines(stages, range(1, len(stages.review.decisions) + 1))
+    return write_csv(pd.DataFrame(lines, columns=[" ".join(_(name).split()) for name in HEADINGS]))
+
+
+def _lines(stages: ValidatedPruning, steps: Iterable[int]) -> list[list[str]]:
+    def line(step: int, each: Decision) -> list[str]:
+        return [
             f"{step:,}",
-            stages.words.split(each.node),
+            f"{each.node + 1:,}",
+            shorten(stages.words.question(each.node), 40).replace(" ", "\xa0"),
             shorten(stages.words.prediction(each.node), 24),
             _rows_right(stages, each, np.ones_like(each.as_leaf)),
             _rows_right(stages, each, each.as_leaf),
@@ -133,20 +168,5 @@ def decision_table(stages: ValidatedPruning, frame: int) -> TextTable:
             _right(stages, each.right_as_split),
             _verdict(stages, each),
         ]
-        for step, each in zip(stages.steps[1:].tolist(), stages.shown, strict=True)
-    ]
-    header = [_("step"), _("split"), _("a leaf\nanswers"), _("validation rows\nat the node")]
-    header += [_("of those, right\nas a leaf"), _("right\nif split")]
-    header += [_("whole tree,\nwith a leaf"), _("whole tree,\nwith the split"), _("verdict")]
-    total = len(stages.review.decisions)
-    part = _("{shown} of {total} are listed.", shown=len(rows), total=total) * (len(rows) < total)
-    return TextTable(
-        header,
-        rows,
-        caption=sentences(
-            _("The validation rows that decide each split. # marks a row's number."), part
-        ),
-        text_columns=(1, 2, 3, 4, 5, 8),
-        strong=[frame - 1] * (frame > 0),
-        is_partial=bool(part),
-    )
+
+    return [line(step, stages.review.decisions[step - 1]) for step in steps]

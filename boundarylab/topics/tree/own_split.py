@@ -165,7 +165,7 @@ def _sides(sheet: NodeWorksheet, tried: list[Candidate]) -> Chart:
 
 
 def comparison(sheet: NodeWorksheet, tried: Candidate) -> str:
-    """A split of the student's own against the tree's."""
+    """A split of the student's own against the algorithm's."""
     if not tried.divides:
         return _("All the rows go one way, so this is no split.")
     own = sheet.score(tried)
@@ -173,15 +173,15 @@ def comparison(sheet: NodeWorksheet, tried: Candidate) -> str:
     if tried.ruled_out:
         return sentences(said, _("It is not allowed."), sheet.objection(tried))
     if sheet.best is None:
-        return sentences(said, _("The tree's rules allow no split here."))
+        return sentences(said, _("The algorithm's rules allow no split here."))
     best = sheet.score(sheet.best)
     if abs(own - best) < 1e-9:
-        verdict = _("That is as good as the best that the tree finds.")
+        verdict = _("That is as good as the best that the algorithm finds.")
     elif own < best:
-        verdict = _("The tree does better: {value}, on {name}.")
+        verdict = _("The algorithm does better: {value}, on {name}.")
     else:
         verdict = _(
-            "That beats the tree's {value}, on {name}, but its rules do not offer this split."
+            "That beats the algorithm's {value}, on {name}, but its rules do not offer this split."
         )
     name = quoted(sheet.name(sheet.best))
     return sentences(said, verdict.format(value=score_text(best), name=name))

@@ -34,7 +34,7 @@ def route_scene(model: DecisionTree, plane: Plane, cells: bytes, index: int | No
         place = plane.place(np.array([index]))[:, 0]
     over = [Points(place[0], place[1], color=ACCENT, hollow=RING, size=22)]
     under = [*tree_map(tree, plane, tree.predict(plane.X)), region_outline(tree, plane, ends[0])]
-    dots, note = plane.dots(ids=plane.rows), map_note(plane)
+    dots, note = plane.dots(ids=plane.rows), map_note(plane, tree)
     panels: list[Panel] = [
         plane.chart(_("Click a row"), under, None, over, dots=dots, span=4, name="rows", note=note),
         diagram.chart(_("Its way down"), selected=ends, plane=plane, map="rows", span=5),

@@ -147,7 +147,7 @@ OWN = OwnSplits(
 )
 ASKS = Pick(
     "asks",
-    N_("It asks about"),
+    N_("This node asks about"),
     N_("Choose this node's column yourself, as to break a tie. The algorithm grows the rest."),
     -1,
     in_links="never",

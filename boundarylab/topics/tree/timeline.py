@@ -104,7 +104,7 @@ def _map(animation: TreeAnimation, selected: int) -> Chart:
     predicted = np.where(opacity == 1, animation.predicted, plane.y)
     dots = plane.dots(opacity=opacity)
     return plane.chart(
-        plane.title, under, predicted, dots=dots, span=4, note=map_note(plane), name="map"
+        plane.title, under, predicted, dots=dots, span=4, note=map_note(plane, tree), name="map"
     )
 
 
@@ -146,7 +146,8 @@ def _accuracy(stages: Stages) -> Chart:
     ticks = np.unique(np.linspace(0, frames[-1], 4).round().astype(int)).tolist()
     along = {"tickvals": ticks, "ticktext": [names[tick] for tick in ticks], "tickangle": 0}
     x = axes.axis(title, axes.padded([0, max(frames[-1], 1)], 0.08), **along)
-    y = axes.axis("", (np.floor(10 * lowest - 0.2) / 10, 1.02), tickformat=".0%")
+    bottom = np.floor(10 * lowest - 0.2) / 10
+    y = axes.axis("", (bottom, 1 + (1 - bottom) / 25), tickformat=".0%")
     keys, alt = [Key(_("guessing"), MUTED, dashed=True)], _("The accuracy at each step.")
     return curves(
         _("Accuracy"),

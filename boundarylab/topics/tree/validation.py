@@ -5,13 +5,18 @@ from dataclasses import replace
 
 import numpy as np
 
+from boundarylab.datasets import sizes
 from boundarylab.datasets.problem import Problem
 from boundarylab.errors import DataError
 from boundarylab.figures.plane import Plane
 from boundarylab.locale import _, ngettext
 from boundarylab.locale.formats import listed, quoted
+from boundarylab.models.tree import DecisionTree
 from engine.arrays import Ints
 from engine.prepare import stratified_split
+from engine.trees.splits import walk
+
+SAMPLED_ROWS, BYTES_A_VISIT = 100, 80
 
 
 def with_validation(plane: Plane, percentage: int, typed: str) -> Plane:
@@ -32,6 +37,15 @@ def with_validation(plane: Plane, percentage: int, typed: str) -> Plane:
     if not len(train := np.setdiff1d(problem.train, held)):
         raise DataError(_("That leaves no row to train on. Type fewer validation rows."))
     return replace(plane, problem=replace(problem, train=train, validation=held))
+
+
+def pruning_size(grown: DecisionTree) -> int:
+    """Peak bytes. Pruning lists each node that a row reaches, and with gaps those can be many."""
+    held, tree = grown.problem.validation, grown.tree
+    sample = held[:: 1 + len(held) // SAMPLED_ROWS]
+    lots = walk(tree, grown.problem.dataset.X, sample, np.zeros_like(sample), passing=True)
+    visits = sum(len(each.node) for each in lots) * len(held) // len(sample)
+    return BYTES_A_VISIT * visits + 4 * sizes.FLOAT * tree.classes * len(held)
 
 
 def overlap_note(problem: Problem, typed: str) -> str:

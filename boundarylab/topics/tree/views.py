@@ -35,7 +35,7 @@ from .stages import (
 )
 from .timeline import TreeAnimation, animate, timeline
 from .training import first_questions, grow, with_ids, with_own_splits
-from .validation import overlap_note, with_validation
+from .validation import overlap_note, pruning_size, with_validation
 from .worksheet import worksheet_at
 
 PLAYHEADS = {"none": settings.STEP, "alpha": settings.ALPHA, "pessimistic": settings.REVIEWED}
@@ -91,6 +91,8 @@ def view(data: Data, ctx: Context) -> Blocks:
 def _choose_stages(grown: DecisionTree, ctx: Context) -> Stages:
     if (method := ctx.get(settings.PRUNING)) == "alpha":
         return ctx.remember(alpha_pruning, grown, settings.cost_of(grown.tree, ctx))
+    if method in settings.VALIDATED:
+        ctx.need(ctx.remember(pruning_size, grown))
     return ctx.remember(STAGES[method], grown)
 
 

@@ -78,6 +78,14 @@ def left_out_note(count: int) -> str:
     return note if count else ""
 
 
+def outcome(stages: Stages) -> str:
+    """How the two trees end up, whichever frame is on show."""
+    state = _("Both trees are pruned to the end, in the same way.")
+    if isinstance(stages, Growth | AlphaPruning):
+        state = _("Both trees are fully grown.")
+    return sentences(narration.against_the_algorithm(stages), state)
+
+
 def hand_tab(stages: Stages, ctx: Context) -> Blocks:
     own, given = stages.grown.own, ctx.get(settings.OWN)
     if not own:
@@ -89,10 +97,7 @@ def hand_tab(stages: Stages, ctx: Context) -> Blocks:
             )
         )
     else:
-        state = _("Both trees are pruned to the end, in the same way.")
-        if isinstance(stages, Growth | AlphaPruning):
-            state = _("Both trees are fully grown.")
-        yield Paragraph(sentences(state, narration.against_the_algorithm(stages)))
+        yield Paragraph(outcome(stages))
         yield ctx.show(ctx.remember(_both_diagrams, stages), "both")
         yield ctx.remember(_comparison, stages)
         yield from _own_splits(stages, own, ctx)

@@ -7,6 +7,7 @@ import numpy as np
 from boundarylab.figures.tree_diagram import Diagram
 from boundarylab.figures.tree_words import row_count
 from boundarylab.locale import _
+from boundarylab.locale.formats import sentences
 from boundarylab.views.blocks import Blocks, Button, Columns, Paragraph
 from boundarylab.views.context import Context
 from boundarylab.views.settings import Pick, Setting
@@ -71,6 +72,9 @@ def _offer(sheet: NodeWorksheet, tried: Candidate, ctx: Context, *shown: Setting
     use = Button(_("Use this split"), change, disabled=bool(obstacle) or not tried.divides)
     yield ctx.toolbar(*shown, use, key="split")
     yield Paragraph(obstacle, "small")
+    if sheet.own:  # the diagram may be off the screen
+        split = _("You asked {split}.", split=sheet.stages.words.split(sheet.work.node))
+        yield Paragraph(sentences(split, views_hand.outcome(sheet.stages)), "info")
 
 
 def split_tab(stages: Stages, diagram: Diagram, ctx: Context) -> Blocks:

@@ -1,5 +1,7 @@
 """The tabs that are about the whole tree: its pruning steps, its rules and its importances."""
 
+from functools import partial
+
 import numpy as np
 
 from boundarylab.figures.charts import bars
@@ -40,7 +42,7 @@ def pruning_tab(stages: Stages, frame: int, data: Data, ctx: Context) -> Blocks:
     ]
     yield Row([*buttons, Button(_("Open a nine-row example to check by hand"), OPEN_EXAMPLE)])
     if isinstance(stages, ValidatedPruning):
-        yield from _decisions(stages, frame, data)
+        yield from _decisions(stages, frame, data, ctx)
         return
     if isinstance(stages, PessimisticPruning):
         yield Paragraph(
@@ -79,7 +81,7 @@ def pruning_tab(stages: Stages, frame: int, data: Data, ctx: Context) -> Blocks:
     yield Paragraph(note, "small")
 
 
-def _decisions(stages: ValidatedPruning, frame: int, data: Data) -> Blocks:
+def _decisions(stages: ValidatedPruning, frame: int, data: Data, ctx: Context) -> Blocks:
     problem, classes = stages.problem, stages.problem.dataset.classes
     rows = _(
         "The training rows are divided: {learnt} to learn from, and {held} to validate on.",
@@ -88,7 +90,12 @@ def _decisions(stages: ValidatedPruning, frame: int, data: Data) -> Blocks:
     )
     apart = _("The test rows play no part.") if len(problem.test) else ""
     yield Paragraph(sentences(decisions.rule(stages), rows, apart))
-    yield decisions.decision_table(stages, frame)
+    if not stages.review.decisions:
+        return
+    yield (table := ctx.remember(decisions.decision_table, stages, frame))
+    if table.is_partial:
+        build = partial(decisions.every_decision, stages)
+        yield Download(_("All decisions (CSV)"), "boundary-lab-decisions.csv", build)
     if data.table and len(classes) == 2 and stages.is_tied.any():
         # A tie goes to the first class, which is the one that is not positive.
         swap = assign((POSITIVE, sorted(classes).index(classes[0])))

@@ -135,7 +135,7 @@ def introduction(sheet: NodeWorksheet) -> str:
         gini=fixed(float(gini(whole))),
     )
     if sheet.own:
-        return sentences(opening, own_choice(sheet, sheet.own))
+        return sentences(opening, _own_choice(sheet, sheet.own), _gaps(sheet.own))
     if work.stop or (best := sheet.best) is None:
         return sentences(opening, _(STOPS[work.stop or "no_candidate"]))
     name, value = quoted(sheet.name(best)), score_text(sheet.score(best))
@@ -146,17 +146,20 @@ def introduction(sheet: NodeWorksheet) -> str:
         parts.append(
             _("It ties with {names}; a tie goes to the leftmost column.", names=listed(tied[1:]))
         )
-    if best.missing.any():
-        gaps = _(
-            "It is missing in {rows}, so the split is scored on the others. The diagram's "
-            "impurities differ, because there each branch also gets a share of those rows.",
-            rows=row_count(best.missing.sum()),
-        )
-        parts.append(gaps)
-    return sentences(opening, *parts)
+    return sentences(opening, *parts, _gaps(best))
 
 
-def own_choice(sheet: NodeWorksheet, own: Candidate) -> str:
+def _gaps(split: Candidate) -> str:
+    if not split.missing.any():
+        return ""
+    return _(
+        "Its column is missing in {rows}, so the split is scored on the others. The diagram's "
+        "impurities differ, because there each branch also gets a share of those rows.",
+        rows=row_count(split.missing.sum()),
+    )
+
+
+def _own_choice(sheet: NodeWorksheet, own: Candidate) -> str:
     said = _(
         "You chose {question}, with a {score} of {value}.",
         question=quoted(sheet.stages.words.question(sheet.work.node)),
