@@ -100,7 +100,8 @@ def _decisions(stages: ValidatedPruning, frame: int, data: Data, ctx: Context) -
         # A tie goes to the first class, which is the one that is not positive.
         swap = assign((POSITIVE, sorted(classes).index(classes[0])))
         tie = _(
-            "A leaf whose training rows tie answers {name}, which is not the positive class.",
+            "A leaf whose training rows tie answers {name}, which is not the positive class. "
+            "The button makes it the positive one.",
             name=quoted(classes[0]),
         )
         yield Row([Button(_("Give ties to the other class"), swap), Paragraph(tie, "small")])
