@@ -1,4 +1,4 @@
-"""Cross-validation: fit on all folds but one, judge on that one, and repeat for each fold."""
+"""How well models do on rows they have not seen: cross-validation, and bias and variance."""
 
 from collections.abc import Callable, Iterable, Sized
 from concurrent.futures import Executor
@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from .arrays import Floats, Progress, stage
+from .arrays import Floats, Ints, Progress, stage
 from .parallel import run_on
 
 Fold = TypeVar("Fold")
@@ -22,7 +22,10 @@ def cross_validate(
     progress: Progress | None = None,
     executor: Executor | None = None,
 ) -> list[Result]:
-    """Each fold's result. A generator keeps one fold in memory, and its progress is per fold."""
+    """Fit on all folds but one, judge on that one, and repeat for each fold.
+
+    A generator keeps one fold in memory, and its progress is per fold.
+    """
     if executor:
         return run_on(executor, fit_and_judge, folds, progress)
     count = len(folds) if isinstance(folds, Sized) else 1
@@ -58,3 +61,55 @@ class ValidationCurve:
     def _simplest_within(self, margin: float) -> int:
         good = np.flatnonzero(self.mean <= self.mean.min() + margin)
         return int(good[self.complexity[good].argmin()])
+
+
+@dataclass(frozen=True, eq=False)
+class BiasVariance:
+    """The expected squared error of a predicted probability, as bias² + variance + noise.
+
+    With two classes the error is (prediction − label)². With more it is half the sum of that over
+    the classes, which is the same thing for two.
+    """
+
+    bias_squared: Floats  # (models,): (mean prediction − true probability)²
+    variance: Floats  # (models,): of the predictions, from one refit to the next
+    noise: float  # p(1 − p), which no model can avoid
+
+    @property
+    def total(self) -> Floats:
+        return self.bias_squared + self.variance + self.noise
+
+
+class Spread:
+    """The mean and variance of predictions (models, rows, classes) over refits, one at a time."""
+
+    def __init__(self) -> None:
+        self.count, self.mean, self._squares = 0, np.zeros(1), np.zeros(1)
+
+    def add(self, proba: Floats) -> None:
+        """Welford's update, in which nothing large cancels."""
+        self.count += 1
+        change = proba - self.mean
+        self._squares = self._squares + _mean_square(change) * (1 - 1 / self.count)
+        self.mean = self.mean + change / self.count
+
+    @property
+    def variance(self) -> Floats:
+        return self._squares / self.count
+
+    def against(self, truth: Floats) -> BiasVariance:
+        """`truth` holds the rows' true probabilities, shaped (rows, classes)."""
+        noise = float((truth * (1 - truth)).sum(axis=1).mean() / 2)
+        return BiasVariance(_mean_square(self.mean - truth), self.variance, noise)
+
+
+def _mean_square(differences: Floats) -> Floats:
+    return np.einsum("mrc,mrc->m", differences, differences) / (2 * differences.shape[1])
+
+
+def expected_error(predicted: Ints, truth: Floats) -> Floats:
+    """The chance that classes (..., rows) are wrong, given true probabilities (rows, classes).
+
+    Predicting each row's likeliest class gives the least that is possible: the Bayes error.
+    """
+    return 1 - truth[np.arange(len(truth)), predicted].mean(axis=-1)

@@ -1,6 +1,5 @@
 """The built-in datasets, by the code that links use."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
@@ -9,12 +8,13 @@ from boundarylab.locale import N_
 from boundarylab.paths import HOME
 from boundarylab.tables import Table, read_table
 from engine import synthetic
+from engine.arrays import Floats
 
 
 @dataclass(frozen=True)
 class Generated:
     label: str
-    generate: Callable[..., synthetic.Sample]
+    generate: synthetic.Source
     features: tuple[str, str] = ("x₁", "x₂")
     classes: tuple[str, ...] = ("A", "B")
     target: str = "class"
@@ -23,6 +23,21 @@ class Generated:
     def dataset(self, rows: int, noise: float, seed: int, *shape: float) -> Dataset:
         X, y = self.generate(rows, noise, seed, *shape)
         return Dataset(X, y, tuple(map(Feature, self.features)), self.classes, self.target)
+
+
+@dataclass(frozen=True)
+class Population:
+    """What generated rows were drawn from. It can be drawn from again, and its truth is known."""
+
+    source: synthetic.Source
+    noise: float
+    shape: tuple[float, ...] = ()
+
+    def draw(self, rows: int, seed: int) -> synthetic.Sample:
+        return self.source(rows, self.noise, seed, *self.shape)
+
+    def true_probabilities(self, X: Floats, rows: int) -> Floats:
+        return self.source.true_probabilities(X, rows, self.noise, *self.shape)
 
 
 @dataclass(frozen=True)

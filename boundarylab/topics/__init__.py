@@ -9,6 +9,7 @@ from .forest.views import PAGE as FOREST
 from .lessons import PAGE as LESSONS
 from .logistic.views import PAGE as LOGISTIC
 from .normalization.views import PAGE as NORMALIZATION
+from .overfitting.views import PAGE as OVERFITTING
 from .regularization.views import PAGE as REGULARIZATION
 from .threshold.views import PAGE as THRESHOLD
 from .tree.views import PAGE as TREE
@@ -20,6 +21,7 @@ _IN_ORDER = (
     REGULARIZATION,
     TREE,
     FOREST,
+    OVERFITTING,
     COMPARE,
     DATA,
     LESSONS,

@@ -11,7 +11,7 @@ from boundarylab.choices import build_dataset
 from boundarylab.choices.labelled import Labelled, with_roles
 from boundarylab.columns.values import NO_CODE, as_categories
 from boundarylab.datasets import sizes
-from boundarylab.datasets.builtin import GENERATED, SAMPLES
+from boundarylab.datasets.builtin import GENERATED, SAMPLES, Population
 from boundarylab.datasets.dataset import Dataset
 from boundarylab.datasets.drawing import Drawing
 from boundarylab.datasets.problem import Problem, keep_columns, split
@@ -46,6 +46,7 @@ class Data:
     labelled: Labelled | None = None  # for tables only, like `roles`
     roles: Roles | None = None
     test: Table | None = None
+    population: Population | None = None  # for generated points only
     problem: Problem | None = None  # with all its features, even if the model gets only two
     mapped: Plane | None = None
     error: str = ""
@@ -89,7 +90,7 @@ def choose_data(code: str, map_columns: MapColumns, ctx: Context) -> Data:
 
 def _choose(data: Data, map_columns: MapColumns, ctx: Context) -> Blocks:
     if data.code in GENERATED:
-        dataset, share, seed = yield from _generated(data.code, ctx)
+        dataset, share, seed = yield from _generated(data, ctx)
     elif data.code == settings.DRAWN:
         # A point that was added to make a difference must be learnt from.
         share, seed = yield from _choose_split(False, ctx)
@@ -121,9 +122,9 @@ def _choose_split(rows_to_spare: bool, ctx: Context) -> Generator[Block, None, t
     return share.value / 100, seed.value
 
 
-def _generated(code: str, ctx: Context) -> Generator[Block, None, tuple[Dataset, float, int]]:
-    source, shape = GENERATED[code], []
-    if code == "screening":
+def _generated(data: Data, ctx: Context) -> Generator[Block, None, tuple[Dataset, float, int]]:
+    source, shape = GENERATED[data.code], []
+    if data.code == "screening":
         yield (prevalence := ctx.control(settings.PREVALENCE))
         shape = [prevalence.value]
     wanted = max([source.rows, *(ENOUGH_ILL / share for share in shape)])
@@ -132,6 +133,7 @@ def _generated(code: str, ctx: Context) -> Generator[Block, None, tuple[Dataset,
     yield (noise := ctx.control(settings.NOISE))
     share, seed = yield from _choose_split(rows.value > TINY_TABLE, ctx)
     ctx.need(sizes.dataset(rows.value, 2))
+    data.population = Population(source.generate, noise.value, tuple(shape))
     arguments = (rows.value, noise.value, seed, *shape)
     return ctx.remember(type(source).dataset, source, *arguments), share, seed
 

@@ -1,0 +1,1 @@
+"""The Overfitting page: any model, from too rigid to too flexible."""

@@ -1,0 +1,113 @@
+"""The tabs: the numbers behind the picture, the folds, and the learning curve."""
+
+import numpy as np
+
+from boundarylab.figures import axes
+from boundarylab.figures.palette import ACCENT, TRAINING
+from boundarylab.figures.scene import Chart, Key, Scene
+from boundarylab.locale import _, ngettext, quantities
+from boundarylab.locale.formats import fixed, number, percent, sentences
+from boundarylab.views.blocks import Blocks, Paragraph, TextTable, notes
+from boundarylab.views.context import Context
+
+from . import narration, settings
+from .folds import fold_scene
+from .maps import Canvas
+from .refits import Refits
+from .results import LearningCurve, Study, Validation, count_test_mistakes, learning_curve
+from .timeline import error_axis
+
+
+def scores(validation: Validation, refits: Refits | None, ctx: Context) -> Blocks:
+    study, curve = validation.study, validation.curve
+    yield Paragraph(sentences(narration.choice(validation), _tested(validation, ctx)))
+    columns = {
+        _(study.axis.name): list(map(number, study.family.values)),
+        _("training error"): list(map(percent, validation.training)),
+        _("validation error"): list(map(percent, curve.mean)),
+        _("standard error"): list(map(percent, curve.standard_error)),
+    }
+    squares, remarks = (
+        {_("variance"): refits.variance} if refits else {},
+        [study.family.description],
+    )
+    if truth := refits and refits.truth:
+        columns[_("true error")] = list(map(percent, truth.error))
+        noise = np.full(study.steps, truth.parts.noise)
+        squares = {_("bias²"): truth.parts.bias_squared, **squares, _("noise"): noise}
+        squares[_("squared error")] = truth.parts.total
+        remarks += [
+            _(
+                "True error is the refits' mean error on new rows. No model can go below the Bayes "
+                "error, {error}.",
+                error=percent(truth.bayes_error),
+            ),
+            _("The squared error of a predicted probability is bias² + variance + noise."),
+        ]
+    columns |= {name: [fixed(each, 4) for each in values] for name, values in squares.items()}
+    yield TextTable(list(columns), list(zip(*columns.values(), strict=True)), strong=[curve.best])
+    yield notes(remarks)
+
+
+def _tested(validation: Validation, ctx: Context) -> str:
+    if not (rows := len(validation.study.problem.test)):
+        return ""
+    wrong = ctx.remember(count_test_mistakes, validation)
+    return ngettext(
+        "At {best}, the model gets {wrong} wrong of the {count} test row ({error}), which played "
+        "no part in the choice.",
+        "At {best}, the model gets {wrong} wrong of the {count} test rows ({error}), which played "
+        "no part in the choice.",
+        rows,
+        best=validation.study.family.labels[validation.curve.best],
+        wrong=wrong,
+        error=percent(wrong / rows),
+    )
+
+
+def folds(validation: Validation, canvas: Canvas, step: int, ctx: Context) -> Blocks:
+    yield ctx.play(ctx.remember(fold_scene, validation, canvas, step), settings.FOLD)
+
+
+def more_rows(study: Study, count: int, step: int, ctx: Context) -> Blocks:
+    curve = ctx.remember(learning_curve, study, count)
+    yield ctx.show(ctx.remember(_learning_scene, study, curve, step), "learning")
+
+
+def _learning_scene(study: Study, curve: LearningCurve, step: int) -> Scene:
+    lines = [
+        (_("training error"), curve.training[:, step], TRAINING),
+        (_("validation error"), curve.validation[:, step], ACCENT),
+    ]
+    traces = [
+        {
+            "type": "scatter",
+            "mode": "lines+markers",
+            "x": curve.rows,
+            "y": errors,
+            "line": {"color": color},
+            "marker": {"color": color, "size": 8},
+            "hovertext": [
+                f"{quantities.training_rows(rows)}\n{name}: {percent(error)}"
+                for rows, error in zip(curve.rows, errors, strict=True)
+            ],
+            "hoverinfo": "text",
+        }
+        for name, errors, color in lines
+    ]
+    x = axes.axis(_("rows trained on"), (0, 1.05 * curve.rows[-1]), exponentformat="none")
+    answer = narration.more_rows(curve, step)
+    chart = Chart(
+        _("Learning curve at {model}", model=study.family.labels[step]),
+        axes.figure(x, error_axis(curve.training[:, step], curve.validation[:, step]), traces),
+        [],
+        answer,
+        legend=[Key(name, color) for name, _errors, color in lines],
+        note=_(
+            "Each of {count} folds trains on ever more of its rows. The points are their means.",
+            count=curve.folds,
+        ),
+        span=12,
+        name="learning",
+    )
+    return Scene([chart], caption=answer)
