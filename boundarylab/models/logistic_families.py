@@ -43,7 +43,9 @@ def by_degree(problem: Problem) -> Family:
         strength=number(SLIGHT),
     )
     fit = partial(_fit, degrees, [SLIGHT] * len(degrees))
-    return Family(degrees, labels, description, fit, _size(problem, degrees[-1]), _decide)
+    return Family(
+        degrees, labels, description, fit, _size(problem, degrees[-1]), _decide, is_smooth=True
+    )
 
 
 def by_penalty(problem: Problem) -> Family:
@@ -54,7 +56,9 @@ def by_penalty(problem: Problem) -> Family:
         degree=degree,
     )
     fit = partial(_fit, [degree] * len(STRENGTHS), STRENGTHS)
-    return Family(STRENGTHS, labels, description, fit, _size(problem, degree), _decide)
+    return Family(
+        STRENGTHS, labels, description, fit, _size(problem, degree), _decide, is_smooth=True
+    )
 
 
 def _most_weights(problem: Problem, cells: int) -> int:

@@ -4,9 +4,8 @@ import numpy as np
 
 from boundarylab.datasets.problem import Problem
 from boundarylab.figures import axes
-from boundarylab.figures.marks import HOLLOW, RING, Boxes, Line, Mark, Points, Text, Tip
-from boundarylab.figures.palette import ACCENT, BAD, CIRCLE, INK, MUTED
-from boundarylab.figures.plane import class_keys
+from boundarylab.figures.marks import Boxes, Line, Mark, Points, Text, Tip
+from boundarylab.figures.palette import ACCENT, INK, MUTED
 from boundarylab.figures.scene import Axis, Chart, Key, Scene, named
 from boundarylab.locale import _, ngettext
 from boundarylab.locale.formats import percent, sentences
@@ -73,16 +72,8 @@ def _map(validation: Validation, canvas: Canvas, step: int, progress: Progress |
 
     on_rows, on_map = np.split(np.array(study.each_fit(judge, folds, progress)), [len(plane.X)], 1)
     held_out = np.array([np.isin(plane.rows, fold.test) for fold in folds])
-    is_used = np.isin(plane.rows, study.problem.train)
-    legend = [Key(_("held out"), MUTED, CIRCLE, HOLLOW), Key(_("wrong"), BAD, CIRCLE, RING)]
-    return plane.chart(
-        _("Fitted without the fold, at {model}", model=study.family.labels[step]),
-        [canvas.regions(on_map)],
-        np.where(held_out, canvas.decide(on_rows), plane.y),
-        dots=plane.dots(hollow=held_out, opacity=np.where(held_out, 1, 0.4 * is_used), glide=False),
-        legend=[*class_keys(plane.problem.dataset.classes), *legend],
-        note=canvas.note,
-    )
+    title = _("Fitted without the fold, at {model}", model=study.family.labels[step])
+    return canvas.chart(title, on_map, study.family.decide(on_rows), held_out)
 
 
 def _parts(validation: Validation, step: int) -> Chart:

@@ -1,21 +1,25 @@
 """Maps of any family, from its probabilities alone: tinted regions, and bare boundaries."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from boundarylab.figures import maps
-from boundarylab.figures.marks import Contours, Mark, Regions
-from boundarylab.figures.plane import Plane
-from boundarylab.locale import _
+from boundarylab.figures import axes, maps
+from boundarylab.figures.marks import HOLLOW, RING, SOLID, Contours, Mark, Regions
+from boundarylab.figures.palette import BAD, CIRCLE, MUTED
+from boundarylab.figures.plane import Plane, class_keys
+from boundarylab.figures.scene import Chart, Key
+from boundarylab.locale import _, quantities
 from boundarylab.locale.formats import sentences
-from engine.arrays import Floats, Ints
+from engine.arrays import Bools, Floats, Ints
 
-SIDE = 41  # grid points
+from .results import Study
+
+COARSE, FINE = 41, 73  # grid points a side
 MOST_OUTLINED = 4  # classes
 SUREST = 1e-20  # a probability is taken as at least this, so that its logarithm is finite
 LEVEL = 127.5  # an outline travels in bytes, and is drawn where they cross this
@@ -25,13 +29,19 @@ LEVEL = 127.5  # an outline travels in bytes, and is drawn where they cross this
 class Canvas:
     """Probabilities are asked for at `X`, and come shaped (frames, X, classes)."""
 
-    plane: Plane
-    decide: Callable[[Floats], Ints]
+    study: Study
+
+    @property
+    def plane(self) -> Plane:
+        return self.study.plane
+
+    @property
+    def side(self) -> int:
+        return COARSE if self.study.family.is_smooth or self.plane.shows_neighbours else FINE
 
     @cached_property
     def X(self) -> Floats:
-        plane = self.plane
-        return plane.X if plane.shows_neighbours else plane.grid(SIDE)
+        return self.plane.X if self.plane.shows_neighbours else self.plane.grid(self.side)
 
     @cached_property
     def outlined(self) -> Ints:
@@ -40,15 +50,55 @@ class Canvas:
         order = np.argsort(-np.bincount(problem.y_train, minlength=problem.classes), kind="stable")
         return order[: min(problem.classes - 1, MOST_OUTLINED)]
 
-    @property
-    def note(self) -> str:
-        plane, rows = self.plane, len(self.plane.problem.dataset.y)
-        drawn = _("{drawn} of {rows} rows are drawn.", drawn=len(plane.rows), rows=rows)
-        return sentences(plane.meaning, drawn * (len(plane.rows) < rows))
+    def chart(
+        self,
+        title: str,
+        proba: Floats,
+        predicted: Ints,
+        held_out: Bools | None = None,
+        **panel: Any,
+    ) -> Chart:
+        """A fit a frame, under the training rows. Test rows play no part, and are hidden.
+
+        `predicted` and `held_out` are (frames, the plane's rows). Only held-out rows are judged.
+        """
+        plane, train = self.plane, self.study.problem.train
+        is_used = np.isin(plane.rows, train)
+        judged = is_used if held_out is None else held_out
+        rings = plane.rings(
+            judged & (predicted != plane.y), color=BAD, size=plane.marker_size + 5, glide=False
+        )
+        dots = plane.dots(
+            opacity=np.where(judged, 1, 0.45 * is_used),
+            hollow=SOLID if held_out is None else held_out,
+            glide=False,
+        )
+        keys = [Key(_("held out"), MUTED, CIRCLE, HOLLOW)] * (held_out is not None)
+        drawn = _(
+            "{drawn} of {rows} are drawn.",
+            drawn=is_used.sum(),
+            rows=quantities.training_rows(len(train)),
+        )
+        chart = plane.chart(
+            title,
+            [self.regions(proba)],
+            over=[rings],
+            dots=dots,
+            legend=[
+                *class_keys(plane.problem.dataset.classes),
+                *keys,
+                Key(_("wrong"), BAD, CIRCLE, RING),
+            ],
+            note=sentences(plane.meaning, drawn),
+            **panel,
+        )
+        texts = list(compress(plane.figure["data"][0]["hovertext"], is_used))
+        hover = axes.hover(plane.positions[0, is_used], plane.positions[1, is_used], texts)
+        return replace(chart, figure=plane.figure | {"data": [hover]})
 
     def regions(self, proba: Floats, **style: Any) -> Regions:
         if self.plane.shows_neighbours:
-            tints = maps.neighbour_regions(self.plane, self.decide(proba))
+            tints = maps.neighbour_regions(self.plane, self.study.family.decide(proba))
         else:
             scores = self._scores(proba)
             layers = scores[:, 1:] - scores[:, :1] if scores.shape[1] == 2 else scores
@@ -84,6 +134,6 @@ class Canvas:
         """(frames, classes, y, x), highest for the class that is predicted there."""
         if self.plane.shows_neighbours:
             classes = np.arange(proba.shape[-1])
-            return self.plane.neighbours(SIDE).shares(self.decide(proba), classes)
+            return self.plane.neighbours(self.side).shares(self.study.family.decide(proba), classes)
         by_class = np.maximum(proba.mT, SUREST, dtype=np.float32, order="C")
-        return np.log(by_class).reshape(len(proba), -1, SIDE, SIDE)
+        return np.log(by_class).reshape(len(proba), -1, self.side, self.side)

@@ -14,7 +14,6 @@ from engine.prepare.splitting import stratified_bootstrap
 from engine.validation import BiasVariance, Spread, expected_error
 
 from .maps import Canvas
-from .results import Study
 
 REFITS = 20
 JUDGED_ROWS = 1000
@@ -39,8 +38,9 @@ class Refits:
 
 
 def refit(
-    study: Study, canvas: Canvas, population: Population | None, progress: Progress | None = None
+    canvas: Canvas, population: Population | None, progress: Progress | None = None
 ) -> Refits:
+    study = canvas.study
     problem, rng = study.problem, np.random.default_rng([study.problem.seed, REFITS])
     rows, truth = len(problem.train), None
     if population:

@@ -38,8 +38,8 @@ def scores(validation: Validation, refits: Refits | None, ctx: Context) -> Block
         squares[_("squared error")] = truth.parts.total
         remarks += [
             _(
-                "True error is the refits' mean error on new rows. No model can go below the Bayes "
-                "error, {error}.",
+                "True error is the refits' mean error on new rows. It cannot go below the Bayes "
+                "error, {error}. Validation error is an estimate of it, and with luck can.",
                 error=percent(truth.bayes_error),
             ),
             _("The squared error of a predicted probability is bias² + variance + noise."),

@@ -1,18 +1,18 @@
 """The main scene: one fit, twenty refits and their errors, as the model grows more flexible."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from boundarylab.figures import axes
-from boundarylab.figures.charts import Series, curves
-from boundarylab.figures.marks import RING, Mark, Points, Segments, Tip
-from boundarylab.figures.palette import ACCENT, BAD, CIRCLE, GOLD, INK, MUTED, ROSE, TEAL, TRAINING
-from boundarylab.figures.plane import class_keys
+from boundarylab.figures.charts import Series
+from boundarylab.figures.marks import RING, Line, Mark, Points, Segments, Tip
+from boundarylab.figures.palette import ACCENT, GOLD, INK, MUTED, ROSE, TEAL, TRAINING
 from boundarylab.figures.scene import Axis, Chart, Key, Panel, Scene, Score, TablePanel, named
 from boundarylab.figures.scores import guess_label
-from boundarylab.locale import _, ngettext
+from boundarylab.locale import _, ngettext, quantities
 from boundarylab.locale.formats import number, percent, sentences
 from engine.arrays import Floats
 
@@ -57,19 +57,8 @@ def _headline(validation: Validation) -> list[Score]:
 
 
 def _one_fit(validation: Validation, canvas: Canvas) -> Chart:
-    """Test rows stay out of sight, since this page is about choosing without them."""
-    plane, study = canvas.plane, validation.study
-    is_used = np.isin(plane.rows, study.problem.train)
-    predicted = np.where(is_used, canvas.decide(validation.fitted(plane.X)), plane.y)
-    return plane.chart(
-        _("Fitted to the training rows"),
-        [canvas.regions(validation.fitted(canvas.X))],
-        predicted,
-        dots=plane.dots(opacity=is_used),
-        legend=[*class_keys(plane.problem.dataset.classes), Key(_("wrong"), BAD, CIRCLE, RING)],
-        note=canvas.note,
-        span=4,
-    )
+    predicted = validation.study.family.decide(validation.fitted(canvas.plane.X))
+    return canvas.chart(_("One fit"), validation.fitted(canvas.X), predicted, span=4)
 
 
 def _refits_map(canvas: Canvas, refits: Refits) -> Chart:
@@ -77,18 +66,21 @@ def _refits_map(canvas: Canvas, refits: Refits) -> Chart:
     marks: list[Mark] = [replace(average, width=0, ramp=tuple(tint / 2 for tint in average.ramp))]
     for outline in refits.outlines:
         marks += canvas.lines(outline, color=ACCENT, opacity=0.45)
-    legend = [Key(_("a refit"), ACCENT), Key(_("their average"), INK)]
-    title = _("{count} refits on bootstrap samples", count=REFITS)
+    legend = [Key(_("refit"), ACCENT), Key(_("average"), INK)]
+    note = _("Each is fitted to a bootstrap sample of {rows}.")
     if refits.truth:
         marks += canvas.lines(refits.truth.outline, color=GOLD, width=3)
-        legend.append(Key(_("Bayes boundary"), GOLD))
-        title = _("{count} refits on fresh samples", count=REFITS)
+        legend.append(Key(_("Bayes"), GOLD))
+        note = _("Each is fitted to a fresh sample of {rows}.")
     marks.append(replace(average, ramp=(0.0, 0.0)))
-    note = _("Each line parts the answers for nearby rows.") * plane.shows_neighbours
+    note = note.format(rows=quantities.rows(len(canvas.study.problem.train)))
+    if plane.shows_neighbours:
+        note = sentences(note, _("Lines follow its answers for the rows nearby."))
     if plane.problem.classes > MOST_OUTLINED + 1:
         outlined = _("The refits outline the {count} commonest classes.", count=MOST_OUTLINED)
         note = sentences(note, outlined)
     alt = _("The boundary of each refit, and of their average probability.")
+    title = _("{count} refits", count=REFITS)
     return Chart(title, plane.figure | {"data": []}, marks, alt, legend=legend, note=note, span=4)
 
 
@@ -103,11 +95,26 @@ def error_axis(*errors: Floats) -> axes.Spec:
 
 
 def _along_steps(
-    title: str, study: Study, y: axes.Spec, series: list[Series], **more: Any
+    title: str,
+    study: Study,
+    y: axes.Spec,
+    series: list[Series],
+    under: Sequence[Mark] = (),
+    keys: Sequence[Key] = (),
+    **panel: Any,
 ) -> Chart:
-    labels = [number(value) for value in study.family.values]
-    steps, more = np.arange(float(study.steps)), more | {"span": 4, "tall": 1}
-    return curves(title, step_axis(study), y, steps, series, ahead=True, labels=labels, **more)
+    """Whole curves, since their shape is the point, with a dot on each at the model on show."""
+    steps, marks = np.arange(float(study.steps)), list(under)
+    for each in series:
+        tip = axes.tip([f"{each.name}\n{label}" for label in study.family.labels], (y, each.values))
+        marks.append(Line(steps, each.values, color=each.color, tip=tip))
+        marks.append(Points(steps[:, None], each.values[:, None], color=each.color, size=9))
+    cursor = Segments(steps[:, None], -np.inf, steps[:, None], np.inf, color=MUTED, opacity=0.4)
+    legend = [*(Key(each.name, each.color) for each in series), *keys]
+    figure = axes.figure(step_axis(study), y)
+    return Chart(
+        title, figure, [cursor, *marks], legend=legend, scrub=steps, span=4, tall=1, **panel
+    )
 
 
 def _level(name: str, y: axes.Spec, value: float) -> Mark:
@@ -146,7 +153,7 @@ def _bias_and_variance(study: Study, refits: Refits) -> Chart:
     top = axes.round_up(max(1.05 * series[-1].values.max(), 0.001))
     y = axes.axis(_("squared error"), (-0.03 * top, top), exponentformat="none")
     if not parts:
-        note = _("Bias and noise need the true probabilities, which a table does not give.")
+        note = _("Bias and noise are known only for generated data.")
         alt = _("How much the refits' probabilities vary, as the model grows more flexible.")
         return _along_steps(_("Variance of the refits"), study, y, series, note=note, alt=alt)
     return _along_steps(

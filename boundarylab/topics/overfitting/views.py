@@ -8,7 +8,7 @@ from boundarylab.views.data import Data
 from boundarylab.views.page import Page, declared_in
 
 from . import settings, tabs
-from .maps import SIDE, Canvas
+from .maps import FINE, Canvas
 from .refits import JUDGED_ROWS, REFITS, refit
 from .results import Study, make_study, validate
 from .timeline import timeline
@@ -24,10 +24,10 @@ def view(data: Data, ctx: Context) -> Blocks:
 
     study = ctx.remember(make_study, settings.AXES[ctx.get(model)], plane)
     ctx.need(_size(study, ctx.get(folds)))
-    canvas = ctx.remember(Canvas, plane, study.family.decide)
+    canvas = ctx.remember(Canvas, study)
     validation = ctx.remember_soon(validate, study, ctx.get(folds))
     assert validation  # a view's first result is never put off
-    refits = ctx.remember_soon(refit, study, canvas, data.population)
+    refits = ctx.remember_soon(refit, canvas, data.population)
     picture = ctx.play(ctx.remember(timeline, validation, canvas, refits), settings.FLEXIBILITY)
     yield picture
     yield Paragraph(_sample_note(study), "small")
@@ -52,7 +52,7 @@ def _sample_note(study: Study) -> str:
 
 def _size(study: Study, folds: int) -> int:
     """The fits, the samples' tables, and a few copies of the probabilities in hand."""
-    problem, points = study.problem, SIDE**2 + JUDGED_ROWS
+    problem, points = study.problem, FINE**2 + JUDGED_ROWS
     rows, features = len(problem.train), len(problem.dataset.features)
     tables = (max(REFITS, 5 * min(folds, 10), folds) * rows + 3 * points) * (features + 3)
     proba = (8 * study.steps * (points + rows // 2) + 4 * folds * points) * problem.classes
