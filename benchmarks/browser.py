@@ -17,6 +17,7 @@ SLIDERS = {
     "regularization": "Polynomial degree",
     "tree": "Maximum depth",
     "forest": "Maximum depth",
+    "overfitting": "Folds",
 }
 ANIMATED = tuple(SLIDERS)
 
@@ -109,7 +110,7 @@ def _median_time(lab: Lab, label: str, notches: range) -> float:
 
 
 def _first_picture(browser: Browser, address: str, page: str, data: bytes, to_the_end: bool) -> str:
-    """From the start of the upload. Compare shows each model as it is ready, and then the last."""
+    """From the start of the upload. Some pages show results in stages, and then the last."""
     lab = Lab(browser, address)
     lab.open(f"/{page}?data=upload")
     lab.page.wait_for_timeout(1500)  # choosing a file
@@ -121,7 +122,7 @@ def _first_picture(browser: Browser, address: str, page: str, data: bytes, to_th
     # This looks in every frame; `wait_for_selector` would back off to twice a second.
     lab.page.wait_for_function("() => !!document.querySelector('[data-scene]')")
     times.append(time.perf_counter() - start)
-    if page == "compare" and to_the_end:
+    if page in ("compare", "overfitting") and to_the_end:
         lab.page.wait_for_function("() => !document.body.textContent.includes('Being fitted')")
         times.append(time.perf_counter() - start)
     lab.close()

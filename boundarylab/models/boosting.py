@@ -1,7 +1,10 @@
 """Boosted trees: AdaBoost."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
 
 from boundarylab.datasets import sizes
 from boundarylab.datasets.problem import FOLDS, Problem
@@ -13,6 +16,8 @@ from boundarylab.views.settings import Slider
 from engine.arrays import Floats, Progress
 from engine.trees import Boosting, boost_trees
 
+from .flexibility import Family, Fitted, Flexibility
+from .forest import QUICK_CELLS
 from .model import Learner, Model
 from .script import Recipe, call
 from .tree_script import TIES, trees_recipe
@@ -106,6 +111,32 @@ def _size(problem: Problem, rounds: int, depth: int) -> int:
     return sizes.trees(problem, FOLDS * rounds, depth=depth)
 
 
+def by_rounds(problem: Problem) -> Family:
+    most = 30 if len(problem.train) * len(problem.dataset.features) > QUICK_CELLS else 100
+    rounds, depth = [each for each in ROUNDS.values if each <= most], usual_depth(problem).default
+
+    def staged(boosting: Boosting, X: Floats) -> Floats:
+        stages = (boosting.first(min(each, boosting.trees)) for each in rounds)
+        return np.array([each.predict_proba(X) for each in stages])
+
+    def fit(problems: Sequence[Problem]) -> Iterator[Fitted]:
+        return (partial(staged, boost(each, most, depth).boosting) for each in problems)
+
+    labels = [ngettext("{count} round", "{count} rounds", each) for each in rounds]
+    description = _(
+        "AdaBoost on trees of depth {depth}. Its probabilities stay far from 0 and 1, which counts "
+        "as bias even where its answers are right.",
+        depth=depth,
+    )
+    return Family(rounds, labels, description, fit, sizes.trees(problem, 2 * most, depth=depth))
+
+
 LEARNER = Learner(
-    "boosting", N_("Boosting"), 4, lambda problem: [ROUNDS, usual_depth(problem)], boost, size=_size
+    "boosting",
+    N_("Boosting"),
+    4,
+    lambda problem: [ROUNDS, usual_depth(problem)],
+    boost,
+    size=_size,
+    flexibility=(Flexibility("rounds", N_("Boosting, by rounds"), N_("Rounds"), by_rounds),),
 )

@@ -20,8 +20,8 @@ from engine.trees.impurity import most_likely
 
 from .flexibility import Family, Fitted, Flexibility
 
-STRENGTHS = (1.0, 0.1, 0.01, 0.001, 1e-4, 1e-5, 1e-6)
-SLIGHT = 1e-5  # keeps the weights finite where a high degree separates the classes
+STRENGTHS = (1.0, 0.1, 0.01, 0.001, 1e-4, 1e-5, 1e-6, 1e-7)
+SLIGHT = 1e-7  # keeps the weights finite where a high degree separates the classes
 BATCH_CELLS = 200_000  # of the design matrices that are fitted together
 QUICK_CELLS = 300_000  # training rows × weights, where the degree is ours to choose
 

@@ -21,22 +21,21 @@ def probabilities_by_depth(tree: Tree, depths: Sequence[int], X: ArrayLike) -> F
     for depth, level in enumerate(tree.levels):
         is_cut = np.less(depths, depth)
         answering[is_cut, level] = answering[is_cut][:, tree.parent[level]]
-    frequencies = tree.frequencies[answering].swapaxes(0, 1).reshape(tree.nodes, -1)
+    frequencies = tree.frequencies[answering].mT.reshape(-1, tree.nodes)
 
-    shares, rows = np.empty((len(table), frequencies.shape[1])), np.arange(len(table))
+    # Rows run along the last axis, where numpy is fastest.
+    shares, rows = np.empty((len(frequencies), len(table))), np.arange(len(table))
     for ends in walk(tree, table, rows, np.zeros_like(rows)):
-        shares[ends.walker] = frequencies.take(ends.node, axis=0)
-        # A row that missing values divided takes the weighted sum over its leaves.
-        parts = ends.pick(np.flatnonzero(ends.weight < 1))
-        if len(parts.node):
-            divided, place = np.unique(parts.walker, return_inverse=True)
-            sums = [np.bincount(place, parts.weight * f.take(parts.node)) for f in frequencies.T]
-            shares[divided] = np.transpose(sums)
-    return shares.reshape(len(table), len(depths), tree.classes).swapaxes(0, 1)
+        first, last = ends.walker.min(), ends.walker.max()
+        walker = ends.walker - first
+        for share, frequency in zip(shares, frequencies, strict=True):
+            # A row that missing values divided takes the weighted sum over its leaves.
+            share[first : last + 1] = np.bincount(walker, ends.weight * frequency.take(ends.node))
+    return shares.reshape(len(depths), tree.classes, len(table)).mT
 
 
 def votes_by_depth(forest: Forest, depths: Sequence[int], X: ArrayLike) -> Floats:
     """(depths, rows, classes): each class's share of the votes, with every tree cut so."""
     trees = map(forest.tree, range(forest.trees))
     votes = np.array([most_likely(probabilities_by_depth(tree, depths, X)) for tree in trees])
-    return np.stack([(votes == label).mean(axis=0) for label in range(forest.classes)], axis=-1)
+    return np.stack([(votes == label).mean(axis=0) for label in range(forest.classes)], axis=1).mT
