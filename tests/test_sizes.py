@@ -39,6 +39,8 @@ def estimate_and_peak(link, table=None):
         "/regularization?data=moons&rows=20000&junk=50&degree=1",
         "/tree?rows=50000&prune=alpha",
         "/forest?rows=20000&trees=10",
+        "/overfitting?rows=5000",
+        "/overfitting?data=three&model=depth&view=folds&folds=10",
     ],
 )
 def test_an_estimate_covers_the_peak_and_is_not_far_above_it(link):

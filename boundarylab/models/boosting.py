@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-import numpy as np
-
 from boundarylab.datasets import sizes
 from boundarylab.datasets.problem import FOLDS, Problem
 from boundarylab.figures.forest_map import vote_map
@@ -112,15 +110,12 @@ def _size(problem: Problem, rounds: int, depth: int) -> int:
 
 
 def by_rounds(problem: Problem) -> Family:
-    most = 30 if len(problem.train) * len(problem.dataset.features) > QUICK_CELLS else 100
+    most = 20 if len(problem.train) * len(problem.dataset.features) > QUICK_CELLS else 50
     rounds, depth = [each for each in ROUNDS.values if each <= most], usual_depth(problem).default
 
-    def staged(boosting: Boosting, X: Floats) -> Floats:
-        stages = (boosting.first(min(each, boosting.trees)) for each in rounds)
-        return np.array([each.predict_proba(X) for each in stages])
-
     def fit(problems: Sequence[Problem]) -> Iterator[Fitted]:
-        return (partial(staged, boost(each, most, depth).boosting) for each in problems)
+        for each in problems:
+            yield partial(boost(each, most, depth).boosting.staged_predict_proba, rounds=rounds)
 
     labels = [ngettext("{count} round", "{count} rounds", each) for each in rounds]
     description = _(

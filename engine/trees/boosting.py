@@ -5,7 +5,7 @@ vote    α = ln((1 − e) / e) + ln(K − 1), with K classes
 update  the weight of each wrong row is multiplied by exp(α), and all are scaled to sum to 1
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import exp, log
 from typing import Self
@@ -68,8 +68,18 @@ class Boosting(Ensemble):
 
         They rank the rows as the vote does, but stay nearer to 1 / K than true probabilities.
         """
+        return self._probabilities(self.tally(X, progress))
+
+    def staged_predict_proba(self, X: ArrayLike, rounds: Sequence[int]) -> Floats:
+        """`predict_proba` after each of these numbers of rounds: (rounds, rows, classes)."""
+        votes = self.votes(X)
+        weights = self.vote_weights * np.less.outer(range(self.trees), rounds).T
+        tallies = [weights @ (votes == label) for label in range(self.classes)]
+        return self._probabilities(np.stack(tallies, axis=1).mT)
+
+    def _probabilities(self, tally: Floats) -> Floats:
         K = self.is_present.sum()
-        scores = shares_of(self.tally(X, progress)) * K / max(K - 1, 1) ** 2
+        scores = shares_of(tally) * K / max(K - 1, 1) ** 2
         return shares_of(np.exp(scores) * self.is_present)
 
     def staged_predict(self, X: ArrayLike, progress: Progress | None = None) -> Numbers:

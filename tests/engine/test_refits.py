@@ -3,10 +3,11 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.ensemble import AdaBoostClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import PolynomialFeatures, scale
 
-from engine import grow_forest, grow_tree, synthetic
+from engine import boost_trees, grow_forest, grow_tree, synthetic
 from engine.linear import probabilities
 from engine.linear.refits import refit_ridges
 from engine.prepare.splitting import stratified_bootstrap, stratified_head
@@ -52,3 +53,11 @@ def test_samples_keep_every_class_in_proportion():
     drawn = stratified_bootstrap(y, np.random.default_rng(0))
     assert_array_equal(np.bincount(y[drawn]), [800, 199, 1])
     assert len(set(drawn)) == pytest.approx(632, abs=30)
+
+
+@pytest.mark.parametrize("generate", [synthetic.moons, synthetic.three_classes])
+def test_boosting_in_stages_equals_scikit_learn(generate):
+    X, y = generate(120, 0.7)
+    staged = boost_trees(X, y, 12).staged_predict_proba(X, [1, 5, 12, 99])
+    theirs = np.array(list(AdaBoostClassifier(n_estimators=12).fit(X, y).staged_predict_proba(X)))
+    assert_allclose(staged, theirs[[0, 4, 11, 11]], atol=1e-9)

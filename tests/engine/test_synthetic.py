@@ -60,3 +60,29 @@ def test_habitats_are_positive_unequal_and_never_separable(rows, noise):
         # The best total margin of a line that leaves no row on its wrong side.
         best = linprog(-margins.sum(axis=0), -margins, np.zeros(rows), bounds=(-1, 1))
         assert best.fun == pytest.approx(0, abs=1e-7)
+
+
+@pytest.mark.parametrize("noise", [0, 0.05, 0.3, 1])
+@pytest.mark.parametrize("generator", [*STRAIGHT, *CURVED, synthetic.screening, synthetic.habitat])
+def test_true_probabilities_match_simulation(generator, noise):
+    """Among rows with like probabilities, and in each part of the plane, the counts agree."""
+    rows = 250  # small samples, in which the habitat's planted rows matter
+    X, y = map(np.concatenate, zip(*(generator(rows, noise, s) for s in range(60)), strict=True))
+    truth = generator.true_probabilities(X, rows, noise)
+    assert truth.sum(axis=1) == pytest.approx(1)
+    p, is_class = truth[:, 1], y == 1
+    across, up = (np.digitize(x, np.quantile(x, np.arange(1, 6) / 6)) for x in X.T)
+    for group in ((p * 10).astype(int), 6 * across + up):
+        excess, variance = np.bincount(group, is_class - p), np.bincount(group, p * (1 - p))
+        assert (abs(excess) < 4 * np.sqrt(variance) + 1).all()
+
+
+def test_true_probabilities_of_two_gaussians_are_the_textbook_sigmoid():
+    X = synthetic.overlapping_blobs(50)[0]
+    log_odds = X @ [1.1, 0.8] / 0.58**2
+    assert synthetic.overlapping_blobs.true_probabilities(X)[:, 1] == pytest.approx(
+        1 / (1 + np.exp(-log_odds))
+    )
+    midway = np.array([[108.5, 53.5]])
+    ill = synthetic.screening.true_probabilities(midway, 1000, 0.3, 0.02)[0, 1]
+    assert ill == pytest.approx(0.02)

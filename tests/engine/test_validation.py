@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 from scipy.stats import sem
+from sklearn.metrics import brier_score_loss
 
-from engine.validation import ValidationCurve, cross_validate
+from engine.validation import Spread, ValidationCurve, cross_validate, expected_error
 
 
 def test_progress_runs_once_through_all_the_folds():
@@ -21,3 +22,23 @@ def test_the_curve_prefers_the_simplest_of_equals_and_within_one_standard_error(
     curve = ValidationCurve(losses, complexity=np.array([9, 5, 3, 1]))
     assert curve.standard_error == pytest.approx(sem(losses))
     assert (curve.best, curve.one_standard_error) == (1, 2)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_bias_variance_and_noise_add_up_to_the_simulated_squared_error(classes):
+    rng = np.random.default_rng(0)
+    truth = rng.dirichlet(np.ones(classes), 50)
+    refits, spread = rng.dirichlet(np.ones(classes), (20, 2, 50)), Spread()
+    for proba in refits:
+        spread.add(proba)
+    parts = spread.against(truth)
+    assert spread.mean == pytest.approx(refits.mean(axis=0))
+    assert parts.variance == pytest.approx(refits.var(axis=0).sum(axis=2).mean(axis=1) / 2)
+    y = rng.multinomial(1, truth, (400, 50)).argmax(axis=-1).ravel()
+    for model in range(2):
+        repeated = np.tile(refits[:, model], (1, 400, 1))
+        simulated = np.mean([brier_score_loss(y, p, scale_by_half=True) for p in repeated])
+        assert parts.total[model] == pytest.approx(simulated, rel=0.01)
+        predicted = repeated[0].argmax(axis=1)
+        wrong = np.mean(predicted != y)
+        assert expected_error(predicted[:50], truth) == pytest.approx(wrong, abs=0.01)

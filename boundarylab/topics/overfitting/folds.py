@@ -8,7 +8,7 @@ from boundarylab.figures.marks import Boxes, Line, Mark, Points, Text, Tip
 from boundarylab.figures.palette import ACCENT, INK, MUTED
 from boundarylab.figures.scene import Axis, Chart, Key, Scene, named
 from boundarylab.locale import _, ngettext
-from boundarylab.locale.formats import percent, sentences
+from boundarylab.locale.formats import sentences
 from boundarylab.models.flexibility import Fitted
 from engine.arrays import Floats, Progress
 
@@ -47,19 +47,23 @@ def _caption(validation: Validation, step: int, fold: int) -> str:
         fold=fold + 1,
         rows=len(problem.train),
         wrong=validation.fold_wrong[fold, step],
-        error=percent(errors[fold]),
+        error=validation.study.percent(errors[fold]),
     )
     if fold + 1 < len(errors):
         return sentences(
-            this, _("The mean so far is {mean}.", mean=percent(errors[: fold + 1].mean()))
+            this,
+            _(
+                "The mean so far is {mean}.",
+                mean=validation.study.percent(errors[: fold + 1].mean()),
+            ),
         )
     mean = _(
         "The mean of all {count} folds is the validation error, {mean}. One fold alone could have "
         "said anything from {low} to {high}.",
         count=len(errors),
-        mean=percent(validation.curve.mean[step]),
-        low=percent(errors.min()),
-        high=percent(errors.max()),
+        mean=validation.study.percent(validation.curve.mean[step]),
+        low=validation.study.percent(errors.min()),
+        high=validation.study.percent(errors.max()),
     )
     return sentences(this, mean)
 
@@ -94,7 +98,7 @@ def _parts(validation: Validation, step: int) -> Chart:
         ),
     ]
     if count <= MOST_WRITTEN:
-        texts = list(map(percent, errors))
+        texts = list(map(validation.study.percent, errors))
         marks.append(Text(rows, folds + 1, texts, align="left", dx=6, color=INK, start=folds))
     x = axes.hidden_axis((0, 1.2 * rows))
     y = axes.axis(_("Fold"), (count + 0.6, 0.4), grid=False, dtick=-(-count // 5), tick0=1)

@@ -3,10 +3,10 @@
 import numpy as np
 
 from boundarylab.locale import _
-from boundarylab.locale.formats import fixed, percent, sentences
+from boundarylab.locale.formats import fixed, sentences
 
 from .refits import Refits
-from .results import LEARNING_SHARES, LearningCurve, Validation
+from .results import LEARNING_SHARES, LearningCurve, Study, Validation
 
 SMALL_GAP = 0.1  # of the validation error; closer than this, the learning curves have met
 QUARTER = LEARNING_SHARES.index(1 / 4)
@@ -36,7 +36,10 @@ def _verdict(validation: Validation, step: int) -> str:
         )
     else:
         text = _("At {here}, validation error is {error}, against {lowest} at {best}.")
-    shares = {"lowest": percent(error[best]), "error": percent(error[step])}
+    shares = {
+        "lowest": validation.study.percent(error[best]),
+        "error": validation.study.percent(error[step]),
+    }
     return text.format(here=labels[step], best=labels[best], **shares)
 
 
@@ -62,8 +65,8 @@ def choice(validation: Validation) -> str:
     lowest = _(
         "Validation error is lowest at {best}: {error}, with a standard error of {margin}.",
         best=labels[curve.best],
-        error=percent(curve.mean[curve.best]),
-        margin=percent(curve.standard_error[curve.best]),
+        error=validation.study.percent(curve.mean[curve.best]),
+        margin=validation.study.percent(curve.standard_error[curve.best]),
     )
     if curve.one_standard_error == curve.best:
         return lowest
@@ -73,7 +76,7 @@ def choice(validation: Validation) -> str:
     )
 
 
-def more_rows(curve: LearningCurve, step: int) -> str:
+def more_rows(study: Study, curve: LearningCurve, step: int) -> str:
     """More rows bring the two errors together, so their gap is about all there is to gain."""
     training, validation = curve.training[-1, step], curve.validation[-1, step]
     # The same rows are scored at every size, so the fall is judged row by row.
@@ -98,9 +101,9 @@ def more_rows(curve: LearningCurve, step: int) -> str:
             "not clearly lower with {rows}."
         )
     return text.format(
-        training=percent(training),
-        validation=percent(validation),
-        before=percent(curve.validation[QUARTER, step]),
+        training=study.percent(training),
+        validation=study.percent(validation),
+        before=study.percent(curve.validation[QUARTER, step]),
         fewer=f"{curve.rows[QUARTER]:,}",
         rows=f"{curve.rows[-1]:,}",
     )

@@ -11,6 +11,7 @@ from boundarylab.datasets.problem import Problem
 from boundarylab.errors import DataError
 from boundarylab.figures.plane import Plane
 from boundarylab.locale import _
+from boundarylab.locale.formats import percent
 from boundarylab.models.flexibility import Family, Fitted, Flexibility
 from engine.arrays import Bools, Floats, Ints, Progress
 from engine.prepare.splitting import stratified_head
@@ -35,6 +36,10 @@ class Study:
     @property
     def steps(self) -> int:
         return len(self.family.values)
+
+    def percent(self, share: float) -> str:
+        """With digits enough to show one row more or less."""
+        return percent(share, 2 if len(self.problem.train) > 1000 else 1)
 
     def each_fit(
         self,

@@ -6,7 +6,7 @@ from boundarylab.figures import axes
 from boundarylab.figures.palette import ACCENT, TRAINING
 from boundarylab.figures.scene import Chart, Key, Scene
 from boundarylab.locale import _, ngettext, quantities
-from boundarylab.locale.formats import fixed, number, percent, sentences
+from boundarylab.locale.formats import fixed, number, sentences
 from boundarylab.views.blocks import Blocks, Paragraph, TextTable, notes
 from boundarylab.views.context import Context
 
@@ -23,16 +23,16 @@ def scores(validation: Validation, refits: Refits | None, ctx: Context) -> Block
     yield Paragraph(sentences(narration.choice(validation), _tested(validation, ctx)))
     columns = {
         _(study.axis.name): list(map(number, study.family.values)),
-        _("training error"): list(map(percent, validation.training)),
-        _("validation error"): list(map(percent, curve.mean)),
-        _("standard error"): list(map(percent, curve.standard_error)),
+        _("training error"): list(map(study.percent, validation.training)),
+        _("validation error"): list(map(study.percent, curve.mean)),
+        _("standard error"): list(map(study.percent, curve.standard_error)),
     }
     squares, remarks = (
         {_("variance"): refits.variance} if refits else {},
         [study.family.description],
     )
     if truth := refits and refits.truth:
-        columns[_("true error")] = list(map(percent, truth.error))
+        columns[_("true error")] = list(map(study.percent, truth.error))
         noise = np.full(study.steps, truth.parts.noise)
         squares = {_("bias²"): truth.parts.bias_squared, **squares, _("noise"): noise}
         squares[_("squared error")] = truth.parts.total
@@ -40,11 +40,14 @@ def scores(validation: Validation, refits: Refits | None, ctx: Context) -> Block
             _(
                 "True error is the refits' mean error on new rows. It cannot go below the Bayes "
                 "error, {error}. Validation error is an estimate of it, and with luck can.",
-                error=percent(truth.bayes_error),
+                error=study.percent(truth.bayes_error),
             ),
             _("The squared error of a predicted probability is bias² + variance + noise."),
         ]
-    columns |= {name: [fixed(each, 4) for each in values] for name, values in squares.items()}
+    columns |= {
+        name: [fixed(each, 4 if truth else 5) for each in values]
+        for name, values in squares.items()
+    }
     yield TextTable(list(columns), list(zip(*columns.values(), strict=True)), strong=[curve.best])
     yield notes(remarks)
 
@@ -61,7 +64,7 @@ def _tested(validation: Validation, ctx: Context) -> str:
         rows,
         best=validation.study.family.labels[validation.curve.best],
         wrong=wrong,
-        error=percent(wrong / rows),
+        error=validation.study.percent(wrong / rows),
     )
 
 
@@ -88,7 +91,7 @@ def _learning_scene(study: Study, curve: LearningCurve, step: int) -> Scene:
             "line": {"color": color},
             "marker": {"color": color, "size": 8},
             "hovertext": [
-                f"{quantities.training_rows(rows)}\n{name}: {percent(error)}"
+                f"{quantities.training_rows(rows)}\n{name}: {study.percent(error)}"
                 for rows, error in zip(curve.rows, errors, strict=True)
             ],
             "hoverinfo": "text",
@@ -96,7 +99,7 @@ def _learning_scene(study: Study, curve: LearningCurve, step: int) -> Scene:
         for name, errors, color in lines
     ]
     x = axes.axis(_("rows trained on"), (0, 1.05 * curve.rows[-1]), exponentformat="none")
-    answer = narration.more_rows(curve, step)
+    answer = narration.more_rows(study, curve, step)
     chart = Chart(
         _("Learning curve at {model}", model=study.family.labels[step]),
         axes.figure(x, error_axis(curve.training[:, step], curve.validation[:, step]), traces),

@@ -13,7 +13,7 @@ from boundarylab.figures.palette import ACCENT, GOLD, INK, MUTED, ROSE, TEAL, TR
 from boundarylab.figures.scene import Axis, Chart, Key, Panel, Scene, Score, TablePanel, named
 from boundarylab.figures.scores import guess_label
 from boundarylab.locale import _, ngettext, quantities
-from boundarylab.locale.formats import number, percent, sentences
+from boundarylab.locale.formats import number, sentences
 from engine.arrays import Floats
 
 from .maps import MOST_OUTLINED, Canvas
@@ -50,9 +50,15 @@ def _headline(validation: Validation) -> list[Score]:
         for each in validation.training_wrong
     ]
     return [
-        Score(_("validation error"), list(map(percent, validation.curve.mean)), mean),
-        Score(guess_label(problem), percent(validation.baseline), _("error in the same folds")),
-        Score(_("training error"), list(map(percent, validation.training)), wrong),
+        Score(
+            _("validation error"), list(map(validation.study.percent, validation.curve.mean)), mean
+        ),
+        Score(
+            guess_label(problem),
+            validation.study.percent(validation.baseline),
+            _("error in the same folds"),
+        ),
+        Score(_("training error"), list(map(validation.study.percent, validation.training)), wrong),
     ]
 
 
