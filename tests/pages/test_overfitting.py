@@ -90,7 +90,7 @@ def test_a_right_model_has_no_bias_and_the_bayes_error_is_the_textbook_one():
     assert bias[0] < 0.0002
     assert (np.diff(variance) > 0).all()
     assert bias + variance + noise == pytest.approx(column(app, "squared error"), abs=2e-4)
-    bayes = float(re.search(r"Bayes error, ([\d.]+)%", words(app))[1])
+    bayes = float(re.search(r"Bayes error, about ([\d.]+)%", words(app))[1])
     assert bayes == pytest.approx(100 * norm.cdf(-np.hypot(0.55, 0.4) / 0.58), abs=0.8)
     assert bayes <= column(app, "true error").min() < bayes + 0.3
 
@@ -182,7 +182,7 @@ def test_the_answer_on_more_rows_comes_true():
         later, now = column(app, "true error"), column(app.set("rows", 500), "true error")
         app.set("view", "rows")
         for step in range(1, 6):
-            gains[scenes(app.rest(step))[1]["caption"].split(".")[0]].append((now - later)[step])
+            gains[re.search("|".join(gains), words(app.rest(step)))[0]].append((now - later)[step])
     assert max(gains["Hardly"]) < 1
     assert min(gains["Probably"]) > 0
     assert np.mean(gains["Probably"]) > 2 * np.mean(gains["Hardly"])

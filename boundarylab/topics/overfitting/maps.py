@@ -21,7 +21,7 @@ from .results import Study
 
 COARSE, FINE = 41, 73  # grid points a side
 MOST_OUTLINED = 4  # classes
-SUREST = 1e-20  # a probability is taken as at least this, so that its logarithm is finite
+STEPS_A_CELL = 64
 LEVEL = 127.5  # an outline travels in bytes, and is drawn where they cross this
 
 
@@ -66,11 +66,12 @@ class Canvas:
         is_used = np.isin(plane.rows, train)
         judged = is_used if held_out is None else held_out
         rings = plane.rings(
-            judged & (predicted != plane.y), color=BAD, size=plane.marker_size + 5, glide=False
+            judged & (predicted != plane.y), color=BAD, size=plane.marker_size + 6, glide=False
         )
         dots = plane.dots(
             opacity=np.where(judged, 1, 0.45 * is_used),
             hollow=SOLID if held_out is None else held_out,
+            size=plane.marker_size + (0 if held_out is None else 2 * held_out - 1),
             glide=False,
         )
         keys = [Key(_("held out"), MUTED, CIRCLE, HOLLOW)] * (held_out is not None)
@@ -79,6 +80,8 @@ class Canvas:
             drawn=is_used.sum(),
             rows=quantities.training_rows(len(train)),
         )
+        if is_used.sum() == len(train):
+            drawn = _("All the training rows are drawn.")
         chart = plane.chart(
             title,
             [self.regions(proba)],
@@ -110,14 +113,10 @@ class Canvas:
         scores = self._scores(proba)
         leads = [scores[:, k] - np.delete(scores, k, axis=1).max(axis=1) for k in self.outlined]
         lead = np.stack(leads, axis=1)
-        # Only the crossings matter, so the steepest of them gets the whole range of a byte.
-        is_ahead, at_crossing = lead > 0, np.zeros(lead.shape, bool)
-        for ahead, beside in ((is_ahead, at_crossing), (is_ahead.mT, at_crossing.mT)):
-            crosses = ahead[..., 1:] != ahead[..., :-1]
-            beside[..., 1:] |= crosses
-            beside[..., :-1] |= crosses
-        reach = (np.abs(lead) * at_crossing).max(axis=(2, 3), keepdims=True) + SUREST
-        return (np.ceil(127 * lead / reach) + 127).clip(0, 255).astype(np.uint8)
+        # Over its slope, a lead is about the distance from the boundary, which a byte holds well.
+        down, across = np.gradient(lead, axis=(2, 3))
+        cells = lead / np.sqrt(down**2 + across**2 + 1e-12)
+        return (np.ceil(STEPS_A_CELL * cells) + 127).clip(0, 255).astype(np.uint8)
 
     def lines(self, outline: NDArray[np.uint8], **style: Any) -> list[Mark]:
         """`outline` may lack the axis of frames."""
@@ -135,5 +134,7 @@ class Canvas:
         if self.plane.shows_neighbours:
             classes = np.arange(proba.shape[-1])
             return self.plane.neighbours(self.side).shares(self.study.family.decide(proba), classes)
-        by_class = np.maximum(proba.mT, SUREST, dtype=np.float32, order="C")
-        return np.log(by_class).reshape(len(proba), -1, self.side, self.side)
+        # Smooth log-odds place a boundary between grid points. A step lies anywhere between them.
+        least = 1e-300 if self.study.family.is_smooth else 1e-3
+        scores = np.log(np.maximum(proba.mT, least, order="C")).astype(np.float32)
+        return scores.reshape(len(proba), -1, self.side, self.side)

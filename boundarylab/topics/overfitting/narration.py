@@ -32,12 +32,13 @@ def _verdict(validation: Validation, step: int) -> str:
     elif step > best and training[step] <= training[best]:
         text = _(
             "Overfitting: from {best} to {here}, validation error rises from {lowest} to {error}, "
-            "and training error does not."
+            "while training error is down to {training}."
         )
     else:
         text = _("At {here}, validation error is {error}, against {lowest} at {best}.")
     shares = {
         "lowest": validation.study.percent(error[best]),
+        "training": validation.study.percent(training[step]),
         "error": validation.study.percent(error[step]),
     }
     return text.format(here=labels[step], best=labels[best], **shares)
@@ -47,8 +48,8 @@ def _sources(refits: Refits, step: int) -> str:
     variance = refits.variance[step]
     if not refits.truth:
         return _(
-            "From one refit to the next, a row's probability typically moves by {points} points.",
-            points=fixed(100 * variance**0.5, 1),
+            "The refits disagree about a row's probability with a variance of {variance}.",
+            variance=fixed(variance, 5),
         )
     bias = refits.truth.parts.bias_squared[step]
     if bias > variance:

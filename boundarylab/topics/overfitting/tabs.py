@@ -39,7 +39,7 @@ def scores(validation: Validation, refits: Refits | None, ctx: Context) -> Block
         remarks += [
             _(
                 "True error is the refits' mean error on new rows. It cannot go below the Bayes "
-                "error, {error}. Validation error is an estimate of it, and with luck can.",
+                "error, about {error}. Validation error only estimates it, so with luck it can.",
                 error=study.percent(truth.bayes_error),
             ),
             _("The squared error of a predicted probability is bias² + variance + noise."),
@@ -74,6 +74,7 @@ def folds(validation: Validation, canvas: Canvas, step: int, ctx: Context) -> Bl
 
 def more_rows(study: Study, count: int, step: int, ctx: Context) -> Blocks:
     curve = ctx.remember(learning_curve, study, count)
+    yield Paragraph(narration.more_rows(study, curve, step))
     yield ctx.show(ctx.remember(_learning_scene, study, curve, step), "learning")
 
 
@@ -99,12 +100,11 @@ def _learning_scene(study: Study, curve: LearningCurve, step: int) -> Scene:
         for name, errors, color in lines
     ]
     x = axes.axis(_("rows trained on"), (0, 1.05 * curve.rows[-1]), exponentformat="none")
-    answer = narration.more_rows(study, curve, step)
     chart = Chart(
         _("Learning curve at {model}", model=study.family.labels[step]),
         axes.figure(x, error_axis(curve.training[:, step], curve.validation[:, step]), traces),
         [],
-        answer,
+        _("Training and validation error, as more rows are trained on."),
         legend=[Key(name, color) for name, _errors, color in lines],
         note=_(
             "Each of {count} folds trains on ever more of its rows. The points are their means.",
@@ -113,4 +113,4 @@ def _learning_scene(study: Study, curve: LearningCurve, step: int) -> Scene:
         span=12,
         name="learning",
     )
-    return Scene([chart], caption=answer)
+    return Scene([chart])

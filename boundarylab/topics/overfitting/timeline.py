@@ -21,6 +21,8 @@ from .narration import caption
 from .refits import REFITS, Refits
 from .results import Study, Validation
 
+MOST_TICK_LETTERS = 20  # along a small chart; with more, some values go unlabelled
+
 
 def timeline(validation: Validation, canvas: Canvas, refits: Refits | None) -> Scene:
     """`refits` is None while they are still being fitted."""
@@ -92,7 +94,9 @@ def _refits_map(canvas: Canvas, refits: Refits) -> Chart:
 
 def step_axis(study: Study) -> axes.Spec:
     names = [number(value) for value in study.family.values]
-    return axes.named_axis(_(study.axis.name), names, tickangle=0)
+    every = 1 + len("".join(names)) // MOST_TICK_LETTERS
+    ticks = {"tickvals": list(range(0, len(names), every)), "ticktext": names[::every]}
+    return axes.named_axis(_(study.axis.name), names, tickangle=0) | ticks
 
 
 def error_axis(*errors: Floats) -> axes.Spec:
