@@ -9,6 +9,7 @@ from .forest.views import PAGE as FOREST
 from .lessons import PAGE as LESSONS
 from .logistic.views import PAGE as LOGISTIC
 from .normalization.views import PAGE as NORMALIZATION
+from .overfitting.views import PAGE as OVERFITTING
 from .practice.views import PAGE as PRACTICE
 from .regularization.views import PAGE as REGULARIZATION
 from .threshold.views import PAGE as THRESHOLD
@@ -21,6 +22,7 @@ _IN_ORDER = (
     REGULARIZATION,
     TREE,
     FOREST,
+    OVERFITTING,
     COMPARE,
     DATA,
     LESSONS,
