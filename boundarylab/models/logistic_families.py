@@ -20,8 +20,8 @@ from engine.trees.impurity import most_likely
 
 from .flexibility import Family, Fitted, Flexibility
 
-STRENGTHS = (1.0, 0.1, 0.01, 0.001, 1e-4, 1e-5, 1e-6)
-SLIGHT = 1e-5  # keeps the weights finite where a high degree separates the classes
+STRENGTHS = (1.0, 0.1, 0.01, 0.001, 1e-4, 1e-5, 1e-6, 1e-7)
+SLIGHT = 1e-7  # keeps the weights finite where a high degree separates the classes
 BATCH_CELLS = 200_000  # of the design matrices that are fitted together
 QUICK_CELLS = 300_000  # training rows × weights, where the degree is ours to choose
 
@@ -43,7 +43,9 @@ def by_degree(problem: Problem) -> Family:
         strength=number(SLIGHT),
     )
     fit = partial(_fit, degrees, [SLIGHT] * len(degrees))
-    return Family(degrees, labels, description, fit, _size(problem, degrees[-1]), _decide)
+    return Family(
+        degrees, labels, description, fit, _size(problem, degrees[-1]), _decide, is_smooth=True
+    )
 
 
 def by_penalty(problem: Problem) -> Family:
@@ -54,7 +56,9 @@ def by_penalty(problem: Problem) -> Family:
         degree=degree,
     )
     fit = partial(_fit, [degree] * len(STRENGTHS), STRENGTHS)
-    return Family(STRENGTHS, labels, description, fit, _size(problem, degree), _decide)
+    return Family(
+        STRENGTHS, labels, description, fit, _size(problem, degree), _decide, is_smooth=True
+    )
 
 
 def _most_weights(problem: Problem, cells: int) -> int:
