@@ -29,6 +29,7 @@ from engine.trees import (
 
 # Grown in full, without the cross-validation and the five surrogate splits that rpart adds by
 # default. A table with gaps needs one surrogate: with none, rpart drops each row at its first gap.
+# rpart cannot grow deeper than 30 levels, so the trees' sizes are reported too.
 RPART = """
 table <- as.data.frame(X)
 for (j in which(categorical > 0)) table[[j]] <- factor(table[[j]])
@@ -39,6 +40,7 @@ grow <- function(rows) rpart(label ~ ., rows, method = "class", control = contro
 report("seconds", best_time(function() grow(table)))
 predicted <- predict(grow(table[held == 0, ]), table[held == 1, ], type = "class")
 report("accuracy", mean(predicted == table$label[held == 1]))
+report("nodes", nrow(grow(table)$frame))
 """
 
 
@@ -99,6 +101,8 @@ def _cart(table: Table) -> Iterator[Result]:
     accuracy = _beside(ours, peer.fit(train.X, train.y).score(X_test, y_test))
     seconds = best_time(lambda: grow_tree(table.X, table.y, "cart", categorical))
     peer_seconds = best_time(lambda: peer.fit(table.X, table.y))
+    nodes = grow_tree(table.X, table.y, "cart", categorical).nodes
+    accuracy += f"; {nodes:,} nodes against {peer.tree_.node_count:,}"
     yield Result("CART", table.name, seconds, "scikit-learn", peer_seconds, 2, accuracy)
 
     arrays = {
@@ -113,6 +117,7 @@ def _cart(table: Table) -> Iterator[Result]:
         yield Result("CART", table.name, seconds, "rpart", None, 2, skipped=str(absent))
     else:
         accuracy = _beside(ours, rpart["accuracy"][0])
+        accuracy += f"; {nodes:,} nodes against {rpart['nodes'][0]:,.0f}"
         yield Result("CART", table.name, seconds, "rpart", rpart["seconds"][0], 2, accuracy)
 
 

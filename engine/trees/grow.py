@@ -135,7 +135,7 @@ def _joined(levels: list[Level], table: RankedTable) -> Nodes:
     counts = np.concatenate([level.counts for level in levels], axis=1)
     first = bounds_of(np.array([len(level.tree) for level in levels]))
     found = [(first[i] + nodes, q) for i, level in enumerate(levels) for nodes, q in level.found]
-    splits = Questions.none(first[-1]).updated(found).in_values(table, counts.sum(axis=0), first[1])
+    splits = Questions.joined(first[-1], found).in_values(table, counts.sum(axis=0), first[1])
     return Nodes(splits, counts.T, np.concatenate([level.tree for level in levels]))
 
 
@@ -154,5 +154,5 @@ def best_splits(
     splits = scores.questions(winner)
     if later and len(unsplit := np.flatnonzero(winner < 0)):
         again = best_splits(batch.take(unsplit), [d[:, unsplit] for d in later], settings, True)
-        splits = splits.updated([(unsplit, again)])
+        splits = Questions.joined(len(winner), [(np.arange(len(winner)), splits), (unsplit, again)])
     return splits

@@ -20,9 +20,7 @@ Impurity = Callable[[Floats], Floats]
 
 def total(values: Floats) -> Floats:
     """Σ over the first axis. numpy's own sum is slower on as few as two rows."""
-    if len(values) == 2:
-        return values[0] + values[1]
-    return values[0] if len(values) == 1 else values.sum(axis=0)
+    return values[0] + values[1] if len(values) == 2 else values.sum(axis=0)
 
 
 def entropy(counts: Floats) -> Floats:

@@ -4,7 +4,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from ..arrays import Bools, Floats, Ints
 
@@ -16,10 +16,11 @@ def sum_by(group: Ints, values: Numbers | None, groups: int = 0) -> Floats:
     return np.bincount(group, values, groups).astype(float, copy=False)
 
 
-def bounds_of(lengths: Numbers) -> Ints:
-    """Where each segment starts, and then where the last one ends."""
-    bounds = np.zeros(len(lengths) + 1, np.intp)
-    np.add.accumulate(lengths, out=bounds[1:], dtype=np.intp)
+def bounds_of(lengths: Numbers, kind: DTypeLike = np.intp) -> Numbers:
+    """Where each segment starts, and then where the last one ends: a running total from 0."""
+    bounds = np.empty(len(lengths) + 1, kind)
+    bounds[0] = 0
+    np.add.accumulate(lengths, out=bounds[1:], dtype=kind)
     return bounds
 
 

@@ -32,6 +32,11 @@ class Batch(NamedTuple):
     def size(self) -> Floats:
         return total(self.counts)
 
+    @property
+    def is_whole(self) -> bool:
+        """Whether every entry counts for a row or more, in every column."""
+        return self.weight.dtype.kind != "f" and not self.table.has_gaps
+
     def spread(self, values: Numbers) -> Numbers:
         """Repeat each node's value, along the last axis, for each of its entries."""
         return values.repeat(self.lengths, axis=-1)

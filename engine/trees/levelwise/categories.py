@@ -2,7 +2,7 @@
 
 `counts` is shaped (class, bin), with a bin for every category present in a cell, and `lengths` has
 each cell's number of bins. A split is given by each cell's counts, shaped (class, branch, cell) and
-all 0 if it cannot be split, and by each bin's branch.
+with an empty first branch if it cannot be split, and by each bin's branch.
 """
 
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from functools import cache
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints
-from ..impurity import TIE, impurity_after, total
+from ..impurity import SLACK, TIE, impurity_after, total
 from ..segments import bounds_of, spans
 from ..settings import TreeSettings
 from .ranks import BLOCK
@@ -28,9 +28,9 @@ def best_subsets(
     sides, branch = np.zeros((len(counts), 2, len(lengths))), np.zeros(counts.shape[1], np.intp)
     unsolved = np.ones(len(lengths), bool)
     if classes <= 2 and settings.min_leaf == 1:
-        # Ordering finds the best subset, unless that leaves less than a row on one side.
-        sides, branch = _cut_in_order(counts, lengths, settings, classes, check_sizes=False)
-        unsolved = ~settings.allows_cut(total(sides), classes)
+        # Ordering finds the best subset, unless a category of less than a row bars that cut.
+        sides, branch = _cut_in_order(counts, lengths, settings, classes)
+        unsolved = np.minimum.reduceat(total(counts), bounds_of(lengths)[:-1]) < 1 - SLACK
     for cells, bins in _similar_lengths(lengths, unsolved, len(counts)):
         own = lengths.take(cells)
         way = _try_every_subset if own[0] <= MOST_FOR_EVERY_SUBSET else _cut_in_order
@@ -80,13 +80,13 @@ def _try_every_subset(
     subsets, cell = _subsets(len(is_present)), np.arange(len(lengths))
     sides = subsets @ tables[:, None]  # (class, side, subset, cell)
     allowed = settings.allows_cut(total(sides), classes)
-    best = _first_lowest(np.where(allowed, impurity_after(sides, settings.impurity), np.inf))
+    best = _first_best(sides, allowed, settings)
     branch = subsets[1, best][is_present.T].astype(np.intp)
     return sides[:, :, best, cell] * allowed[best, cell], branch
 
 
 def _cut_in_order(
-    counts: Floats, lengths: Ints, settings: TreeSettings, classes: int, check_sizes: bool = True
+    counts: Floats, lengths: Ints, settings: TreeSettings, classes: int
 ) -> tuple[Floats, Ints]:
     """Order the categories by their share of one class, and cut that order like a number.
 
@@ -103,19 +103,19 @@ def _cut_in_order(
         order = ((owner << 41) + (share * 2**40).astype(np.intp)).argsort(kind="stable")
         before = np.zeros((len(counts), len(bins) + 1))
         counts.take(order, axis=1).cumsum(axis=1, out=before[:, 1:])
-        cut, sides = best_cuts(before, bounds, settings, classes, check_sizes)
+        cut, sides = best_cuts(before, bounds, settings, classes)
         is_right = np.empty(len(bins), bool)
         is_right[order] = bins >= cut.take(owner)
         branch = is_right ^ is_right.take(bounds.take(owner))  # the lowest code goes left
-        tried.append((sides * (cut > bounds[:-1]), branch.astype(np.intp)))
+        tried.append((sides, branch.astype(np.intp)))
     if len(tried) == 1:
         return tried[0]
-    after = [
-        np.where(s.any(axis=(0, 1)), impurity_after(s, settings.impurity), np.inf) for s, _ in tried
-    ]
-    best, (all_sides, branches) = _first_lowest(np.array(after)), zip(*tried, strict=True)
-    return np.choose(best, all_sides), np.choose(best.take(owner), branches)
+    all_sides, branches = zip(*tried, strict=True)
+    sides = np.stack(all_sides, axis=2)  # (class, side, order, cell)
+    best = _first_best(sides, total(sides[:, 0]) > 0, settings)
+    return sides[:, :, best, cell], np.choose(best.take(owner), branches)
 
 
-def _first_lowest(after: Floats) -> Ints:
+def _first_best(sides: Floats, allowed: Bools, settings: TreeSettings) -> Ints:
+    after = np.where(allowed, impurity_after(sides, settings.impurity), np.inf)
     return (after <= after.min(axis=0) + TIE).argmax(axis=0)

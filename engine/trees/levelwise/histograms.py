@@ -22,7 +22,6 @@ class Histograms(NamedTuple):
     before: Floats  # (class, bin + 1): the rows of all earlier bins, earlier cells' included
     rank: Numbers  # the ranks that the cells hold, in order
     place: Ints  # (bin + 1,): where each bin starts among those
-    is_whole: bool  # whether every bin is sure to hold a row or more
 
 
 def count_values(batch: Batch, columns: Ints) -> Histograms:
@@ -31,8 +30,7 @@ def count_values(batch: Batch, columns: Ints) -> Histograms:
     classes, nodes = batch.counts.shape
     bins, step = nodes * width, max(1, BLOCK // len(batch.row))
     first_bin = batch.spread(np.arange(0, bins, width)) + batch.label * np.intp(bins)
-    is_whole = batch.weight.dtype.kind != "f" and not batch.table.has_gaps
-    weight = None if is_whole and batch.weight.max() == 1 else batch.weight.astype(float)
+    weight = None if batch.is_whole and batch.weight.max() == 1 else batch.weight.astype(float)
     counts = np.empty((classes, len(columns), bins))
     for at in range(0, len(columns), step):
         place = batch.ranks_in(columns[at : at + step]) + first_bin
@@ -47,4 +45,4 @@ def count_values(batch: Batch, columns: Ints) -> Histograms:
     before = np.zeros((classes, len(filled) + 1))
     counts.reshape(classes, -1).take(filled, axis=1).cumsum(axis=1, out=before[:, 1:])
     bounds = filled.searchsorted(np.arange(0, len(is_filled) + 1, width))
-    return Histograms(bounds, before, filled % width, np.arange(len(filled) + 1), is_whole)
+    return Histograms(bounds, before, filled % width, np.arange(len(filled) + 1))

@@ -21,10 +21,6 @@ class Questions(NamedTuple):
     around: Ints  # (2, node): the ranks either side of a cut of a number or two categories, or 0
     categories: Ints  # for each category that any other split saw: its node, rank and branch
 
-    @staticmethod
-    def none(nodes: int) -> "Questions":
-        return Questions(np.full(nodes, -1), np.zeros((2, nodes), np.intp), NO_CATEGORIES)
-
     def branches(self) -> Ints:
         """How many each node has."""
         branches = 2 * (self.feature >= 0)
@@ -32,25 +28,24 @@ class Questions(NamedTuple):
             np.maximum.at(branches, self.categories[0], self.categories[2] + 1)
         return branches
 
-    def updated(self, parts: list[tuple[Ints, "Questions"]]) -> "Questions":
-        """With other questions put at the given leaves."""
-        feature, around, categories = self.feature.copy(), self.around.copy(), [self.categories]
-        for nodes, part in parts:
-            feature[nodes], around[:, nodes] = part.feature, part.around
-            node, *rest = part.categories
-            categories.append(np.array([nodes.take(node), *rest]))
+    @staticmethod
+    def joined(nodes: int, parts: list[tuple[Ints, "Questions"]]) -> "Questions":
+        """Each part's questions at its own nodes. The other nodes are leaves."""
+        feature, around = np.full(nodes, -1), np.zeros((2, nodes), np.intp)
+        categories = [NO_CATEGORIES]
+        for own, part in parts:
+            feature[own], around[:, own] = part.feature, part.around
+            if part.categories.size:
+                categories.append(np.vstack([own[part.categories[0]], part.categories[1:]]))
         return Questions(feature, around, np.concatenate(categories, axis=1))
 
     def branch_taken(self, batch: Batch, rank: Numbers) -> Numbers:
         """The branch that each entry takes, given its rank in the column asked about."""
-        below, (node, category, branch) = self.around[0], self.categories
-        goes_right = rank > batch.spread(
-            np.where(below, below, len(batch.table.y)).astype(rank.dtype)
-        )
+        table, below, (node, category, branch) = batch.table, self.around[0], self.categories
+        goes_right = rank > batch.spread(np.where(below, below, len(table.y)).astype(rank.dtype))
         if not len(node):
             return goes_right
         # A look-up table: zeros for the nodes that cut a number, then a part for each other one.
-        table = batch.table
         width = np.where(below, 0, table.value_counts.take(self.feature) + 1) * (self.feature >= 0)
         bounds = table.most_ranks + bounds_of(width)
         start = np.where(width, bounds[:-1], 0)

@@ -59,15 +59,9 @@ def rank_columns(X: Floats, y: Ints, is_category: Bools, classes: int) -> Ranked
         is_new[:, 1:] &= ordered[:, 1:] != ordered[:, :-1]
         ranks[some].ravel()[order] = is_new.cumsum(axis=1)
         distinct.append(ordered.compress(is_new.ravel()))
-    return RankedTable(
-        y.astype(np.min_scalar_type(classes)),
-        is_category,
-        classes,
-        ranks,
-        np.concatenate(distinct),
-        ranks[:-1].max(axis=1).astype(np.intp),
-        not ranks[:-1].all(),
-    )
+    labels, values = y.astype(np.min_scalar_type(classes)), np.concatenate(distinct)
+    value_counts, has_gaps = ranks[:-1].max(axis=1).astype(np.intp), not ranks[:-1].all()
+    return RankedTable(labels, is_category, classes, ranks, values, value_counts, has_gaps)
 
 
 def _in_order(block: Floats) -> tuple[Ints, Floats]:
@@ -76,8 +70,8 @@ def _in_order(block: Floats) -> tuple[Ints, Floats]:
     Sorting integers is twice as quick as `argsort`, so a value's last bits give way to its place.
     """
     bits, last_bits = block.view(np.int64), 2 ** block.size.bit_length() - 1
-    order = (bits ^ (bits >> 63) & (2**63 - 1)) & ~last_bits  # negative numbers' bits are flipped
-    order |= np.arange(block.size).reshape(block.shape)
+    rising = bits ^ ((bits >> 63) & (2**63 - 1))  # a negative number's bits would fall as it rises
+    order = (rising & ~last_bits) | np.arange(block.size).reshape(block.shape)
     order.sort(axis=1)
     order &= last_bits
     ordered = block.take(order)

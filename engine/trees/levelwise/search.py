@@ -38,6 +38,7 @@ class Scores:
         self.cuts = np.zeros(shape, np.intp)  # only for C4.5: how many thresholds were allowed
         self._around = np.zeros((2, self.gain.size), np.intp)
         self._categories: list[Ints] = []
+        self._check_sizes = not batch.is_whole or settings.least_branch > 1
         cells = np.arange(self.gain.size).reshape(shape)
         if len(batch.row) * len(columns) > FEW_ENTRIES:
             is_counted = _suits_counting(batch, columns, settings)
@@ -61,7 +62,7 @@ class Scores:
         settings, classes = self.settings, self.table.classes
         rows = SortedRows(batch, self._columns_of(cells))
         tried = class_boundaries(rows)
-        if not rows.is_whole or settings.least_branch > 1:
+        if self._check_sizes:
             first, last = allowed_range(rows, settings, classes)
             tried[first] = tried[last] = True  # the limits on size end a run of one class too
             if settings.algorithm == "c45":
@@ -75,14 +76,13 @@ class Scores:
             tried[:-1] |= self._is_category(cells).repeat(rows.lengths)
         place = (tried & rows.is_new_value).nonzero()[0]
         bounds = place.searchsorted(rows.bounds)
-        return Histograms(bounds, rows.counts_before(place), rows.rank, place, rows.is_whole)
+        return Histograms(bounds, rows.counts_before(place), rows.rank, place)
 
     def _split(self, cells: Ints, histograms: Histograms) -> None:
         """Cut every cell like a number, then search the categories. For CART, two need no more."""
-        bounds, before, rank, place, is_whole = histograms
+        bounds, before, rank, place = histograms
         cells, settings, classes = cells.ravel(), self.settings, self.table.classes
-        check_sizes = not is_whole or settings.least_branch > 1
-        best, sides = best_cuts(before, bounds, settings, classes, check_sizes)
+        best, sides = best_cuts(before, bounds, settings, classes, self._check_sizes)
         cut, splits, is_cart = place.take(best), [(cells, sides)], settings.algorithm == "cart"
         self._around[0][cells], self._around[1][cells] = rank.take(cut - 1), rank.take(cut)
         if self.table.most_categories and (is_category := self._is_category(cells)).any():
@@ -143,8 +143,8 @@ def _blocks(batch: Batch, cells: Ints, width: int | None) -> Iterator[tuple[Batc
         group = np.searchsorted([FEW_CLASSES, MANY_CLASSES, 40], (batch.counts > 0).sum(axis=0))
         alike = [np.flatnonzero(group == each) for each in set(group.tolist())]
         groups = [(batch.take(nodes).without_absent_classes(), cells[:, nodes]) for nodes in alike]
-    # Fractional weights take twice the memory, and what a block needs beyond a few times the size
-    # of its batch's own arrays is given back to the system and fetched again for every block.
+    # Fractional weights take twice the memory. The allocator keeps only a few times the largest
+    # array so far, so beside a small batch every full block would pay for fresh pages.
     most = BLOCK // 2 if batch.weight.dtype.kind == "f" and len(batch.row) < BLOCK // 4 else BLOCK
     for batch, cells in groups:
         classes, cuts = len(batch.counts), batch.lengths

@@ -19,7 +19,7 @@ from ..segments import Numbers, bounds_of, runs_up_to, sum_by
 from .batch import WEIGHT_STEP, Batch
 from .ranks import MISSING
 
-SHORT_SORT = 2**10  # entries: several short sorts are quicker than one long one
+SHORT_SORT = 2**12  # keys in one call: several short sorts are quicker than one long one
 FEW_CLASSES = 4  # up to here, a pass over the rows for each class is the quickest way to count
 
 
@@ -49,15 +49,14 @@ class SortedRows:
                 self.weight = self.weight.astype(np.int64)
         if batch.table.has_gaps:
             self.weight[(self.rank == MISSING).nonzero()[0]] = 0
-        self.is_whole = self.step == 1 and not batch.table.has_gaps  # every entry is a row or more
-        self.is_unit = self.is_whole and heaviest == 1
+        self.is_unit = batch.is_whole and heaviest == 1
         self.is_new_value = np.empty(len(self.rank) + 1, bool)  # (place,)
         np.not_equal(self.rank[1:], self.rank[:-1], out=self.is_new_value[1:-1])
         self.is_new_value[self.bounds] = True
 
     @cached_property
     def weight_before(self) -> Numbers:
-        return _running_total(self.weight, self.weight.dtype)
+        return bounds_of(self.weight, self.weight.dtype)
 
     def counts_before(self, places: Ints) -> Floats:
         """(class, place): the rows before each place, earlier cells included. They rise from 0."""
@@ -71,9 +70,9 @@ class SortedRows:
         for label in range(1, self.classes):
             is_of_class = self.label if self.classes == 2 else self.label == label
             weight = is_of_class if self.is_unit else is_of_class * self.weight
-            counts[label] = _running_total(weight, self.weight.dtype).take(places)
+            counts[label] = bounds_of(weight, self.weight.dtype).take(places)
             counts[0] -= counts[label]  # class 0 is what remains
-        return counts if self.step == 1 else counts * self.step
+        return counts if self.step == 1 else np.multiply(counts, self.step, out=counts)
 
 
 def _sort(batch: Batch, ends: Ints, columns: Ints, tag: Numbers, bits: Any) -> tuple[Numbers, ...]:
@@ -89,7 +88,7 @@ def _sort(batch: Batch, ends: Ints, columns: Ints, tag: Numbers, bits: Any) -> t
     keys: Numbers = batch.ranks_in(columns).astype(kind, copy=False)
     keys <<= shift
     keys += node + (tag.astype(kind) << label_bits) + batch.label
-    for nodes in runs_up_to(batch.lengths, SHORT_SORT):
+    for nodes in runs_up_to(batch.lengths, SHORT_SORT // len(columns) + 1):
         keys[:, ends[nodes.start] : ends[nodes.stop]].sort(axis=1)
     keys -= node
     rank = keys >> shift
@@ -97,10 +96,3 @@ def _sort(batch: Batch, ends: Ints, columns: Ints, tag: Numbers, bits: Any) -> t
     keys &= (1 << shift) - 1
     keys >>= label_bits
     return rank.ravel(), label.ravel(), keys.ravel()
-
-
-def _running_total(values: Numbers, kind: np.dtype[Any]) -> Numbers:
-    totals = np.empty(len(values) + 1, kind)
-    totals[0] = 0
-    np.add.accumulate(values, out=totals[1:], dtype=kind)
-    return totals

@@ -43,9 +43,8 @@ def best_cuts(
     cuts, known = bounds[1:] - start, edges[:, 1:] - edges[:, :-1]
     left = edges[:, :-1].repeat(cuts, axis=1)
     np.subtract(before[:, :-1], left, out=left)
-    rows = total(known)
-    on_left, on_right = total(left), rows.repeat(cuts)
-    on_right -= on_left
+    rows, on_left = total(known), total(left)
+    on_right = rows.repeat(cuts) - on_left
     if settings.criterion == "gini":
         # The Gini gain, rearranged for a third of the arithmetic: Σ surplus² / (left × right rows),
         # where a class's surplus is how far its count on the left exceeds its share of the rows.
@@ -53,7 +52,7 @@ def best_cuts(
         surplus = (known[some] / (rows + TINY)).repeat(cuts, axis=1)
         surplus *= on_left
         np.square(np.subtract(left[some], surplus, out=surplus), out=surplus)
-        merit = total(surplus)
+        merit = surplus[0] if len(known) == 2 else total(surplus)
         merit /= on_left * on_right + TINY
     else:
         after = on_left * entropy(left) + on_right * entropy(known.repeat(cuts, axis=1) - left)
