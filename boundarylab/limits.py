@@ -11,6 +11,12 @@ MAX_DRAWN_POINTS = 5_000
 FEWEST_ROWS = 3
 MAX_SETTINGS_BYTES = 2 * 2**20  # with the drawing, from a saved file or a browser tab
 
+# Of courses. Their files may take MAX_BYTES in all.
+MAX_COURSE_FILES = 200
+MAX_LESSON_BYTES = 100_000
+MAX_PUBLISHED_STATES = 500  # that one lesson's controls can reach
+MAX_PUBLISHED_MEGABYTES = 300
+
 # Of models.
 MAX_LIFTED_COLUMNS = 6000  # polynomial features
 MAX_SCALED_SCORES = 20_000_000  # training rows × classes, where five scalings are compared

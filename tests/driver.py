@@ -20,8 +20,9 @@ class Visitor:
         self.show()
 
     def show(self):
-        self.screen = screen = self.visit.show()
-        self.main = [each for block in screen.blocks for each in block.walk()]
+        with self.visit.speaking():
+            self.screen = screen = self.visit.show()
+            self.main = [each for block in screen.blocks for each in block.walk()]
         side = [each for block in screen.sidebar for each in block.walk()]
         tabs = [each.control for each in self.main if isinstance(each, b.Tabs)]
         self.blocks = [*side, *self.main, *tabs, *screen.lesson_controls]

@@ -17,8 +17,9 @@ VOUCHED = {
     "logistic/views._solvers": "a run's number",
     "forest/views._gallery": "Earlier and Later trees",
     "logistic/views._lift": "a built-in dataset's name",
-    "topics/lessons.view": "a built-in lesson's title",
+    "topics/lessons._lessons": "a link to a lesson is shown as typed",
     "tree/views_tree.pruning_tab": "the two kinds of pruning",
+    "visit/visit._language_buttons": "a language's name",
     "visit/visit._header": "a built-in dataset's name",
 }
 

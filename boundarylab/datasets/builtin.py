@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 
 from boundarylab.datasets.dataset import Dataset, Feature
-from boundarylab.locale import N_
+from boundarylab.locale import N_, _, cache_by_language
 from boundarylab.paths import HOME
 from boundarylab.tables import Table, read_table
 from engine import synthetic
@@ -17,12 +16,13 @@ class Generated:
     generate: Callable[..., synthetic.Sample]
     features: tuple[str, str] = ("x₁", "x₂")
     classes: tuple[str, ...] = ("A", "B")
-    target: str = "class"
+    target: str = N_("class")
     rows: int = 200
 
     def dataset(self, rows: int, noise: float, seed: int, *shape: float) -> Dataset:
         X, y = self.generate(rows, noise, seed, *shape)
-        return Dataset(X, y, tuple(map(Feature, self.features)), self.classes, self.target)
+        features = tuple(Feature(_(name)) for name in self.features)
+        return Dataset(X, y, features, tuple(map(_, self.classes)), _(self.target))
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Sample:
     file: str
     credit: str
 
-    @cache  # noqa: B019  (there are only these few, and they last as long as the process)
+    @cache_by_language
     def table(self) -> Table:
         return read_table((HOME / "sample_data" / self.file).read_bytes(), self.file)
 
@@ -47,17 +47,17 @@ GENERATED = {
     "screening": Generated(
         N_("Screening for a rare illness"),
         synthetic.screening,
-        ("marker A", "marker B"),
-        ("healthy", "ill"),
-        "diagnosis",
+        (N_("marker A"), N_("marker B")),
+        (N_("healthy"), N_("ill")),
+        N_("diagnosis"),
         rows=2000,
     ),
     "habitat": Generated(
         N_("Tigers and sparrows"),
         synthetic.habitat,
-        ("tigers", "sparrows"),
-        ("poor", "healthy"),
-        "habitat",
+        (N_("tigers"), N_("sparrows")),
+        (N_("poor"), N_("healthy")),
+        N_("habitat"),
     ),
 }
 

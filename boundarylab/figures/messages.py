@@ -38,8 +38,7 @@ def share_messages() -> dict[str, str]:
         "copied": _("Copied"),
         "close": _("Close"),
         "local": _(
-            "This address works only on this computer. For a class, open the app by the "
-            "computer's network address and share from there."
+            "This address works only on this computer. For a class, start the app with --classroom."
         ),
         "private": _("A link carries the settings, but not your file or drawing."),
     }

@@ -6,7 +6,7 @@ import html
 import json
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -69,9 +69,13 @@ def _player(scene: Scene, frame: int | None, origin: Origin) -> str:
 
 @cache
 def _import_map() -> str:
+    return import_map(modules())
+
+
+def import_map(sources: Mapping[str, str]) -> str:
     """A page on a disk cannot import files, but it can import `data:` addresses."""
     imports = {}
-    for name, source in modules().items():
+    for name, source in sources.items():
         mapped = _with_mapped_imports(name, source)
         imports[f"lab/{name}"] = f"data:text/javascript;base64,{_base64(mapped.encode())}"
     return json.dumps({"imports": imports})

@@ -150,7 +150,7 @@ class Scene:
 
 def only(scene: Scene, names: Collection[str]) -> Scene:
     """The scene with these panels alone, grown to fill it. With none of them, it stays whole."""
-    kept = [panel for panel in scene.panels if panel.name in names]
+    kept = [panel for panel in scene.panels if panel.name.lower() in names]
     if len(kept) in (0, len(scene.panels)):
         return scene
     # Short panels stand two to a column, the first half of them on top. An odd one grows tall.

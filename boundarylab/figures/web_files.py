@@ -12,12 +12,15 @@ def web_file(name: str) -> str:
     return (WEB / name).read_text(encoding="utf-8")
 
 
+def plotly_script() -> str:
+    return (files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8")
+
+
 @cache
 def modules() -> dict[str, str]:
     """Every ES module's source, by its path in `web/`. The last two exist only here."""
     names = sorted(path.relative_to(WEB).as_posix() for path in WEB.rglob("*.js"))
-    plotly = (files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8")
     return {name: web_file(name) for name in names} | {
-        "plotly.js": f"{plotly}\n;export default window.Plotly;",
+        "plotly.js": f"{plotly_script()}\n;export default window.Plotly;",
         "style.js": f"export default {json.dumps(web_file('player.css'))};",
     }

@@ -11,8 +11,7 @@ from boundarylab.views.blocks import (
     Tabs,
     Toolbar,
 )
-
-from . import Lesson
+from boundarylab.views.course import Lesson
 
 
 def offered_controls(lesson: Lesson, blocks: Sequence[Block]) -> list[Control]:

@@ -5,11 +5,14 @@ ngettext("Skipped {count} row.", "Skipped {count} rows.", len(rows))
 LABEL = N_("Seed")  # a constant; `_(LABEL)` translates it when it is shown
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import cache, wraps
 from gettext import NullTranslations
+from typing import TypeVar
 
+T = TypeVar("T")
 ENGLISH = NullTranslations()
 _catalogue: ContextVar[NullTranslations] = ContextVar("catalogue", default=ENGLISH)
 
@@ -24,9 +27,19 @@ def translating(catalogue: NullTranslations) -> Iterator[None]:
         _catalogue.reset(token)
 
 
+def catalogue() -> NullTranslations:
+    """The one in use. Whatever keeps text for later must keep it apart for each."""
+    return _catalogue.get()
+
+
+def cache_by_language(function: Callable[..., T]) -> Callable[..., T]:
+    cached = cache(lambda language, *arguments: function(*arguments))
+    return wraps(function)(lambda *arguments: cached(catalogue(), *arguments))
+
+
 def _(message: str, /, **places: object) -> str:
     """Whole numbers in places get their thousands separated."""
-    text = _catalogue.get().gettext(message)
+    text = message and _catalogue.get().gettext(message)  # for "" gettext gives its own header
     return _filled(text, places) if places else text
 
 

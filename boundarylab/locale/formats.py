@@ -56,4 +56,6 @@ def joined(items: Iterable[str]) -> str:
 
 def sentences(*parts: str) -> str:
     """Whole sentences, one after another. Empty ones are left out."""
-    return " ".join(filter(None, parts))
+    first, *others = [*filter(None, parts)] or [""]
+    # Translators: two whole sentences in a row.
+    return reduce(lambda head, each: _("{first} {second}", first=head, second=each), others, first)

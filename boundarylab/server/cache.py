@@ -1,11 +1,21 @@
-"""Results on built-in data, shared by all visitors. Nothing from a file or a drawing comes here."""
+"""Results on the server's own data, shared by all. Nothing from a visitor's file comes here."""
 
+import gc
+import sys
 from collections import OrderedDict
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager
 from threading import Lock
+from types import FunctionType, ModuleType
 from typing import Any
+from weakref import WeakValueDictionary
+
+import numpy as np
+import pandas as pd
 
 MISSING = object()
+POLL_SECONDS = 0.02
+CODE = (type, ModuleType, FunctionType)  # through which all else could be reached
 
 
 class SharedResults:
@@ -14,6 +24,7 @@ class SharedResults:
     def __init__(self, limit: int) -> None:
         self.limit, self.size = limit, 0
         self._results: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
+        self._computing: WeakValueDictionary[Hashable, Lock] = WeakValueDictionary()
         self._lock = Lock()
 
     def get(self, key: Hashable) -> Any:
@@ -23,16 +34,38 @@ class SharedResults:
             self._results.move_to_end(key)
             return self._results[key][0]
 
-    def add(self, key: Hashable, result: Any, size: int) -> Any:
-        """Gives the result to use: later keys hold it by identity, so the first one must win."""
+    def add(self, key: Hashable, result: Any, size: int) -> None:
         with self._lock:
-            if key in self._results:
-                return self._results[key][0]
             self._results[key] = result, size
             self.size += size
             while self.size > self.limit:
                 self.size -= self._results.popitem(last=False)[1][1]
-            return result
+
+    @contextmanager
+    def alone_with(self, key: Hashable, on_wait: Callable[[], None]) -> Iterator[None]:
+        """When a class asks for one result at once, one visitor computes it and the rest wait."""
+        with self._lock:
+            lock = self._computing.setdefault(key, Lock())
+        while not lock.acquire(timeout=POLL_SECONDS):
+            on_wait()
+        try:
+            yield
+        finally:
+            lock.release()
+
+
+def size_of(result: object, without: Iterable[object]) -> int:
+    """About how many bytes it keeps alive, other than through `without`."""
+    seen, waiting, size = set(map(id, without)), [result], 0
+    while waiting:
+        if id(each := waiting.pop()) not in seen and not isinstance(each, CODE):
+            seen.add(id(each))
+            size += sys.getsizeof(each)  # a table's, and an array's own cells, are included
+            if isinstance(each, np.ndarray):
+                waiting.append(each.base)
+            elif not isinstance(each, pd.DataFrame):
+                waiting += gc.get_referents(each)
+    return size
 
 
 def frozen(value: Any) -> tuple[Any, ...]:

@@ -103,7 +103,7 @@ class _Channel:
 
         with Run(visit, report) as run:
             screen = visit.show(run).finish()
-        return live_update(screen, visit, newest["digests"], id=newest["id"])
+            return live_update(screen, visit, newest["digests"], id=newest["id"])
 
 
 def _apply(change: dict[str, Any], visit: Visit) -> None:

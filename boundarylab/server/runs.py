@@ -6,12 +6,15 @@ from threading import Lock
 from time import monotonic
 from typing import Any, Self, TypeVar
 
+from boundarylab.figures.messages import language
+from boundarylab.locale import catalogue
+from boundarylab.locale.languages import language_of
 from boundarylab.views.blocks import Block
 from boundarylab.views.memory import Runner
 from boundarylab.visit.visit import Visit
 
 from .budget import Budget, Claim
-from .cache import MISSING, SharedResults, frozen
+from .cache import MISSING, SharedResults, frozen, size_of
 from .executors import heavy_executor
 from .options import memory_gigabytes
 
@@ -43,16 +46,22 @@ class Run(Runner):
         self.is_public = not visit.work.has_own_data
 
     def __enter__(self) -> Self:
+        self.language = self.visit.speaking()
+        self.language.__enter__()
         return self
 
     def __exit__(self, kind: object, *error: object) -> None:
+        self.language.__exit__(None, None, None)
         self._end_turn()
-        # An abandoned run leaves the results of the one before it in place.
-        BUDGET.release(self.claim, max(self.size, BUDGET.kept(self.visit) if kind else 0))
+        # An abandoned run leaves the results of the one before it in place, and so does one
+        # that found all of its results ready.
+        is_as_before = kind or not self.claim.size
+        kept = min(self.size, self.claim.size)
+        BUDGET.release(self.claim, max(kept, BUDGET.kept(self.visit) if is_as_before else 0))
 
     @property
     def executor(self) -> Executor | None:  # type: ignore[override]
-        return heavy_executor() if self.size > EXECUTOR_BYTES else None
+        return heavy_executor(language_of(language())) if self.size > EXECUTOR_BYTES else None
 
     @property
     def is_overdue(self) -> bool:  # type: ignore[override]
@@ -79,11 +88,16 @@ class Run(Runner):
         self.stands_back_at = monotonic() + HEAVY_SECONDS
 
     def compute(self, work: Callable[..., R], arguments: tuple[Any, ...]) -> R:
-        if not (self.is_public and self.size <= LIGHT_BYTES):
+        if not (self.is_public and self.size <= SHARED.limit):
             return self._compute(work, arguments)
-        key = work, frozen(arguments)
-        if (result := SHARED.get(key)) is MISSING:
-            result = SHARED.add(key, self._compute(work, arguments), self.size // RESULTS_A_VIEW)
+        key = work, catalogue(), frozen(arguments)
+        with SHARED.alone_with(key, self._wait_for_result):
+            if (result := SHARED.get(key)) is MISSING:
+                result = self._compute(work, arguments)
+                # Measuring takes too long for the light results that a held slider makes.
+                is_light = self.claim.size <= LIGHT_BYTES
+                size = self.size // RESULTS_A_VIEW if is_light else size_of(result, arguments)
+                SHARED.add(key, result, size)
         return result
 
     def _compute(self, work: Callable[..., R], arguments: tuple[Any, ...]) -> R:
@@ -96,6 +110,10 @@ class Run(Runner):
     def _wait_for_memory(self) -> None:
         self._end_turn()
         self.report(None)
+
+    def _wait_for_result(self) -> None:
+        self._end_turn()
+        self.report(0)
 
     def _end_turn(self) -> None:
         if self.has_turn:
@@ -114,4 +132,5 @@ def find(visit: Visit, key: str) -> Block | None:
 def operate(visit: Visit, key: str, *given: Any) -> None:
     """Widgets' callbacks hold keys and not blocks, so that they keep no result alive."""
     if block := find(visit, key):
-        visit.operate(block, *given)
+        with visit.speaking():
+            visit.operate(block, *given)

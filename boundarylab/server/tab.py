@@ -25,7 +25,8 @@ from .live import visit_of
 from .runs import Run
 
 NONCE_BYTES, TAG_BYTES, LENGTH_BYTES = 12, 16, 8
-MOST_FILES = 5  # a table and a test file, a newer one of each, and rows to predict
+# A table and a test file, a newer one of each, rows to predict, a course and a previewed lesson.
+MOST_FILES = 7
 TOKEN_HEADER = "x-lab-token"
 
 

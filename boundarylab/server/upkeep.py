@@ -10,10 +10,14 @@ from contextlib import asynccontextmanager
 
 import pyarrow
 from starlette.formparsers import MultiPartParser
+from streamlit import net_util
 from streamlit.runtime import Runtime
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.state import SessionState
 from threadpoolctl import threadpool_limits
+
+from .network import announce_classroom, network_addresses
+from .options import served_course
 
 SWEEP_SECONDS = 5
 SWITCH_SECONDS = 0.0005  # the longest that heavy work keeps the interpreter from light work
@@ -27,7 +31,12 @@ async def lifespan(app: object) -> AsyncIterator[None]:
         # Every rerun is a new thread, and a heap for each would keep its own peak of freed memory.
         GLIBC.mallopt(M_ARENA_MAX, 1)
     MultiPartParser.spool_max_size = sys.maxsize  # or a large upload passes through the disk
+    # Streamlit would ask other hosts for this machine's addresses, to compare with an origin.
+    own = next(iter(network_addresses()), None)
+    vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: own)
     sys.setswitchinterval(SWITCH_SECONDS)
+    served_course()
+    announce_classroom()
     gc.freeze()  # what is loaded by now stays for good, so collections need not look at it
     sweeper = asyncio.create_task(_free_departed_visitors())
     # Each visitor has a thread; BLAS threads on top of those only fight over the same cores.

@@ -1,43 +1,43 @@
 """The course's front page: the lessons in teaching order, under their topics."""
 
-from itertools import groupby
+from collections.abc import Collection
 
-from boundarylab.lessons import LESSONS
 from boundarylab.locale import N_, _
-from boundarylab.views.blocks import Blocks, Heading, PageLink, Paragraph, Row, Stack, Thumbnail
+from boundarylab.views import blocks as b
 from boundarylab.views.context import Context
+from boundarylab.views.course import Course
 from boundarylab.views.data import Data
 from boundarylab.views.page import Page
 
-TOPICS = {
-    "logistic": N_("Logistic regression"),
-    "threshold": N_("Thresholds and rare classes"),
-    "normalization": N_("Scaling and penalties"),
-    "regularization": N_("Scaling and penalties"),
-    "tree": N_("Trees and forests"),
-    "forest": N_("Trees and forests"),
-}
-OTHER_TOPIC = N_("Judging a model")
+
+def view(data: Data, ctx: Context) -> b.Blocks:
+    yield b.CourseTools()
+    if ctx.work.draft.texts:
+        yield from _lessons(ctx.work.draft, "draft", _("Your course"), ())
+    yield from _lessons(ctx.work.course, "served", "", ctx.work.draft.lessons)
 
 
-def view(data: Data, ctx: Context) -> Blocks:
-    numbered = enumerate(LESSONS.values(), start=1)
-    topics = groupby(numbered, lambda each: TOPICS.get(each[1].page, OTHER_TOPIC))
-    for group, (topic, lessons) in enumerate(topics):
+def _lessons(course: Course, key: str, untitled: str, hidden: Collection[str]) -> b.Blocks:
+    """A lesson of the visitor's own hides the server's lesson of the same name."""
+    if title := course.title or untitled:
+        yield b.Heading(title)
+    yield b.notes(map(str, course.mistakes), "warning")
+    for group, (topic, lessons) in enumerate(course.topics):
         cards = [
-            Stack(
+            b.Stack(
                 [
-                    Thumbnail(lesson.name),
-                    PageLink(f"{place}. {lesson.title}", lesson.page, lesson=lesson.name),
-                    Paragraph(lesson.predict, "small"),
+                    b.Thumbnail(lesson.name),
+                    b.PageLink(f"{place}. {lesson.wording.title}", lesson.page, lesson=lesson.name),
+                    b.Paragraph(lesson.wording.predict, "small"),
                 ],
-                key=f"card-{lesson.name}",
+                key=f"card-{key}-{place}",
                 border=True,
             )
             for place, lesson in lessons
+            if lesson.name not in hidden
         ]
-        yield Heading(_(topic))
-        yield Row(cards, key=f"topic-{group}")
+        yield from [b.Heading(topic)] * bool(topic)
+        yield b.Row(cards, key=f"topic-{key}-{group}")
 
 
 PAGE = Page(

@@ -10,17 +10,21 @@ import streamlit as st
 
 from boundarylab.figures.messages import share_messages
 from boundarylab.locale import _
-from boundarylab.server.runs import operate
+from boundarylab.server.network import classroom_addresses
+from boundarylab.server.runs import Run, operate
 from boundarylab.server.updates import scale_of
 from boundarylab.views import blocks as b
 from boundarylab.views.markup import html_of
 from boundarylab.views.settings import Choice
+from boundarylab.visit.authoring import sketch_of_page
 from boundarylab.visit.screen import Screen
 from boundarylab.visit.visit import Visit
 
 from .component import mount
-from .controls import show_control
+from .controls import literal, show_control
+from .course_tools import show_course_tools
 from .files import show_download, show_file_input
+from .lesson_editor import open_editor
 from .navigation import streamlit_page
 from .player import show_picture, show_thumbnail
 
@@ -34,7 +38,13 @@ def render(block: b.Block, screen: Screen, visit: Visit) -> None:
         case b.Thumbnail(lesson):
             show_thumbnail(lesson, visit)
         case b.Share():
-            mount("share", "share", share_messages())
+            mount("share", "share", share_messages() | {"room": [*classroom_addresses(), ""][0]})
+        case b.SaveAsLesson():
+            label, icon = _("Save as a lesson"), _icon("school")
+            if st.button(label, key="save-as-lesson", type="tertiary", icon=icon):
+                open_editor(sketch_of_page(visit, Run), visit)
+        case b.CourseTools():
+            show_course_tools(visit)
         case b.Formula(latex):
             st.latex(latex, width="content")
         case b.Code(python):
@@ -51,6 +61,7 @@ def render(block: b.Block, screen: Screen, visit: Visit) -> None:
             )
         case b.PageLink(label, page):
             query = {"lesson": block.lesson} if block.lesson else None
+            label = literal(label) if block.lesson else label  # a lecturer's title
             st.page_link(
                 streamlit_page(page), label=label, icon=_icon(block.icon), query_params=query
             )

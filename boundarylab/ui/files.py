@@ -8,7 +8,10 @@ import streamlit as st
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from boundarylab.server.runs import find
+from boundarylab.errors import DataError
+from boundarylab.locale import _
+from boundarylab.locale.formats import quoted
+from boundarylab.server.runs import Run, find
 from boundarylab.views.blocks import Download, FileInput, key_of
 from boundarylab.visit.visit import Visit
 
@@ -17,8 +20,9 @@ def show_download(download: Download, visit: Visit) -> None:
     name = key_of(download)
 
     def build() -> bytes | str:
-        current = find(visit, name)
-        return current.build() if isinstance(current, Download) else b""
+        with visit.speaking():
+            current = find(visit, name)
+            return current.build() if isinstance(current, Download) else b""
 
     download_button(download.label, download.file_name, build, download.disabled)
 
@@ -60,6 +64,20 @@ def file_input(label: str, place: str, receive: Callable[[str, bytes], None]) ->
             receive(file.name, file.getvalue())
 
     st.file_uploader(label, key=key, on_change=received)
+
+
+def open_file(visit: Visit, name: str, take_up: Callable[[Run], None]) -> None:
+    with Run(visit) as run:
+        try:
+            take_up(run)
+        except DataError as error:
+            visit.notices.append(
+                _(
+                    "{file} was not opened. {reason} Nothing changed.",
+                    file=quoted(name),
+                    reason=error,
+                )
+            )
 
 
 def _release(file_id: str) -> None:

@@ -8,19 +8,21 @@ from streamlit.delta_generator import DeltaGenerator
 
 from boundarylab.figures.web_files import web_file
 from boundarylab.locale import _
+from boundarylab.locale.languages import language_of
 from boundarylab.server.live import moved_at, token_of
+from boundarylab.server.options import served_course
 from boundarylab.server.runs import Run
 from boundarylab.server.updates import progress_words
 from boundarylab.views.blocks import notes
 from boundarylab.views.data_settings import DATA, PRESENT, UPLOAD
 from boundarylab.visit.screen import Screen
 from boundarylab.visit.slide import slide_blocks
-from boundarylab.visit.visit import Visit
+from boundarylab.visit.visit import Visit, new_work
 
 from .blocks import render
 from .component import mount
 from .lesson_card import show_card
-from .navigation import streamlit_page
+from .navigation import follow, parameters
 from .work import show_work_menu, tab_data
 
 ICON = web_file("icon.svg")
@@ -52,6 +54,8 @@ def show_page(name: str) -> None:
         with progress.slot, timer:
             screen = visit.show(run)
         _show_screen(screen, visit, progress)
+    if toast := st.session_state.pop("toast", ""):
+        st.toast(toast, duration="long")
     with notices:
         render(notes(screen.notices, "warning"), screen, visit)
     with backstage:
@@ -87,19 +91,19 @@ def _show_screen(screen: Screen, visit: Visit, progress: "_ProgressBar") -> None
 def _arrive(page: str) -> Visit:
     """Follows the address, if the visitor has just come to this page or lesson."""
     state = st.session_state
-    parameters = {name.lower(): value for name, value in st.query_params.items()}
-    place = page, parameters.get("lesson")
+    given = parameters()
+    place = page, given.get("lesson")
     # A link that is typed or pasted loads the app afresh, so it always begins a session.
     if "visit" not in state:
-        state["visit"] = Visit()
-        state["visit"].go_to(page, parameters)
+        state["visit"] = Visit(new_work(course=served_course()))
+        state["visit"].browser_language = language_of(st.context.locale or "")
+        state["visit"].go_to(page, given)
     elif state["place"] != place:
-        state["visit"].move_to(page, parameters)
+        state["visit"].move_to(page, given)
     visit: Visit = state["visit"]
     state["place"] = place
     if visit.page.name != page:  # a lesson or a saved file has a page of its own
-        lesson = {"lesson": visit.lesson.name} if visit.lesson else {}
-        st.switch_page(streamlit_page(visit.page.name), query_params=lesson)
+        follow(visit)
     return visit
 
 

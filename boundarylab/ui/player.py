@@ -3,12 +3,12 @@
 import streamlit as st
 
 from boundarylab.figures.packing import packet
-from boundarylab.locale import _
-from boundarylab.server.runs import operate
+from boundarylab.server.runs import Run, operate
 from boundarylab.server.updates import cue, scale_of
-from boundarylab.views.blocks import Picture, key_of
+from boundarylab.views.blocks import Picture, key_of, notes
+from boundarylab.views.markup import html_of
+from boundarylab.visit.inspection import inspect
 from boundarylab.visit.screen import Screen
-from boundarylab.visit.thumbnails import thumbnail
 from boundarylab.visit.visit import Visit
 
 from .component import mount
@@ -26,6 +26,7 @@ def show_picture(picture: Picture, screen: Screen, visit: Visit) -> None:
 
 
 def show_thumbnail(lesson: str, visit: Visit) -> None:
-    packed, frame = thumbnail(lesson)
-    head = {"lesson": lesson, "frame": frame, "done": _("Done"), "scale": scale_of(visit)}
-    mount("thumbnail", f"thumbnail-{lesson}", packet(head, packed))
+    found = inspect(lesson, visit, Run)
+    mount("thumbnail", f"thumbnail-{lesson}", found.card(lesson, scale_of(visit)))
+    if found.mistakes:
+        st.html(html_of(notes(map(str, found.mistakes), "warning")))

@@ -4,7 +4,6 @@ from typing import Any
 
 import streamlit as st
 
-from boundarylab.errors import DataError
 from boundarylab.locale import _
 from boundarylab.locale.formats import quoted
 from boundarylab.server.runs import Run
@@ -12,7 +11,7 @@ from boundarylab.visit.saved import open_saved, save
 from boundarylab.visit.tab import tab_state
 from boundarylab.visit.visit import Visit, new_work
 
-from .files import download_button, file_input
+from .files import download_button, file_input, open_file
 
 
 def show_work_menu(visit: Visit) -> None:
@@ -21,14 +20,7 @@ def show_work_menu(visit: Visit) -> None:
             return save(visit, run)
 
     def receive(name: str, data: bytes) -> None:
-        try:
-            with Run(visit) as run:
-                open_saved(visit, data, run)
-        except DataError as error:
-            refusal = _(
-                "{file} was not opened. {reason} Nothing changed.", file=quoted(name), reason=error
-            )
-            visit.notices.append(refusal)
+        open_file(visit, name, lambda run: open_saved(visit, data, run))
 
     def forget() -> None:
         visit.forget_results()

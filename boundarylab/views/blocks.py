@@ -103,6 +103,10 @@ class Picture(Block):
     on_pick: Callable[[str, int], Change] | None = None  # a panel's name, and the clicked id
 
     @property
+    def is_sticky(self) -> bool:
+        return bool(self.playhead and self.playhead.sticky)
+
+    @property
     def story(self) -> str:
         return self.scene.story or self.digest
 
@@ -148,6 +152,16 @@ class PageLink(Block):
 @dataclass(frozen=True)
 class Share(Block):
     """Offers the page's address as a link, a frame for a slide and a QR code."""
+
+
+@dataclass(frozen=True)
+class SaveAsLesson(Block):
+    """Offers to make a lesson of the page as it is."""
+
+
+@dataclass(frozen=True)
+class CourseTools(Block):
+    """Where a lecturer arranges, downloads and publishes a course."""
 
 
 @dataclass(frozen=True)

@@ -20,14 +20,14 @@ from boundarylab.figures.offline import Origin
 from boundarylab.figures.plane import Plane
 from boundarylab.locale import _
 from boundarylab.locale.formats import shorten
-from boundarylab.tables import Table, TableError
+from boundarylab.tables import ReadOptions, Table, TableError, read_table
 from boundarylab.tables.upload import Upload
 from engine.prepare import telling_columns
 
 from . import data_settings as settings
 from .blocks import Block, Blocks, Expander, FileInput
 from .context import Context
-from .files import FileSlot, as_file
+from .files import FileSlot, Overrides, as_file
 from .table_choices import Roles, choose_roles, choose_target
 from .work import TABLE_READING, TEST_READING
 
@@ -46,6 +46,7 @@ class Data:
     labelled: Labelled | None = None  # for tables only, like `roles`
     roles: Roles | None = None
     test: Table | None = None
+    test_name: str = ""
     problem: Problem | None = None  # with all its features, even if the model gets only two
     mapped: Plane | None = None
     error: str = ""
@@ -63,11 +64,21 @@ class Data:
         """None for generated or drawn points."""
         return self.labelled.table if self.labelled else None
 
+    @property
+    def is_from_file(self) -> bool:
+        """The visitor's or the course's."""
+        return self.code not in (*GENERATED, *SAMPLES, settings.DRAWN)
+
+    @property
+    def credit(self) -> str:
+        sample = SAMPLES.get(self.code)
+        return _("Data: {credit}", credit=_(sample.credit)) if sample else ""
+
     def origin(self, page: str) -> Origin:
         """Names the data and its target, for the files that are saved from a page."""
         data, target = shorten(self.name, 80), self.problem.dataset.target if self.problem else ""
         subject = _("Data: {data} · Target: {target}", data=data, target=shorten(target, 60))
-        stem = PurePath(self.name).stem if self.code == settings.UPLOAD else self.code
+        stem = PurePath(self.name).stem if self.is_from_file else self.code
         words = re.findall(r"\w+", f"{page} {stem[:30]} {target[:25]}")
         return Origin("-".join(["boundary-lab", *words]), subject if target else data)
 
@@ -77,7 +88,7 @@ def usual_map(problem: Problem) -> list[int]:
 
 
 def choose_data(code: str, map_columns: MapColumns, ctx: Context) -> Data:
-    upload = ctx.work.table.in_use if code == settings.UPLOAD else None
+    upload = ctx.work.table.in_use if code == settings.UPLOAD else ctx.work.course_tables.get(code)
     data = Data(code, upload.name if upload else _(settings.DATA.options[code]))
     try:
         for control in _choose(data, map_columns, ctx):
@@ -170,10 +181,18 @@ def _drawn_dataset(drawing: Drawing) -> Dataset:
 
 def _from_table(data: Data, ctx: Context) -> Generator[Block, None, tuple[Dataset, float, int]]:
     is_upload = data.code == settings.UPLOAD
-    table = _uploaded_table(ctx) if is_upload else SAMPLES[data.code].table()
+    tables = ctx.work.course_tables
+    test_code = ""
+    if is_upload:
+        table = _uploaded_table(ctx)
+    elif data.code in tables:
+        table = _course_table(tables[data.code], TABLE_READING, ctx)
+        test_code = ctx.get(settings.TEST_TABLE.but(options=dict.fromkeys(tables, "")))
+    else:
+        table = SAMPLES[data.code].table()
     ctx.need(sizes.table(table.frame.size))
     data.labelled = labelled = yield from choose_target(table, ctx)
-    if separate := is_upload and ctx.get(settings.TEST_FILE):
+    if (separate := is_upload and ctx.get(settings.TEST_FILE)) or test_code:
         yield ctx.control(settings.SEED)
         share, seed = 0.0, ctx.get(settings.SEED)
     else:
@@ -186,11 +205,31 @@ def _from_table(data: Data, ctx: Context) -> Generator[Block, None, tuple[Datase
         if slot.in_use or separate:
             offer.append(ctx.control(settings.TEST_FILE))
         yield Expander(_("Test file"), "test", offer, expanded=separate and not slot.in_use)
-    data.test = _test_table(table, ctx) if separate else None
+    if separate:
+        data.test_name, data.test = _test_table(table, ctx)
+    elif test_code:
+        data.test_name = tables[test_code].name
+        data.test = _course_table(tables[test_code], TEST_READING, ctx, table)
     rows = sum(len(each.frame) for each in (table, data.test) if each)
     ctx.need(sizes.dataset(rows, len(data.roles.features)))
     choices = with_roles(labelled, data.roles.of)
     return ctx.remember(build_dataset, table, choices, data.test), share, seed
+
+
+def _course_table(
+    file: Upload, reading: Overrides, ctx: Context, like: Table | None = None
+) -> Table:
+    """Remembered like any result, since a whole class may read it, each in their own way."""
+    return ctx.remember(
+        _read, file, reading.options(file, ctx.get, like), like, slot=reading.prefix
+    )
+
+
+def _read(
+    file: Upload, options: ReadOptions, like: Table | None, reserve: Callable[[int], None]
+) -> Table:
+    reserve(file.reading_bytes)
+    return read_table(file.data, file.name, options, like)
 
 
 def _linked_file(slot: FileSlot, ctx: Context) -> Upload | None:
@@ -216,7 +255,7 @@ def _uploaded_table(ctx: Context) -> Table:
         raise DataError(message) from None
 
 
-def _test_table(like: Table, ctx: Context) -> Table:
+def _test_table(like: Table, ctx: Context) -> tuple[str, Table]:
     if (upload := _linked_file(ctx.work.test, ctx)) is None:
         raise DataError(
             _(
@@ -225,6 +264,6 @@ def _test_table(like: Table, ctx: Context) -> Table:
             )
         )
     try:
-        return TEST_READING.read(upload, ctx.get, ctx.runner, like)
+        return upload.name, TEST_READING.read(upload, ctx.get, ctx.runner, like)
     except TableError as error:
         raise DataError(_("The test file was not read. {reason}", reason=error)) from None

@@ -19,6 +19,12 @@ class _RowChoice(Choice):
         return _("auto, none, or a row from 1 to {last}", last=LAST_HEADER_ROW)
 
 
+class _CourseTable(Choice):
+    @property
+    def accepts(self) -> str:
+        return _("the file name of one of the course's tables")
+
+
 class _Fingerprint(Setting[str]):
     @property
     def accepts(self) -> str:
@@ -150,6 +156,16 @@ TEST_FILE = Switch(
     N_("Test on a separate file"),
     N_("Train on every row of your file, and judge the model on the rows of a second one."),
     False,
+    in_links="once set",
+    shared=True,
+    data_bound=True,
+)
+TEST_TABLE = _CourseTable(
+    "test_table",
+    N_("Test table"),
+    N_("Another of the course's tables, on whose rows the model is judged."),
+    "",
+    {"": N_("None")},
     in_links="once set",
     shared=True,
     data_bound=True,

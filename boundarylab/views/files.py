@@ -1,7 +1,7 @@
 """The place of one uploaded file, and the settings that overrule how it is read."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from boundarylab.choices.labelled import label_dataset
@@ -55,7 +55,7 @@ class Overrides:
             if option in upload.overrides
         ]
 
-    def options(self, upload: Upload, get: Get) -> ReadOptions:
+    def options(self, upload: Upload, get: Get, like: Table | None = None) -> ReadOptions:
         header, encoding = get(self._own(settings.HEADER)), get(self._own(settings.ENCODING))
         return ReadOptions(
             dict(enumerate(upload.sheets)).get(get(self._sheet(upload))),
@@ -63,14 +63,12 @@ class Overrides:
             SEPARATOR_MARKS.get(get(self._own(settings.SEPARATOR))),
             {"point": ".", "comma": ","}.get(get(self._own(settings.DECIMAL))),
             None if encoding == settings.AUTOMATIC else encoding,
-            get(self._own(settings.SPELLINGS)),
+            get(self._own(settings.SPELLINGS)) or bool(like and like.detected.keep_spellings),
             {"dmy": True, "mdy": False}.get(get(self._own(settings.DATE_ORDER))),
         )
 
     def read(self, upload: Upload, get: Get, runner: Runner, like: Table | None = None) -> Table:
-        options = self.options(upload, get)
-        if like and like.detected.keep_spellings:
-            options = replace(options, keep_spellings=True)
+        options = self.options(upload, get, like)
         if not upload.has_read(options, like):
             runner.reserve(upload.reading_bytes)
         return upload.read(options, like)

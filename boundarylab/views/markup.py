@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Sequence
 from html import escape
 
+from latex2mathml.converter import convert
+
 from boundarylab.figures import offline
 from boundarylab.figures.messages import csv_button
 from boundarylab.figures.web_files import web_file
 
-from .blocks import Block, Code, Heading, Paragraph, Picture, TextTable, Title
+from .blocks import Block, Code, Formula, Heading, Paragraph, Picture, TextTable, Title
 
 
 def page_of(title: str, blocks: Iterable[Block], origin: offline.Origin, *sheets: str) -> str:
@@ -33,6 +35,8 @@ def html_of(block: Block) -> str:
         case Paragraph(text, tone) if text:
             role = ' role="alert"' if tone == "error" else ""
             return f'<p class="lab-say lab-{tone}"{role}>{escape(text)}</p>'
+        case Formula(latex):
+            return convert(latex, display="block")
         case Code(python):
             return f"<pre>{escape(python)}</pre>"
         case TextTable():

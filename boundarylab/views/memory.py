@@ -32,7 +32,7 @@ class Runner:
 
 @cache
 def _services(work: Callable[..., Any]) -> set[str]:
-    return {"progress", "executor"} & inspect.signature(work).parameters.keys()
+    return {"progress", "executor", "reserve"} & inspect.signature(work).parameters.keys()
 
 
 @dataclass

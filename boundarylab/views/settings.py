@@ -5,6 +5,7 @@ Names and choice codes are stored in people's links: they never change, though l
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, Generic, Literal, Self, TypeVar
 
@@ -38,6 +39,12 @@ class Setting(Generic[T]):
     def parse(self, text: str) -> T:
         """Raises ValueError for a text that the setting does not accept."""
         raise NotImplementedError
+
+    def can_parse(self, text: str) -> bool:
+        with suppress(ValueError):
+            self.parse(text)
+            return True
+        return False
 
     def spell(self, value: T) -> str:
         return str(value).removesuffix(".0")

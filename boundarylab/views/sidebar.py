@@ -1,7 +1,6 @@
 """The sidebar of every page: the dataset, its controls, and remarks on it."""
 
 from boundarylab.choices.labelled import giveaway
-from boundarylab.datasets.builtin import SAMPLES
 from boundarylab.locale import _, ngettext
 from boundarylab.locale.formats import quoted, sentences
 
@@ -16,7 +15,8 @@ DATA_PAGE = "data"
 
 
 def source_control(usual: str, ctx: Context) -> Control:
-    source = DATA.but(default=usual)
+    tables = {code: each.name for code, each in ctx.work.course_tables.items()}
+    source = DATA.but(default=usual, options={**tables, **DATA.options})
     if upload := ctx.work.table.in_use:
         yours = _("Yours: {file}", file=upload.name)
         source = source.but(options={**source.options, UPLOAD: yours})
@@ -72,10 +72,7 @@ def _summary(data: Data) -> Paragraph:
             tested=tested,
         )
     features = ngettext("{count} feature.", "{count} features.", len(dataset.features))
-    credit = (
-        _("Data: {credit}", credit=_(SAMPLES[data.code].credit)) if data.code in SAMPLES else ""
-    )
-    return notes([sentences(rows, features), *dataset.notes, *problem.notes, credit])
+    return notes([sentences(rows, features), *dataset.notes, *problem.notes, data.credit])
 
 
 def _remarks(data: Data, ctx: Context) -> Blocks:

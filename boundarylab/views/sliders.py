@@ -22,20 +22,22 @@ def _evenly(low: float, high: float, step: float) -> tuple[float, ...]:
     return tuple(round(low + k * step, 10) for k in range(round((high - low) / step) + 1))
 
 
+def slider_label(setting: Number[Any] | Slider[Any], value: Any) -> str:
+    if isinstance(setting, Slider):
+        return setting.wording(value)
+    return setting.format % value if setting.format else number(value, 6)
+
+
 def slider_spec(control: Control) -> dict[str, Any]:
     setting = control.setting
     assert isinstance(setting, Number | Slider)
     values = sorted({*notches(setting), control.value})
-    if isinstance(setting, Slider):
-        labels = list(map(setting.wording, values))
-    else:
-        labels = [setting.format % each if setting.format else number(each, 6) for each in values]
     return {
         "name": setting.name,
         "label": _(setting.label),
         "help": _(setting.help),
         "texts": list(map(setting.spell, values)),
-        "labels": labels,
+        "labels": [slider_label(setting, each) for each in values],
         "at": values.index(control.value),
         "whole": isinstance(setting.default, int),
         "type_label": _("Type a value for: {label}", label=_(setting.label)),

@@ -9,6 +9,7 @@ from boundarylab.datasets.drawing import Drawing
 from boundarylab.errors import DataError
 from boundarylab.tables.upload import Upload
 
+from .course import Course
 from .data_settings import BY_COLUMN, DATA, DRAWN, ROWS, TEST_FILE, TEST_SHARE, UPLOAD
 from .files import FileSlot, Overrides, as_file
 from .memory import Runner
@@ -36,6 +37,10 @@ class Work:
     column_settings: dict[str, Texts] = field(default_factory=dict)
     shape: str = ""  # the sheet and the number of columns
     before_lesson: dict[str, Texts] = field(default_factory=dict)  # what Back returns to
+    language: str = ""  # if a link or the switch has fixed it
+    course: Course = field(default_factory=Course)  # the server's
+    draft: Course = field(default_factory=Course)  # the one that this visitor is making
+    preview: Course = field(default_factory=Course)  # a lesson that is not in the draft yet
     # Known only to the visitor's tab. It names this work, and encrypts the tab's copy of the files.
     key: str = field(default_factory=lambda: secrets.token_hex(32), repr=False)
 
@@ -45,8 +50,13 @@ class Work:
 
     @property
     def uploads(self) -> list[Upload]:
-        slots = self.slots.values()
-        return [each for slot in slots for each in (slot.in_use, slot.waiting) if each]
+        in_slots = (each for slot in self.slots.values() for each in (slot.in_use, slot.waiting))
+        in_courses = (each for own in (self.draft, self.preview) for each in own.tables.values())
+        return [*dict.fromkeys([*filter(None, in_slots), *in_courses])]
+
+    @property
+    def course_tables(self) -> dict[str, Upload]:
+        return {**self.course.tables, **self.draft.tables, **self.preview.tables}
 
     @property
     def has_own_data(self) -> bool:

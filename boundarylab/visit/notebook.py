@@ -11,6 +11,7 @@ from boundarylab.errors import DataError
 from boundarylab.figures import offline
 from boundarylab.figures.scene import Scene
 from boundarylab.locale import _
+from boundarylab.locale.languages import speaking
 from boundarylab.views.blocks import Block, Control, Paragraph, Picture, Title, notes
 from boundarylab.views.data_settings import DATA, UPLOAD
 from boundarylab.views.markup import page_of
@@ -27,6 +28,7 @@ class Document:
     link: str  # with every setting spelt out
     blocks: list[Block] = field(repr=False)
     origin: offline.Origin = field(repr=False)
+    language: str = field(repr=False)
 
     @property
     def scenes(self) -> list[Scene]:
@@ -40,7 +42,8 @@ class Document:
 
     @property
     def html(self) -> str:
-        return page_of(self.title, self.blocks, self.origin)
+        with speaking(self.language):
+            return page_of(self.title, self.blocks, self.origin)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         Path(path).write_text(self.html, encoding="utf-8")
@@ -55,6 +58,11 @@ class Document:
 def open_link(link: str, table: Source | None, test_table: Source | None) -> Document:
     visit = Visit()
     visit.open(link)
+    with visit.speaking():
+        return _document(visit, table, test_table)
+
+
+def _document(visit: Visit, table: Source | None, test_table: Source | None) -> Document:
     work = visit.work
     for slot, source in ((work.table, table), (work.test, test_table)):
         if source is not None:
@@ -69,13 +77,14 @@ def open_link(link: str, table: Source | None, test_table: Source | None) -> Doc
         raise DataError(reason)
     page, lesson = visit.page, visit.lesson
     if lesson:
-        question = [Title(lesson.title, ""), Paragraph(lesson.predict, "info")]
-        blocks = [*question, *screen.lesson_controls, *blocks, Paragraph(lesson.explanation)]
+        words = lesson.wording
+        question = [Title(words.title, ""), Paragraph(words.predict, "info")]
+        blocks = [*question, *screen.lesson_controls, *blocks, Paragraph(words.explanation)]
     about_data = [each for block in screen.sidebar for each in block.walk()]
     subject = Paragraph(screen.origin.subject, "small")
     blocks = [notes(screen.notices, "warning"), subject, *blocks, *about_data]
     title = f"{_(page.title)} · Boundary Lab"
-    return Document(title, f"{visit.path}?{screen.query}", blocks, screen.origin)
+    return Document(title, f"{visit.path}?{screen.query}", blocks, screen.origin, visit.language)
 
 
 def _as_file(source: Source) -> tuple[str, bytes]:

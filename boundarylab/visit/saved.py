@@ -4,7 +4,6 @@ import io
 import re
 import tomllib
 import zipfile
-import zlib
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
@@ -17,6 +16,7 @@ from boundarylab.locale import _
 from boundarylab.locale.formats import listed
 from boundarylab.tables.upload import Upload
 from boundarylab.topics import PAGES, SHARED_SETTINGS
+from boundarylab.views.archive import DAMAGE, unpacked
 from boundarylab.views.context import Context
 from boundarylab.views.data import choose_data, usual_map
 from boundarylab.views.data_settings import BY_COLUMN, DATA, MAP_X, MAP_Y, UPLOAD
@@ -32,8 +32,7 @@ VERSION = 1
 CONTENTS = "work.toml"
 BY_NAME = {each.name for each in BY_COLUMN}
 SHARED = (*SHARED_SETTINGS, *FINGERPRINTS)
-# What zipfile, tomllib and our own checks raise for a file that is not what it should be.
-DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, OverflowError)
+# What tomllib and our own checks raise for a file that is not what it should be.
 MISTAKES = (ValueError, TypeError, KeyError)
 
 
@@ -81,6 +80,7 @@ def open_saved(visit: Visit, data: bytes, runner: Runner) -> None:
         if work.store.get(DATA) == UPLOAD:
             work.store.swap(OF_THE_FILE, work.file_settings)
     work.key, work.edition = visit.work.key, visit.work.edition + 1
+    work.language, work.draft = visit.work.language, visit.work.draft
     visit.take_up(work)
 
 
@@ -114,7 +114,6 @@ def _read(archive: zipfile.ZipFile, runner: Runner) -> tuple[Work, Texts, dict[s
 
 
 def _member(archive: zipfile.ZipFile, name: str, most: int) -> bytes:
-    """Read into memory, so a name is never a path."""
     entry = archive.getinfo(name)
     if entry.file_size > most:
         raise DataError(
@@ -125,10 +124,7 @@ def _member(archive: zipfile.ZipFile, name: str, most: int) -> bytes:
                 settings=MAX_SETTINGS_BYTES // 2**20,
             )
         )
-    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise ValueError("only these are unpacked a bounded amount at a time")
-    with archive.open(entry) as member:
-        return member.read(entry.file_size + 1)
+    return unpacked(archive, entry)
 
 
 def _by_position(work: Work, choices: Texts, columns: dict[str, Any], runner: Runner) -> Texts:

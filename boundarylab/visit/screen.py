@@ -17,9 +17,11 @@ class Screen:
     sidebar: list[b.Block] = field(default_factory=list)
     blocks: b.Blocks = field(default_factory=lambda: iter(()))
     lesson_controls: list[b.Control] = field(default_factory=list)
+    switches: list[b.Block] = field(default_factory=list)  # language, Share and Projector
     notices: list[str] = field(default_factory=list)
     address: dict[str, str] = field(default_factory=dict)
     origin: Origin = field(default_factory=Origin)  # for saved pictures
+    credit: str = ""  # for a sample
     unfinished: bool = False  # showing the page again brings more
     shown: list[b.Block] = field(default_factory=list)  # every block so far, nested ones too
     texts: dict[int, b.Block] = field(default_factory=dict)  # those that are text, by place

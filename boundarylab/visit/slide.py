@@ -8,7 +8,7 @@ from .screen import Screen
 def slide_blocks(screen: Screen) -> list[Block]:
     """One picture and the controls above it. Any tab but the first stands in for the main one."""
     blocks = list(screen.blocks)
-    controls = screen.lesson_controls[:-1]  # the last is the projector
+    controls = screen.lesson_controls
     scopes = [
         each.blocks
         for each in blocks

@@ -6,9 +6,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from boundarylab.datasets.drawing import Drawing
-from boundarylab.lessons import LESSONS
+from boundarylab.lessons.parsing import parse_course
+from boundarylab.locale.languages import language_of
 from boundarylab.tables.upload import Upload
 from boundarylab.topics import PAGES
+from boundarylab.views.course import Course
 from boundarylab.views.data_settings import DATA, UPLOAD
 from boundarylab.views.store import checked_scopes, checked_texts
 from boundarylab.views.work import Work
@@ -31,6 +33,17 @@ def tab_state(visit: Visit) -> dict[str, Any]:
         for upload in (slot.in_use, slot.waiting)
         if upload
     ]
+    courses = {"draft": work.draft, "preview": work.preview}
+    files += [
+        {"course": name, "name": table.name, "id": file_id(table, work)}
+        for name, course in courses.items()
+        for table in course.tables.values()
+    ]
+    # Latin-1 gives back any bytes, even those of a faulty file.
+    texts = {
+        name: {file: text.decode("latin-1") for file, text in course.texts.items()}
+        for name, course in courses.items()
+    }
     return {
         "key": work.key,
         "page": work.store.page,
@@ -43,6 +56,8 @@ def tab_state(visit: Visit) -> dict[str, Any]:
         "column_settings": work.column_settings,
         "shape": work.shape,
         "before_lesson": work.before_lesson,
+        "language": work.language,
+        "courses": texts,
     }
 
 
@@ -57,7 +72,7 @@ def resume(visit: Visit, state: Any, files: Mapping[str, bytes], is_link: bool) 
     `is_link` tells a link that was typed or pasted from a reload, Back or Forward. A state that
     `tab_state` could not have given raises ValueError, TypeError or KeyError, and changes nothing.
     """
-    visit.take_up(_work_from(state, files), LESSONS.get(state["lesson"]))
+    visit.take_up(_work_from(state, files), str(state["lesson"]))
     (visit.go_to if is_link else visit.move_to)(*visit.link)
 
 
@@ -72,7 +87,9 @@ def _work_from(state: Any, files: Mapping[str, bytes]) -> Work:
     work.column_settings = checked_scopes(state["column_settings"])
     work.before_lesson = checked_scopes(state["before_lesson"])
     work.drawing = None if state["drawing"] is None else Drawing.from_plain(state["drawing"])
-    for each in state["files"]:
+    work.language = language_of(str(state.get("language", "")))
+    work.draft, work.preview = (_course_from(state, name, files) for name in ("draft", "preview"))
+    for each in (each for each in state["files"] if "slot" in each):
         slot = work.slots[each["slot"]]
         upload = Upload(str(each["name"]), files[each["id"]]) if each["id"] in files else None
         if each["waiting"]:
@@ -82,3 +99,12 @@ def _work_from(state: Any, files: Mapping[str, bytes]) -> Work:
         elif work.store.get(DATA) == UPLOAD:  # the browser could not hold it, so wait for it
             work.store.write(slot.overrides.fingerprint, str(each["fingerprint"]))
     return work
+
+
+def _course_from(state: Any, name: str, files: Mapping[str, bytes]) -> Course:
+    texts = checked_scopes(state.get("courses", {})).get(name, {})
+    held = (each for each in state["files"] if "course" in each and each["id"] in files)
+    tables = [
+        Upload(str(each["name"]), files[each["id"]]) for each in held if each["course"] == name
+    ]
+    return parse_course({file: text.encode("latin-1") for file, text in texts.items()}, tables)

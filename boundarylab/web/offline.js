@@ -1,6 +1,6 @@
 // Starts the players of a page that figures/offline.py made.
 
-import { splitPacket } from "./packet.js";
+import { fromBase64, splitPacket } from "./packet.js";
 import { Player } from "./player/player.js";
 
 // A page for printing asks for finer pictures from the start. Chromium misplaces those that are
@@ -9,7 +9,6 @@ const finest = Number(getComputedStyle(document.body).getPropertyValue("--lab-pi
 if (finest > devicePixelRatio) window.devicePixelRatio = finest;
 
 for (const slot of document.querySelectorAll("[data-packet]")) {
-  const bytes = atob(slot.getAttribute("data-packet") ?? "");
-  const { head, body } = splitPacket(Uint8Array.from(bytes, (byte) => byte.charCodeAt(0)));
+  const { head, body } = splitPacket(fromBase64(slot.getAttribute("data-packet") ?? ""));
   new Player(slot).show(head, body);
 }

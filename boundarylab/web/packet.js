@@ -18,6 +18,14 @@ export function splitPacket(bytes) {
   return { head, body: bytes.subarray(end) };
 }
 
+/** @param {string} text */
+export function fromBase64(text) {
+  const letters = atob(text);
+  const bytes = new Uint8Array(letters.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = letters.charCodeAt(i);
+  return bytes;
+}
+
 /** @param {object} head @param {Bytes | Blob} body */
 export function joinPacket(head, body) {
   const text = new TextEncoder().encode(JSON.stringify(head));

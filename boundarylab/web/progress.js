@@ -25,7 +25,7 @@ export function setDoneLessons(names) {
 
 /** @param {Event} event */
 export function noteExplanationOpened(event) {
-  if (!targetOf(event).closest('[class*="st-key-reveal-"] summary')) return;
+  if (!targetOf(event).closest(".st-key-reveal summary")) return;
   const lesson = new URLSearchParams(location.search).get("lesson");
   if (lesson) setDoneLessons([...doneLessons(), lesson]);
 }

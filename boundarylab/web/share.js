@@ -10,6 +10,9 @@ dialog.addEventListener("click", ({ target }) => target === dialog && dialog.clo
 let refresh = () => {};
 on("lab-address", () => dialog.open && refresh());
 
+/** @param {URL} address */
+const isLocal = ({ hostname }) => /^(localhost|127\.[\d.]+|\[::1\])$/.test(hostname);
+
 /** @param {Element} parent @param {string} label @param {Messages} messages */
 function copyableField(parent, label, messages) {
   const field = add(add(parent, "label", {}, label), "textarea", { readonly: "", rows: 4 });
@@ -37,6 +40,7 @@ function open(messages, opener) {
   add(words, "button", {}, messages.close).onclick = () => dialog.close();
   refresh = () => {
     const address = new URL(location.href);
+    if (messages.room && isLocal(address)) address.host = new URL(messages.room).host;
     link.value = address.href;
     code.src = `lab-qr?${new URLSearchParams({ link: address.href })}`;
     address.searchParams.set("embed", "true");
@@ -47,11 +51,10 @@ function open(messages, opener) {
       title: document.title,
       ...size,
     }).outerHTML;
-    const isLocal = /^(localhost|127\.[\d.]+|\[::1\])$/.test(address.hostname);
     const isPrivate = ["upload", "drawn"].includes(address.searchParams.get("data") ?? "");
     setText(
       notes,
-      [isLocal && messages.local, isPrivate && messages.private].filter(Boolean).join(" "),
+      [isLocal(address) && messages.local, isPrivate && messages.private].filter(Boolean).join(" "),
     );
   };
   refresh();

@@ -66,6 +66,7 @@
  * @property {string} story While this stays the same, the player keeps its place.
  * @property {number} frame Where to rest.
  * @property {boolean} pinned Open at that frame, instead of playing up to it.
+ * @property {boolean} [sticky] Stay at the same value on the axis, if a scene was shown before.
  * @property {number} jump Changes when the player must go to that frame within a story.
  * @property {string} [panel] The enlarged one on the page, as "picture.number".
  * @property {number} scale Of text and lines.

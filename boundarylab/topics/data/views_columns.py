@@ -18,7 +18,6 @@ from boundarylab.views.blocks import (
 )
 from boundarylab.views.context import Context
 from boundarylab.views.data import Data
-from boundarylab.views.data_settings import UPLOAD
 from boundarylab.views.settings import Choice
 from boundarylab.views.table_choices import Roles
 
@@ -49,7 +48,7 @@ def columns_tab(data: Data, ctx: Context) -> Blocks:
 def _findings(data: Data, ctx: Context) -> Blocks:
     if not (data.labelled and data.roles):
         return
-    read = list(data.labelled.table.notes) if data.code == UPLOAD else []
+    read = list(data.labelled.table.notes) if data.is_from_file else []
     if len(read) > NOTES_SHOWN:
         read[NOTES_SHOWN - 1 :] = [
             ngettext(

@@ -1,5 +1,7 @@
 """The tabs about files: the preview, the test file and pasted cells."""
 
+from pathlib import PurePath
+
 from boundarylab.choices.labelled import label_dataset
 from boundarylab.locale import _, ngettext
 from boundarylab.locale.formats import quoted, sentences, shorten
@@ -51,7 +53,7 @@ def preview_tab(data: Data, ctx: Context) -> Blocks:
     elif data.problem:
         table = data.table or ctx.remember(label_dataset, data.problem.dataset).table
         yield _cells(table)
-        yield csv_download(table, data.code)
+        yield csv_download(table, PurePath(data.code).stem)
 
 
 def test_file_tab(data: Data, ctx: Context) -> Blocks:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from boundarylab.choices.labelled import Labelled
-from boundarylab.datasets.builtin import GENERATED, SAMPLES
+from boundarylab.datasets.builtin import GENERATED
 from boundarylab.datasets.problem import Problem
 from boundarylab.locale import _, ngettext
 from boundarylab.locale.formats import listed, percent, quoted, sentences
@@ -11,25 +11,23 @@ from boundarylab.tables import Table
 from boundarylab.topics.data import findings
 from boundarylab.views.blocks import Blocks, Heading, Paragraph, TextTable, notes
 from boundarylab.views.data import Data
-from boundarylab.views.data_settings import UPLOAD
 
 MOST_CLASSES, MOST_COLUMNS = 12, 60
 
 
-def about_data(problem: Problem, data: Data, test_name: str) -> Blocks:
+def about_data(problem: Problem, data: Data) -> Blocks:
     yield Heading(_("The data"))
-    if data.code == UPLOAD and data.table:
+    if data.is_from_file and data.table:
         yield from _file(data.name, data.table)
     elif data.table:
-        credit = _("Data: {credit}", credit=_(SAMPLES[data.code].credit))
-        yield Paragraph(sentences(_size(data.name, data.table), credit))
+        yield Paragraph(sentences(_size(data.name, data.table), data.credit))
     elif data.code in GENERATED:
         yield Paragraph(_("The points were generated at random, and describe nothing real."))
     else:
         yield Paragraph(_("The points were drawn by hand."))
     if data.test:
-        yield from _file(test_name, data.test)
-    yield notes([_split(problem, test_name), *problem.dataset.notes], "plain")
+        yield from _file(data.test_name, data.test)
+    yield notes([_split(problem, data.test_name), *problem.dataset.notes], "plain")
     yield _classes(problem)
     if data.labelled and data.roles:
         yield from _columns(problem, data.labelled)

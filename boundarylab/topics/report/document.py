@@ -44,9 +44,8 @@ OF_THE_DATA = {
 
 
 def report_offer(model: Model, data: Data, ctx: Context) -> Blocks:
-    page, test = ctx.work.store.page, ctx.work.test.in_use
-    test_name = test.name if test and data.test else ""
-    report = Report(model, data, page, tuple(ctx.shown), ctx.address, test_name, kept_verdict(ctx))
+    page = ctx.work.store.page
+    report = Report(model, data, page, tuple(ctx.shown), ctx.address, kept_verdict(ctx))
     yield Heading(_("Report"))
     about = _(
         "One page to print or hand on: the data, the model, its scores and its caveats. The file "
@@ -63,7 +62,6 @@ class Report:
     page: str
     shown: Sequence[Block]  # the sidebar, and the page above its tabs
     address: dict[str, str]
-    test_name: str
     verdict: Verdict | None
 
     def html(self) -> str:
@@ -87,7 +85,7 @@ class Report:
         if self.verdict and self.verdict.fingerprint == fingerprint(model.problem):
             yield Heading(_("Compared with other models"))
             yield from self.verdict.blocks
-        yield from about_data(model.problem, self.data, self.test_name)
+        yield from about_data(model.problem, self.data)
         yield from self._settings()
 
     def _caveats(self) -> Iterable[str]:

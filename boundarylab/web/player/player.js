@@ -1,6 +1,7 @@
 import { add } from "../dom.js";
 import { unpackScene } from "../packet.js";
 import { readTheme, themeKey } from "../theme.js";
+import { nearest } from "../typed.js";
 import { PlayBar } from "./bar.js";
 import { saveAnimation, savePicture } from "./save.js";
 import { listenToKeys } from "./shortcuts.js";
@@ -103,7 +104,8 @@ export class Player {
     }
     if (newStory || cue.jump !== before.cue.jump) {
       this.#setPlaying(false);
-      this.time = autoplay ? 0 : cue.frame;
+      const stays = cue.sticky && before && nearest(scene.values, before.scene.values[this.frame]);
+      this.time = typeof stays === "number" ? stays : autoplay ? 0 : cue.frame;
       this.#reportedFrame = cue.frame;
     }
     this.time = Math.min(this.time, this.lastFrame);

@@ -1,0 +1,1 @@
+"""Turns a course into plain files, which work with no server and no network."""

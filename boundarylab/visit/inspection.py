@@ -1,0 +1,113 @@
+"""Opens a lesson as a student would, for its small picture and the mistakes that only then show."""
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from boundarylab.figures.packing import pack_scene, packet
+from boundarylab.figures.scene import Scene, only
+from boundarylab.figures.thumbnail import thumbnail
+from boundarylab.locale import N_, _, catalogue
+from boundarylab.topics import PAGES, SHARED_SETTINGS
+from boundarylab.views.blocks import Control, Paragraph, Picture
+from boundarylab.views.course import Course, Lesson, Mistake
+from boundarylab.views.memory import Runner
+from boundarylab.views.settings import Choice, Switch
+from boundarylab.views.work import TEST_READING
+
+from .screen import Screen
+from .visit import Visit
+
+Start = Callable[[Visit], AbstractContextManager[Runner]]  # one run of a view
+
+
+class Inspection(NamedTuple):
+    picture: bytes
+    frame: int
+    mistakes: list[Mistake]
+
+    def card(self, lesson: str, scale: float = 1) -> bytes:
+        """For web/thumbnail.js."""
+        head = {"lesson": lesson, "frame": self.frame, "done": _("Done"), "scale": scale}
+        return packet(head, self.picture)
+
+
+_KEPT: WeakKeyDictionary[Course, dict[object, Inspection]] = WeakKeyDictionary()
+
+
+def in_place(visit: Visit) -> AbstractContextManager[Runner]:
+    return nullcontext(Runner())
+
+
+def finished(visit: Visit, start: Start) -> Screen:
+    while True:
+        with start(visit) as runner:
+            if not (screen := visit.show(runner).finish()).unfinished:
+                return screen
+
+
+def unfocused(lesson: Lesson) -> Lesson:
+    """With all the controls and panels that it could have."""
+    settings = (*PAGES[lesson.page].settings, *SHARED_SETTINGS)
+    return replace(lesson, controls=[*dict.fromkeys(each.name for each in settings)], panels=[])
+
+
+def inspect(name: str, visit: Visit, start: Start) -> Inspection:
+    """Kept for as long as the lesson's course is."""
+    course = visit.course_of(name)
+    kept, key = _KEPT.setdefault(course, {}), (name, catalogue())
+    if key not in kept:
+        lesson = course.lessons[name]
+        other = visit.beside(unfocused(lesson), course)
+        screen = finished(other, start)
+        scene, frame = Scene([]), 0
+        if picture := next((each for each in screen.shown if isinstance(each, Picture)), None):
+            scene, frame = thumbnail(only(picture.scene, lesson.panels)), picture.frame
+        mistakes = [*_in_state(lesson, screen), *_in_controls(lesson, screen, other, start)]
+        kept[key] = Inspection(pack_scene(scene), frame, mistakes)
+    return kept[key]
+
+
+def _in_state(lesson: Lesson, screen: Screen) -> Iterator[Mistake]:
+    known = {*unfocused(lesson).controls, *(each.name for each in TEST_READING.settings), "lang"}
+    for name in sorted(lesson.settings.keys() - known):
+        yield Mistake(lesson.file, "link", N_("This page has no setting {name}."), {"name": name})
+    errors = [b.text for b in screen.shown if isinstance(b, Paragraph) and b.tone == "error"]
+    for key, reasons in (("link", screen.notices), ("table" if lesson.table else "link", errors)):
+        yield from (Mistake(lesson.file, key, "{reason}", {"reason": each}) for each in reasons)
+    pictures = (each for each in screen.shown if isinstance(each, Picture))
+    panels = [panel.name.lower() for each in pictures for panel in each.scene.panels]
+    cause = N_("There is no panel {name} here. There are: {known}.")
+    for name in lesson.panels:
+        if name not in panels and not errors:
+            yield Mistake(lesson.file, "panels", cause, {"name": name, "known": ", ".join(panels)})
+
+
+def _in_controls(lesson: Lesson, screen: Screen, visit: Visit, start: Start) -> Iterator[Mistake]:
+    found = {each.setting.name: each for each in screen.lesson_controls}
+    for control in [found[name] for name in lesson.controls if name in found]:
+        # One control may bring up another.
+        for value in _alternatives(control):
+            if found.keys() >= {*lesson.controls}:
+                break
+            visit.work.set(control.setting, value)
+            found |= {each.setting.name: each for each in finished(visit, start).lesson_controls}
+    for name in lesson.controls:
+        if name not in found:
+            cause = N_("There is no control {name} here. There are: {known}.")
+            yield Mistake(lesson.file, "controls", cause, {"name": name, "known": ", ".join(found)})
+    for name, texts in lesson.values.items():
+        if name not in lesson.controls:
+            cause = N_("{name} is not among the lesson's controls.")
+            yield Mistake(lesson.file, "values", cause, {"name": name})
+        elif name in found and not all(map(found[name].setting.can_parse, texts)):
+            places = {"name": name, "accepted": found[name].setting.accepts}
+            yield Mistake(lesson.file, "values", N_("{name} takes {accepted}."), places)
+
+
+def _alternatives(control: Control) -> list[object]:
+    if isinstance(control.setting, Choice):
+        return [*control.setting.options]
+    return [not control.value] if isinstance(control.setting, Switch) else []
