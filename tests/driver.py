@@ -8,14 +8,15 @@ from functools import cached_property
 from boundarylab.locale import _
 from boundarylab.views import blocks as b
 from boundarylab.views.settings import Choice
-from boundarylab.visit.visit import Visit
+from boundarylab.visit.visit import Visit, new_work
+from boundarylab.lessons import BUILT_IN
 
 
 class Visitor:
     """Each action shows the page again, and gives the visitor back."""
 
-    def __init__(self, link):
-        self.visit = Visit()
+    def __init__(self, link, course=BUILT_IN):
+        self.visit = Visit(new_work(course=course))
         self.visit.open(link)
         self.show()
 

@@ -54,15 +54,16 @@ def published(
     """The files by their paths. `progress` is told the share done, and the lesson in hand."""
     if not course.lessons:
         raise DataError(_("The course has no lesson to publish."))
-    total = 0
     for lesson in course.lessons.values():  # first, so that a refusal comes before the long work
         progress(0, lesson.wording.title)
-        total += count_states(lesson, finished(visit.beside(lesson, course), start).lesson_controls)
-    files, done, size = dict(_shared_files()), 0, 0
+        count_states(lesson, finished(visit.beside(lesson, course), start).lesson_controls)
+    files, size = dict(_shared_files()), 0
     for place, lesson in enumerate(course.lessons.values(), start=1):
         controls: list[list[dict[str, Any]]] = []
         for screen, moves in reachable(lesson, visit.beside(lesson, course), start):
-            progress(min((done := done + 1) / total, 1), lesson.wording.title)
+            found = 1 + max((state for move in moves for state in move.leads_to), default=0)
+            share = min((len(controls) + 1) / found, 1)
+            progress((place - 1 + share) / len(course.lessons), lesson.wording.title)
             # A page on a disk cannot fetch its neighbours, but it can run them as scripts.
             script = f"document.currentScript.parts = {json.dumps(_parts(screen))};"
             files[f"states/{place}-{len(controls)}.js"] = script.encode()

@@ -1,5 +1,6 @@
 """A lecturer makes a course in the browser, serves it and publishes it."""
 
+import re
 import sys
 import zipfile
 
@@ -48,7 +49,7 @@ def made(browser, server, tmp_path_factory):
     press(lab, "Preview")
     expect(lab.page.locator(".st-key-lesson h1")).to_have_text(MARKUP)
     press(lab, "Add to my course")
-    expect(lab.page.get_by_text("Yours: Our table.csv")).to_be_attached()
+    expect(lab.page).to_have_url(re.compile("data=upload"))
     lab.page.get_by_role("link", name="Threshold").click()
     lab.settle()
     write_lesson(lab, "Costs", ["Cost of a miss"], ["ROC"])

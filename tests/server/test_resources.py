@@ -1,5 +1,9 @@
 """The shared results, the memory budget and the executors."""
 
+from concurrent.futures import ThreadPoolExecutor
+from boundarylab.views.course import Course
+from boundarylab.tables.upload import Upload
+from boundarylab.visit.visit import new_work
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -111,3 +115,17 @@ def test_forests_and_folds_are_the_same_wherever_they_are_fitted(monkeypatch, wh
         assert results() == expected
         assert cluster.scheduler.n_tasks >= 3 + 4 * 4
         executors.heavy_executor()._client.close()
+
+
+def test_a_class_on_a_courses_table_computes_each_result_once(monkeypatch):
+    monkeypatch.setattr(runs, "SHARED", SharedResults(150 * runs.MB))
+    course = Course(tables={"big.csv": Upload("big.csv", messy_csv(7000))})
+
+    def student(number):
+        visit = Visit(new_work(course=course))
+        visit.open("/forest?data=big.csv&trees=10")
+        return picture(shown("", visit=visit)[1]).scene
+
+    with ThreadPoolExecutor(6) as pool:
+        assert len({id(each) for each in list(pool.map(student, range(6)))}) == 1
+    assert 7000 * 20 * 8 < runs.SHARED.size < 50 * runs.MB
