@@ -5,11 +5,11 @@ import struct
 import zlib
 from functools import cached_property
 
+from boundarylab.lessons import BUILT_IN
 from boundarylab.locale import _
 from boundarylab.views import blocks as b
 from boundarylab.views.settings import Choice
 from boundarylab.visit.visit import Visit, new_work
-from boundarylab.lessons import BUILT_IN
 
 
 class Visitor:

@@ -7,11 +7,12 @@ from urllib.parse import quote
 
 from boundarylab.figures.messages import language
 from boundarylab.locale import _
+from boundarylab.topics.practice.views import PAGE
 from boundarylab.views.blocks import Heading, Paragraph, Title
 from boundarylab.views.course import Course, Lesson
 from boundarylab.views.markup import html_of
 
-FRONT = "index.html"
+FRONT, PRACTICE = "index.html", "practice.html"
 
 
 def file_of(lesson: Lesson) -> str:
@@ -32,6 +33,7 @@ def front_page(course: Course, pictures: Mapping[str, str]) -> str:
             html_of(Heading(topic)) * bool(topic),
             f'<ul class="lab-cards">{"".join(cards)}</ul>',
         ]
+    body += [html_of(Heading(_(PAGE.title))), f"<nav>{_link(_(PAGE.question), PRACTICE)}</nav>"]
     return _page(_title(course), "front", "\n".join(body), {})
 
 
@@ -51,6 +53,12 @@ def lesson_page(course: Course, lesson: Lesson, data: object) -> str:
 </div>
 <div class="lab-stage"></div>"""
     return _page(f"{words.title} · {_title(course)}", "lesson", body, data)
+
+
+def practice_page(course: Course, kinds: object) -> str:
+    title = html_of(Title(_(PAGE.title), _(PAGE.question)))
+    body = f"{title}<nav>{_link(_('All lessons'), FRONT)}</nav><section></section>"
+    return _page(f"{_(PAGE.title)} · {_title(course)}", "practice", body, kinds)
 
 
 def _title(course: Course) -> str:

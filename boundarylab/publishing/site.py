@@ -5,6 +5,7 @@ from base64 import b64encode
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from boundarylab import exercises
 from boundarylab.datasets.builtin import SAMPLES
 from boundarylab.errors import DataError
 from boundarylab.figures.offline import import_map
@@ -26,7 +27,8 @@ from boundarylab.visit.visit import Visit
 from . import pages
 from .states import Move, count_states, reachable
 
-STYLES = ("offline.css", "text.css", "controls.css", "published/course.css")
+VARIANTS = 30  # of each kind of exercise
+STYLES = ("offline.css", "text.css", "controls.css", "exercise.css", "published/course.css")
 
 
 def disclosure(course: Course) -> str:
@@ -73,6 +75,7 @@ def published(
         data |= {"panel": lesson.settings.get(PANEL.name, ""), "missing": _missing()}
         files[pages.file_of(lesson)] = pages.lesson_page(course, lesson, data).encode()
     cards = {name: _text(inspect(name, visit, start).card(name)) for name in course.lessons}
+    files[pages.PRACTICE] = pages.practice_page(course, exercises.published(VARIANTS)).encode()
     return files | {pages.FRONT: pages.front_page(course, cards).encode()}
 
 

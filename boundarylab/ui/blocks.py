@@ -45,6 +45,8 @@ def render(block: b.Block, screen: Screen, visit: Visit) -> None:
                 open_editor(sketch_of_page(visit, Run), visit)
         case b.CourseTools():
             show_course_tools(visit)
+        case b.Practice():
+            mount("exercise", "exercise", vars(block))
         case b.Formula(latex):
             st.latex(latex, width="content")
         case b.Code(python):

@@ -1,5 +1,6 @@
 // Starts the players of a page that figures/offline.py made.
 
+import { mountExercise } from "./exercise.js";
 import { fromBase64, splitPacket } from "./packet.js";
 import { Player } from "./player/player.js";
 
@@ -11,4 +12,9 @@ if (finest > devicePixelRatio) window.devicePixelRatio = finest;
 for (const slot of document.querySelectorAll("[data-packet]")) {
   const { head, body } = splitPacket(fromBase64(slot.getAttribute("data-packet") ?? ""));
   new Player(slot).show(head, body);
+}
+
+for (const slot of document.querySelectorAll("[data-exercise]")) {
+  const { exercise, words } = JSON.parse(slot.getAttribute("data-exercise") ?? "");
+  mountExercise(slot, exercise, words);
 }

@@ -100,7 +100,7 @@ def test_a_courses_table_gives_what_the_same_upload_does(write_course):
         served = Visitor(f"/{page}?data=churn.csv&view=takeaway", course)
         assert headline(served) == headline(Visitor(f"/{page}?data=upload").upload(table))
         assert not served.visit.work.has_own_data and "The link says" not in words(served)
-        assert b"Churn.csv" in served.download("Download the report").encode()
+        assert b"Churn.csv" in served.download("Report (HTML)").encode()
 
 
 def test_a_zip_of_the_folder_is_the_same_course(write_course):
@@ -113,7 +113,11 @@ def test_what_is_no_course_is_refused(tmp_path):
     bomb = io.BytesIO()
     with zipfile.ZipFile(bomb, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("a.toml", bytes(201 * 2**20))
-    for data, reason in ((b"a,b", "not a zip"), (zip_files({}), "no lesson"), (bomb.getvalue(), "200 MB")):
+    for data, reason in (
+        (b"a,b", "not a zip"),
+        (zip_files({}), "no lesson"),
+        (bomb.getvalue(), "200 MB"),
+    ):
         with pytest.raises(DataError, match=reason):
             unzip_course(data)
     with pytest.raises(DataError, match="No such file"):
@@ -128,7 +132,9 @@ TEXT = st.text(st.characters(codec="utf-8", exclude_characters="\r")).map(str.st
 def test_any_text_survives_the_zip_and_any_bytes_are_only_a_mistake(title, text, junk):
     lesson = Lesson("a", "01-a.toml", title, "tree", text, text, text, values={"depth": ["1"]})
     begun = parse_course({"junk.toml": junk}, [])
-    course = unzip_course(zip_course(editing.with_title(editing.with_lesson(begun, lesson, {}), text)))
+    course = unzip_course(
+        zip_course(editing.with_title(editing.with_lesson(begun, lesson, {}), text))
+    )
     assert (course.title, [*course.lessons.values()]) == (text, [lesson])
     assert course.texts["junk.toml"] == junk and len(course.mistakes) == 1
 

@@ -1,9 +1,5 @@
 """The shared results, the memory budget and the executors."""
 
-from concurrent.futures import ThreadPoolExecutor
-from boundarylab.views.course import Course
-from boundarylab.tables.upload import Upload
-from boundarylab.visit.visit import new_work
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -15,8 +11,10 @@ from boundarylab.errors import DataError
 from boundarylab.server import executors, options, runs
 from boundarylab.server.budget import GB, Budget, Claim
 from boundarylab.server.cache import SharedResults
+from boundarylab.tables.upload import Upload
 from boundarylab.views.blocks import Paragraph, Picture
-from boundarylab.visit.visit import Visit
+from boundarylab.views.course import Course
+from boundarylab.visit.visit import Visit, new_work
 
 
 @pytest.fixture(autouse=True)
