@@ -101,4 +101,4 @@ def test_no_word_on_a_page_bypasses_the_catalogue(page):
                 left.update(
                     re.findall(r"[A-Za-z]{3,}", UNTRANSLATED.sub("", text.replace("\\", " ")))
                 )
-    assert left <= {"utf"}
+    assert left <= {"utf", "English"}

@@ -17,9 +17,9 @@ VOUCHED = {
     "logistic/views._solvers": "a run's number",
     "forest/views._gallery": "Earlier and Later trees",
     "logistic/views._lift": "a built-in dataset's name",
-    "topics/lessons._lessons": "a link to a lesson is shown as typed",
     "tree/views_tree.pruning_tab": "the two kinds of pruning",
     "visit/visit._language_buttons": "a language's name",
+    "topics/lessons._lessons": "a link to a lesson is shown as typed",
     "visit/visit._header": "a built-in dataset's name",
 }
 
@@ -32,7 +32,7 @@ def test_no_computed_text_reaches_a_label_that_is_read_as_markdown():
                 match node:
                     case ast.Call(args=[ast.Call(ast.Name("_"), [ast.Constant()], []), *_]):
                         pass
-                    case ast.Call(func=ast.Name(name)) if name in LABELLED:
+                    case ast.Call(ast.Name(name) | ast.Attribute(attr=name)) if name in LABELLED:
                         suspects.add(f"{path.parent.name}/{path.stem}.{owner.name}")
     assert suspects == set(VOUCHED)
 

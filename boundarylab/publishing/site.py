@@ -61,17 +61,19 @@ def published(
         count_states(lesson, finished(visit.beside(lesson, course), start).lesson_controls)
     files, size = dict(_shared_files()), 0
     for place, lesson in enumerate(course.lessons.values(), start=1):
-        controls: list[list[dict[str, Any]]] = []
+        states: list[dict[str, Any]] = []
+        paths: dict[bytes, str] = {}  # states that look the same share a file
         for screen, moves in reachable(lesson, visit.beside(lesson, course), start):
             found = 1 + max((state for move in moves for state in move.leads_to), default=0)
-            share = min((len(controls) + 1) / found, 1)
+            share = min((len(states) + 1) / found, 1)
             progress((place - 1 + share) / len(course.lessons), lesson.wording.title)
             # A page on a disk cannot fetch its neighbours, but it can run them as scripts.
             script = f"document.currentScript.parts = {json.dumps(_parts(screen))};"
-            files[f"states/{place}-{len(controls)}.js"] = script.encode()
-            controls.append([_control(each) for each in moves])
+            path = paths.setdefault(script.encode(), f"states/{place}-{len(paths)}.js")
+            states.append({"path": path, "controls": [_control(each) for each in moves]})
             _check_size(size := size + len(script))
-        data = {"name": lesson.name, "states": f"states/{place}-", "controls": controls}
+        files |= {path: script for script, path in paths.items()}
+        data = {"name": lesson.name, "states": states}
         data |= {"panel": lesson.settings.get(PANEL.name, ""), "missing": _missing()}
         files[pages.file_of(lesson)] = pages.lesson_page(course, lesson, data).encode()
     cards = {name: _text(inspect(name, visit, start).card(name)) for name in course.lessons}

@@ -96,11 +96,7 @@ def reachable(lesson: Lesson, visit: Visit, start: Start) -> Iterator[tuple[Scre
     for state, parameters in enumerate(waiting):  # it grows as states are found
         visit.work.open_link(lesson.page, parameters)
         screen = finished(visit, start) if state else opening
-        # A control that is not shown keeps no value, or states would multiply unseen.
-        kept = {name: text for name, text in parameters.items() if name not in lesson.controls}
-        here = _with_controls(
-            {n: prepared[n] for n in lesson.controls if n in prepared} | kept, screen
-        )
+        here = _with_controls(parameters, screen)
         numbers.setdefault(frozenset(here.items()), state)
         moves = []
         for control in screen.lesson_controls:

@@ -59,7 +59,7 @@ def _editor(sketch: Sketch, offers: dict[bool, Offer], visit: Visit) -> None:
     with right:
         places = {
             False: _("The main picture"),
-            True: _("The tab “{tab}”", tab=_(sketch.tab or " ")),
+            True: _("The tab “{tab}”", tab=_(sketch.tab)),
         }
         is_tab = not sketch.tab or st.radio(
             _("Show"), places, int(sketch.prefers_tab), places.__getitem__, horizontal=True

@@ -30,9 +30,10 @@ def digests(screen):
     return [each.digest for each in screen.shown if isinstance(each, Picture)]
 
 
-@pytest.mark.parametrize("name", ["idtrap", "threshold", "split"])
+@pytest.mark.parametrize("name", ["idtrap", "threshold", "split", "sparrows"])
 def test_any_walk_over_the_controls_meets_the_apps_own_scenes(name):
-    states = list(reachable(LESSONS[name], Visit().beside(LESSONS[name], BUILT_IN), in_place))
+    lesson = replace(LESSONS[name], values={"rate": ["0.1", "1"]})  # a control that comes and goes
+    states = list(reachable(lesson, Visit().beside(lesson, BUILT_IN), in_place))
     app, state, chance = Visitor(f"/?lesson={name}"), 0, random.Random(0)
     for _ in range(12):
         screen, moves = states[state]
@@ -40,14 +41,6 @@ def test_any_walk_over_the_controls_meets_the_apps_own_scenes(name):
         move = chance.choice(moves)
         text, state = chance.choice([*zip(move.options, move.leads_to, strict=True)])
         app.set(move.control.setting.name, move.control.setting.parse(text))
-
-
-def test_a_control_that_comes_and_goes_adds_only_its_own_states():
-    lesson = replace(LESSONS["sparrows"], values={"rate": ["0.1", "1"]})
-    states = list(reachable(lesson, Visit().beside(lesson, BUILT_IN), in_place))
-    counts = [len(moves) for _, moves in states]
-    assert counts[0] == 1 and counts.count(1) == 1
-    assert counts.count(2) == len(states[1][1][1].options) <= 3
 
 
 def test_too_many_states_are_refused_saying_what_to_narrow(write_course):

@@ -105,14 +105,14 @@ def test_forests_and_folds_are_the_same_wherever_they_are_fitted(monkeypatch, wh
     monkeypatch.setattr(runs, "EXECUTOR_BYTES", 0)
     if where == "processes":
         assert results() == expected
-        executors.heavy_executor().shutdown()
+        executors._workers().shutdown()
         return
     settings = {"n_workers": 1, "processes": False, "dashboard_address": "127.0.0.1:0"}
     with LocalCluster(host="127.0.0.1", protocol="tcp://", **settings) as cluster:
         monkeypatch.setenv(options.CLUSTER, cluster.scheduler_address)
         assert results() == expected
         assert cluster.scheduler.n_tasks >= 3 + 4 * 4
-        executors.heavy_executor()._client.close()
+        executors._workers()._client.close()
 
 
 def test_a_class_on_a_courses_table_computes_each_result_once(monkeypatch):

@@ -11,15 +11,15 @@ import { addControl, stateFor } from "./controls.js";
 /** @import { Control, ControlSpec } from "./controls.js" */
 /** @typedef {string | { cue: Cue, sticky: boolean, packed: string }} Part HTML, or a picture. */
 /**
- * @typedef {{ name: string, states: string, controls: ControlSpec[][], panel: string,
- *   missing: string }} LessonData From publishing/site.py.
+ * @typedef {{ name: string, states: { path: string, controls: ControlSpec[] }[],
+ *   panel: string, missing: string }} LessonData From publishing/site.py.
  */
 
 export class PublishedLesson {
   #state = 0;
   #held = false;
   #isOpen = false;
-  /** @type {Map<number, Promise<Part[]>>} */
+  /** @type {Map<string, Promise<Part[]>>} */
   #loaded = new Map();
   /** @type {Map<string, Control>} */
   #controls = new Map();
@@ -36,7 +36,7 @@ export class PublishedLesson {
       .querySelector("details")
       ?.addEventListener("toggle", () => setDoneLessons([...doneLessons(), data.name]));
     on("lab-change", ({ change, held }) => {
-      const spec = data.controls[this.#state].find(({ name }) => name === change?.name);
+      const spec = data.states[this.#state].controls.find(({ name }) => name === change?.name);
       this.#held = held;
       this.go(spec && change && "text" in change ? stateFor(spec, change.text) : this.#state);
       for (const state of spec?.leadsTo ?? []) this.#load(state).catch(() => {}); // likely to be next
@@ -46,7 +46,7 @@ export class PublishedLesson {
   /** @param {number} state */
   async go(state) {
     this.#state = state;
-    this.#describe(this.data.controls[state]);
+    this.#describe(this.data.states[state].controls);
     const parts = await this.#load(state).catch(() => undefined);
     if (state !== this.#state) return;
     setText(this.problem, parts ? "" : this.data.missing);
@@ -56,18 +56,19 @@ export class PublishedLesson {
 
   /** @param {number} state @returns {Promise<Part[]>} */
   #load(state) {
+    const { path } = this.data.states[state];
     /** @type {Promise<Part[]>} */
     const parts =
-      this.#loaded.get(state) ??
+      this.#loaded.get(path) ??
       new Promise((resolve, reject) => {
-        const script = add(document.head, "script", { src: `${this.data.states}${state}.js` });
+        const script = add(document.head, "script", { src: path });
         script.onload = () => resolve(Object(script).parts);
         script.onerror = (error) => {
-          this.#loaded.delete(state);
+          this.#loaded.delete(path);
           reject(error);
         };
       });
-    this.#loaded.set(state, parts);
+    this.#loaded.set(path, parts);
     return parts;
   }
 
