@@ -2,6 +2,7 @@
 
 from .alpha_validation import AlphaValidation, cross_validate_alpha
 from .boosting import Boosting, boost_trees
+from .by_hand import HandBuilt, OwnSplit, build_by_hand, path_of
 from .candidate import Candidate
 from .ensemble import Ensemble
 from .forest import Forest, grow_forest
@@ -18,6 +19,7 @@ from .maps import Rectangles, node_regions, vote_grids
 from .pessimistic import PessimisticReview, pessimistic_review, prune_pessimistic
 from .playback import accuracy_by_step, predictions_by_step, split_order, split_steps, tree_after
 from .pruning import Cut, PruningPath, pruning_path
+from .reduced_error import Decision, ValidationReview, post_prune, pre_prune
 from .routes import Condition, Route, branch_condition, conditions, row_routes, rows_at
 from .settings import TreeSettings
 from .tree import Tree
@@ -29,19 +31,24 @@ __all__ = [
     "Candidate",
     "Condition",
     "Cut",
+    "Decision",
     "Ensemble",
     "ErrorCurve",
     "Forest",
+    "HandBuilt",
+    "OwnSplit",
     "PessimisticReview",
     "PruningPath",
     "Rectangles",
     "Route",
     "Tree",
     "TreeSettings",
+    "ValidationReview",
     "Worksheet",
     "accuracy_by_step",
     "boost_trees",
     "branch_condition",
+    "build_by_hand",
     "conditions",
     "cross_validate_alpha",
     "entropy",
@@ -53,8 +60,11 @@ __all__ = [
     "information_gain",
     "node_regions",
     "out_of_bag_errors",
+    "path_of",
     "permutation_importances",
     "pessimistic_review",
+    "post_prune",
+    "pre_prune",
     "predictions_by_step",
     "prune_pessimistic",
     "pruning_path",
