@@ -45,7 +45,9 @@ def update(code, translated):
         fresh.add(each.id, string, each.locations, auto_comments=each.auto_comments).flags.clear()
     with (FOLDER / f"{code}.po").open("wb") as target:
         pofile.write_po(target, fresh, width=None, omit_header=True, include_lineno=False)
-    header = f'msgid ""\nmsgstr ""\n"Language: {code}\\n"\n"Plural-Forms: {fresh.plural_forms}\\n"\n'
+    header = (
+        f'msgid ""\nmsgstr ""\n"Language: {code}\\n"\n"Plural-Forms: {fresh.plural_forms}\\n"\n'
+    )
     header += '"Content-Type: text/plain; charset=utf-8\\n"\n\n'
     path = FOLDER / f"{code}.po"
     path.write_text(header + path.read_text(encoding="utf-8").rstrip() + "\n", encoding="utf-8")

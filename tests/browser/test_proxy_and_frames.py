@@ -105,7 +105,9 @@ def test_the_room_is_shown_its_address(behind, browser):
 
 def test_the_documented_frame_works_on_another_site(server, lab, tmp_path):
     frame = re.search(r"<iframe.*</iframe>", DOC)[0]
-    (tmp_path / "index.html").write_text(frame.replace("https://lab.example.edu/lab", server.address))
+    (tmp_path / "index.html").write_text(
+        frame.replace("https://lab.example.edu/lab", server.address)
+    )
     handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as site:
         threading.Thread(target=site.serve_forever, daemon=True).start()
