@@ -1,6 +1,5 @@
 """The built-in datasets, by the code that links use."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from boundarylab.datasets.dataset import Dataset, Feature
@@ -8,12 +7,13 @@ from boundarylab.locale import N_, _, cache_by_language
 from boundarylab.paths import HOME
 from boundarylab.tables import Table, read_table
 from engine import synthetic
+from engine.arrays import Floats
 
 
 @dataclass(frozen=True)
 class Generated:
     label: str
-    generate: Callable[..., synthetic.Sample]
+    generate: synthetic.Source
     features: tuple[str, str] = ("x₁", "x₂")
     classes: tuple[str, ...] = ("A", "B")
     target: str = N_("class")
@@ -23,6 +23,21 @@ class Generated:
         X, y = self.generate(rows, noise, seed, *shape)
         features = tuple(Feature(_(name)) for name in self.features)
         return Dataset(X, y, features, tuple(map(_, self.classes)), _(self.target))
+
+
+@dataclass(frozen=True)
+class Population:
+    """What generated rows were drawn from. It can be drawn from again, and its truth is known."""
+
+    source: synthetic.Source
+    noise: float
+    shape: tuple[float, ...] = ()
+
+    def draw(self, rows: int, seed: int) -> synthetic.Sample:
+        return self.source(rows, self.noise, seed, *self.shape)
+
+    def true_probabilities(self, X: Floats, rows: int) -> Floats:
+        return self.source.true_probabilities(X, rows, self.noise, *self.shape)
 
 
 @dataclass(frozen=True)
