@@ -5,23 +5,25 @@ import struct
 import zlib
 from functools import cached_property
 
+from boundarylab.lessons import BUILT_IN
 from boundarylab.locale import _
 from boundarylab.views import blocks as b
 from boundarylab.views.settings import Choice
-from boundarylab.visit.visit import Visit
+from boundarylab.visit.visit import Visit, new_work
 
 
 class Visitor:
     """Each action shows the page again, and gives the visitor back."""
 
-    def __init__(self, link):
-        self.visit = Visit()
+    def __init__(self, link, course=BUILT_IN):
+        self.visit = Visit(new_work(course=course))
         self.visit.open(link)
         self.show()
 
     def show(self):
-        self.screen = screen = self.visit.show()
-        self.main = [each for block in screen.blocks for each in block.walk()]
+        with self.visit.speaking():
+            self.screen = screen = self.visit.show()
+            self.main = [each for block in screen.blocks for each in block.walk()]
         side = [each for block in screen.sidebar for each in block.walk()]
         tabs = [each.control for each in self.main if isinstance(each, b.Tabs)]
         self.blocks = [*side, *self.main, *tabs, *screen.lesson_controls]

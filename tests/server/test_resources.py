@@ -11,8 +11,10 @@ from boundarylab.errors import DataError
 from boundarylab.server import executors, options, runs
 from boundarylab.server.budget import GB, Budget, Claim
 from boundarylab.server.cache import SharedResults
+from boundarylab.tables.upload import Upload
 from boundarylab.views.blocks import Paragraph, Picture
-from boundarylab.visit.visit import Visit
+from boundarylab.views.course import Course
+from boundarylab.visit.visit import Visit, new_work
 
 
 @pytest.fixture(autouse=True)
@@ -103,11 +105,25 @@ def test_forests_and_folds_are_the_same_wherever_they_are_fitted(monkeypatch, wh
     monkeypatch.setattr(runs, "EXECUTOR_BYTES", 0)
     if where == "processes":
         assert results() == expected
-        executors.heavy_executor().shutdown()
+        executors._workers().shutdown()
         return
     settings = {"n_workers": 1, "processes": False, "dashboard_address": "127.0.0.1:0"}
     with LocalCluster(host="127.0.0.1", protocol="tcp://", **settings) as cluster:
         monkeypatch.setenv(options.CLUSTER, cluster.scheduler_address)
         assert results() == expected
         assert cluster.scheduler.n_tasks >= 3 + 4 * 4
-        executors.heavy_executor()._client.close()
+        executors._workers()._client.close()
+
+
+def test_a_class_on_a_courses_table_computes_each_result_once(monkeypatch):
+    monkeypatch.setattr(runs, "SHARED", SharedResults(150 * runs.MB))
+    course = Course(tables={"big.csv": Upload("big.csv", messy_csv(7000))})
+
+    def student(number):
+        visit = Visit(new_work(course=course))
+        visit.open("/forest?data=big.csv&trees=10")
+        return picture(shown("", visit=visit)[1]).scene
+
+    with ThreadPoolExecutor(6) as pool:
+        assert len({id(each) for each in list(pool.map(student, range(6)))}) == 1
+    assert 7000 * 20 * 8 < runs.SHARED.size < 50 * runs.MB
