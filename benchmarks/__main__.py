@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Callable, Iterable
 
-from . import browser, classroom, linear, reading, scaling, trees
+from . import browser, classroom, linear, publishing, reading, scaling, trees
 from .harness import markdown_table
 
 PARTS: dict[str, Callable[[bool], Iterable[str]]] = {
@@ -12,6 +12,7 @@ PARTS: dict[str, Callable[[bool], Iterable[str]]] = {
     "reading": lambda quick: [markdown_table(reading.measure(quick))],
     "browser": browser.report,
     "uploads": browser.report_uploads,
+    "publishing": publishing.report,
     "scaling": scaling.report,
     "classroom": classroom.report,
     "memory": classroom.report_memory,

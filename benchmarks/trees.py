@@ -1,11 +1,11 @@
-"""CART, forests, vote maps and pruning beside scikit-learn and rpart."""
+"""CART, forests, boosting, vote maps and pruning beside scikit-learn and rpart."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 from sklearn.datasets import load_digits
-from sklearn.ensemble import RandomForestClassifier
+from sklearn.ensemble import AdaBoostClassifier, RandomForestClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 from benchmarks.harness import (
@@ -18,10 +18,18 @@ from benchmarks.harness import (
     standard_tables,
 )
 from engine.arrays import Bools, Floats, Ints
-from engine.trees import grow_forest, grow_tree, out_of_bag_errors, pruning_path, vote_grids
+from engine.trees import (
+    boost_trees,
+    grow_forest,
+    grow_tree,
+    out_of_bag_errors,
+    pruning_path,
+    vote_grids,
+)
 
 # Grown in full, without the cross-validation and the five surrogate splits that rpart adds by
 # default. A table with gaps needs one surrogate: with none, rpart drops each row at its first gap.
+# rpart cannot grow deeper than 30 levels, so the trees' sizes are reported too.
 RPART = """
 table <- as.data.frame(X)
 for (j in which(categorical > 0)) table[[j]] <- factor(table[[j]])
@@ -32,6 +40,7 @@ grow <- function(rows) rpart(label ~ ., rows, method = "class", control = contro
 report("seconds", best_time(function() grow(table)))
 predicted <- predict(grow(table[held == 0, ]), table[held == 1, ], type = "class")
 report("accuracy", mean(predicted == table$label[held == 1]))
+report("nodes", nrow(grow(table)$frame))
 """
 
 
@@ -53,6 +62,8 @@ def measure(quick: bool) -> Iterator[Result]:
         yield from _cart(table)
         if not quick or len(table.y) <= rows:
             yield from _forest(table)
+        if not np.isnan(table.X).any():  # scikit-learn's AdaBoost takes no gaps
+            yield _boosting(table)
     yield _pruning(tables[0])
 
 
@@ -90,6 +101,8 @@ def _cart(table: Table) -> Iterator[Result]:
     accuracy = _beside(ours, peer.fit(train.X, train.y).score(X_test, y_test))
     seconds = best_time(lambda: grow_tree(table.X, table.y, "cart", categorical))
     peer_seconds = best_time(lambda: peer.fit(table.X, table.y))
+    nodes = grow_tree(table.X, table.y, "cart", categorical).nodes
+    accuracy += f"; {nodes:,} nodes against {peer.tree_.node_count:,}"
     yield Result("CART", table.name, seconds, "scikit-learn", peer_seconds, 2, accuracy)
 
     arrays = {
@@ -104,6 +117,7 @@ def _cart(table: Table) -> Iterator[Result]:
         yield Result("CART", table.name, seconds, "rpart", None, 2, skipped=str(absent))
     else:
         accuracy = _beside(ours, rpart["accuracy"][0])
+        accuracy += f"; {nodes:,} nodes against {rpart['nodes'][0]:,.0f}"
         yield Result("CART", table.name, seconds, "rpart", rpart["seconds"][0], 2, accuracy)
 
 
@@ -134,6 +148,18 @@ def _forest(table: Table) -> Iterator[Result]:
     seconds = best_time(lambda: vote_grids(forest, (first, second), reference, xs, ys))
     peer_seconds = best_time(lambda: peer.predict_proba(grid))
     yield Result("Forest's 200 x 200 map", table.name, seconds, "predict_proba", peer_seconds, 10)
+
+
+def _boosting(table: Table) -> Result:
+    categorical = np.flatnonzero(table.categorical)
+    rounds = 50 if len(table.y) <= 10_000 else 10
+    (train, X_test, y_test), peer = _split(table), AdaBoostClassifier(n_estimators=rounds)
+    ours = boost_trees(train.X, train.y, rounds, categorical=categorical).predict(X_test)
+    accuracy = _beside((ours == y_test).mean(), peer.fit(train.X, train.y).score(X_test, y_test))
+    seconds = best_time(lambda: boost_trees(table.X, table.y, rounds, categorical=categorical))
+    peer_seconds = best_time(lambda: peer.fit(table.X, table.y))
+    job = f"AdaBoost, {rounds} stumps"
+    return Result(job, table.name, seconds, "scikit-learn", peer_seconds, 2, accuracy)
 
 
 def _pruning(table: Table) -> Result:

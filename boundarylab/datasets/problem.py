@@ -1,7 +1,7 @@
 """The order of the steps, for every page: split, then prepare, learning from training rows only."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -32,6 +32,8 @@ class Problem:
     train: Ints
     test: Ints
     seed: int
+    # Taken out of the training rows, to prune a tree by.
+    validation: Ints = field(default_factory=lambda: np.empty(0, np.intp))
 
     @cached_property
     def X_train(self) -> Floats:
@@ -139,7 +141,13 @@ class Prepared:
         return self.design.transform(self.problem.X_scored)
 
 
-def prepare(problem: Problem, degree: int = 1, scaling: str = "standard") -> Prepared:
+def prepare(
+    problem: Problem,
+    degree: int = 1,
+    scaling: str = "standard",
+    references: Sequence[tuple[int, int]] = (),
+) -> Prepared:
+    """`references` pairs a category column with the code that its others are compared with."""
     dataset = problem.dataset
     width = design_width(problem.X_train, dataset.categorical, degree)
     way_out = (
@@ -174,4 +182,5 @@ def prepare(problem: Problem, degree: int = 1, scaling: str = "standard") -> Pre
                 "one value, or only rare ones. Choose other features."
             )
         )
-    return Prepared(problem, learn_design(problem.X_train, dataset.categorical, degree, scaling))
+    design = learn_design(problem.X_train, dataset.categorical, degree, scaling, dict(references))
+    return Prepared(problem, design)

@@ -100,7 +100,12 @@ class Picture(Block):
     frame: int = 0  # where it rests, or will once it has played
     playhead: Playhead | None = None
     pinned: bool = True  # opens at rest instead of playing
-    on_pick: Callable[[str, int], Change] | None = None  # a panel's name, and the clicked id
+    # Takes a panel's name and the clicked id, or a handle's number and its new x and y.
+    on_pick: Callable[..., Change] | None = None
+
+    @property
+    def is_sticky(self) -> bool:
+        return bool(self.playhead and self.playhead.sticky)
 
     @property
     def story(self) -> str:
@@ -151,6 +156,16 @@ class Share(Block):
 
 
 @dataclass(frozen=True)
+class SaveAsLesson(Block):
+    """Offers to make a lesson of the page as it is."""
+
+
+@dataclass(frozen=True)
+class CourseTools(Block):
+    """Where a lecturer arranges, downloads and publishes a course."""
+
+
+@dataclass(frozen=True)
 class Download(Block):
     label: str
     file_name: str
@@ -177,6 +192,14 @@ class PasteBox(Block):
 class DrawingPad(Block):
     state: dict[str, Any]
     on_draw: Callable[[dict[str, Any]], Change]
+
+
+@dataclass(frozen=True)
+class Practice(Block):
+    """An exercise that the browser checks by itself, as `web/exercise.js` takes it."""
+
+    exercise: dict[str, Any]
+    words: dict[str, str]
 
 
 # Layout. A key names the block in the style sheet, and must be unique on the page.

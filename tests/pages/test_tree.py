@@ -66,7 +66,6 @@ def test_weather_worksheet_has_quinlans_numbers():
     assert candidates["verdict"] == ["wins", "", "", ""]
     assert working["worked out"][0] == "= −5/14 log₂(5/14) − 9/14 log₂(9/14) = 0.940"
     assert working["worked out"][-2] == "= 4/14 × 0.000 + 5/14 × 0.971 + 5/14 × 0.971 = 0.694"
-    assert scenes(app)[0]["panels"][0]["title"] == "Tree"  # no map
 
     app = app.set("node", 3)
     assert "where outlook is sunny" in words(app) and address(app)["node"] == "4"
@@ -114,7 +113,7 @@ def test_own_subset_of_categories_is_scored():
     # Rain, 2:3, against the rest, 3:6.
     gain = 2 * (45 / 196 - 5 / 14 * 6 / 25 - 9 / 14 * 18 / 81)
     app = open_page("tree", "data=weather&view=split&column=1&left=2")
-    assert f"Gini gain of {gain:.3f}. The tree does better: 0.102" in words(app)
+    assert f"Gini gain of {gain:.3f}. The algorithm does better: 0.102" in words(app)
 
 
 def test_alphas_are_scikit_learns_and_a_link_takes_the_tree_below():

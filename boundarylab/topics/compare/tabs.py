@@ -47,7 +47,9 @@ def scores(standings: Standings) -> Blocks:
             "probabilities. With more than two classes, AUC is the mean of each class against the "
             "rest. A pure leaf or a unanimous vote is not certainty, so for the log loss the tree "
             "gets one more row in its average leaf, and the forest one more vote, shared out as "
-            "the classes are. A score is left blank where its rows lack a class."
+            "the classes are. Boosting's probabilities stay far from 0 and 1, so its log loss is "
+            "poor even where its answers are good. A score is left blank where its rows lack a "
+            "class."
         ),
         "small",
     )
@@ -146,8 +148,8 @@ def inside_folds(standings: Standings) -> Blocks:
             "those {inner} ways again to tune. The L2 strength λ goes down through {strengths} "
             "until the log loss stops falling, and a CART tree is pruned at the most accurate α. "
             "With more than {many} rows, one of those divisions is used. The tuned model is then "
-            "fitted on all the fold's training rows. The forest is not tuned, and each of its "
-            "trees draws at most {drawn} rows.",
+            "fitted on all the fold's training rows. The forest and boosting are not tuned, and "
+            "each of the forest's trees draws at most {drawn} rows.",
             inner=INNER_FOLDS,
             strengths=listed([number(strength) for strength in STRENGTHS], quote=False),
             many=MANY_ROWS,

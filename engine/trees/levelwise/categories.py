@@ -2,7 +2,7 @@
 
 `counts` is shaped (class, bin), with a bin for every category present in a cell, and `lengths` has
 each cell's number of bins. A split is given by each cell's counts, shaped (class, branch, cell) and
-all 0 if it cannot be split, and by each bin's branch.
+with an empty first branch if it cannot be split, and by each bin's branch.
 """
 
 from collections.abc import Iterator
@@ -80,7 +80,7 @@ def _try_every_subset(
     subsets, cell = _subsets(len(is_present)), np.arange(len(lengths))
     sides = subsets @ tables[:, None]  # (class, side, subset, cell)
     allowed = settings.allows_cut(total(sides), classes)
-    best = _first_lowest(np.where(allowed, impurity_after(sides, settings.impurity), np.inf))
+    best = _first_best(sides, allowed, settings)
     branch = subsets[1, best][is_present.T].astype(np.intp)
     return sides[:, :, best, cell] * allowed[best, cell], branch
 
@@ -107,15 +107,15 @@ def _cut_in_order(
         is_right = np.empty(len(bins), bool)
         is_right[order] = bins >= cut.take(owner)
         branch = is_right ^ is_right.take(bounds.take(owner))  # the lowest code goes left
-        tried.append((sides * (cut > bounds[:-1]), branch.astype(np.intp)))
+        tried.append((sides, branch.astype(np.intp)))
     if len(tried) == 1:
         return tried[0]
-    after = [
-        np.where(s.any(axis=(0, 1)), impurity_after(s, settings.impurity), np.inf) for s, _ in tried
-    ]
-    best, (all_sides, branches) = _first_lowest(np.array(after)), zip(*tried, strict=True)
-    return np.choose(best, all_sides), np.choose(best.take(owner), branches)
+    all_sides, branches = zip(*tried, strict=True)
+    sides = np.stack(all_sides, axis=2)  # (class, side, order, cell)
+    best = _first_best(sides, total(sides[:, 0]) > 0, settings)
+    return sides[:, :, best, cell], np.choose(best.take(owner), branches)
 
 
-def _first_lowest(after: Floats) -> Ints:
+def _first_best(sides: Floats, allowed: Bools, settings: TreeSettings) -> Ints:
+    after = np.where(allowed, impurity_after(sides, settings.impurity), np.inf)
     return (after <= after.min(axis=0) + TIE).argmax(axis=0)

@@ -19,7 +19,7 @@ from ..segments import Numbers, bounds_of, runs_up_to, sum_by
 from .batch import WEIGHT_STEP, Batch
 from .ranks import MISSING
 
-SHORT_SORT = 2**10  # entries: several short sorts are quicker than one long one
+SHORT_SORT = 2**12  # keys in one call: several short sorts are quicker than one long one
 FEW_CLASSES = 4  # up to here, a pass over the rows for each class is the quickest way to count
 
 
@@ -32,33 +32,31 @@ class SortedRows:
 
     def __init__(self, batch: Batch, columns: Ints) -> None:
         self.lengths = batch.lengths[None].repeat(len(columns), axis=0).ravel()
-        self.bounds, self.classes, self.step = bounds_of(self.lengths), len(batch.counts), 1.0
-        if batch.weight.dtype.kind == "f":
-            self.step, start = WEIGHT_STEP, batch.spread(self.bounds[: len(batch.lengths)])
+        self.bounds, self.classes = bounds_of(self.lengths), len(batch.counts)
+        ends, weight = self.bounds[: len(batch.lengths) + 1], batch.weight
+        if weight.dtype.kind == "f":
+            self.step, start, heaviest = WEIGHT_STEP, batch.spread(ends[:-1]), 0
             number, bits = np.arange(len(start)) - start, np.frexp(batch.lengths - 1)[1]
-            self.rank, self.label, number = _sort(batch, columns, number, bits)
-            self.weight = (number.reshape(len(columns), -1) + start).ravel()
-            (batch.weight / self.step).astype(np.int64).take(
-                self.weight, out=self.weight, mode="clip"
-            )
+            self.rank, self.label, number = _sort(batch, ends, columns, number, bits)
+            self.weight: Numbers = number.astype(np.int64)
+            self.weight.reshape(len(columns), -1)[:] += start
+            (weight / self.step).astype(np.int64).take(self.weight, out=self.weight, mode="wrap")
         else:
-            heaviest = int(batch.weight.max())
-            self.rank, self.label, self.weight = _sort(
-                batch, columns, batch.weight, heaviest.bit_length()
-            )
+            self.step, heaviest = 1.0, int(weight.max())
+            width = heaviest.bit_length()
+            self.rank, self.label, self.weight = _sort(batch, ends, columns, weight, width)
             if heaviest * len(self.rank) >= 2**32:  # their running total would overflow
                 self.weight = self.weight.astype(np.int64)
         if batch.table.has_gaps:
             self.weight[(self.rank == MISSING).nonzero()[0]] = 0
-        self.is_whole = self.step == 1 and not batch.table.has_gaps  # every entry is a row or more
-        self.is_unit = self.is_whole and heaviest == 1
+        self.is_unit = batch.is_whole and heaviest == 1
         self.is_new_value = np.empty(len(self.rank) + 1, bool)  # (place,)
         np.not_equal(self.rank[1:], self.rank[:-1], out=self.is_new_value[1:-1])
         self.is_new_value[self.bounds] = True
 
     @cached_property
     def weight_before(self) -> Numbers:
-        return _running_total(self.weight, self.weight.dtype)
+        return bounds_of(self.weight, self.weight.dtype)
 
     def counts_before(self, places: Ints) -> Floats:
         """(class, place): the rows before each place, earlier cells included. They rise from 0."""
@@ -72,15 +70,15 @@ class SortedRows:
         for label in range(1, self.classes):
             is_of_class = self.label if self.classes == 2 else self.label == label
             weight = is_of_class if self.is_unit else is_of_class * self.weight
-            counts[label] = _running_total(weight, self.weight.dtype).take(places)
+            counts[label] = bounds_of(weight, self.weight.dtype).take(places)
             counts[0] -= counts[label]  # class 0 is what remains
-        return counts if self.step == 1 else counts * self.step
+        return counts if self.step == 1 else np.multiply(counts, self.step, out=counts)
 
 
-def _sort(batch: Batch, columns: Ints, tag: Numbers, tag_bits: Any) -> tuple[Numbers, ...]:
-    """Ranks, classes and tags, in order of rank within each node. `tag_bits` may differ by node."""
+def _sort(batch: Batch, ends: Ints, columns: Ints, tag: Numbers, bits: Any) -> tuple[Numbers, ...]:
+    """Ranks, classes and tags, in order of rank within each node. A tag's `bits` may go by node."""
     label_bits = (len(batch.counts) - 1).bit_length()
-    shift = tag_bits + label_bits
+    shift = bits + label_bits
     first_key = bounds_of(np.full(len(batch.lengths), batch.table.most_ranks) << shift)
     kind: type[np.integer] = np.uint32 if first_key[-1] < 2**32 else np.int64
     if isinstance(shift, np.ndarray):
@@ -90,8 +88,7 @@ def _sort(batch: Batch, columns: Ints, tag: Numbers, tag_bits: Any) -> tuple[Num
     keys: Numbers = batch.ranks_in(columns).astype(kind, copy=False)
     keys <<= shift
     keys += node + (tag.astype(kind) << label_bits) + batch.label
-    ends = bounds_of(batch.lengths)
-    for nodes in runs_up_to(batch.lengths, SHORT_SORT):
+    for nodes in runs_up_to(batch.lengths, SHORT_SORT // len(columns) + 1):
         keys[:, ends[nodes.start] : ends[nodes.stop]].sort(axis=1)
     keys -= node
     rank = keys >> shift
@@ -99,10 +96,3 @@ def _sort(batch: Batch, columns: Ints, tag: Numbers, tag_bits: Any) -> tuple[Num
     keys &= (1 << shift) - 1
     keys >>= label_bits
     return rank.ravel(), label.ravel(), keys.ravel()
-
-
-def _running_total(values: Numbers, kind: np.dtype[Any]) -> Numbers:
-    totals = np.empty(len(values) + 1, kind)
-    totals[0] = 0
-    np.add.accumulate(values, out=totals[1:], dtype=kind)
-    return totals

@@ -1,0 +1,66 @@
+"""Publishes the built-in course, and times its lessons as opened from a disk."""
+
+import gzip
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.request import url2pathname
+
+from playwright.sync_api import Browser
+
+from .driving import APP, Lab, open_browser
+
+PAINTED = "() => document.querySelector('[data-scene]') && performance.now()"
+# Holds a slider and moves it to and fro, a notch in every frame. Gives new scenes a second.
+COUNT_SCENES = """async (slider) => {
+  let scenes = 0;
+  const watcher = new MutationObserver((changes) => {
+    scenes += changes.some((each) => each.oldValue !== each.target.dataset.scene);
+  });
+  const options = { attributeFilter: ["data-scene"], attributeOldValue: true };
+  watcher.observe(document.querySelector("[data-scene]"), options);
+  slider.dispatchEvent(new PointerEvent("pointerdown"));
+  const [start, last] = [performance.now(), Number(slider.max)];
+  for (let move = 0; performance.now() - start < 2000; move++) {
+    slider.value = Math.abs((move % (2 * last)) - last);
+    slider.dispatchEvent(new Event("input"));
+    await new Promise(requestAnimationFrame);
+  }
+  return (1000 * scenes) / (performance.now() - start);
+}"""
+
+
+def report(quick: bool) -> Iterator[str]:
+    with tempfile.TemporaryDirectory() as name:
+        out, start = Path(name), time.perf_counter()
+        command = [sys.executable, "-m", "boundarylab", "publish", name]
+        subprocess.run(command, cwd=APP.parent, check=True, stdout=subprocess.DEVNULL)
+        seconds = time.perf_counter() - start
+        size = sum(each.stat().st_size for each in out.rglob("*") if each.is_file())
+        yield f"Publishing takes {seconds:.0f} s, and gives {size / 1e6:.0f} MB.\n"
+        with open_browser() as browser:
+            pages = sorted(out.glob("lesson-*.html"))[:: 4 if quick else 1]
+            columns = zip(*(_lesson(browser, page) for page in pages), strict=True)
+    yield "| Of a lesson | Least | Median | Most |\n|---|--:|--:|--:|"
+    measures = ("First picture, s", "Its files, compressed, MB", "Scenes a second, slider held")
+    for measure, column in zip(measures, columns, strict=True):
+        found = [each for each in column if each is not None]
+        figures = (min(found), statistics.median(found), max(found))
+        yield f"| {measure} | {' | '.join(f'{each:.3g}' for each in figures)} |"
+
+
+def _lesson(browser: Browser, page: Path) -> tuple[float, float, float | None]:
+    """In a fresh profile, so that nothing is cached."""
+    lab = Lab(browser, "")
+    lab.page.goto(page.as_uri())
+    seconds = lab.page.wait_for_function(PAINTED).json_value() / 1000
+    files = {Path(url2pathname(url[7:])) for url in lab.requests if url.startswith("file://")}
+    size = sum(len(gzip.compress(each.read_bytes(), 6)) for each in files)
+    sliders = lab.page.locator(".lab-controls [role=slider]")
+    rate = sliders.first.evaluate(COUNT_SCENES) if sliders.count() else None
+    lab.close()
+    return seconds, size / 1e6, rate
