@@ -61,7 +61,7 @@ class Grid:
     def cut(self, names: Row, keep: Bools, detected: ReadOptions) -> RawTable:
         """These rows, of the columns that have a name or a cell."""
         used = [j for j, name in enumerate(names) if name.strip() or self.is_filled[j][keep].any()]
-        columns = pa.record_batch(self.columns, names).select(used).filter(keep).columns
+        columns = [self.columns[j].filter(keep) for j in used]
         return RawTable([names[j] for j in used], columns, detected, np.flatnonzero(keep) + 1)
 
 

@@ -54,8 +54,9 @@ class Line:
         self.is_full, self.is_comment = self.filled >= shape.usual, bool(COMMENT.match(cells[0]))
         self.is_wide = (2 * self.filled > shape.usual or self.filled > 3) and not self.is_comment
         self.has_category = any(map(set.__contains__, shape.categories, cells))
-        typed = list(compress(cells, shape.typed))  # where the data has numbers or dates
-        self.words, self.values = sum(map(is_word, typed)), sum(map(is_value, typed))
+        typed = [cell for cell in compress(cells, shape.typed) if cell.lower() not in NO_VALUE]
+        self.values = sum(map(is_value, typed))  # in the columns of numbers and dates
+        self.words = len(typed) - self.values
 
 
 def find_header(lines: list[Line], shape: Shape) -> int | None:

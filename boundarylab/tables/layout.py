@@ -125,7 +125,7 @@ class Layout:
         uneven = grid.widths != np.bincount(grid.widths).argmax()
         alone = (grid.filled == 1) & (shape.usual > 1)
         marked = matches(grid.columns[0], "^ *(?:[#%]|//)")
-        titles = alone & matches(grid.columns[shape.used[0]], r"\pL")
+        titles = alone & (alone.any() and matches(grid.columns[shape.used[0]], r"\pL"))
 
         def is_remark(line: Line) -> bool:
             if re.fullmatch("[-=_:+–— ]+", "".join(line.cells)):

@@ -154,9 +154,8 @@ def day_order(cells: pa.StringArray, *fallbacks: bool | None) -> tuple[bool | No
     pattern = rf"(?i)^(?:{_WEEKDAY})?(?P<a>\d\d?)(?P<mark>[-/.]) ?(?P<b>\d\d?)[-/.] ?\d"
     first, marks, second = pc.extract_regex(cells, pattern).drop_null().flatten()
     days, months = (matches(part, "1[3-9]|[23][0-9]").sum() for part in (first, second))
-    orders = (order for order in fallbacks if order is not None)
-    shown = next(orders, None) if days == months else bool(days > months)
-    return shown, marks[0].as_py() if len(marks) else None
+    fallback = next((order for order in fallbacks if order is not None), None)
+    return fallback if days == months else bool(days > months), marks[0].as_py() if marks else None
 
 
 def parse_dates(cells: pa.StringArray, day_first: bool) -> np.ndarray:

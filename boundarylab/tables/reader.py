@@ -18,7 +18,7 @@ from engine.arrays import Bools, Floats, Ints
 
 from . import parsing
 from .formats import read_raw
-from .grid import RawTable, among, check_size, is_filled, matches, row_list, trimmed, without
+from .grid import RawTable, among, check_size, matches, row_list, trimmed, without
 from .layout import holds_row_names
 from .table import NO_HEADER, Notation, ReadOptions, Table, TableError
 
@@ -93,7 +93,7 @@ class ColumnReader:
         texts = [cells for cells in raw.columns if cells.type == pa.string()]
         spread = np.unique(np.linspace(0, len(raw.columns[0]) - 1, SAMPLE_CELLS, dtype=int))
         samples = [trimmed(cells.take(spread)).unique() for cells in texts]
-        self.numeric = [c for c in texts if matches(c[:20], parsing.NUMBER.pattern).any()]
+        self.numeric = [c for c in texts if any(map(parsing.NUMBER.match, c[:20].tolist()))]
         everything = pa.concat_arrays([pa.array([""]), *samples])
         self.stated = options.decimal or raw.detected.decimal
         self.shown = self.stated or parsing.shown_decimal(samples)
@@ -107,7 +107,8 @@ class ColumnReader:
             return cells.to_pandas(), TEXT
         if cells.type == pa.float64():
             return _compact(np.asarray(cells)), Notation("number")
-        self.name, self.known, cells = name, known, trimmed(cells)
+        self.name, self.known = name, known
+        cells = trimmed(cells) if matches(cells[:SAMPLE_CELLS], r"^\s|\s$").any() else cells
         mark = known.decimal if known and self.decimal == self.trained.decimal else self.decimal
         firm, unit = bool(known or self.shown), known.unit if known else ""
         head = cells[:SAMPLE_CELLS].filter(matches(cells[:SAMPLE_CELLS], r"\d$"))
@@ -119,13 +120,14 @@ class ColumnReader:
         is_plain = (firm and mark == ".") or not pc.match_substring(cells, ".").true_count
         if is_plain and not is_text:
             with suppress(pa.ArrowInvalid):  # the quick way, for bare numbers and blanks
-                head.cast(pa.float64())  # a failing cast still reads every cell, and slowly
-                values = np.asarray(without(cells, ~is_filled(cells)).cast(pa.float64()))
+                filled = without(cells, np.asarray(pc.binary_length(cells)) == 0)
+                filled[:20].cast(pa.float64())  # a failing cast still reads every cell, and slowly
+                values = np.asarray(filled.cast(pa.float64()))
                 self._report_damage(cells, np.isinf(values), np.arange(len(cells)))
                 return _compact(values), Notation("number", mark, unit)
 
         encoded = cells.dictionary_encode()  # from here on, each distinct cell is read once
-        cells, self.codes = encoded.dictionary, encoded.indices.to_numpy()
+        cells, self.codes = trimmed(encoded.dictionary), encoded.indices.to_numpy()
         self.counts, present, parsed = np.bincount(self.codes), ~parsing.has_no_value(cells), None
         half = 0 if known else self.counts[present].sum() / 2
         if not is_text and self.counts[matches(cells, "[0-9０-９]")].sum() > half:

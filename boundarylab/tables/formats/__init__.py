@@ -30,7 +30,7 @@ WORKBOOK_PART = re.compile(r"(?i)\[Content_Types\]\.xml|(xl/)?workbook\.xml|cont
 NOT_DATA = re.compile(r"(?i)__MACOSX/|(^|/)(([.~]|read.?me)[^/]*|index|)$|\.(names|md|pdf|docx?)$")
 TABLE_NAME = re.compile(r"(?i)\.(csv|tsv|tab|data?|xlsx?|ods|arff|jsonl?|parquet|sav|dta)$")
 FENCED = re.compile(r'\A((?:[^"\n]*\n){0,5}?```\w*\n)((?:(?!```).+\n?|\n)++)')  # a chatbot's answer
-DETECT = partial(chardet.detect, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)
+DETECT = partial(chardet.detect, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=MAX_BYTES)
 LINES_A_ROW = 10  # on average, at most
 
 
@@ -79,7 +79,7 @@ def unpack(data: bytes, wanted: str | None = None) -> tuple[bytes, str | None, t
 
 def _read_text(data: bytes, options: ReadOptions) -> RawTable:
     data = data.removesuffix(b"\x1a")  # DOS's end of file
-    if not (encoding := options.encoding or DETECT(data, max_bytes=MAX_BYTES)["encoding"]):
+    if not (encoding := options.encoding or DETECT(data)["encoding"]):
         raise TableError(_("This is not a text file or a known kind of table. Save it as CSV."))
     try:
         text = data.decode(encoding).removeprefix("\ufeff").replace("\0", "")

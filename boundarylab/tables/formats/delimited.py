@@ -76,9 +76,9 @@ def _split_tidy(text: str, mark: str, width: int) -> Grid | None:
     types = dict.fromkeys(map(str, range(width)), pa.string())
     reading = csv.ReadOptions(column_names=list(types), use_threads=False)
     parsing = csv.ParseOptions(delimiter=mark, newlines_in_values=True)
-    data = pa.BufferReader("\n".join(lines).encode())
+    converting = csv.ConvertOptions(check_utf8=False, column_types=types)
     with suppress(pa.ArrowInvalid):
-        table = csv.read_csv(data, reading, parsing, csv.ConvertOptions(column_types=types))
+        table = csv.read_csv(pa.py_buffer("\n".join(lines).encode()), reading, parsing, converting)
         if len(table) == len(widths):
             return Grid([column.combine_chunks() for column in table.columns], widths)
     return None
