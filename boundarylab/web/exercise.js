@@ -60,7 +60,7 @@ export function judge(step, text, words) {
   if (within(step.accepted.slice(0, 1), half)) return { state: "right", text: words.right };
   if (within(step.accepted, half))
     return { state: "right", text: filled(words.carried, { answer: step.answer }) };
-  const slip = step.slips.find(({ values }) => within(values, 3 * half));
+  const slip = step.slips.find(({ values }) => within(values, step.margin / 2));
   if (slip) return { state: "wrong", text: slip.words };
   if (places > 0 && places < step.places && within(step.accepted, 0.5 / 10 ** places))
     return { state: "close", text: words.short };

@@ -39,7 +39,8 @@ class Step:
 
     @property
     def margin(self) -> float:
-        return CLOSE * 10**-self.places if self.places else 0.0
+        """Counts and scores need no rounding, so they are never merely close."""
+        return CLOSE * 10**-self.places if self.places > 1 else 0.0
 
     @cached_property
     def accepted(self) -> list[float]:
