@@ -11,7 +11,7 @@ from engine.trees import Rectangles, Tree, node_regions, rows_at
 from engine.trees.splits import walk
 
 from . import maps
-from .marks import Boxes, Mark, Points, Segments
+from .marks import Boxes, Mark, Points, Regions, Segments
 from .palette import ACCENT, INK, class_shape
 from .plane import Plane
 from .tree_timing import Timing
@@ -22,6 +22,9 @@ MOST_BOXES = 3000
 def tree_map(tree: Tree, plane: Plane, predicted: Ints, timing: Timing | None = None) -> list[Mark]:
     """Marks to go under the rows. `predicted` is as in `maps.regions`."""
     regions = maps.regions(plane, predicted, lambda: tree_regions(tree, plane, timing))
+    if plane.shows_neighbours and set(plane.columns) <= set(plane.problem.dataset.categorical):
+        # Each cell has one colour, and a traced border would only double the splits' lines.
+        regions = [replace(each, width=0) for each in regions if isinstance(each, Regions)]
     return [*regions, *split_lines(tree, plane, timing)]
 
 
@@ -71,7 +74,8 @@ def split_lines(
     high, is_category = boxes[at, edge + 1], tree.is_category[tree.feature[node]]
     own, following = (tree.branch_taken(node, (high + half) * is_category) for half in (-0.5, 0.5))
     boxes[at, edge] = boxes[at, edge + 1] = np.where(is_category, high, tree.threshold[node])
-    cuts, timing = ~is_category | (own != following), timing or Timing.still(tree)
+    is_inside = high < np.take(plane.extent, edge + 1)
+    cuts, timing = ~is_category | ((own != following) & is_inside), timing or Timing.still(tree)
     start, end = timing.start[node[cuts]], timing.end[node[cuts]]
     return [Segments(*_corners(boxes[cuts]), color=INK, width=1.0, start=start, end=end)]
 
@@ -103,7 +107,7 @@ def node_marks(tree: Tree, plane: Plane, places: Ints) -> list[Mark]:
         *plane.positions[:, row],
         color=y,
         shape=class_shape(y),
-        hollow=plane.is_test[row],
+        hollow=(plane.is_test | plane.is_validation)[row],
         size=plane.marker_size,
         ids=places[ends],
     )

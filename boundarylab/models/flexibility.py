@@ -26,6 +26,7 @@ class Family:
     fit: Callable[[Sequence[Problem]], Iterable[Fitted]]  # to each problem's training rows in turn
     size: int  # the peak memory of that, in bytes
     decide: Callable[[Floats], Ints] = most_likely
+    is_smooth: bool = False  # its probabilities have no steps, so a coarse grid can draw them
 
 
 @dataclass(frozen=True)

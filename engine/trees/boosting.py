@@ -5,7 +5,7 @@ vote    α = ln((1 − e) / e) + ln(K − 1), with K classes
 update  the weight of each wrong row is multiplied by exp(α), and all are scaled to sum to 1
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import exp, log
 from typing import Self
@@ -13,16 +13,16 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Bools, Floats, Ints, Progress
+from ..arrays import Bools, Floats, Progress
 from .checks import checked_labels, checked_training_set, whole_number
-from .ensemble import Ensemble, importances_by_tree
+from .ensemble import Ensemble, classify, importances_by_tree
 from .grow import grow_nodes
-from .impurity import TIE, most_likely
+from .impurity import SLACK, TIE
 from .levelwise.ranks import rank_columns
 from .packing import PackedNodes, merge, pack
 from .segments import Numbers
 from .settings import TreeSettings
-from .tree import Tree, shares_of
+from .tree import shares_of
 
 LEAST_WEIGHT = float(np.finfo(float).eps)  # so that no row is lost for good, as in scikit-learn
 
@@ -68,13 +68,19 @@ class Boosting(Ensemble):
 
         They rank the rows as the vote does, but stay nearer to 1 / K than true probabilities.
         """
-        K = self.is_present.sum()
-        scores = shares_of(self.tally(X, progress)) * K / max(K - 1, 1) ** 2
-        return shares_of(np.exp(scores) * self.is_present)
+        return self._probabilities(self.tally(X, progress))
 
-    def predict(self, X: ArrayLike) -> Ints:
-        """The class with the most votes; a tie goes to the lowest code."""
-        return most_likely(self.predict_proba(X))
+    def staged_predict_proba(self, X: ArrayLike, rounds: Sequence[int]) -> Floats:
+        """`predict_proba` after each of these numbers of rounds: (rounds, rows, classes)."""
+        votes = self.votes(X)
+        weights = self.vote_weights * np.less.outer(range(self.trees), rounds).T
+        tallies = [weights @ (votes == label) for label in range(self.classes)]
+        return self._probabilities(np.stack(tallies, axis=1).mT)
+
+    def _probabilities(self, tally: Floats) -> Floats:
+        K = self.is_present.sum()
+        scores = shares_of(tally) * K / max(K - 1, 1) ** 2
+        return shares_of(np.exp(scores) * self.is_present)
 
     def staged_predict(self, X: ArrayLike, progress: Progress | None = None) -> Numbers:
         """The prediction after each round, shaped (round, row)."""
@@ -87,14 +93,13 @@ class Boosting(Ensemble):
             label[:] = leader = np.where(lead > np.where(label < leader, -TIE, TIE), label, leader)
         return votes
 
-    def row_weights(self, X: ArrayLike, y: ArrayLike) -> Floats:
-        """Some training rows' weights in each round and after the last: (round + 1, row)."""
+    def staged_weights(self, X: ArrayLike, y: ArrayLike) -> Iterator[Floats]:
+        """The weights of some or all training rows in each round, and after the last."""
         votes = self.votes(X)
         missed = votes != checked_labels(y, votes.shape[1], self.classes)
-        weights = [np.full(votes.shape[1], 1 / self.training_rows)]
+        yield (weights := np.full(votes.shape[1], 1 / self.training_rows))
         for wrong, error, vote in zip(missed, self.errors, self.vote_weights, strict=True):
-            weights.append(reweighted(weights[-1], wrong, error, vote))
-        return np.array(weights)
+            yield (weights := reweighted(weights, wrong, error, vote))
 
 
 @dataclass(frozen=True)
@@ -107,7 +112,7 @@ class WeightedCart(TreeSettings):
         return self.lightest
 
     def allows_cut(self, sizes: Floats, classes: int) -> Bools:
-        return super().allows_cut(sizes / self.lightest, classes)
+        return np.minimum(*sizes) >= self.lightest * (1 - SLACK)
 
     def stops(self, counts: Floats, depth: int) -> dict[str, Bools | bool]:
         return super().stops(counts / self.lightest, depth)
@@ -140,14 +145,14 @@ def boost_trees(
         counted = rows * weights  # the grower counts in rows
         limits = WeightedCart(max_depth=max_depth, lightest=counted.min())
         nodes = grow_nodes(table, counted[None], np.zeros(1, np.uint64), limits, None)
-        tree = Tree.of(nodes.splits, nodes.counts, data.is_category, settings)
-        wrong = tree.predict(data.X) != data.y
+        tree = pack(nodes)
+        wrong = (
+            classify(tree, data.X, np.arange(rows), np.zeros(rows, np.intp), data.classes) != data.y
+        )
         error = float(weights @ wrong / weights.sum())
         vote = vote_weight(error, int(is_present.sum()))
         if vote or not done:
-            done.append(
-                (pack(nodes), importances_by_tree(nodes, 1, columns, settings), vote, error)
-            )
+            done.append((tree, importances_by_tree(nodes, 1, columns, settings), vote, error))
         if not (vote and error):
             break
         weights = reweighted(weights, wrong, error, vote)

@@ -1,5 +1,6 @@
 """Trees that vote: what a forest and boosted trees have in common."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Self
@@ -20,7 +21,7 @@ from .tree import Tree, impurity_decrease, shares_of
 
 
 @dataclass(frozen=True, eq=False)
-class Ensemble:
+class Ensemble(ABC):
     """All trees' nodes in one set of arrays; `tree(i)` gives one as a Tree."""
 
     nodes: PackedNodes
@@ -72,24 +73,17 @@ class Ensemble:
             votes[trees] = self.vote(table, row, tree).reshape(len(trees), len(table))
         return votes
 
+    @abstractmethod
+    def predict_proba(self, X: ArrayLike, progress: Progress | None = None) -> Floats:
+        """Shaped (rows, classes)."""
+
+    def predict(self, X: ArrayLike) -> Ints:
+        """The class with the most votes; a tie goes to the lowest code."""
+        return most_likely(self.predict_proba(X))
+
     def vote(self, X: Floats, row: Ints, tree: Ints) -> Ints:
         """The class that `tree[i]` gives `row[i]` of X."""
-        answer = np.empty(len(row), np.intp)
-        for ends in walk(self.nodes, X, row, self.roots.take(tree)):
-            answer[ends.walker] = self.nodes.label.take(ends.node)
-            # A row that missing values divided takes the weighted mean of its leaves' frequencies.
-            shared = ends.pick((ends.weight < 1).nonzero()[0])
-            if len(shared.node):
-                end, label, rows = self.nodes.counts_of(shared.node)
-                share = (shared.weight / self.nodes.size.take(shared.node)).take(end) * rows
-                first = shared.walker.min()
-                walker = (shared.walker - first).take(end)
-                shares = sum_by(
-                    walker * self.classes + label, share, (walker.max() + 1) * self.classes
-                )
-                blended = most_likely(shares.reshape(-1, self.classes))
-                answer[shared.walker] = blended.take(shared.walker - first)
-        return answer
+        return classify(self.nodes, X, row, self.roots.take(tree), self.classes)
 
     def tree_groups(self, rows: int, progress: Progress | None) -> Iterator[Ints]:
         """The trees, as many at a time as suits that many rows each."""
@@ -102,6 +96,24 @@ class Ensemble:
 
     def _checked(self, index: int) -> int:
         return whole_number("the tree's number", index, 0, self.trees - 1)
+
+
+def classify(nodes: PackedNodes, X: Floats, row: Ints, roots: Ints, classes: int) -> Ints:
+    """The class that the tree at `roots[i]` gives `row[i]` of X."""
+    answer = np.empty(len(row), np.intp)
+    for ends in walk(nodes, X, row, roots):
+        answer[ends.walker] = nodes.label.take(ends.node)
+        # A row that missing values divided takes the weighted mean of its leaves' frequencies.
+        shared = ends.pick((ends.weight < 1).nonzero()[0])
+        if len(shared.node):
+            end, label, rows = nodes.counts_of(shared.node)
+            share = (shared.weight / nodes.size.take(shared.node)).take(end) * rows
+            first = shared.walker.min()
+            walker = (shared.walker - first).take(end)
+            shares = sum_by(walker * classes + label, share, (walker.max() + 1) * classes)
+            blended = most_likely(shares.reshape(-1, classes))
+            answer[shared.walker] = blended.take(shared.walker - first)
+    return answer
 
 
 def importances_by_tree(nodes: Nodes, trees: int, columns: int, settings: TreeSettings) -> Floats:
