@@ -40,7 +40,8 @@
  * @typedef {PanelSpec & { rows: Words[][], header: boolean,
  *   button: [label: string, attributes: Record<string, string>] }} TableSpec
  * @typedef {PanelSpec & { marks: Mark[], alt: string }} CanvasSpec
- * @typedef {CanvasSpec & { figure: string, hover: object[],
+ * @typedef {{ x: number, y: number, label: string, pivot: Point | null }} Handle
+ * @typedef {CanvasSpec & { figure: string, hover: object[], handles: Handle[],
  *   scrub: (number | null)[] | null }} ChartSpec
  * @typedef {{ id: number, parent: number, start: number, end: number, share: number, label: number,
  *   mix: [code: number, share: number, rows: string][], title: string, question: string,
@@ -66,6 +67,7 @@
  * @property {string} story While this stays the same, the player keeps its place.
  * @property {number} frame Where to rest.
  * @property {boolean} pinned Open at that frame, instead of playing up to it.
+ * @property {boolean} [sticky] Stay at the same value on the axis, if a scene was shown before.
  * @property {number} jump Changes when the player must go to that frame within a story.
  * @property {string} [panel] The enlarged one on the page, as "picture.number".
  * @property {number} scale Of text and lines.
