@@ -42,14 +42,14 @@ def worksheet(run: TrainingRun, frame: int, ctx: Context) -> Blocks:
     yield Paragraph(sentences(opening, scaled))
     if controls or unscale:
         yield Row([*controls, *unscale], key="controls-worksheet", align="bottom")
-    yield from ctx.remember(_tables, run, frame, output)
+    yield from ctx.remember(update_tables, run, frame, output)
 
 
 def _cells(values: Floats) -> list[str]:
     return [fixed(value, 4) for value in values.tolist()]
 
 
-def _tables(run: TrainingRun, frame: int, output: int) -> list[Block]:
+def update_tables(run: TrainingRun, frame: int, output: int) -> list[Block]:
     prepared, history, settings = run.prepared, run.fit.history, run.settings
     used = history.rows[frame] if len(history.rows[frame]) else np.arange(len(prepared.X_train))
     X = prepared.X_train[used] if settings.is_stochastic else prepared.X_train

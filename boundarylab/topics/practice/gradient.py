@@ -5,13 +5,17 @@ from random import Random
 
 import numpy as np
 
+from boundarylab.datasets.dataset import Dataset, Feature
+from boundarylab.datasets.problem import prepare, split
 from boundarylab.locale import _
 from boundarylab.locale.formats import listed, number
+from boundarylab.topics.logistic.training import Hyperparameters, TrainingRun, train
+from boundarylab.topics.logistic.worksheet import update_tables
 from boundarylab.views.blocks import Block, Paragraph, TextTable
 from engine.arrays import Floats, Ints
-from engine.linear import fit_logistic, scores, sigmoid
+from engine.linear import scores, sigmoid
 
-from .exercise import Exercise, Step, worked_table
+from .exercise import Exercise, Step
 
 ROWS = 3
 FEATURES = "x₁", "x₂"
@@ -30,6 +34,25 @@ def _draw_rows(chance: Random) -> tuple[Floats, Ints, Floats]:
         sizes = abs(scores(start, X)).ravel().round(1)
         if len(set(sizes)) == ROWS and sizes.min() > 0 and sizes.max() <= LARGEST_SCORE:
             return X, y, start
+
+
+def _one_step(X: Floats, y: Ints, start: Floats, rate: float) -> TrainingRun:
+    """As the logistic page would make it, so that its worksheet is the solution."""
+    dataset = Dataset(X, y, tuple(map(Feature, FEATURES)), ("0", "1"), "y")
+    settings = Hyperparameters(
+        solver="batch",
+        rate=rate,
+        schedule="constant",
+        epochs=1,
+        batch_size=ROWS,
+        tolerance=0.0,
+        start="own",
+        l1=0.0,
+        l2=0.0,
+        multiclass="softmax",
+        own=tuple(enumerate(start[0].tolist())),
+    )
+    return train(prepare(split(dataset, test_share=0, seed=0), scaling="none"), settings)
 
 
 def _row_steps(row: int, z: float, intercept: float) -> tuple[Step, Step]:
@@ -69,8 +92,8 @@ def _update_step(name: str, old: float, new: float, rate: float, gradient: Step)
 def gradient_exercise(chance: Random) -> Exercise:
     X, y, start = _draw_rows(chance)
     rate = chance.choice([0.1, 0.2, 0.4, 0.5])
-    fit = fit_logistic(X, y, "batch", rate=rate, steps=1, start=start)
-    [old], [new], [slopes] = start, fit.coefficients, fit.history.gradients[1]
+    run = _one_step(X, y, start, rate)
+    [old], [new], [slopes] = start, run.fit.coefficients, run.fit.history.gradients[1]
     by_row = [_row_steps(i + 1, z, old[0]) for i, z in enumerate(scores(start, X).ravel())]
     probabilities, columns = [p for _z, p in by_row], [np.ones(ROWS), *X.T]
     gradients = [
@@ -83,17 +106,7 @@ def gradient_exercise(chance: Random) -> Exercise:
     ]
 
     def solution() -> list[Block]:
-        lines = []
-        for (z, p), x in zip(by_row, X, strict=True):
-            products = [f"({number(w)})({number(v)})" for w, v in zip(old[1:], x, strict=True)]
-            lines += [(z, " + ".join([number(old[0]), *products])), (p, f"σ({z.answer})")]
-        for step, column in zip(gradients, columns, strict=True):
-            terms = zip(probabilities, y, column, strict=True)
-            total = " + ".join(f"({p.answer} − {truth})({number(x)})" for p, truth, x in terms)
-            lines.append((step, f"[{total}] / {ROWS}"))
-        for step, weight, slope in zip(updates, old, gradients, strict=True):
-            lines.append((step, f"{number(weight)} − {number(rate)} × ({slope.answer})"))
-        return [worked_table(lines)]
+        return [each for block in update_tables(run, 1, 0) for each in block.walk()]
 
     equations = ["z = b + w₁x₁ + w₂x₂", *map("{} = {}".format, COEFFICIENTS, map(number, old))]
     score, *values = (each.replace(" ", "\N{NO-BREAK SPACE}") for each in equations)
