@@ -80,7 +80,8 @@ def test_every_page_tab_and_lesson_is_legible(visitor, present, least, dark):
         controls = card.get_by_label("Help for").count() + card.get_by_role("slider").count() - 1
         assert bool(lesson.controls) <= controls <= len(lesson.controls), lesson.name
         # In large type, an open explanation may push the card's links off the first screen.
-        cut_off = edges(lab.player())[1] > 768 or (not present and edges(card)[1] > 768)
+        shown = page.locator(".lab-player, .lab-table").first  # a worksheet has no picture
+        cut_off = edges(shown)[1] > 768 or (not present and edges(card)[1] > 768)
         check(lesson.name, cut_off and "is cut off", "The link says" in lab.text() and "bad link")
         if lesson is lessons[0]:
             check(lesson.name, *page.evaluate(SERIOUS))
