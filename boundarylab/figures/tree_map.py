@@ -32,8 +32,12 @@ def map_note(plane: Plane, tree: Tree | None = None) -> str:
     """With the tree, it speaks of lines only if there are any."""
     if tree and tree.feature[0] not in plane.columns:
         return plane.note
+    return sentences(plane.note, lines_note(plane))
+
+
+def lines_note(plane: Plane) -> str:
     lines = _("Straight lines: the splits that depend on these axes alone.")
-    return sentences(plane.note, lines if plane.shows_neighbours else "")
+    return lines if plane.shows_neighbours else ""
 
 
 def tree_regions(

@@ -1,11 +1,14 @@
 """Bagging, the random forest and boosting: their errors on one chart."""
 
+from typing import Any
+
 import numpy as np
 
 from boundarylab.datasets.problem import Problem
 from boundarylab.figures import axes
+from boundarylab.figures.charts import Series
 from boundarylab.figures.palette import ACCENT, GOLD, MUTED, TEAL
-from boundarylab.figures.scene import Chart, Key, Scene, TablePanel
+from boundarylab.figures.scene import Chart, Key, Scene, TablePanel, named
 from boundarylab.figures.scores import guess_label
 from boundarylab.locale import _
 from boundarylab.locale.formats import UNDEFINED, listed, percent, sentences
@@ -18,6 +21,7 @@ from .training import ScoredBoosting, ScoredForest
 
 METHODS = tuple(METHOD.options)
 COLORS = (GOLD, TEAL, ACCENT)
+WIDTHS = (4, 2.8, 1.8)  # so that a line still shows where a later one lies on it
 SIGNIFICANCE = 0.05
 MARGIN = 0.005  # above and below the curves
 
@@ -25,56 +29,57 @@ MARGIN = 0.005  # above and below the curves
 def methods_scene(bagging: ScoredForest, forest: ScoredForest, boosted: ScoredBoosting) -> Scene:
     problem, names = forest.problem, [_(name) for name in METHOD.options.values()]
     errors = [bagging.scored.forest, forest.scored.forest, boosted.scored / len(problem.scored)]
-    title = _("Test error") if len(problem.test) else _("Training error")
-    out_of_bag = [bagging.out_of_bag.forest[-1], forest.out_of_bag.forest[-1], np.nan]
+    out_of_bag = [bagging.out_of_bag.forest, forest.out_of_bag.forest]
+    last = [percent(curve[-1]) for curve in out_of_bag]
     rows = [
-        [name, f"{len(curve):,}", percent(curve[-1]), percent(unseen)]
-        for name, curve, unseen in zip(names, errors, out_of_bag, strict=True)
+        [name, f"{len(curve):,}", percent(curve[-1]), unseen]
+        for name, curve, unseen in zip(names, errors, [*last, UNDEFINED], strict=True)
     ]
     rows.append([_("Baseline"), UNDEFINED, percent(1 - problem.baseline), UNDEFINED])
-    table = TablePanel(
-        _("With all their trees"),
-        [[_("method"), _("trees"), _("error"), _("out of bag")], *rows],
-        note=_("Boosting draws no samples, so no row is out of its bag."),
-        span=4,
-        name="totals",
+    header = [_("method"), _("trees"), _("error"), _("out of bag")]
+    title = _("Test error") if len(problem.test) else _("Training error")
+    scored = _("All are scored on the same {rows}.", rows=problem.scored_rows)
+    no_bag = _("Boosting leaves no row out.")
+    guess = Series(guess_label(problem), np.array([1 - problem.baseline]), MUTED)
+    panels = named(
+        methods=_chart(title, names, errors, guess, note=scored, span=8),
+        totals=TablePanel(_("With all their trees"), [header, *rows], span=4, tall=1),
+        bag=_chart(_("Out-of-bag error"), names, out_of_bag, note=no_bag, legend=(), span=4, tall=1),
     )
     models = bagging.forest, forest.forest, boosted.boosting
     verdict = _verdict(problem, names, [each.predict(problem.X_scored) for each in models])
-    same = _(
-        "With every feature at each split, the random forest is bagging: their lines coincide."
-    )
-    caption = sentences(verdict, same if bagging.options == forest.options else "")
-    return Scene([_chart(title, problem, names, errors), table], caption=caption)
+    same = _("With every feature at each split, the random forest is bagging: their lines coincide.")
+    return Scene(panels, caption=sentences(verdict, same * (bagging.options == forest.options)))
 
 
-def _chart(title: str, problem: Problem, names: list[str], errors: list[Floats]) -> Chart:
+def _chart(
+    title: str, names: list[str], errors: list[Floats], level: Series | None = None, **panel: Any
+) -> Chart:
+    """The `level` is drawn only if it lies among the curves."""
     most = max(map(len, errors))
     every = np.concatenate(errors)
-    low, high = axes.rounded((every.min() - MARGIN, every.max() + MARGIN))
+    low, high = axes.rounded(axes.padded([every - MARGIN, every + MARGIN], 0))
     limits = max(low, -0.02 * high), min(high, 1.02)
-    x, y = count_axis(most), axes.axis("", limits, tickformat=".1~%", hoverformat=".1%")
-    legend = [Key(name, color) for name, color in zip(names, COLORS, strict=True)]
-    # Earlier lines are wider, so that each still shows where a later one lies on it.
-    lines: list[axes.Spec] = [{"width": width} for width in (4, 2.8, 1.8)]
-    if low < (guess := 1 - problem.baseline) < high:
-        legend.append(Key(guess_label(problem), MUTED, dashed=True))
-        errors, lines = [*errors, np.full(most, guess)], [*lines, {"width": 1.5, "dash": "dash"}]
+    lines: list[axes.Spec] = [{"color": c, "width": w} for c, w in zip(COLORS, WIDTHS, strict=True)]
+    drawn = list(zip(names, errors, lines, strict=False))
+    if level and low < level.values[0] < high:
+        drawn.append((level.name, level.values.repeat(most), {"color": level.color, "dash": "dash"}))
     traces = [
         {
             "x": np.arange(1, len(curve) + 1),
             "y": curve,
             "mode": "lines" if len(curve) > 1 else "markers",
-            "line": {"color": key.color, **line},
-            "name": key.label,
+            "line": line,
+            "name": name,
             "hoverinfo": "name+x+y",
         }
-        for key, curve, line in zip(legend, errors, lines, strict=True)
+        for name, curve, line in drawn
     ]
-    figure = axes.figure(x, y, traces, hovermode="x unified")
-    alt = _("The error of bagging, the random forest and boosting, as their trees join.")
-    note = _("All are scored on the same {rows}.", rows=problem.scored_rows)
-    return Chart(title, figure, [], alt, span=8, legend=legend, note=note, name="methods")
+    y = axes.axis("", limits, tickformat=".1~%", hoverformat=".1%")
+    figure = axes.figure(count_axis(most), y, traces, hovermode="x unified")
+    legend = [Key(name, line["color"], dashed="dash" in line) for name, _curve, line in drawn]
+    alt = _("Each method's error as its trees join.")
+    return Chart(title, figure, [], alt, **{"legend": legend} | panel)
 
 
 def _verdict(problem: Problem, names: list[str], predicted: list[Ints]) -> str:

@@ -9,17 +9,18 @@ from boundarylab.figures.palette import BAD, CIRCLE, INK, MUTED, TEAL, TEST, cla
 from boundarylab.figures.plane import Plane
 from boundarylab.figures.scene import Chart, Key, Scene, Score, named
 from boundarylab.figures.scores import accuracy_scores
-from boundarylab.figures.tree_map import map_note
+from boundarylab.figures.tree_map import lines_note
 from boundarylab.figures.tree_words import TreeWords
 from boundarylab.locale import _, ngettext
 from boundarylab.locale.formats import quoted, sentences
 from engine.arrays import Ints, Progress
 from engine.trees import Tree
+from engine.trees.tree import shares_of
 
 from . import maps
 from .timeline import error_chart, trees_axis, vote_chart
 from .training import ScoredBoosting
-from .worksheet import Working, why_it_stopped
+from .worksheet import Working, first_question, why_it_stopped
 
 SECONDS_A_FRAME, MOST_SECONDS = 0.8, 14.0
 SMALLEST = 3  # pixels
@@ -54,7 +55,8 @@ def _weighted_rows(grown: ScoredBoosting, plane: Plane, under: list[Mark], cast:
     training = ~plane.is_test
     y, at = plane.y[training], plane.positions[:, training]
     weights = np.array(list(grown.boosting.staged_weights(plane.X[training], y)))[grown.sizes - 1]
-    relative = weights * len(grown.problem.train)
+    # Rare classes are drawn more than their share, so the scale comes from the drawn rows.
+    relative = len(y) * shares_of(weights)
     size = (
         (plane.marker_size * np.sqrt(relative).clip(max=LARGEST))
         .round()
@@ -71,11 +73,10 @@ def _weighted_rows(grown: ScoredBoosting, plane: Plane, under: list[Mark], cast:
     rings = Points(*at, color=BAD, hollow=RING, size=size + 5, opacity=missed, glide=False)
     return plane.chart(
         [_("Tree {number} alone", number=size) for size in grown.sizes.tolist()],
-        under,
-        over=[rings],
+        [*under, rings],
         dots=dots,
         legend=[Key(_("missed, so it swells next"), BAD, CIRCLE, RING)],
-        note=sentences(_("The larger a training row, the more it weighs."), map_note(plane)),
+        note=sentences(_("The larger a training row, the more it weighs."), lines_note(plane)),
         span=4,
     )
 
@@ -104,7 +105,7 @@ def _caption(grown: ScoredBoosting, size: int, tree: Tree, working: Working) -> 
         elif tree.leaves > 2:
             text = _("Tree {number} first asks {question}.")
         asks = text.format(
-            number=size, question=quoted(words.question(0)), name=quoted(words.prediction(0))
+            number=size, question=quoted(first_question(words)), name=quoted(words.prediction(0))
         )
     worked = ngettext(
         "It misses {count} training row of weight {error}, so its vote is {formula} = {vote}, "

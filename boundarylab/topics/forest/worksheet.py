@@ -45,6 +45,13 @@ class Working:
         return cls(text, formula if error and boosting.vote_weights[index] else "", *exact)
 
 
+def first_question(words: TreeWords) -> str:
+    """With the categories that go left, since stumps on one column differ only in those."""
+    if words.tree.nodes == 1:
+        return UNDEFINED
+    return words.place(1) if words.tree.is_category[words.tree.feature[0]] else words.question(0)
+
+
 def why_it_stopped(grown: ScoredBoosting, size: int) -> str:
     """After the last round, if that is not simply the last one asked for."""
     boosting = grown.boosting
@@ -140,9 +147,7 @@ def _rounds(grown: ScoredBoosting, so_far: Boosting) -> TextTable:
     rows = []
     for index in range(max(so_far.trees - MOST_LINES, 0), so_far.trees):
         tree, working = so_far.tree(index), Working.of(so_far, index)
-        question = (
-            TreeWords(tree, grown.problem.dataset).question(0) if tree.nodes > 1 else UNDEFINED
-        )
+        question = first_question(TreeWords(tree, grown.problem.dataset))
         rows.append(
             [
                 str(index + 1),
