@@ -36,6 +36,14 @@ class RankedTable:
     def ranks_by_row(self) -> Numbers:
         return self.ranks.T.copy()
 
+    @cached_property
+    def sorted_columns(self) -> tuple[Numbers, Numbers]:
+        """Each column's ranks in order, and their rows. Boosting starts every round from these."""
+        rows = np.empty_like(self.ranks)
+        for column, ranks in enumerate(self.ranks):
+            rows[column] = ranks.argsort(kind="stable")
+        return np.sort(self.ranks, axis=1), rows
+
     def value(self, column: Ints, rank: Numbers) -> Floats:
         before = self.value_counts.cumsum() - self.value_counts - 1
         return self.distinct.take(before.take(column) + rank)

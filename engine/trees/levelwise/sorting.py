@@ -37,7 +37,11 @@ class SortedRows:
         if weight.dtype.kind == "f":
             self.step, start, heaviest = WEIGHT_STEP, batch.spread(ends[:-1]), 0
             number, bits = np.arange(len(start)) - start, np.frexp(batch.lengths - 1)[1]
-            self.rank, self.label, number = _sort(batch, ends, columns, number, bits)
+            if len(batch.lengths) == 1 and np.array_equal(batch.row, np.arange(len(batch.table.y))):
+                self.rank, number = (each[columns].ravel() for each in batch.table.sorted_columns)
+                self.label = batch.label.take(number)
+            else:
+                self.rank, self.label, number = _sort(batch, ends, columns, number, bits)
             self.weight: Numbers = number.astype(np.int64)
             self.weight.reshape(len(columns), -1)[:] += start
             (weight / self.step).astype(np.int64).take(self.weight, out=self.weight, mode="wrap")
