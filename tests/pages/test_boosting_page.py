@@ -67,7 +67,7 @@ def test_the_worksheet_adds_up(link):
 
 def test_rows_swell_when_missed_and_shrink_otherwise():
     panel = open_page("forest", "method=boosting").all(Picture)[0].scene.panels[1]
-    dots, rings = [mark for mark in panel.marks if isinstance(mark, Points)]
+    rings, dots = [mark for mark in panel.marks if isinstance(mark, Points)]
     change, missed = np.diff(dots.size.astype(int), axis=0), rings.opacity[:-1]
     assert (change[missed] >= 0).all() and (change[~missed] <= 0).all()
     assert (change[0, missed[0]] > 0).all() and len(set(dots.size[0])) == 1

@@ -44,11 +44,15 @@ def methods_scene(bagging: ScoredForest, forest: ScoredForest, boosted: ScoredBo
     panels = named(
         methods=_chart(title, names, errors, guess, note=scored, span=8),
         totals=TablePanel(_("With all their trees"), [header, *rows], span=4, tall=1),
-        bag=_chart(_("Out-of-bag error"), names, out_of_bag, note=no_bag, legend=(), span=4, tall=1),
+        bag=_chart(
+            _("Out-of-bag error"), names, out_of_bag, note=no_bag, legend=(), span=4, tall=1
+        ),
     )
     models = bagging.forest, forest.forest, boosted.boosting
     verdict = _verdict(problem, names, [each.predict(problem.X_scored) for each in models])
-    same = _("With every feature at each split, the random forest is bagging: their lines coincide.")
+    same = _(
+        "With every feature at each split, the random forest is bagging: their lines coincide."
+    )
     return Scene(panels, caption=sentences(verdict, same * (bagging.options == forest.options)))
 
 
@@ -63,7 +67,9 @@ def _chart(
     lines: list[axes.Spec] = [{"color": c, "width": w} for c, w in zip(COLORS, WIDTHS, strict=True)]
     drawn = list(zip(names, errors, lines, strict=False))
     if level and low < level.values[0] < high:
-        drawn.append((level.name, level.values.repeat(most), {"color": level.color, "dash": "dash"}))
+        drawn.append(
+            (level.name, level.values.repeat(most), {"color": level.color, "dash": "dash"})
+        )
     traces = [
         {
             "x": np.arange(1, len(curve) + 1),
@@ -79,7 +85,8 @@ def _chart(
     figure = axes.figure(count_axis(most), y, traces, hovermode="x unified")
     legend = [Key(name, line["color"], dashed="dash" in line) for name, _curve, line in drawn]
     alt = _("Each method's error as its trees join.")
-    return Chart(title, figure, [], alt, **{"legend": legend} | panel)
+    panel.setdefault("legend", legend)
+    return Chart(title, figure, [], alt, **panel)
 
 
 def _verdict(problem: Problem, names: list[str], predicted: list[Ints]) -> str:
