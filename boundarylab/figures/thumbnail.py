@@ -17,4 +17,5 @@ def _without_axes(chart: Chart) -> Chart:
     layout = chart.figure["layout"] | {"margin": dict.fromkeys("lrtb", 0)}
     layout |= {name: layout[name] | {"visible": False} for name in ("xaxis", "yaxis")}
     traces = [each for each in chart.figure["data"] if each.get("mode") not in ("text", "none")]
-    return replace(chart, figure=chart.figure | {"data": traces, "layout": layout})
+    traces = [each | {"text": ""} for each in traces]
+    return replace(chart, handles=(), figure=chart.figure | {"data": traces, "layout": layout})

@@ -51,7 +51,8 @@ def finished(visit: Visit, start: Start) -> Screen:
 def unfocused(lesson: Lesson) -> Lesson:
     """With all the controls and panels that it could have."""
     settings = (*PAGES[lesson.page].settings, *SHARED_SETTINGS)
-    return replace(lesson, controls=[*dict.fromkeys(each.name for each in settings)], panels=[])
+    names = [*(each.name for each in settings), *lesson.controls]  # some are named by the data
+    return replace(lesson, controls=[*dict.fromkeys(names)], panels=[])
 
 
 def inspect(name: str, visit: Visit, start: Start) -> Inspection:

@@ -33,8 +33,7 @@ def worksheet(run: TrainingRun, frame: int, ctx: Context) -> Blocks:
     is_scaled = run.prepared.design.scaling != "none"
     unscale = [Button(_("Work in the data's own units"), assign((SCALING, "none")))] * is_scaled
     opening = _(
-        "Step {step}, from the weights just before it; the play bar chooses the step. y is 1 for "
-        "{name}, and otherwise 0.",
+        "Step {step}, from the weights just before it. y is 1 for {name}, and otherwise 0.",
         step=history.steps[frame],
         name=quoted(name),
     )
@@ -80,8 +79,8 @@ def update_tables(run: TrainingRun, frame: int, output: int) -> list[Block]:
         caption = _("H: the mean of p·(1 − p)·x·x for each pair of terms, plus any L2 penalty")
         lines = [[term, *_cells(line)] for term, line in zip(terms, hessian, strict=True)]
         tables.insert(1, TextTable(["", *terms], lines, caption=caption))
-    sides = [Stack(tables[:1], narrow=True), Stack([*tables[1:], notes(said)], key="update")]
-    return [Row(sides, align="top", spacious=True)]
+    sides = [Stack(tables[:1], narrow=True), Stack(tables[1:], narrow=True)]
+    return [Row(sides, align="top"), notes(said)]
 
 
 def _rows(
