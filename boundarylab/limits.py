@@ -19,6 +19,7 @@ MAX_COMPARED_WEIGHTS = 2000  # of a polynomial model that is tuned in every fold
 MAX_COMPARED_CELLS = 50_000_000  # its rows × weights
 MAX_REFITTED_WEIGHTS = 500  # of a polynomial model that is refitted on many samples
 MAX_REFITTED_CELLS = 2_000_000  # its rows × weights
+MAX_PENALISED_CELLS = 5_000_000  # rows × weights, of one that is refitted at each penalty
 MAX_TREE_COUNTS = 10_000_000  # leaves × classes that a single tree could reach
 MAX_OWN_SPLITS = 100  # in a tree built by hand
 MAX_OWN_BRANCHES = 500  # of one of those splits

@@ -8,7 +8,7 @@ import numpy as np
 from boundarylab.datasets import sizes
 from boundarylab.datasets.problem import Problem, prepare
 from boundarylab.errors import DataError
-from boundarylab.limits import MAX_REFITTED_CELLS, MAX_REFITTED_WEIGHTS
+from boundarylab.limits import MAX_PENALISED_CELLS, MAX_REFITTED_CELLS, MAX_REFITTED_WEIGHTS
 from boundarylab.locale import N_, _
 from boundarylab.locale.formats import number
 from engine.arrays import Floats, Ints
@@ -50,14 +50,27 @@ def by_degree(problem: Problem) -> Family:
 
 def by_penalty(problem: Problem) -> Family:
     degree = _highest_degree(problem, QUICK_CELLS)
-    labels = [f"λ = {number(strength)}" for strength in STRENGTHS]
+    weights = problem.outputs * design_width(problem.X_train, problem.dataset.categorical, degree)
+    if weights > (most := MAX_PENALISED_CELLS // len(problem.train)):
+        raise DataError(
+            _(
+                "Logistic regression would need {weights} weights, and at most {most} are refitted "
+                "to these rows. Choose another model, or fewer features.",
+                weights=weights,
+                most=most,
+            )
+        )
+    # A weak penalty takes many more steps, which a large model cannot afford.
+    is_large = weights > _most_weights(problem, MAX_REFITTED_CELLS // 2)
+    strengths = STRENGTHS[:4] if is_large else STRENGTHS
+    labels = [f"λ = {number(strength)}" for strength in strengths]
     description = _(
         "Logistic regression of degree {degree} on standardised features, with an L2 penalty λ.",
         degree=degree,
     )
-    fit = partial(_fit, [degree] * len(STRENGTHS), STRENGTHS)
+    fit = partial(_fit, [degree] * len(strengths), strengths)
     return Family(
-        STRENGTHS, labels, description, fit, _size(problem, degree), _decide, is_smooth=True
+        strengths, labels, description, fit, _size(problem, degree), _decide, is_smooth=True
     )
 
 

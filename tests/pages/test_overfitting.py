@@ -195,6 +195,13 @@ def test_a_large_table_is_studied_through_a_stated_sample(monkeypatch):
     assert "wrong of 1,000" in headline(app)
 
 
+def test_a_large_model_gets_only_strong_penalties_and_a_huge_one_is_refused():
+    app = page("data=upload&model=penalty&folds=2").upload(messy_csv(300, classes=25))
+    assert scenes(app)[0]["values"] == [1, 0.1, 0.01, 0.001]
+    app = page("data=upload&model=penalty").upload(messy_csv(3000, classes=100))
+    assert "are refitted to these rows" in words(app)
+
+
 def test_a_degree_needs_numbers():
     assert "The degree cannot be raised here" in words(page("data=weather&model=degree"))
 

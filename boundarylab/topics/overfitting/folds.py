@@ -7,14 +7,14 @@ from boundarylab.figures import axes
 from boundarylab.figures.marks import Boxes, Line, Mark, Points, Text, Tip
 from boundarylab.figures.palette import ACCENT, INK, MUTED
 from boundarylab.figures.scene import Axis, Chart, Key, Scene, named
-from boundarylab.locale import _, ngettext
+from boundarylab.locale import _, quantities
 from boundarylab.locale.formats import sentences
 from boundarylab.models.flexibility import Fitted
 from engine.arrays import Floats, Progress
 
 from .maps import Canvas
 from .results import Validation
-from .timeline import error_axis, step_axis
+from .timeline import step_axis
 
 MOST_WRITTEN = 10  # folds whose scores are written out, and whose curves are drawn
 
@@ -38,14 +38,11 @@ def fold_scene(
 
 def _caption(validation: Validation, step: int, fold: int) -> str:
     problem, errors = validation.folds[fold], validation.curve.losses[:, step]
-    this = ngettext(
-        "Fold {fold} is fitted to {rows} rows, and gets {wrong} wrong of the {count} held out: "
-        "{error}.",
-        "Fold {fold} is fitted to {rows} rows, and gets {wrong} wrong of the {count} held out: "
-        "{error}.",
-        len(problem.test),
+    this = _(
+        "Fold {fold} is fitted to {rows}, and gets {wrong} wrong of the {held} held out: {error}.",
+        held=len(problem.test),
         fold=fold + 1,
-        rows=len(problem.train),
+        rows=quantities.rows(len(problem.train)),
         wrong=validation.fold_wrong[fold, step],
         error=validation.study.percent(errors[fold]),
     )
@@ -118,7 +115,8 @@ def _curves(validation: Validation, step: int) -> Chart:
     folds, steps = np.arange(len(errors)), np.arange(study.steps)
     so_far = errors.cumsum(axis=0) / (folds[:, None] + 1)
     drawn = errors[: len(errors) * (len(errors) <= MOST_WRITTEN)]
-    x, y = step_axis(study), error_axis(np.append(drawn, so_far[-1]))
+    low, high = axes.rounded(axes.padded(np.append(drawn, so_far[len(errors) // 2 :])))
+    x, y = step_axis(study), axes.axis(_("error"), (max(low, -0.01), high), tickformat=".2~%")
 
     def tip(name: str, values: Floats) -> Tip:
         return axes.tip([f"{name}\n{label}" for label in study.family.labels], (y, values))

@@ -32,7 +32,7 @@ def _verdict(validation: Validation, step: int) -> str:
     elif step > best and training[step] <= training[best]:
         text = _(
             "Overfitting: from {best} to {here}, validation error rises from {lowest} to {error}, "
-            "while training error is down to {training}."
+            "while training error is only {training}."
         )
     else:
         text = _("At {here}, validation error is {error}, against {lowest} at {best}.")
@@ -86,8 +86,7 @@ def more_rows(study: Study, curve: LearningCurve, step: int) -> str:
     if validation - training <= SMALL_GAP * validation:
         text = _(
             "Hardly. Validation error ({validation}) has met training error ({training}), and more "
-            "rows only bring the two together. To do better takes more flexibility or better "
-            "features."
+            "rows only bring the two together. Any gain must come from the model or the features."
         )
     elif is_falling:
         text = _(

@@ -25,8 +25,8 @@ def view(data: Data, ctx: Context) -> Blocks:
     study = ctx.remember(make_study, settings.AXES[ctx.get(model)], plane)
     ctx.need(_size(study, ctx.get(folds)))
     canvas = ctx.remember(Canvas, study)
-    validation = ctx.remember_soon(validate, study, ctx.get(folds))
-    assert validation  # a view's first result is never put off
+    if (validation := ctx.remember_soon(validate, study, ctx.get(folds))) is None:
+        return
     refits = ctx.remember_soon(refit, canvas, data.population)
     picture = ctx.play(ctx.remember(timeline, validation, canvas, refits), settings.FLEXIBILITY)
     yield picture
