@@ -40,6 +40,16 @@ def named(**panels: Panel) -> list[Panel]:
     return [replace(panel, name=name) for name, panel in panels.items()]
 
 
+@dataclass(frozen=True)
+class Handle:
+    """A knob to drag. Its picture's `on_pick` is given its number, then where it was let go."""
+
+    x: float
+    y: float
+    label: str = ""
+    pivot: tuple[float, float] | None = None  # while it is dragged, a line runs through both
+
+
 @dataclass(frozen=True, eq=False)
 class Chart(Panel):
     figure: Figure
@@ -47,6 +57,7 @@ class Chart(Panel):
     alt: str  # what a screen reader says
     # Each frame's place along the x-axis. With it, a drag on the chart moves the playhead.
     scrub: Floats | None = field(default=None, kw_only=True)
+    handles: Sequence[Handle] = field(default=(), kw_only=True)  # on linear axes
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,7 +161,7 @@ class Scene:
 
 def only(scene: Scene, names: Collection[str]) -> Scene:
     """The scene with these panels alone, grown to fill it. With none of them, it stays whole."""
-    kept = [panel for panel in scene.panels if panel.name in names]
+    kept = [panel for panel in scene.panels if panel.name.lower() in names]
     if len(kept) in (0, len(scene.panels)):
         return scene
     # Short panels stand two to a column, the first half of them on top. An odd one grows tall.

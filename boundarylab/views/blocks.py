@@ -100,7 +100,12 @@ class Picture(Block):
     frame: int = 0  # where it rests, or will once it has played
     playhead: Playhead | None = None
     pinned: bool = True  # opens at rest instead of playing
-    on_pick: Callable[[str, int], Change] | None = None  # a panel's name, and the clicked id
+    # Takes a panel's name and the clicked id, or a handle's number and its new x and y.
+    on_pick: Callable[..., Change] | None = None
+
+    @property
+    def is_sticky(self) -> bool:
+        return bool(self.playhead and self.playhead.sticky)
 
     @property
     def story(self) -> str:
@@ -148,6 +153,16 @@ class PageLink(Block):
 @dataclass(frozen=True)
 class Share(Block):
     """Offers the page's address as a link, a frame for a slide and a QR code."""
+
+
+@dataclass(frozen=True)
+class SaveAsLesson(Block):
+    """Offers to make a lesson of the page as it is."""
+
+
+@dataclass(frozen=True)
+class CourseTools(Block):
+    """Where a lecturer arranges, downloads and publishes a course."""
 
 
 @dataclass(frozen=True)
