@@ -1,12 +1,12 @@
 """Turns a scene into the bytes that the player reads."""
 
 import html
-import json
 import struct
-import zlib
 from typing import Any
 
 import numpy as np
+import orjson
+from isal import isal_zlib
 from numpy.typing import NDArray
 
 from .marks import Field, Mark, Texts, Tip
@@ -37,9 +37,14 @@ class _Arrays:
 
 def packet(head: object, body: bytes) -> bytes:
     """Length, JSON text, then `body` on an 8-byte boundary."""
-    text = json.dumps(head, separators=(",", ":"), allow_nan=False).encode()
+    text = _json(head)
     text += b" " * (-len(text) % 8)
     return struct.pack("<Q", len(text)) + text + body
+
+
+def _json(value: object) -> bytes:
+    """orjson and isal take a tenth of the standard library's time, which a held slider feels."""
+    return orjson.dumps(value, list, orjson.OPT_NON_STR_KEYS | orjson.OPT_SERIALIZE_NUMPY)
 
 
 def pack_scene(scene: Scene) -> bytes:
@@ -56,7 +61,7 @@ def pack_scene(scene: Scene) -> bytes:
         "palette": SHADES | {"paper": PAPER},
         "messages": player_messages(),
     }
-    return zlib.compress(packet(head, bytes(arrays.data)), level=1)
+    return isal_zlib.compress(packet(head, bytes(arrays.data)), level=1)
 
 
 def plain_figure(part: Any, key: str = "") -> Any:
@@ -95,7 +100,7 @@ def _panel(panel: Panel, arrays: _Arrays) -> dict[str, Any]:
         seen = [trace for trace in traces if trace.get("mode") != "none"]
         spec["scrub"] = plain_figure(panel.scrub)
         spec["handles"] = [plain_figure(vars(handle)) for handle in panel.handles]
-        spec["figure"] = json.dumps(plain_figure(panel.figure | {"data": seen}), allow_nan=False)
+        spec["figure"] = _json(plain_figure(panel.figure | {"data": seen})).decode()
         # Traces that only answer the pointer are not plotted until it comes near.
         spec["hover"] = plain_figure([trace for trace in traces if trace.get("mode") == "none"])
     if isinstance(panel, TreeChart):

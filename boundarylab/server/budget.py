@@ -11,8 +11,11 @@ from boundarylab.locale import _
 from boundarylab.locale.formats import number
 from boundarylab.visit.visit import Visit
 
+from .executors import SPARE_CORES
+
 GB = 2**30
-SET_ASIDE = 0.55 * GB  # the program itself, its worker processes and the shared results
+# For the program itself, its worker processes and the shared results.
+SET_ASIDE = (0.55 + 0.17 * SPARE_CORES) * GB
 LARGE_SHARE = 1 / 8  # of the room; larger jobs go one at a time
 POLL_SECONDS = 0.1
 

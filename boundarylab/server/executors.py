@@ -14,6 +14,7 @@ from .options import cluster_address
 
 T = TypeVar("T")
 MOST_WORKERS = 2  # the memory budget allows for this many
+SPARE_CORES = min(max(cpu_count() - 1, 1), 3)  # for light scenes
 IDLE_SECONDS = 120  # after which a worker process ends
 ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS"), "1")
 

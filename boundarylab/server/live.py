@@ -1,8 +1,8 @@
 """The live channel: a websocket that redraws a visitor's page while a slider moves, with no rerun.
 
-The browser sends JSON: {token, id, changes, digests}. A change is {name, text} for a slider, or
-{name, story, frame} for a player that has come to rest. Each request gets one packet in answer,
-unless a newer request makes it stale. Progress comes as JSON text meanwhile.
+The browser sends JSON: {token, id, changes, digests, skipsTabs}. A change is {name, text} for a
+slider, or {name, story, frame} for a player that has come to rest. Each request gets one packet in
+answer, unless a newer request makes it stale. Progress comes as JSON text meanwhile.
 """
 
 import asyncio
@@ -23,6 +23,7 @@ from boundarylab.views.data_settings import PANEL
 from boundarylab.visit.visit import Visit
 
 from .runs import Run, find
+from .spare_cores import answer_elsewhere
 from .updates import live_update, progress_words, story_of
 
 LONGEST_REQUEST = 20_000  # characters
@@ -89,6 +90,8 @@ class _Channel:
             return None
         for change in (change for request in requests for change in request["changes"]):
             _apply(change, visit)
+        if update := answer_elsewhere(visit, newest):
+            return update
 
         def report(share: float | None) -> None:
             nonlocal due
@@ -102,7 +105,7 @@ class _Channel:
                 asyncio.run_coroutine_threadsafe(self.socket.send_json(note), self.loop)
 
         with Run(visit, report) as run:
-            screen = visit.show(run).finish()
+            screen = visit.show(run, newest["skipsTabs"]).finish()
             return live_update(screen, visit, newest["digests"], id=newest["id"])
 
 
@@ -126,7 +129,7 @@ def _parsed(text: str) -> dict[str, Any]:
     match request := json.loads(text if len(text) <= LONGEST_REQUEST else ""):
         case {"token": str(), "id": int(), "digests": list(), "changes": list(changes)}:
             if all(map(_is_change, changes)):
-                return request
+                return request | {"skipsTabs": bool(request.get("skipsTabs"))}
     raise ValueError("not a request")
 
 

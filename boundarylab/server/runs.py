@@ -33,6 +33,8 @@ SHARED = SharedResults(150 * MB)
 # each, and heavy work stands back for them when it reports progress.
 _TURN = Lock()
 
+_COMPUTING: set["Run"] = set()
+
 Report = Callable[[float | None], None]  # the share done, or None while waiting for memory
 
 
@@ -51,6 +53,7 @@ class Run(Runner):
         return self
 
     def __exit__(self, kind: object, *error: object) -> None:
+        _COMPUTING.discard(self)
         self.language.__exit__(None, None, None)
         self._end_turn()
         # An abandoned run leaves the results of the one before it in place, and so does one
@@ -101,6 +104,7 @@ class Run(Runner):
         return result
 
     def _compute(self, work: Callable[..., R], arguments: tuple[Any, ...]) -> R:
+        _COMPUTING.add(self)
         self.reserve(0)
         if self.stands_back_at is None and self.size <= LIGHT_BYTES:
             self.has_turn = _TURN.acquire(timeout=LONGEST_WAIT)
@@ -119,6 +123,10 @@ class Run(Runner):
         if self.has_turn:
             self.has_turn = False
             _TURN.release()
+
+
+def is_busy() -> bool:
+    return bool(_COMPUTING)
 
 
 def find(visit: Visit, key: str) -> Block | None:

@@ -1,5 +1,6 @@
 """What the browser is told about pictures, sliders and texts, by a rerun or by the live channel."""
 
+from zlib import crc32
 from typing import Any
 
 from boundarylab.figures.packing import packet
@@ -25,7 +26,7 @@ def story_of(picture: Picture, visit: Visit) -> str:
 
 def cue(picture: Picture, screen: Screen, visit: Visit) -> dict[str, Any]:
     """The player starts afresh when the story changes, and goes to the frame when `jump` does."""
-    store, axis = visit.work.store, hash(picture.scene.axis.values.tobytes())
+    store, axis = visit.work.store, crc32(picture.scene.axis.values.tobytes())
     return {
         "picture": picture.name,
         "serial": screen.serial,

@@ -31,6 +31,8 @@ STYLE = "".join(
 )
 PROJECTOR_STYLE = web_file("projector.css")
 SLIDE_STYLE = web_file("slide.css")
+# Streamlit keeps an emptied sidebar open. On a phone it holds the menu.
+NO_SIDEBAR = '@media (min-width: 769px) { [data-testid="stSidebar"] { display: none; } }'
 PATIENCE = 0.4  # seconds before a progress bar appears
 BETWEEN_UPDATES = 0.1
 
@@ -44,6 +46,7 @@ def show_page(name: str) -> None:
     progress = _ProgressBar(st.container(key="status").empty(), visit)
     notices = st.empty()
     style = STYLE + PROJECTOR_STYLE * visit.work.store.get(PRESENT)
+    style += NO_SIDEBAR * bool(visit.lesson)
     style += SLIDE_STYLE * bool(st.context.is_embedded)
     backstage.html(f"<style>{style}</style><i></i>")
     with backstage:

@@ -25,6 +25,7 @@ class Context:
     memory: Memory = field(default_factory=Memory)
     runner: Runner = field(default_factory=Runner)
     panels: tuple[str, ...] = ()  # the only ones that a lesson shows
+    skips_tabs: bool = False  # while a slider is held, and they are out of sight
     shown: Sequence[Block] = ()  # the screen's blocks so far, nested ones too
     # What the view has used.
     address: dict[str, str] = field(default_factory=dict)
@@ -89,7 +90,8 @@ class Context:
     def tabs(self, setting: Choice, **contents: Iterable[Block]) -> Tabs:
         """Each option's content is a generator, so only the open tab is computed."""
         control = self.control(setting)
-        return Tabs(control, list(guarded(contents[control.value], "warning")))
+        inside = () if self.skips_tabs else contents[control.value]
+        return Tabs(control, list(guarded(inside, "warning")))
 
     def show(self, scene: Scene, name: str, on_pick: OnPick | None = None) -> Picture:
         """A scene that stands still."""

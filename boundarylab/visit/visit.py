@@ -188,7 +188,7 @@ class Visit:
             value = float(picture.scene.axis.values[frame])
             self.work.store.write(picture.playhead, picture.playhead.spell(value))
 
-    def show(self, runner: Runner | None = None) -> Screen:
+    def show(self, runner: Runner | None = None, skips_tabs: bool = False) -> Screen:
         page, screen, runner = self.page, Screen(), runner or Runner()
         data, side = Data(""), []
         if self.spoken is not catalogue():
@@ -200,7 +200,7 @@ class Visit:
         # The live channel may change a setting meanwhile, so the view gets a copy.
         ctx = Context(replace(self.work, store=self.work.store.copy()), self.memory, runner)
         ctx.panels = tuple(self.lesson.panels) if self.lesson else ()
-        ctx.shown = screen.shown
+        ctx.shown, ctx.skips_tabs = screen.shown, skips_tabs
         screen.switches = [*_language_buttons(), Share(), ctx.control(PRESENT)]
         ctx.get(PANEL)
         if page.dataset:

@@ -15,9 +15,3 @@ export function frameAt({ values, rounds_down }, value) {
   const gaps = values.map((each) => Math.abs(each - value));
   return gaps.indexOf(Math.min(...gaps));
 }
-
-/** The place of the value that is closest to `wanted`. @param {number[]} values @param {number} wanted */
-export function nearest(values, wanted) {
-  const distances = values.map((each) => Math.abs(each - wanted));
-  return distances.indexOf(Math.min(...distances));
-}

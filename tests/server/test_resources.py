@@ -1,5 +1,10 @@
 """The shared results, the memory budget and the executors."""
 
+import re
+import json
+import time
+from boundarylab.server import spare_cores
+from boundarylab.server.updates import live_update
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -127,3 +132,22 @@ def test_a_class_on_a_courses_table_computes_each_result_once(monkeypatch):
     with ThreadPoolExecutor(6) as pool:
         assert len({id(each) for each in list(pool.map(student, range(6)))}) == 1
     assert 7000 * 20 * 8 < runs.SHARED.size < 50 * runs.MB
+
+
+def test_a_busy_server_has_light_scenes_made_elsewhere_and_they_are_the_same(monkeypatch):
+    def without_serial(update):
+        end = 8 + int.from_bytes(update[:8], "little")
+        return re.sub(rb'"serial":\d+', b"", update[8:end]).strip(), update[end:]
+
+    monkeypatch.setattr(runs, "is_busy", lambda: True)
+    request, visit = {"id": 1, "digests": [], "skipsTabs": False}, shown("/tree?depth=2")[0]
+    visit.work.set(visit.operable["Control noise"].setting, 0.45)
+    deadline = time.monotonic() + 90
+    while not (update := spare_cores.answer_elsewhere(visit, request)):
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+    here = live_update(shown("", visit=visit)[1], visit, [], id=1)
+    assert without_serial(update) == without_serial(here)
+    assert spare_cores.answer_elsewhere(shown("/tree", messy_csv(50))[0], request) is None
+    visit.open("/tree?rows=500000")
+    assert spare_cores.answer_elsewhere(visit, request) is None

@@ -10,6 +10,7 @@ import { emit } from "./events.js";
 
 const PATIENCE = 250; // ms; a slower answer dims the picture
 const GIVE_UP = 600; // ms; after this, a newer value replaces the request
+const SLIVER = 24; // pixels of a tab that may show
 const LONGEST_RETRY = 4000; // ms
 
 export class Channel {
@@ -27,6 +28,7 @@ export class Channel {
   #bar = add(this.#status, "progress");
   #wanted = false; // an answer, even if nothing has changed
   #held = false;
+  #tabsAreHidden = false; // as they were when the slider was taken hold of
   #id = 0;
   #sentAt = 0; // 0 once the newest request is answered
   #serial = 0;
@@ -56,6 +58,7 @@ export class Channel {
   /** @param {Change | undefined} change @param {boolean} held */
   request(change, held) {
     if (change) this.#changes.unsent.set(`${"text" in change} ${change.name}`, change);
+    if (held && !this.#held) this.#tabsAreHidden = tabsAreHidden();
     [this.#wanted, this.#held] = [true, held];
     document.body.classList.add("lab-waiting");
     this.#send();
@@ -91,7 +94,10 @@ export class Channel {
     if (isFree && this.#socket?.readyState === WebSocket.OPEN) {
       const { unanswered, unsent } = this.#changes;
       const [id, changes, digests] = [++this.#id, [...unsent.values()], [...this.#scenes.keys()]];
-      this.#socket.send(JSON.stringify({ token: this.#page.token, id, changes, digests }));
+      const skipsTabs = this.#held && this.#tabsAreHidden;
+      this.#socket.send(
+        JSON.stringify({ token: this.#page.token, id, changes, digests, skipsTabs }),
+      );
       this.#changes = { unsent: new Map(), unanswered: new Map([...unanswered, ...unsent]) };
       [this.#wanted, this.#sentAt] = [false, performance.now()];
     }
@@ -164,6 +170,11 @@ export class Channel {
     history.replaceState(history.state, "", location.pathname + (search && `?${search}`));
     emit("lab-address", null);
   }
+}
+
+function tabsAreHidden() {
+  const tabs = document.querySelector('[role="tablist"]');
+  return (tabs?.getBoundingClientRect().bottom ?? 0) > innerHeight - SLIVER;
 }
 
 /** @type {WeakMap<Element, string>} */

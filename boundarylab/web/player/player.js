@@ -1,7 +1,7 @@
 import { add } from "../dom.js";
+import { nearest } from "../geometry/projections.js";
 import { unpackScene } from "../packet.js";
 import { readTheme, themeKey } from "../theme.js";
-import { nearest } from "../typed.js";
 import { PlayBar } from "./bar.js";
 import { saveAnimation, savePicture } from "./save.js";
 import { listenToKeys } from "./shortcuts.js";

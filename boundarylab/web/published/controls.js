@@ -1,9 +1,9 @@
 // A published lesson's controls. Each value only names the state that it leads to.
 
 import { add } from "../dom.js";
+import { nearest } from "../geometry/projections.js";
 import { emit } from "../live/events.js";
 import { Slider } from "../live/slider.js";
-import { nearest } from "../typed.js";
 
 /** @import { SliderSpec } from "../types.js" */
 /** @typedef {SliderSpec & { kind: "slider" | "list" | "switch", leadsTo: number[] }} ControlSpec */

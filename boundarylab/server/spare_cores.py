@@ -1,0 +1,101 @@
+"""Light scenes in other processes, while this one is busy.
+
+One process computes one thing at a time. A scene on built-in data follows from its settings alone,
+so any process can make it.
+"""
+
+import gc
+from concurrent.futures import BrokenExecutor
+from contextlib import suppress
+from functools import cache
+from threading import Lock, Semaphore
+from time import monotonic
+from typing import Any
+
+from loky import ProcessPoolExecutor
+
+from boundarylab.views.blocks import Control, is_slider
+from boundarylab.views.course import Lesson
+from boundarylab.views.data_settings import DATA
+from boundarylab.views.store import Store
+from boundarylab.visit.visit import Visit, new_work
+
+from . import runs
+from .executors import IDLE_SECONDS, ONE_THREAD, SPARE_CORES
+from .updates import live_update
+
+SHARED_BYTES = 40 * runs.MB  # in each process
+PATIENCE = 0.5  # seconds; longer work needs a progress bar, and so the server's own process
+
+_FREE, _STARTING = Semaphore(0), Lock()
+
+
+class _HeavyError(Exception):
+    """It must go through the server's memory budget."""
+
+
+class _LightRun(runs.Run):
+    def reserve(self, size: int) -> None:
+        if self.size + size > runs.LIGHT_BYTES:
+            raise _HeavyError
+        super().reserve(size)
+
+    def progress(self, share: float) -> None:
+        if monotonic() > self.started + PATIENCE:
+            raise _HeavyError
+
+
+def answer_elsewhere(visit: Visit, request: dict[str, Any]) -> bytes | None:
+    """None if it is better answered here."""
+    work, store = visit.work, visit.work.store.copy()
+    is_own = work.has_own_data or store.text(DATA) in work.course_tables or visit.notices
+    if is_own or not runs.is_busy() or runs.BUDGET.kept(visit) > runs.LIGHT_BYTES:
+        return None
+    with _STARTING:
+        pool = _pool()
+    if not _FREE.acquire(blocking=False):
+        return None
+    languages, outcome = (work.language, visit.browser_language), None
+    with suppress(BrokenExecutor, TimeoutError):  # a process that has idled is slow to come back
+        job = pool.submit(_answer, store, visit.lesson, languages, request)
+        job.add_done_callback(_give_back)
+        outcome = job.result(2 * PATIENCE)
+    if outcome is None or work.store.texts != store.texts:
+        return None
+    update, after = outcome
+    work.store.texts, work.store.stories = after.texts, after.stories
+    # The rest holds the results of older settings, and is computed again when it is used.
+    blocks = list(visit.operable.items())
+    visit.operable = {key: b for key, b in blocks if isinstance(b, Control) and is_slider(b)}
+    return update
+
+
+def _give_back(job: object) -> None:
+    _FREE.release()
+
+
+@cache
+def _pool() -> ProcessPoolExecutor:
+    """It starts when it is first wanted, and is used once it has loaded."""
+    pool = ProcessPoolExecutor(SPARE_CORES, timeout=IDLE_SECONDS, initializer=_prepare, env=ONE_THREAD)
+    for _process in range(SPARE_CORES):
+        pool.submit(int).add_done_callback(_give_back)
+    return pool
+
+
+def _prepare() -> None:
+    runs.SHARED.limit = SHARED_BYTES
+    Visit().show().finish()
+    gc.freeze()
+
+
+def _answer(
+    store: Store, lesson: Lesson | None, languages: tuple[str, str], request: dict[str, Any]
+) -> tuple[bytes, Store] | None:
+    visit = Visit(new_work(), lesson)
+    visit.work.store, visit.work.language, visit.browser_language = store, *languages
+    with suppress(_HeavyError), _LightRun(visit) as run:
+        screen = visit.show(run, request["skipsTabs"]).finish()
+        if not (screen.unfinished or visit.memory.notes):
+            return live_update(screen, visit, request["digests"], id=request["id"]), store
+    return None
