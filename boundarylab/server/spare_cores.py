@@ -77,7 +77,9 @@ def _give_back(job: object) -> None:
 @cache
 def _pool() -> ProcessPoolExecutor:
     """It starts when it is first wanted, and is used once it has loaded."""
-    pool = ProcessPoolExecutor(SPARE_CORES, timeout=IDLE_SECONDS, initializer=_prepare, env=ONE_THREAD)
+    pool = ProcessPoolExecutor(
+        SPARE_CORES, timeout=IDLE_SECONDS, initializer=_prepare, env=ONE_THREAD
+    )
     for _process in range(SPARE_CORES):
         pool.submit(int).add_done_callback(_give_back)
     return pool

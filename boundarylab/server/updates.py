@@ -1,7 +1,7 @@
 """What the browser is told about pictures, sliders and texts, by a rerun or by the live channel."""
 
-from zlib import crc32
 from typing import Any
+from zlib import crc32
 
 from boundarylab.figures.packing import packet
 from boundarylab.locale import _

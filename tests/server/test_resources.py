@@ -1,11 +1,8 @@
 """The shared results, the memory budget and the executors."""
 
 import re
-import json
-import time
-from boundarylab.server import spare_cores
-from boundarylab.server.updates import live_update
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -13,9 +10,10 @@ from distributed import LocalCluster
 
 from benchmarks.uploads import messy_csv
 from boundarylab.errors import DataError
-from boundarylab.server import executors, options, runs
+from boundarylab.server import executors, options, runs, spare_cores
 from boundarylab.server.budget import GB, Budget, Claim
 from boundarylab.server.cache import SharedResults
+from boundarylab.server.updates import live_update
 from boundarylab.tables.upload import Upload
 from boundarylab.views.blocks import Paragraph, Picture
 from boundarylab.views.course import Course
