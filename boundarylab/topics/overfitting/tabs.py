@@ -42,7 +42,7 @@ def scores(validation: Validation, refits: Refits | None, ctx: Context) -> Block
                 "error, about {error}. Validation error only estimates it, so with luck it can.",
                 error=study.percent(truth.bayes_error),
             ),
-            _("The squared error of a predicted probability is bias² + variance + noise."),
+            _("The mean squared error (MSE) of a probability is bias² + variance + noise."),
         ]
     columns |= {
         name: [fixed(each, 4 if truth else 5) for each in values]

@@ -8,7 +8,7 @@ import numpy as np
 
 from boundarylab.figures import axes
 from boundarylab.figures.charts import Series
-from boundarylab.figures.marks import RING, Line, Mark, Points, Segments, Tip
+from boundarylab.figures.marks import RING, Line, Mark, Points, Segments, Text, Tip
 from boundarylab.figures.palette import ACCENT, GOLD, INK, MUTED, ROSE, TEAL, TRAINING
 from boundarylab.figures.scene import Axis, Chart, Key, Panel, Scene, Score, TablePanel, named
 from boundarylab.figures.scores import guess_label
@@ -161,7 +161,7 @@ def _bias_and_variance(study: Study, refits: Refits) -> Chart:
             Series(_("sum"), parts.total, MUTED),
         ]
     top = axes.round_up(max(1.05 * series[-1].values.max(), 0.001))
-    y = axes.axis(_("squared error"), (-0.03 * top, top), exponentformat="none")
+    y = axes.axis(_("MSE"), (-0.03 * top, top), exponentformat="none")
     if not parts:
         note = _("Bias and noise are known only for generated data.")
         alt = _("How much the refits' probabilities vary, as the model grows more flexible.")
@@ -171,7 +171,9 @@ def _bias_and_variance(study: Study, refits: Refits) -> Chart:
         study,
         y,
         series,
-        under=[_level(_("noise"), y, parts.noise)],
-        keys=[Key(_("noise"), GOLD, dashed=True)],
+        under=[
+            _level(_("noise"), y, parts.noise),
+            Text(-0.4, parts.noise, _("noise"), color=GOLD, align="left", dy=-8),
+        ],
         alt=_("Bias², variance, noise and their sum, as the model grows more flexible."),
     )
