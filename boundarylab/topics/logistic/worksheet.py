@@ -33,8 +33,7 @@ def worksheet(run: TrainingRun, frame: int, ctx: Context) -> Blocks:
     is_scaled = run.prepared.design.scaling != "none"
     unscale = [Button(_("Work in the data's own units"), assign((SCALING, "none")))] * is_scaled
     opening = _(
-        "Step {step}, from the weights just before it; the play bar chooses the step. y is 1 for "
-        "{name}, and otherwise 0.",
+        "Step {step}, from the weights just before it. y is 1 for {name}, and otherwise 0.",
         step=history.steps[frame],
         name=quoted(name),
     )
@@ -42,14 +41,14 @@ def worksheet(run: TrainingRun, frame: int, ctx: Context) -> Blocks:
     yield Paragraph(sentences(opening, scaled))
     if controls or unscale:
         yield Row([*controls, *unscale], key="controls-worksheet", align="bottom")
-    yield from ctx.remember(_tables, run, frame, output)
+    yield from ctx.remember(update_tables, run, frame, output)
 
 
 def _cells(values: Floats) -> list[str]:
     return [fixed(value, 4) for value in values.tolist()]
 
 
-def _tables(run: TrainingRun, frame: int, output: int) -> list[Block]:
+def update_tables(run: TrainingRun, frame: int, output: int) -> list[Block]:
     prepared, history, settings = run.prepared, run.fit.history, run.settings
     used = history.rows[frame] if len(history.rows[frame]) else np.arange(len(prepared.X_train))
     X = prepared.X_train[used] if settings.is_stochastic else prepared.X_train
@@ -80,8 +79,8 @@ def _tables(run: TrainingRun, frame: int, output: int) -> list[Block]:
         caption = _("H: the mean of p·(1 − p)·x·x for each pair of terms, plus any L2 penalty")
         lines = [[term, *_cells(line)] for term, line in zip(terms, hessian, strict=True)]
         tables.insert(1, TextTable(["", *terms], lines, caption=caption))
-    sides = [Stack(tables[:1], narrow=True), Stack([*tables[1:], notes(said)], key="update")]
-    return [Row(sides, align="top", spacious=True)]
+    sides = [Stack(tables[:1], narrow=True), Stack(tables[1:], narrow=True)]
+    return [Row(sides, align="top"), notes(said)]
 
 
 def _rows(
