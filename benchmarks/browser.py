@@ -4,7 +4,7 @@ import statistics
 import time
 from collections.abc import Iterator
 
-from playwright.sync_api import Browser
+from playwright.sync_api import Browser, Locator
 
 from .driving import Lab, open_browser, serve
 from .uploads import messy_csv
@@ -40,7 +40,11 @@ TIME_SCENES = """async (slider, notches) => {
   slider.dispatchEvent(new PointerEvent("pointerup", { bubbles: true }));
   return times;
 }"""
-# Holds a slider and gives it a value not seen before in every frame. Gives new scenes a second.
+# A value not seen before, for the Noise slider.
+NEW_NOISE = """(slider, move) => {
+  const change = { name: "noise", text: `${0.3 + move / 997}` };
+  document.dispatchEvent(new CustomEvent("lab-change", { detail: { change, held: true } }));
+}"""
 COUNT_SCENES = """async (slider) => {
   let scenes = 0;
   const watcher = new MutationObserver((changes) => {
@@ -48,14 +52,14 @@ COUNT_SCENES = """async (slider) => {
   });
   const options = { attributeFilter: ["data-scene"], attributeOldValue: true };
   watcher.observe(document.querySelector("[data-scene]"), options);
+  slider.dispatchEvent(new PointerEvent("pointerdown"));
   const start = performance.now();
   for (let move = 1; performance.now() - start < 2000; move++) {
-    const change = { name: "noise", text: `${0.3 + move / 997}` };
-    document.dispatchEvent(new CustomEvent("lab-change", { detail: { change, held: true } }));
+    (MOVE)(slider, move);
     await new Promise(requestAnimationFrame);
   }
   const rate = (1000 * scenes) / (performance.now() - start);
-  document.dispatchEvent(new CustomEvent("lab-change", { detail: { held: false } }));
+  slider.dispatchEvent(new PointerEvent("pointerup", { bubbles: true }));
   return rate;
 }"""
 COUNT_FRAMES = """async (seconds) => {
@@ -96,11 +100,16 @@ def _default_data(browser: Browser, address: str) -> Iterator[str]:
         lab.player().get_by_label("Restart").click()
         frames = lab.page.evaluate(COUNT_FRAMES, 2)
         noise = _median_time(lab, "Noise", range(1, 14))
-        scenes = lab.slider("Noise").evaluate(COUNT_SCENES)
+        scenes = scenes_a_second(lab.slider("Noise"), NEW_NOISE)
         lab.settle()
         own = _median_time(lab, label, range(9))  # last, as it changes the size of the model
         yield f"| `/{page}` | {own:.0f} ms | {noise:.0f} ms | {scenes:.0f} | {frames:.0f} fps |"
         lab.close()
+
+
+def scenes_a_second(slider: Locator, move: str) -> float:
+    """While the slider is held, and the script `move` moves it in every frame."""
+    return float(slider.evaluate(COUNT_SCENES.replace("MOVE", move)))
 
 
 def _median_time(lab: Lab, label: str, notches: range) -> float:

@@ -12,25 +12,14 @@ from urllib.request import url2pathname
 
 from playwright.sync_api import Browser
 
+from .browser import scenes_a_second
 from .driving import APP, Lab, open_browser
 
 PAINTED = "() => document.querySelector('[data-scene]') && performance.now()"
-# Holds a slider and moves it to and fro, a notch in every frame. Gives new scenes a second.
-COUNT_SCENES = """async (slider) => {
-  let scenes = 0;
-  const watcher = new MutationObserver((changes) => {
-    scenes += changes.some((each) => each.oldValue !== each.target.dataset.scene);
-  });
-  const options = { attributeFilter: ["data-scene"], attributeOldValue: true };
-  watcher.observe(document.querySelector("[data-scene]"), options);
-  slider.dispatchEvent(new PointerEvent("pointerdown"));
-  const [start, last] = [performance.now(), Number(slider.max)];
-  for (let move = 0; performance.now() - start < 2000; move++) {
-    slider.value = Math.abs((move % (2 * last)) - last);
-    slider.dispatchEvent(new Event("input"));
-    await new Promise(requestAnimationFrame);
-  }
-  return (1000 * scenes) / (performance.now() - start);
+# To and fro, a notch at a time.
+SWEEP = """(slider, move) => {
+  slider.value = Math.abs((move % (2 * slider.max)) - slider.max);
+  slider.dispatchEvent(new Event("input"));
 }"""
 
 
@@ -61,6 +50,6 @@ def _lesson(browser: Browser, page: Path) -> tuple[float, float, float | None]:
     files = {Path(url2pathname(url[7:])) for url in lab.requests if url.startswith("file://")}
     size = sum(len(gzip.compress(each.read_bytes(), 6)) for each in files)
     sliders = lab.page.locator(".lab-controls [role=slider]")
-    rate = sliders.first.evaluate(COUNT_SCENES) if sliders.count() else None
+    rate = scenes_a_second(sliders.first, SWEEP) if sliders.count() else None
     lab.close()
     return seconds, size / 1e6, rate

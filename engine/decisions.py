@@ -1,6 +1,7 @@
 """From probabilities to decisions: which thresholds to offer, and how far to trust a rate."""
 
 import math
+from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,14 +10,6 @@ from .arrays import Bools, Floats, Ints
 from .metrics import best_threshold
 
 DECADE = (1, 1.5, 2, 3, 4, 5, 7)
-NORMAL_95 = 1.959963984540054
-
-
-def logit(p: ArrayLike) -> Floats:
-    """log(p / (1 − p)), the score whose sigmoid is p; infinite at 0 and 1."""
-    p = np.asarray(p, dtype=float)
-    with np.errstate(divide="ignore"):
-        return np.asarray(np.log(p) - np.log1p(-p))
 
 
 def round_thresholds(share: float) -> Floats:
@@ -48,7 +41,7 @@ def cheapest_among(
 
 def wilson_interval(hits: ArrayLike, rows: ArrayLike) -> tuple[Floats, Floats]:
     """The true rates that `hits` out of `rows` leaves plausible, at 95% confidence."""
-    k, n, z = np.asarray(hits), np.asarray(rows), NORMAL_95
+    k, n, z = np.asarray(hits), np.asarray(rows), NormalDist().inv_cdf(0.975)
     centre = (k + z**2 / 2) / (n + z**2)
     reach = z * np.sqrt(k * (n - k) / n + z**2 / 4) / (n + z**2)
     return (centre - reach).clip(0, 1), (centre + reach).clip(0, 1)

@@ -5,7 +5,7 @@ from .fit import LogisticFit, fit_logistic, fit_repeats
 from .history import History
 from .inference import aic, deviance, null_deviance, wald_interval, wald_test
 from .landscape import CoefficientPlane, Surface, coefficient_plane, loss_surface, path_plane
-from .link import sigmoid
+from .link import logit, sigmoid
 from .model import (
     LogisticModel,
     loss_and_errors,

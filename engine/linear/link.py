@@ -5,6 +5,7 @@ probability. Without it each output is its own two-class model, with a sigmoid.
 """
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Ints
 
@@ -15,6 +16,12 @@ ONE = np.array(1.0)  # numpy would otherwise convert a Python number at every st
 def sigmoid(z: Floats) -> Floats:
     """1 / (1 + e⁻ᶻ). Where e⁻ᶻ is too large for a float, this is rightly 0."""
     return ONE / (ONE + np.exp(-z))
+
+
+@np.errstate(divide="ignore")
+def logit(p: ArrayLike) -> Floats:
+    """log(p / (1 − p)), the score whose sigmoid is p; infinite at 0 and 1."""
+    return np.asarray(np.log(p) - np.log1p(np.negative(p)))
 
 
 def softplus(z: Floats) -> Floats:

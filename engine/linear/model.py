@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Bools, Floats, Ints, Progress
 from .checks import as_codes, as_shares, as_table, require_choice
-from .link import activate, competing, log_losses, sigmoid, targets_of
+from .link import activate, competing, log_losses, logit, sigmoid, targets_of
 
 MULTICLASS = ("softmax", "ovr")
 BLOCK_CELLS = 1 << 15  # temporaries of this size stay in the processor's cache
@@ -81,9 +81,7 @@ def true_class_log_odds(
     coefficients: Floats, X: ArrayLike, y: Ints, multiclass: str = "softmax"
 ) -> Floats:
     """(..., rows): log(p / (1 − p)), where p is the probability given to the row's own class."""
-    p = probabilities(coefficients, X, multiclass)[..., np.arange(len(y)), y]
-    with np.errstate(divide="ignore"):
-        return np.log(p) - np.log1p(-p)
+    return logit(probabilities(coefficients, X, multiclass)[..., np.arange(len(y)), y])
 
 
 def loss_and_errors(

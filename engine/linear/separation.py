@@ -46,9 +46,8 @@ class Separation:
         another row, and may be finite where this one is not.
         """
         terms = self.directions * np.append(1.0, x)
-        rounding = 1e-6 * np.abs(terms).max(axis=(1, 2)) + 1e-9 * np.abs(self.directions).max(
-            (1, 2)
-        )
+        rounding = 1e-6 * np.abs(terms).max(axis=(1, 2))
+        rounding += 1e-9 * np.abs(self.directions).max(axis=(1, 2))
         return np.asarray((np.abs(terms.sum(axis=2)) > rounding[:, None]).any(axis=0))
 
     def is_achieved(self, objective: Objective, w: Floats) -> bool:

@@ -26,9 +26,11 @@ def stratified_folds(y: Ints, folds: int, seed: int = 0) -> list[tuple[Ints, Int
     if folds < 2:
         raise ValueError(f"Cross-validation needs at least 2 folds, not {folds}.")
     order = _shuffled_within_classes(y, np.random.default_rng(seed))
-    deck = order[np.bincount(y)[y[order]] > 1]
-    # Dealing the rows out like cards balances both the folds and each class among them.
-    return [_kept_and_held_out(len(y), deck[fold::folds]) for fold in range(min(folds, len(deck)))]
+    in_turn = order[np.bincount(y)[y[order]] > 1]
+    # Giving the rows to each fold in turn balances both the folds and each class among them.
+    return [
+        _kept_and_held_out(len(y), in_turn[fold::folds]) for fold in range(min(folds, len(in_turn)))
+    ]
 
 
 def stratified_head(y: Ints, count: int, least: int = 1) -> Ints:

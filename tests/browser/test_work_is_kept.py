@@ -124,15 +124,15 @@ def test_back_forward_and_reload_keep_the_table_and_a_pasted_link_opens_as_it_sa
 def test_back_goes_through_the_lessons_and_then_to_the_visitors_own_data(lab):
     with_table(lab)
     follow(lab, "Lessons")
-    for link in ("5. Lifting", "Next", "Next"):
+    for link in ("10. One curve", "Next", "Next"):
         follow(lab, link)
     arrives(lab, "threshold", lesson="threshold", data="screening")
     lab.page.go_back()
-    arrives(lab, "", lesson="classes", data="three")
+    arrives(lab, "", lesson="inference")
     lab.page.reload()
-    expect(lab.page.get_by_text("Lesson 6 of")).to_be_visible()
+    expect(lab.page.get_by_text("Lesson 11 of")).to_be_visible()
     lab.page.go_back()
-    arrives(lab, "", lesson="lifting", data="circles")
+    arrives(lab, "", lesson="confounding")
     lab.page.go_back()
     arrives(lab, "lessons")
     lab.page.go_back()
@@ -141,7 +141,7 @@ def test_back_goes_through_the_lessons_and_then_to_the_visitors_own_data(lab):
     follow(lab, "Leave")
     arrives(lab, "threshold", lesson=None, data="screening")
     lab.page.go_back()
-    expect(lab.page.get_by_text("Lesson 7 of")).to_be_visible()
+    expect(lab.page.get_by_text("Lesson 12 of")).to_be_visible()
 
 
 def test_the_work_outlasts_a_dropped_connection_and_a_restart(lab, school):

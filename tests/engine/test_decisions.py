@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from statsmodels.stats.proportion import proportion_confint
 
-from engine.decisions import cheapest_among, logit, round_thresholds, wilson_interval
-from engine.linear import sigmoid
+from engine.decisions import cheapest_among, round_thresholds, wilson_interval
+from engine.linear import logit, sigmoid
 
 
 def test_logit_undoes_the_sigmoid():

@@ -11,8 +11,7 @@ from boundarylab.figures.scene import Chart, Key
 from boundarylab.locale import _, quantities
 from boundarylab.locale.formats import fixed, shorten
 from engine.arrays import Floats
-from engine.decisions import logit
-from engine.linear import sigmoid
+from engine.linear import logit, sigmoid
 from engine.metrics import Curve, precision_recall_curve, roc_curve
 
 from .evaluation import Costs, Evaluation

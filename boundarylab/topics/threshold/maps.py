@@ -15,7 +15,7 @@ from boundarylab.locale import _
 from boundarylab.locale.formats import sentences
 from boundarylab.models.model import Model
 from engine.arrays import Ints
-from engine.decisions import logit
+from engine.linear import logit
 from engine.metrics.scores import EPSILON
 from engine.prepare import thinned_rows
 

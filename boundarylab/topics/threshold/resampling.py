@@ -12,7 +12,7 @@ from boundarylab.figures.plane import Plane
 from boundarylab.figures.scene import Chart, Key, Scene
 from boundarylab.locale import _, ngettext, quantities
 from boundarylab.locale.formats import number, quoted, sentences, shorten
-from engine.decisions import logit
+from engine.linear import logit
 
 from .charts import odds_axis, odds_limits
 from .evaluation import Evaluation
