@@ -1,5 +1,7 @@
 // Numbers as people type them.
 
+import { nearest } from "./geometry/projections.js";
+
 /** A comma before exactly three digits separates thousands; any other is a decimal mark.
  * @param {string} text */
 export function typedNumber(text) {
@@ -12,6 +14,5 @@ export function typedNumber(text) {
  * @param {{ values: number[], rounds_down: boolean }} axis @param {number} value */
 export function frameAt({ values, rounds_down }, value) {
   if (rounds_down) return Math.max(values.filter((each) => each <= value).length - 1, 0);
-  const gaps = values.map((each) => Math.abs(each - value));
-  return gaps.indexOf(Math.min(...gaps));
+  return nearest(values, value);
 }

@@ -6,8 +6,9 @@ import { frameAt, typedNumber } from "../../boundarylab/web/typed.js";
 
 test("a held axis keeps its range, grows to fit, and gives way to a far smaller one", () => {
   assert.deepEqual(steadyRange([0, 10], [1, 8]), [0, 10]);
-  assert.deepEqual(steadyRange([0, 10], [2, 12]), [0, 12]);
-  assert.deepEqual(steadyRange([10, 0], [12, 2]), [12, 0]);
+  assert.deepEqual(steadyRange([0, 10], [2, 20]), [0, 23]);
+  assert.deepEqual(steadyRange([10, 0], [20, 2]), [23, 0]);
+  assert.deepEqual(steadyRange([0.2, 0.9], [0.1, 0.95]), [0, 1]);
   assert.deepEqual(steadyRange([0, 10], [0, 1]), [0, 1]);
 });
 

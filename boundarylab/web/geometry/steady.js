@@ -3,6 +3,7 @@
 /** @import { Range } from "../types.js" */
 
 const SMALLEST_SHARE = 0.3; // of the old range; a new one that is narrower takes its place
+const ROOM_TO_GROW = 0.15; // so that an axis changes, and is replotted, less often
 
 /** The old range, widened only if the new one leaves it. @param {Range} old @param {Range} next
  * @returns {Range} */
@@ -11,7 +12,17 @@ export function steadyRange(old, next) {
   if (rising !== old[0] < old[1]) return next;
   const [low, high] = [Math.min(...old, ...next), Math.max(...old, ...next)];
   if (Math.abs(next[1] - next[0]) < SMALLEST_SHARE * (high - low)) return next;
-  return rising ? [low, high] : [high, low];
+  const room = ROOM_TO_GROW * (high - low);
+  const ends = [low, high].map((end, i) =>
+    old.includes(end) ? end : moved(end, i ? room : -room),
+  );
+  return rising ? [ends[0], ends[1]] : [ends[1], ends[0]];
+}
+
+/** Never past 0 or 1, where losses and shares end. @param {number} end @param {number} by */
+function moved(end, by) {
+  const limit = [0, 1].find((each) => (each - end) / by >= 0 && (each - end) / by <= 1);
+  return limit ?? end + by;
 }
 
 /**

@@ -1,7 +1,7 @@
 import { add } from "../dom.js";
-import { nearest } from "../geometry/projections.js";
 import { unpackScene } from "../packet.js";
 import { readTheme, themeKey } from "../theme.js";
+import { frameAt } from "../typed.js";
 import { PlayBar } from "./bar.js";
 import { saveAnimation, savePicture } from "./save.js";
 import { listenToKeys } from "./shortcuts.js";
@@ -104,8 +104,8 @@ export class Player {
     }
     if (newStory || cue.jump !== before.cue.jump) {
       this.#setPlaying(false);
-      const stays = cue.sticky && before && nearest(scene.values, before.scene.values[this.frame]);
-      this.time = typeof stays === "number" ? stays : autoplay ? 0 : cue.frame;
+      if (cue.sticky && before) this.time = frameAt(scene, before.scene.values[this.frame]);
+      else this.time = autoplay ? 0 : cue.frame;
       this.#reportedFrame = cue.frame;
     }
     this.time = Math.min(this.time, this.lastFrame);
