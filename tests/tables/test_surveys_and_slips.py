@@ -165,6 +165,7 @@ def test_a_row_that_could_be_data_is_kept(row):
     ("before", "after"),
     [
         ("Here it is:\n```csv\n", "```\nAnything else?"),
+        ("```csv,\n", "```,"),
         ("", "```"),
         ("", "End of report"),
         ("", "\nN = 4,"),

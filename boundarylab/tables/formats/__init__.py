@@ -29,7 +29,7 @@ LIBSVM = re.compile(r"(?m)^[-+]?[\d.]+(?: qid:\d+| \d\d?:\d\d(?!\S))*+(?: \d+:[-
 WORKBOOK_PART = re.compile(r"(?i)\[Content_Types\]\.xml|(xl/)?workbook\.xml|content\.xml")
 NOT_DATA = re.compile(r"(?i)__MACOSX/|(^|/)(([.~]|read.?me)[^/]*|index|)$|\.(names|md|pdf|docx?)$")
 TABLE_NAME = re.compile(r"(?i)\.(csv|tsv|tab|data?|xlsx?|ods|arff|jsonl?|parquet|sav|dta)$")
-FENCED = re.compile(r'\A((?:[^"\n]*\n){0,5}?```\w*\n)((?:(?!```).+\n?|\n)++)')  # a chatbot's answer
+FENCED = re.compile(r'\A((?:[^"\n]*\n){0,5}?```\w*[,;\t]*\n)((?:(?!```).+\n?|\n)++)')
 DETECT = partial(chardet.detect, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=MAX_BYTES)
 LINES_A_ROW = 10  # on average, at most
 
@@ -90,7 +90,7 @@ def _read_text(data: bytes, options: ReadOptions) -> RawTable:
     end = text.find("\n", len(text.rstrip(",;\t \n")))  # spreadsheets leave empty rows at the foot
     text = text[:end] if end >= 0 else text
     check_size(text.count("\n") // LINES_A_ROW)
-    if fenced := FENCED.match(text):
+    if fenced := FENCED.match(text):  # a chatbot's answer
         text = "\n" * fenced[1].count("\n") + fenced[2]
     head = text[:HEAD]
     if DOCUMENT.match(head):
