@@ -179,3 +179,15 @@ def test_at_the_limits():
     wide = (b"1," * MAX_COLUMNS + b"\n") * 3
     assert read_table(wide, "wide.csv").frame.shape == (3, MAX_COLUMNS)
     assert len(read_table(b"a,b\n" + b'1,"x\ny\nz"\n' * 400_000, "notes.csv").frame) == 400_000
+
+
+def test_a_stray_cell_on_another_sheet_and_numbers_as_names_change_nothing():
+    book = openpyxl.Workbook()
+    book.active.append(["sample", 400.125, 0.375, "kind"])
+    for i in range(150):
+        book.active.append([f"s{i}", i + 0.234, 2.5 * i, [0.125, "high"][i % 2]])
+    book.create_sheet("scratch")["ZZ90000"] = "x"
+    book.save(saved := io.BytesIO())
+    frame = read_table(saved.getvalue(), "a.xlsx").frame
+    assert [*frame] == ["sample", "400.125", "0.375", "kind"]
+    assert (frame["400.125"][1], frame["kind"][0]) == (1.234, "0.125")

@@ -22,7 +22,7 @@ from .delimited import read_delimited
 
 HEAD = 2**16  # bytes or characters that tell the format
 ARFF = re.compile(r"(?i)(?:\s|%.*)*+@(?:relation|attribute)\s")
-JSON = re.compile(r'\s*(\[\s*)?\{\s*["}]|\s*\[\s*\[')
+JSON = re.compile(r'(?:\s|//.*)*+((\[\s*)?\{\s*["}]|\[\s*\[)')
 DOCUMENT = re.compile(r"(?i)\s*(<\?xml|<!doctype|<html|<table|%PDF-|\{\\rtf)")
 # A label, then pairs such as 3:0.5, of which one at least cannot be a time of day.
 LIBSVM = re.compile(r"(?m)^[-+]?[\d.]+(?: qid:\d+| \d\d?:\d\d(?!\S))*+(?: \d+:[-+.\de]+)+ *(?:#|$)")

@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 from xml.etree import ElementTree
@@ -36,11 +37,19 @@ class Extent:
     size: int = 0  # bytes, with repeated text spelt out
     merges: Any = None  # a list for an ods sheet, as calamine does not give those
 
+    def check(self, name: str) -> None:
+        if self.rows * self.columns > max(MAX_SPARSE_SHEET_CELLS, CELLS_PER_FILLED * self.filled):
+            at = {"name": quoted(name), "row": self.rows, "column": self.columns}
+            cause = _("{name} reaches row {row} and column {column} but is almost empty.", **at)
+            raise TableError(sentences(cause, _("Delete the stray cells far from the table.")))
+        check_size(self.rows - SPARE_ROWS, self.columns - SPARE_COLUMNS, self.size)
+
 
 def read_workbook(data: bytes, options: ReadOptions) -> RawTable:
     extents, book = measure(data), CalamineWorkbook.from_filelike(io.BytesIO(data))
     if (name := options.sheet or _likeliest_sheet(book, extents)) not in extents:
         raise TableError(_("There is no sheet {name}. Choose another.", name=quoted(name)))
+    extents[name].check(name)
     merges = extents[name].merges
     sheet = book.get_sheet_by_name(name, load_merged_cells=merges is None)
     cells = np.array(sheet.to_python(skip_empty_area=False), object, ndmin=2)
@@ -51,23 +60,29 @@ def read_workbook(data: bytes, options: ReadOptions) -> RawTable:
             cells[top : bottom + 1, left : right + 1] = cells[top, left]
     grid = Grid.of([_as_text(cell, options.decimal) for cell in row] for row in cells if len(row))
     found = ReadOptions(name, options.header_row)
-    return replace(read_orange(grid, found) or Layout(grid, found).table(), sheets=tuple(extents))
+    raw = read_orange(grid, found) or Layout(grid, found).table()
+    names = [re.sub(r"^(-?\d+\.\d{3})0$", r"\1", name) for name in raw.names]  # see `_as_text`
+    return replace(raw, names=names, sheets=tuple(extents))
 
 
 def _likeliest_sheet(book: CalamineWorkbook, extents: dict[str, Extent]) -> str:
     """The first with nearly as much data as any: numbers and repeated labels, not prose."""
     shown = {each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible}
-    scores = dict.fromkeys([name for name in extents if name in shown] or extents, 0.0)
+    scores = dict.fromkeys([name for name in extents if name in shown] or extents, 100.0)
     for name in scores if len(scores) > 1 else ():
-        rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(nrows=ROWS_JUDGED)
-        cells = [(j, cell) for row in rows for j, cell in enumerate(row) if cell != ""]
-        scores[name] = len(cells) - 0.9 * sum(isinstance(cell, str) for _j, cell in set(cells))
+        with suppress(TableError):  # such a sheet is refused only if no other holds much more
+            extents[name].check(name)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+            rows = sheet.to_python(nrows=ROWS_JUDGED)
+            cells = [(j, cell) for row in rows for j, cell in enumerate(row) if cell != ""]
+            scores[name] = len(cells) - 0.9 * sum(isinstance(cell, str) for _j, cell in set(cells))
     return next(name for name, score in scores.items() if 2 * score >= max(scores.values()))
 
 
 def _as_text(value: object, decimal: str | None) -> str:
     if isinstance(value, float):  # A fourth decimal keeps a stored 1.234 from being taken for 1234.
-        return repr(value).removesuffix(".0") + "0" * (decimal != "." and repr(value)[-4:-3] == ".")
+        is_ambiguous = decimal != "." and 1 < abs(value) < 1000 and repr(value)[-4:-3] == "."
+        return repr(value).removesuffix(".0") + "0" * is_ambiguous
     return str(value).upper() if isinstance(value, bool) else str(value).replace("\0", "")
 
 
@@ -76,13 +91,11 @@ def measure(data: bytes) -> dict[str, Extent]:
     if data.startswith(b"PK"):
         archive = zipfile.ZipFile(io.BytesIO(data))
         check_size(unpacked=sum(part.file_size for part in archive.infolist()))
-        sheets = (_measure_ods if "content.xml" in archive.namelist() else _measure_xlsx)(archive)
-    for name, each in (extents := dict(sheets)).items():
-        if each.rows * each.columns > max(MAX_SPARSE_SHEET_CELLS, CELLS_PER_FILLED * each.filled):
-            at = {"name": quoted(name), "row": each.rows, "column": each.columns}
-            cause = _("{name} reaches row {row} and column {column} but is almost empty.", **at)
-            raise TableError(sentences(cause, _("Delete the stray cells far from the table.")))
-        check_size(each.rows - SPARE_ROWS, each.columns - SPARE_COLUMNS)
+        if "content.xml" not in archive.namelist():
+            return dict(_measure_xlsx(archive))
+        sheets = _measure_ods(archive)
+    for name, each in (extents := dict(sheets)).items():  # these formats load all sheets at once
+        each.check(name)
     check_size(unpacked=sum(each.size for each in extents.values()))
     return extents
 
