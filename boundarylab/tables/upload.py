@@ -36,7 +36,7 @@ class Upload:
             self.overrides |= EVERY_OPTION - {"separator", "encoding"}
             sheets = workbook.measure(data)
             self.sheets = self.sheets or tuple(sheets)
-            return sum(220 * each.rows * each.columns + 8 * each.size for each in sheets.values())
+            return sum(220 * each.loadable + 8 * each.size for each in sheets.values())
         self._opening, head = data[:HEAD], data[:HEAD].decode("utf-8-sig", errors="replace")
         fixed = {"header_row", "separator"} if JSON.match(head) or ARFF.match(head) else set()
         self.overrides |= EVERY_OPTION - {"sheet", *fixed}

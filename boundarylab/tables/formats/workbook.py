@@ -37,8 +37,13 @@ class Extent:
     size: int = 0  # bytes, with repeated text spelt out
     merges: Any = None  # a list for an ods sheet, as calamine does not give those
 
+    @property
+    def loadable(self) -> int:
+        most = max(MAX_SPARSE_SHEET_CELLS, CELLS_PER_FILLED * self.filled)
+        return min(self.rows * self.columns, most)
+
     def check(self, name: str) -> None:
-        if self.rows * self.columns > max(MAX_SPARSE_SHEET_CELLS, CELLS_PER_FILLED * self.filled):
+        if self.rows * self.columns > self.loadable:
             at = {"name": quoted(name), "row": self.rows, "column": self.columns}
             cause = _("{name} reaches row {row} and column {column} but is almost empty.", **at)
             raise TableError(sentences(cause, _("Delete the stray cells far from the table.")))
