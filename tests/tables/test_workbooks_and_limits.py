@@ -184,12 +184,12 @@ def test_at_the_limits():
 
 def test_a_stray_cell_on_another_sheet_and_numbers_as_names_change_nothing():
     book = openpyxl.Workbook()
-    book.active.append(["sample", 400.125, 0.375, "kind", "label"])
+    book.active.append(["sample", 400.125, 400.375, "kind", "label"])
     for i in range(150):
-        book.active.append([f"s{i}", i + 0.234, 2.5 * i, [0.125, "high"][i % 2], "ab"[i % 2]])
+        book.active.append([f"s{i}", i + 0.234, -2.5 * i, [0.125, "high"][i % 2], "ab"[i % 2]])
     book.create_sheet("scratch")["ZZ90000"] = "x"
     book.save(saved := io.BytesIO())
     frame = read_table(saved.getvalue(), "a.xlsx").frame
     assert Upload("a.xlsx", saved.getvalue()).reading_bytes < 2**29
-    assert [*frame] == ["sample", "400.125", "0.375", "kind", "label"]
+    assert [*frame] == ["sample", "400.125", "400.375", "kind", "label"]
     assert (frame["400.125"][1], frame["kind"][0]) == (1.234, "0.125")
