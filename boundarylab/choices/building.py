@@ -53,7 +53,15 @@ def build_dataset(table: Table, choices: Choices, test: Table | None = None) -> 
         cause = _("There is no usable feature: every column but the target is ignored or constant.")
         fix = _("Make a column a number or a category, or choose another target.")
         raise DataError(sentences(cause, fix))
-    dataset = Dataset(X, y[labelled], tuple(features), classes, choices.target, notes=tuple(notes))
+    dataset = Dataset(
+        X,
+        y[labelled],
+        tuple(features),
+        classes,
+        choices.target,
+        notes=tuple(notes),
+        table_columns=tuple(table.frame.columns),
+    )
     return dataset if test is None else _with_test_rows(dataset, table, choices, test)
 
 

@@ -22,6 +22,7 @@ class Dataset:
     target: str
     is_test: Bools | None = None  # set when a separate test file takes the split's place
     notes: tuple[str, ...] = ()
+    table_columns: tuple[str, ...] = ()  # all that its table has, features or not
 
     @property
     def categorical(self) -> tuple[int, ...]:
@@ -30,3 +31,10 @@ class Dataset:
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(feature.name for feature in self.features)
+
+    @property
+    def places(self) -> list[int]:
+        """Each feature's position in the table, which no choice of target or features changes."""
+        every = dict.fromkeys([*self.table_columns, *self.names])
+        places = {name: place for place, name in enumerate(every)}
+        return [places[name] for name in self.names]

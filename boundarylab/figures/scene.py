@@ -32,6 +32,7 @@ class Panel:
     span: float = 6  # columns out of 12, to a fifth of one
     tall: int = 2  # rows; two fill the first screen
     note: Words = ""  # small print underneath
+    hint: str = ""  # what a click does; shown after the note, only where clicks are answered
     legend: Sequence[Key] = ()
     name: str = ""  # by which a click reports it, and a lesson asks for it
 
@@ -94,7 +95,7 @@ class TreeNode:
 class TreeChart(Panel):
     """A tree, which the player lays out to fill the panel. Numbers of nodes are places in `nodes`.
 
-    A click gives a node's id, or −1 − its id on the sign that folds it.
+    With a `hint`, a click gives a node's id, or −1 − its id on the sign that folds it.
     """
 
     nodes: Sequence[TreeNode]  # level by level
@@ -107,7 +108,6 @@ class TreeChart(Panel):
     newest: Sequence[Sequence[int]]  # in each frame
     colors: dict[str, int]
     zoom_labels: tuple[str, str]
-    clickable: bool = False
     map: str = "map"
 
 

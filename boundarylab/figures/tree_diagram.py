@@ -156,6 +156,7 @@ class Diagram:
         selected: Sequence[int] = (),
         plane: Plane | None = None,
         color: int = GOLD,
+        clickable: bool = False,
         **panel: Any,
     ) -> TreeChart:
         """The diagram as a panel. `color` marks the newest nodes, and `plane` is its map's."""
@@ -167,12 +168,12 @@ class Diagram:
         note = sentences(
             _("Left is yes.") if not tree.is_category[tree.feature[~tree.is_leaf]].all() else "",
             _("Point at a node to read it."),
-            _("A click selects it.") if panel.get("clickable") else "",
             _("Branches are folded at each +.") if len(self.nodes) < tree.nodes else "",
         )
         usual: dict[str, Any] = {
             "legend": () if plane else class_keys(self.dataset.classes),
             "note": note,
+            "hint": _("A click selects a node.") if clickable else "",
             "name": "diagram",
         }
         route = {int(places[above]) for node in selected for above in tree.path_to(node)}

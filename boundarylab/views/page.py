@@ -5,6 +5,8 @@ from dataclasses import KW_ONLY, dataclass
 from types import ModuleType
 from typing import Any
 
+from boundarylab.figures.plane import Plane
+
 from .blocks import Blocks
 from .context import Context
 from .data import Data, MapColumns, usual_map
@@ -23,6 +25,8 @@ class Page:
     dataset: str | None = None  # until the visitor chooses; None for a page without data
     suggests_dataset: bool = False  # offers its own while another is chosen
     map_columns: MapColumns = usual_map
+    # For a page that divides the rows further, so that the sidebar counts them as it does.
+    divide: Callable[[Plane, Context], Plane] = lambda plane, ctx: plane
 
 
 def declared_in(*modules: ModuleType) -> tuple[Setting[Any], ...]:

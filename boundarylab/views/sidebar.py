@@ -1,6 +1,9 @@
 """The sidebar of every page: the dataset, its controls, and remarks on it."""
 
+from contextlib import suppress
+
 from boundarylab.choices.labelled import giveaway
+from boundarylab.errors import DataError
 from boundarylab.locale import _, ngettext
 from boundarylab.locale.formats import quoted, sentences
 
@@ -9,6 +12,7 @@ from .context import Context
 from .data import Data
 from .data_settings import DATA, DRAWN, UPLOAD
 from .files import FileSlot
+from .page import Page
 from .work import Change, assign
 
 DATA_PAGE = "data"
@@ -23,7 +27,7 @@ def source_control(usual: str, ctx: Context) -> Control:
     return ctx.control(source)
 
 
-def sidebar(source: Control, data: Data, ctx: Context) -> list[Block]:
+def sidebar(page: Page, source: Control, data: Data, ctx: Context) -> list[Block]:
     remarks = [] if ctx.work.store.page == DATA_PAGE else list(_remarks(data, ctx))
     remarks += _wrong_files(ctx)
     return [
@@ -31,7 +35,7 @@ def sidebar(source: Control, data: Data, ctx: Context) -> list[Block]:
         FileInput(_("Upload a table"), ctx.work.table, "sidebar"),
         Stack(remarks, key="remarks"),
         *data.controls,
-        _summary(data),
+        _summary(page, data, ctx),
     ]
 
 
@@ -52,10 +56,12 @@ def _wrong_files(ctx: Context) -> Blocks:
             yield Button(_("Apply the link to this file anyway"), accept, key=setting.name)
 
 
-def _summary(data: Data) -> Paragraph:
+def _summary(page: Page, data: Data, ctx: Context) -> Paragraph:
     if data.mapped is None:
         return Paragraph("")
     problem = data.plane.problem
+    with suppress(DataError):  # the page itself says what is wrong
+        problem = page.divide(data.plane, ctx).problem
     dataset, tested = problem.dataset, f"{len(problem.test):,}"
     if dataset.is_test is None:
         rows = ngettext(
@@ -70,6 +76,10 @@ def _summary(data: Data) -> Paragraph:
             "{count} training rows, {tested} from the test file.",
             len(problem.train),
             tested=tested,
+        )
+    if held := len(problem.validation):
+        rows = sentences(
+            rows, ngettext("{count} validation row.", "{count} validation rows.", held)
         )
     features = ngettext("{count} feature.", "{count} features.", len(dataset.features))
     return notes([sentences(rows, features), *dataset.notes, *problem.notes, data.credit])

@@ -208,7 +208,7 @@ class Visit:
             if source.value != self.shown[1]:
                 self.memory.results.clear()
             data = choose_data(source.value, page.map_columns, ctx)
-            side = sidebar(source, data, ctx)
+            side = sidebar(page, source, data, ctx)
             screen.origin, screen.credit = data.origin(page.name), data.credit
 
         def add(block: Block) -> Block:

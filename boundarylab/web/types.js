@@ -36,7 +36,7 @@
  * @typedef {{ label: string, color: number, shape: number | null, hollow: number,
  *   dashed: boolean }} LegendEntry
  * @typedef {{ kind: "chart" | "table" | "space" | "treechart", name: string, title: Words, note: Words,
- *   span: number, tall: number, legend: LegendEntry[] }} PanelSpec
+ *   hint: string, span: number, tall: number, legend: LegendEntry[] }} PanelSpec
  * @typedef {PanelSpec & { rows: Words[][], header: boolean,
  *   button: [label: string, attributes: Record<string, string>] }} TableSpec
  * @typedef {PanelSpec & { marks: Mark[], alt: string }} CanvasSpec
@@ -49,7 +49,7 @@
  *   answer: string, by_category: boolean, folded: string }} TreeNode
  * @typedef {CanvasSpec & { nodes: TreeNode[], classes: string[], selected: number[],
  *   route: number[], newest: number[][], colors: Record<string, number>, zoom_labels: string[],
- *   clickable: boolean, map: string }} TreeSpec
+ *   map: string }} TreeSpec
  * @typedef {Record<number, [light: string, dark: string]> & { paper: number }} Palette
  * @typedef {Record<string, string>} Messages From figures/messages.py.
  * @typedef {{ axis: string, labels: string[], values: number[], rounds_down: boolean,

@@ -17,7 +17,7 @@ from boundarylab.topics.tree.stages import post_pruning
 from boundarylab.topics.tree.validation import pruning_size
 from boundarylab.views.blocks import Button, Download
 from engine.trees import OwnSplit, grow_tree
-from tests.driver import address, headline, open_page, scenes, script, tables, words
+from tests.driver import address, at_rest, headline, open_page, scenes, script, tables, words
 from tests.engine.tree_samples import messy, watermelons
 from tests.pages.tree_driver import panel, score, uploaded
 
@@ -77,6 +77,25 @@ def test_categories_can_be_sent_left_by_hand():
     assert [node["rows"] for node in panel(app, "Tree")["nodes"][1:3]] == ["5 rows", "9 rows"]
     sheet = tables(app.set("view", "worksheet"))[0]
     assert sheet["verdict"][:2] == ["yours", "would win"] and sheet["column"][:2] == ["outlook"] * 2
+
+
+def test_a_split_stays_with_its_column_when_the_features_change():
+    app = open_page("tree", "data=weather&algorithm=id3").set("asks", 2)
+    assert questions(app)[0] == questions(app.set("features", [1, 2, 3]))[0] == "humidity?"
+    assert questions(open_page("tree", urlencode(address(app))))[0] == "humidity?"
+    assert "has no place in this tree" in words(app.set("features", [0, 1, 3]))
+
+
+def test_the_sidebar_counts_validation_rows_apart():
+    assert "105 training rows, 50 test. 45 validation rows." in words(
+        open_page("tree", "prune=pre")
+    )
+
+
+def test_the_threshold_box_starts_at_the_printed_threshold():
+    app = open_page("tree", "view=split")
+    assert app.control("at").value == 0.0869 and scenes(app)[1]["labels"].count("≤ 0.0869") == 1
+    assert "as good as the best" in at_rest(scenes(app)[1], scenes(app)[1]["caption"])
 
 
 def test_a_link_spells_splits_exactly():

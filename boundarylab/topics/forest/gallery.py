@@ -1,5 +1,7 @@
 """A few of the forest's trees side by side, and one of them opened as a diagram."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from boundarylab.figures import axes
@@ -25,8 +27,7 @@ def gallery(grown: ScoredForest, forest: Forest, plane: Plane, chosen: int) -> S
     shown = range(first, min(first + SIDE_BY_SIDE, forest.trees))
     panels = [_thumbnail(grown, plane, index, index == chosen) for index in shown]
     caption = _(
-        "Each tree has its own bootstrap sample of {rows}, and is scored alone on {unseen}. "
-        "Click one to open it below.",
+        "Each tree has its own bootstrap sample of {rows}, and is scored alone on {unseen}.",
         rows=quantities.rows(forest.rows),
         unseen=grown.unseen_rows,
     )
@@ -43,14 +44,11 @@ def _thumbnail(grown: ScoredForest, plane: Plane, index: int, is_open: bool) -> 
         axes.hidden_axis((bottom, top), fixedrange=True),
     )
     accuracy = percent(1 - grown.unseen.single[index], 0)
-    note = _("{leaves}, {share} right", leaves=quantities.leaves(tree.leaves), share=accuracy)
-    title, marks = (
-        _("Tree {number}", number=index + 1),
-        [*maps.tree_maps([tree], plane, tree.predict(plane.X)[None]), frame],
-    )
-    return Chart(
-        title, figure, marks, f"{title}: {note}", span=2, tall=1, note=note, name=f"tree{index + 1}"
-    )
+    note = _("{leaves}, {share} right.", leaves=quantities.leaves(tree.leaves), share=accuracy)
+    title = _("Tree {number}", number=index + 1)
+    marks = [*maps.tree_maps([tree], plane, tree.predict(plane.X)[None]), frame]
+    chart = Chart(title, figure, marks, f"{title}: {note}", span=2, tall=1, note=note)
+    return replace(chart, hint=_("Click to open it below."), name=f"tree{index + 1}")
 
 
 def opened(grown: ScoredForest, plane: Plane, index: int, diagram: Diagram) -> Scene:

@@ -6,13 +6,14 @@ import numpy as np
 
 from boundarylab.figures import axes
 from boundarylab.figures.forest_map import vote_map
-from boundarylab.figures.maps import regions
-from boundarylab.figures.marks import RING, Points
-from boundarylab.figures.palette import ACCENT, CIRCLE, MUTED, class_shape
+from boundarylab.figures.maps import neighbour_regions
+from boundarylab.figures.marks import Points
+from boundarylab.figures.palette import CIRCLE, MUTED, class_shape
 from boundarylab.figures.plane import Plane
 from boundarylab.figures.scene import Chart, Key, Scene
 from boundarylab.locale import _, quantities
 from boundarylab.locale.formats import fixed, joined, listed, quoted, sentences, shorten
+from boundarylab.topics.tree.route import row_chart
 from engine.arrays import Bools, Ints
 from engine.trees import Ensemble, Forest
 from engine.trees.segments import Numbers
@@ -37,10 +38,12 @@ def vote_scene(forest: Ensemble, plane: Plane, row: int) -> Scene:
     (place,) = np.nonzero(problem.train == row)
     drew = forest.drew(int(place[0])) if len(place) and isinstance(forest, Forest) else None
     weights = forest.vote_weights
-    ring = Points(*plane.place(np.array([row])), color=ACCENT, hollow=RING, size=24)
-    under = regions(plane, forest.predict(plane.X), lambda: [vote_map(forest, plane)])
-    dots = plane.dots(ids=plane.rows)
-    where = plane.chart(_("Click a row"), under, over=[ring], dots=dots, span=4, name="rows")
+    under = (
+        neighbour_regions(plane, forest.predict(plane.X))
+        if plane.shows_neighbours
+        else vote_map(forest, plane)
+    )
+    where = row_chart(plane, [under], plane.place(np.array([row])), plane.note)
     classes = problem.dataset.classes
     panels = [
         where,
@@ -73,10 +76,10 @@ def _vote_chart(
     shape = class_shape(votes)
     marks = [Points(along, -down, color=votes, shape=shape, size=size, opacity=opacity, ids=trees)]
     text = _("Tree {number}: {name}")
-    note = _("One mark per tree. Click one to open its tree.")
+    note, hint = _("One mark per tree."), _("Click one to open its tree.")
     if _is_weighted(weights):
         text = _("Tree {number}: {vote} for {name}")
-        note = _("One mark per tree, sized by its vote. Click one to open its round.")
+        note, hint = _("One mark per tree, sized by its vote."), _("Click one to open its round.")
     texts = [
         text.format(number=number, name=classes[code], vote=fixed(weight))
         for number, (code, weight) in enumerate(zip(votes, weights.tolist(), strict=True), 1)
@@ -93,7 +96,9 @@ def _vote_chart(
     alt = _("Votes: {votes}.", votes=joined(key.label for key in legend))
     if drew is not None:
         legend.append(Key(_("faint: drew this row"), MUTED, CIRCLE))
-    return Chart(_("Votes"), figure, marks, alt, span=4, legend=legend, note=note, name="trees")
+    return Chart(
+        _("Votes"), figure, marks, alt, span=4, legend=legend, note=note, hint=hint, name="trees"
+    )
 
 
 def _running_shares(votes: Ints, weights: Numbers, classes: tuple[str, ...]) -> Chart:

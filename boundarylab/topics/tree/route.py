@@ -1,11 +1,13 @@
 """One row's way down a tree."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from boundarylab.figures.marks import RING, Points
+from boundarylab.figures.marks import RING, Mark, Points
 from boundarylab.figures.palette import ACCENT
 from boundarylab.figures.plane import Plane
-from boundarylab.figures.scene import Panel, Scene, TablePanel
+from boundarylab.figures.scene import Chart, Panel, Scene, TablePanel
 from boundarylab.figures.tree_diagram import Diagram
 from boundarylab.figures.tree_map import map_note, region_outline, tree_map
 from boundarylab.figures.tree_words import TreeWords, as_read, row_count
@@ -32,15 +34,22 @@ def route_scene(model: DecisionTree, plane: Plane, cells: bytes, index: int | No
     place = np.append(row[list(plane.columns)], tree.predict(row[None]))
     if index is not None:
         place = plane.place(np.array([index]))[:, 0]
-    over = [Points(place[0], place[1], color=ACCENT, hollow=RING, size=22)]
     under = [*tree_map(tree, plane, tree.predict(plane.X)), region_outline(tree, plane, ends[0])]
-    dots, note = plane.dots(ids=plane.rows), map_note(plane, tree)
     panels: list[Panel] = [
-        plane.chart(_("Click a row"), under, None, over, dots=dots, span=4, name="rows", note=note),
+        row_chart(plane, under, place, map_note(plane, tree)),
         diagram.chart(_("Its way down"), selected=ends, plane=plane, map="rows", span=5),
         TablePanel(_("Step by step"), steps, header=False, name="steps", span=3),
     ]
     return Scene(panels, caption=_answer(words, row, routes, index))
+
+
+def row_chart(plane: Plane, under: list[Mark], place: Floats, note: str) -> Chart:
+    """The map, with a ring at the chosen row's place."""
+    ring = Points(place[0], place[1], color=ACCENT, hollow=RING, size=22)
+    chart = plane.chart(
+        _("The row"), under, over=[ring], dots=plane.dots(ids=plane.rows), note=note
+    )
+    return replace(chart, hint=_("Click another row to choose it."), span=4, name="rows")
 
 
 def _step(words: TreeWords, row: Floats, node: int, child: int | None) -> str:

@@ -43,8 +43,8 @@ class OwnSplits(Setting[tuple[OwnSplit, ...]]):
     @property
     def accepts(self) -> str:
         return _(
-            "a node (1.2 is the root's second branch), a column's position, and any threshold or "
-            "categories to send left, as in 1:5~1.2:3:at0.5~1.3:2:left1.4"
+            "a node (1.2 is the root's second branch), a column's position in the table, and any "
+            "threshold or categories to send left, as in 1:5~1.2:3:at0.5~1.3:2:left1.4"
         )
 
     def parse(self, text: str) -> tuple[OwnSplit, ...]:

@@ -57,17 +57,17 @@ def grow(
 def with_own_splits(
     grown: DecisionTree, splits: tuple[OwnSplit, ...], progress: Progress | None = None
 ) -> DecisionTree:
+    """As links give them, `splits` name columns of the table, which may be features no longer."""
     problem = grown.problem
-    fitting = [each for each in splits if _fits(each, problem)]
+    features = {place: j for j, place in enumerate(problem.dataset.places)}
+    found = [s._replace(feature=features[s.feature]) for s in splits if s.feature in features]
+    fitting = [each for each in found if _fits(each, problem.dataset.features[each.feature])]
     tree, own = build_by_hand(grown.tree, problem.X_train, problem.y_train, fitting, progress)
     return DecisionTree(problem, tree, own=own, unaided=grown.tree) if own else grown
 
 
-def _fits(split: OwnSplit, problem: Problem) -> bool:
-    """A link may have been made with other columns."""
-    if split.feature >= len(features := problem.dataset.features):
-        return False
-    if (categories := features[split.feature].categories) is None:
+def _fits(split: OwnSplit, feature: Feature) -> bool:
+    if (categories := feature.categories) is None:
         return split.threshold is not None
     return split.threshold is None and (bool(split.left) or len(categories) <= MAX_OWN_BRANCHES)
 
@@ -102,7 +102,7 @@ class _PlaneOfNewRows(Plane):
 def with_ids(plane: Plane) -> Plane:
     dataset = plane.problem.dataset
     name = "ID"
-    while name.casefold() in map(str.casefold, dataset.names):
+    while name.casefold() in map(str.casefold, (*dataset.table_columns, *dataset.names)):
         name += "′"
     ids = Feature(name, tuple(map(str, range(1, len(dataset.y) + 1))))
     numbered = replace(dataset, X=add_id_column(dataset.X), features=(*dataset.features, ids))

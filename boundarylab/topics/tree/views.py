@@ -49,15 +49,12 @@ STAGES: dict[str, Callable[[DecisionTree], Stages]] = {
 
 
 def view(data: Data, ctx: Context) -> Blocks:
-    plane = data.plane
-    options = yield from settings.choose_options(plane.problem, ctx)
+    options = yield from settings.choose_options(data.plane.problem, ctx)
+    plane, overlap = _divided(data.plane, ctx), ""
+    if len(plane.problem.validation):
+        overlap = overlap_note(plane.problem, ctx.get(settings.VALIDATION_ROWS))
     if ctx.get(settings.WITH_ID):
         plane = ctx.remember(with_ids, plane)
-    overlap = ""
-    if ctx.get(settings.PRUNING) in settings.VALIDATED:
-        share, typed = ctx.get(settings.VALIDATION_SHARE), ctx.get(settings.VALIDATION_ROWS)
-        plane = ctx.remember(with_validation, plane, share, typed)
-        overlap = overlap_note(plane.problem, typed)
     # Pruning grows a tree for each fold too.
     ctx.need(sizes.trees(plane.problem, 1 + FOLDS, 0, options.min_leaf, options.max_depth))
     grown = ctx.remember(grow, plane.problem, options)
@@ -86,6 +83,13 @@ def view(data: Data, ctx: Context) -> Blocks:
         rules=views_tree.rules_tab(model, ctx),
         takeaway=_takeaway(model, data, ctx),
     )
+
+
+def _divided(plane: Plane, ctx: Context) -> Plane:
+    if ctx.get(settings.PRUNING) not in settings.VALIDATED:
+        return plane
+    share, typed = ctx.get(settings.VALIDATION_SHARE), ctx.get(settings.VALIDATION_ROWS)
+    return ctx.remember(with_validation, plane, share, typed)
 
 
 def _choose_stages(grown: DecisionTree, ctx: Context) -> Stages:
@@ -172,4 +176,5 @@ PAGE = Page(
     dataset="overlap",
     suggests_dataset=True,
     map_columns=first_questions,
+    divide=_divided,
 )

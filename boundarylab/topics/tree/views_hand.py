@@ -44,7 +44,9 @@ def making(stages: Stages, node: int, split: Candidate | None, ctx: Context) -> 
     if split:
         groups = split.categories or ()
         left = groups[0] if len(groups) == 2 else None
-        splits.append(OwnSplit(path, split.feature, split.threshold, left))
+        splits.append(
+            OwnSplit(path, stages.problem.dataset.places[split.feature], split.threshold, left)
+        )
     return assign((settings.OWN, tuple(sorted(splits, key=lambda each: each.path)) or None))
 
 

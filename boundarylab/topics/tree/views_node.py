@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from boundarylab.figures.tree_diagram import Diagram
-from boundarylab.figures.tree_words import row_count
+from boundarylab.figures.tree_words import as_read, row_count
 from boundarylab.locale import _
 from boundarylab.locale.formats import sentences
 from boundarylab.views.blocks import Blocks, Button, Columns, Paragraph
@@ -90,9 +90,14 @@ def split_tab(stages: Stages, diagram: Diagram, ctx: Context) -> Blocks:
     offered = sheet.work.candidates[ctx.get(column)]
     if offered.threshold is not None:
         start = sheet.own if sheet.own and sheet.own.feature == offered.feature else offered
-        typed = settings.THRESHOLD.but(default=start.threshold)
-        cuts = ctx.remember(own_split.swept_cuts, sheet, offered.feature, ctx.get(typed))
-        scene = ctx.remember(own_split.sweep_scene, sheet, offered.feature, cuts, ctx.get(typed))
+        # The box shows the threshold as the diagram prints it, and that stands for the exact one.
+        exact = start.threshold or 0.0
+        typed = settings.THRESHOLD.but(
+            default=as_read(stages.words.threshold(start.feature, exact))
+        )
+        cut = exact if ctx.get(typed) == typed.default else ctx.get(typed)
+        cuts = ctx.remember(own_split.swept_cuts, sheet, offered.feature, cut)
+        scene = ctx.remember(own_split.sweep_scene, sheet, offered.feature, cuts, cut)
         picture = ctx.play(scene, settings.CUT)
         tried = sheet.work.try_split(offered.feature, cuts[picture.frame])
         yield from _offer(sheet, tried, ctx, node, column, typed)

@@ -119,7 +119,8 @@ def _alpha_table(stages: AlphaPruning, frame: int) -> TextTable:
         balance = " = ".join(narration.costs(stages, cuts[0], step)) if cuts and step else ""
         accuracy = percent(validation.accuracy[step] if validation else np.nan)
         size = f"{path.leaves[step]:,}", fixed(path.costs[step])
-        rows.append([narration.alpha_text(path.alphas[step]), names, balance, *size, accuracy])
+        alpha = narration.alpha_text(path.alphas[step]).replace(" ", "\xa0")
+        rows.append([alpha, names, balance, *size, accuracy])
     header = [_("from α"), _("cut"), _("cost as one leaf = cost if kept"), _("leaves")]
     header += [_("cost without α"), _("cross-validated")]
     caption = _part_of(len(rows), len(path.alphas))

@@ -23,7 +23,9 @@ export class Panel {
     this.title = add(this.head, "b");
     this.enlarger = add(this.root, "button", { class: "lab-enlarge" });
     this.body = add(this.root, "div", { class: "lab-body" });
-    this.note = add(this.root, "div", { class: "lab-foot" });
+    const foot = add(this.root, "div", { class: "lab-foot" });
+    this.note = add(foot, "span");
+    this.hint = add(foot, "span", { class: "lab-hint" });
   }
 
   /** @param {Spec} spec @param {Theme} theme */
@@ -34,6 +36,7 @@ export class Panel {
     this.root.style.setProperty("--span", `${spec.span}`);
     this.root.style.setProperty("--fifths", `${Math.floor(5 * spec.span)}`);
     this.root.style.setProperty("--tall", `${spec.tall}`);
+    setText(this.hint, spec.hint && ` ${spec.hint}`);
     const legendKey = JSON.stringify([spec.legend, themeKey(theme)]);
     if (legendKey === this.#legendKey) return;
     this.#legendKey = legendKey;

@@ -43,13 +43,13 @@ export class TreePanel extends Panel {
     const { canvas } = this;
     canvas.onpointermove = canvas.onpointerdown = (event) => {
       const { node } = this.#under(event);
-      this.body.classList.toggle("lab-pickable", this.spec.clickable && node !== undefined);
+      this.body.classList.toggle("lab-pickable", this.#clickable && node !== undefined);
       this.#point(node);
     };
     canvas.onpointerleave = (event) => event.pointerType === "touch" || this.#point(undefined);
     canvas.onclick = (event) => {
       const { node, isHandle } = this.#under(event);
-      if (node === undefined || this.#zoom.dragged || !this.spec.clickable) return;
+      if (node === undefined || this.#zoom.dragged || !this.#clickable) return;
       const { id } = this.spec.nodes[node];
       const detail = { panel: this.spec.name, id: isHandle ? -1 - id : id };
       this.body.dispatchEvent(new CustomEvent("lab-pick", { detail, bubbles: true }));
@@ -99,6 +99,10 @@ export class TreePanel extends Panel {
     this.#drawings.clear();
   }
 
+  get #clickable() {
+    return Boolean(this.spec.hint && this.root.closest(".lab-picks"));
+  }
+
   /** @param {number | undefined} node */
   #point(node) {
     if (node === this.#pointed) return;
@@ -120,11 +124,11 @@ export class TreePanel extends Panel {
 
   /** A folded node can be opened, and the selected one folded. */
   #handles() {
-    const { clickable, selected } = this.spec;
+    const selected = this.#clickable ? this.spec.selected : [];
     return [...this.drawing.nodes]
       .filter(
         ([i, { node }]) =>
-          isSplitAt(node, this.time) && (node.folded || (clickable && selected.includes(i))),
+          isSplitAt(node, this.time) && (node.folded || selected.includes(i)),
       )
       .map(([i]) => i);
   }
@@ -163,8 +167,8 @@ export class TreePanel extends Panel {
     const chief = placesOf([...spec.selected, ...(spec.newest[frame] ?? []).slice(0, 1)]);
     const foot = spec.nodes.some((node) => node.folded) || spec.selected[0] ? 13 * theme.scale : 0;
     const room = {
-      width: factor * size.width - 2 * MARGIN,
-      height: factor * size.height - 2 * MARGIN - foot,
+      width: Math.max(0, factor * size.width - 2 * MARGIN),
+      height: Math.max(0, factor * size.height - 2 * MARGIN - foot),
     };
     drawing = this.drawing;
     for (const pixels of TEXT_SIZES) {

@@ -27,8 +27,11 @@ export class Player {
   name = "";
   /** @type {(rest: { story: string, frame: number }) => void} */
   onRest = () => {};
-  /** @type {(pick: { panel: string, id: number, to?: number[] }) => void} */
-  onPick = () => {};
+  /**
+   * Unset where nothing answers a click, and then no panel invites one.
+   * @type {((pick: { panel: string, id: number, to?: number[] }) => void) | undefined}
+   */
+  onPick;
   /** @type {(panel: string) => void} */
   onEnlarge = () => {};
   /** Called when the words are in place, before the panels take the room that is left. */
@@ -49,7 +52,7 @@ export class Player {
     this.stage.onEnlarge = (number) => this.enlarge(number);
     this.stage.caption.before(this.#bar.root);
     this.root.addEventListener("lab-pick", (event) => {
-      this.onPick(/** @type {CustomEvent} */ (event).detail);
+      this.onPick?.(/** @type {CustomEvent} */ (event).detail);
     });
     this.root.addEventListener("lab-scrub", (event) => {
       const { frame, done } = /** @type {CustomEvent} */ (event).detail;
@@ -123,6 +126,7 @@ export class Player {
   #describe(scene, theme) {
     this.root.style.setProperty("--scale", `${theme.scale}`);
     this.root.classList.toggle("lab-still", !this.lastFrame);
+    this.root.classList.toggle("lab-picks", Boolean(this.onPick));
     this.stage.describe(scene, theme);
     this.#bar.describe(scene);
   }

@@ -91,7 +91,7 @@ function copyText(pen, part) {
   while (walker.nextNode()) {
     const node = walker.currentNode;
     const parent = node.parentElement;
-    if (!parent || parent.closest(".lab-zoom, .lab-plot, .lab-csv")) continue;
+    if (!parent || parent.closest(".lab-zoom, .lab-plot, .lab-csv, .lab-hint")) continue;
     const style = getComputedStyle(parent);
     const bounds = (parent.closest(".lab-body, .lab-key") ?? part).getBoundingClientRect();
     pen.font = `${style.fontWeight} ${style.fontSize} ${style.fontFamily}`;
