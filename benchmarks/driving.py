@@ -6,11 +6,12 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import psutil
 from playwright.sync_api import Browser, Locator, sync_playwright
 
 APP = Path(__file__).parents[1] / "app.py"
@@ -41,6 +42,9 @@ def serve(
                 time.sleep(0.1)
             yield Server(f"http://127.0.0.1:{port}", process.pid)
         finally:
+            with suppress(psutil.NoSuchProcess):  # workers would outlast a server that is killed
+                for each in psutil.Process(process.pid).children(recursive=True):
+                    each.kill()
             process.kill()
 
 
