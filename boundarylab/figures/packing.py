@@ -4,8 +4,8 @@ import html
 import struct
 from typing import Any
 
+import msgspec
 import numpy as np
-import orjson
 from isal import isal_zlib
 from numpy.typing import NDArray
 
@@ -17,6 +17,8 @@ from .scene import Chart, Panel, Scene, Space, TablePanel, TreeChart, Words
 # Plotly reads HTML under these keys. Escaping them all here means that no figure can forget to.
 _SHOWN_BY_PLOTLY = frozenset({"text", "name", "hovertext", "ticktext"})
 _PLOTLY_TEMPLATES = frozenset({"hovertemplate", "texttemplate"})
+# msgspec and isal take a tenth of the standard library's time, which a held slider feels.
+_json = msgspec.json.Encoder(enc_hook=lambda number: number.item()).encode
 
 
 class _Arrays:
@@ -40,11 +42,6 @@ def packet(head: object, body: bytes) -> bytes:
     text = _json(head)
     text += b" " * (-len(text) % 8)
     return struct.pack("<Q", len(text)) + text + body
-
-
-def _json(value: object) -> bytes:
-    """orjson and isal take a tenth of the standard library's time, which a held slider feels."""
-    return orjson.dumps(value, list, orjson.OPT_NON_STR_KEYS | orjson.OPT_SERIALIZE_NUMPY)
 
 
 def pack_scene(scene: Scene) -> bytes:
