@@ -2,15 +2,20 @@
 
 from dataclasses import replace
 
-from .marks import Text
+from .marks import RING, Mark, Points, Text
 from .scene import Chart, Scene, Space
 
 
 def thumbnail(scene: Scene) -> Scene:
     panel = replace(scene.panels[0], title="", note="", legend=(), span=12, tall=1)
     if isinstance(panel, Chart | Space):
-        panel = replace(panel, marks=[each for each in panel.marks if not isinstance(each, Text)])
+        panel = replace(panel, marks=[each for each in panel.marks if not _is_detail(each)])
     return Scene([_without_axes(panel) if isinstance(panel, Chart) else panel])
+
+
+def _is_detail(mark: Mark) -> bool:
+    """Words, and the rings that would hide the rows."""
+    return isinstance(mark, Text) or (isinstance(mark, Points) and mark.hollow is RING)
 
 
 def _without_axes(chart: Chart) -> Chart:

@@ -38,7 +38,7 @@ def render(block: b.Block, screen: Screen, visit: Visit) -> None:
         case b.Thumbnail(lesson):
             show_thumbnail(lesson, visit)
         case b.Share():
-            mount("share", "share", share_messages() | {"room": [*classroom_addresses(), ""][0]})
+            mount("share", "share", share_messages() | _reach(visit))
         case b.SaveAsLesson():
             label, icon = _("Save as a lesson"), _icon("school")
             if st.button(label, key="save-as-lesson", type="tertiary", icon=icon):
@@ -84,6 +84,14 @@ def render(block: b.Block, screen: Screen, visit: Visit) -> None:
                 "" if place is None else f'data-lab-text="{place}" data-serial="{screen.serial}"'
             )
             st.html(f"<div {marks}>{html}</div>")
+
+
+def _reach(visit: Visit) -> dict[str, str]:
+    """The room's address, and a warning about a lesson that no one else has."""
+    course = visit.course_of(visit.lesson.name) if visit.lesson else None
+    warning = _("Only you have this lesson, until you serve or publish your course.")
+    is_own = course in (visit.work.draft, visit.work.preview)
+    return {"room": [*classroom_addresses(), ""][0], "own": warning * is_own}
 
 
 def _all(blocks: Iterable[b.Block], screen: Screen, visit: Visit) -> None:

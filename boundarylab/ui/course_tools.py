@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from html import escape
+from threading import Lock
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -26,6 +27,7 @@ from .files import download_button, file_input, open_file
 from .lesson_editor import LONGEST_TITLE, add_to_course, open_editor, say
 
 PUBLISHED = ("course", "published", "")  # its name among the visitor's results
+_PUBLISHING = Lock()  # one at a time, as all of a course's files are in memory
 
 
 def show_course_tools(visit: Visit) -> None:
@@ -127,15 +129,23 @@ def _publishing(course: Course, visit: Visit) -> None:
             download_button(label, "published-course.zip", lambda: zipped)
             say(_("Unpack it, and open index.html."), "small")
         elif st.button(_("Publish, to use with no server"), help=help, icon=":material/public:"):
-            bar = st.empty()
+            _publish(course, visit)
 
-            def progress(share: float, lesson: str) -> None:
-                bar.progress(share, _("Computing every picture that the controls can reach…"))
 
-            try:
-                files = published(course, visit, Run, progress)
-            except DataError as error:
-                bar.html(html_of(Paragraph(str(error), "error")))
-            else:
-                visit.memory.results[PUBLISHED] = key, zip_files(with_list(files))
-                st.rerun()
+def _publish(course: Course, visit: Visit) -> None:
+    bar = st.empty()
+
+    def progress(share: float, lesson: str) -> None:
+        bar.progress(share, _("Computing every picture that the controls can reach…"))
+
+    while not _PUBLISHING.acquire(timeout=1):
+        bar.progress(0.0, _("Waiting for another course to be published…"))
+    try:
+        zipped = zip_files(with_list(published(course, visit, Run, progress)))
+    except DataError as error:
+        bar.html(html_of(Paragraph(str(error), "error")))
+        return
+    finally:
+        _PUBLISHING.release()
+    visit.memory.results[PUBLISHED] = (course, catalogue()), zipped
+    st.rerun()

@@ -54,7 +54,9 @@ function open(messages, opener) {
     const isPrivate = ["upload", "drawn"].includes(address.searchParams.get("data") ?? "");
     setText(
       notes,
-      [isLocal(address) && messages.local, isPrivate && messages.private].filter(Boolean).join(" "),
+      [isLocal(address) && messages.local, isPrivate && messages.private, messages.own]
+        .filter(Boolean)
+        .join(" "),
     );
   };
   refresh();

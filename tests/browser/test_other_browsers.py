@@ -8,11 +8,19 @@ import socket
 import subprocess
 import time
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 import requests
 from websockets.sync.client import connect
+
+from boundarylab.lessons import LESSONS
+from boundarylab.publishing.folder import write
+from boundarylab.publishing.site import published
+from boundarylab.views.course import Course
+from boundarylab.visit.inspection import in_place
+from boundarylab.visit.visit import Visit, new_work
 
 JOBS = (Path(__file__).parent / "main_jobs.js").read_text(encoding="utf-8")
 
@@ -35,7 +43,7 @@ def listening(*command):
             os.killpg(process.pid, signal.SIGTERM)
 
 
-def in_firefox(address, folder):
+def in_firefox(address, folder, jobs):
     """By WebDriver BiDi."""
     flags = ["--headless", "--window-size=1366,768", "--profile", str(folder)]
     with (
@@ -50,11 +58,11 @@ def in_firefox(address, folder):
         call("session.new", capabilities={})
         tab = {"context": call("browsingContext.create", type="tab")["context"]}
         call("browsingContext.navigate", url=address, wait="complete", **tab)
-        answer = call("script.evaluate", expression=JOBS, target=tab, awaitPromise=True)
+        answer = call("script.evaluate", expression=jobs, target=tab, awaitPromise=True)
         return answer["result"]["value"]
 
 
-def in_webkit(address, folder):
+def in_webkit(address, folder, jobs):
     """By WebDriver."""
     with listening("xvfb-run", "-a", "WebKitWebDriver", "--port={port}") as host:
 
@@ -67,13 +75,39 @@ def in_webkit(address, folder):
         session = call("", capabilities=wanted)["sessionId"]
         call(f"/{session}/window/rect", width=1280, height=800)
         call(f"/{session}/url", url=address)
-        return call(f"/{session}/execute/sync", script="return eval(arguments[0])", args=[JOBS])
+        return call(f"/{session}/execute/sync", script="return eval(arguments[0])", args=[jobs])
 
 
-@pytest.mark.parametrize(
-    ("program", "run"), [("firefox-esr", in_firefox), ("WebKitWebDriver", in_webkit)]
+@pytest.fixture(
+    params=[("firefox-esr", in_firefox), ("WebKitWebDriver", in_webkit)], ids=["firefox", "webkit"]
 )
-def test_the_main_jobs_work(program, run, server, tmp_path):
+def run(request):
+    program, driver = request.param
     if not shutil.which(program) and not os.environ.get("CI"):
         pytest.skip(f"no {program} on PATH")
-    assert run(f"{server.address}/?step=0", tmp_path) == '{"hasPoints":true,"errors":[]}'
+    return driver
+
+
+def test_the_main_jobs_work(run, server, tmp_path):
+    assert run(f"{server.address}/?step=0", tmp_path, JOBS) == '{"hasPoints":true,"errors":[]}'
+
+
+MOVE_A_SLIDER = """(async () => {
+  const seen = new Set();
+  for (let tries = 0; seen.size < 2 && tries < 600; tries++) {
+    await new Promise((resolve) => setTimeout(resolve, 100));
+    const scene = document.querySelector("[data-scene]")?.dataset.scene;
+    if (!scene || !seen.add(scene)) continue;
+    const slider = document.querySelector(".lab-controls [role=slider]");
+    slider.value = slider.max;
+    slider.dispatchEvent(new Event("input"));
+  }
+  return seen.size;
+})()"""
+
+
+def test_a_published_lesson_works_from_a_disk(run, tmp_path):
+    course = Course(lessons={"rate": replace(LESSONS["rate"], values={"rate": ["5"]})})
+    files = published(course, Visit(new_work(course=course)), in_place, lambda share, title: None)
+    write(files, tmp_path / "out")
+    assert run((tmp_path / "out" / "lesson-rate.html").as_uri(), tmp_path, MOVE_A_SLIDER) == 2
