@@ -73,12 +73,14 @@ class Lab:
         size: tuple[int, int] = (1366, 768),
         dark: bool = False,
         moving: bool = False,
+        touch: bool = False,
     ) -> None:
         self.address = address
         self.page = browser.new_page(
             viewport={"width": size[0], "height": size[1]},
             color_scheme="dark" if dark else "light",
             reduced_motion="no-preference" if moving else "reduce",
+            has_touch=touch,
         )
         self.page.set_default_timeout(60_000)
         self.errors: list[str] = []

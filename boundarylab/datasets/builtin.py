@@ -18,6 +18,7 @@ class Generated:
     classes: tuple[str, ...] = ("A", "B")
     target: str = N_("class")
     rows: int = 200
+    noise: float = 0.3
 
     def dataset(self, rows: int, noise: float, seed: int, *shape: float) -> Dataset:
         X, y = self.generate(rows, noise, seed, *shape)
@@ -55,6 +56,7 @@ GENERATED = {
     "blobs": Generated(N_("Two blobs"), synthetic.two_blobs),
     "overlap": Generated(N_("Overlapping blobs"), synthetic.overlapping_blobs),
     "moons": Generated(N_("Moons"), synthetic.moons),
+    "noisy_moons": Generated(N_("Noisy moons"), synthetic.moons, noise=0.6),
     "circles": Generated(N_("Circles"), synthetic.circles),
     "xor": Generated(N_("XOR"), synthetic.xor),
     "spiral": Generated(N_("Spiral"), synthetic.spiral),

@@ -141,7 +141,7 @@ def _generated(data: Data, ctx: Context) -> Generator[Block, None, tuple[Dataset
     wanted = max([source.rows, *(ENOUGH_ILL / share for share in shape)])
     usual = next(rows for rows in settings.ROWS.values if rows >= round(wanted))
     yield (rows := ctx.control(settings.ROWS.but(default=usual)))
-    yield (noise := ctx.control(settings.NOISE))
+    yield (noise := ctx.control(settings.NOISE.but(default=source.noise)))
     share, seed = yield from _choose_split(rows.value > TINY_TABLE, ctx)
     ctx.need(sizes.dataset(rows.value, 2))
     data.population = Population(source.generate, noise.value, tuple(shape))

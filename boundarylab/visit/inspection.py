@@ -64,11 +64,16 @@ def inspect(name: str, visit: Visit, start: Start) -> Inspection:
         other = visit.beside(unfocused(lesson), course)
         screen = finished(other, start)
         scene, frame = Scene([]), 0
-        if picture := next((each for each in screen.shown if isinstance(each, Picture)), None):
+        page = replace(visit.beside(lesson, course), lesson=None)  # a worksheet has no picture
+        if picture := _picture(screen) or _picture(finished(page, start)):
             scene, frame = thumbnail(only(picture.scene, lesson.panels)), picture.frame
         mistakes = [*_in_state(lesson, screen), *_in_controls(lesson, screen, other, start)]
         kept[key] = Inspection(pack_scene(scene), frame, mistakes)
     return kept[key]
+
+
+def _picture(screen: Screen) -> Picture | None:
+    return next((each for each in screen.shown if isinstance(each, Picture)), None)
 
 
 def _in_state(lesson: Lesson, screen: Screen) -> Iterator[Mistake]:

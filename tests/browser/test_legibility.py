@@ -48,8 +48,9 @@ def test_every_page_tab_and_lesson_is_legible(visitor, present, least, dark):
     page = lab.page
     page.add_init_script(WATCH_CANVAS)
 
-    def check(place, *more):
+    def check(place, *more, axe=not dark):
         found = [*page.evaluate(SMALL_TEXT, least), *page.evaluate(SPILLS), *filter(None, more)]
+        found += page.evaluate(SERIOUS) if axe else []
         faults.extend(f"{place}: {each}" for each in found)
 
     lab.open(f"/?present={present}")
@@ -60,7 +61,7 @@ def test_every_page_tab_and_lesson_is_legible(visitor, present, least, dark):
         page.get_by_role("heading", name=each.title, exact=True, level=1).wait_for()
         lab.settle()
         hidden = tabs.count() and edges(tabs.first)[1] > 768
-        check(each.name, hidden and "the tabs are off the first screen", *page.evaluate(SERIOUS))
+        check(each.name, hidden and "the tabs are off the first screen", axe=True)
         for tab in tabs.all()[1:]:
             tab.click()
             lab.settle()
@@ -83,8 +84,8 @@ def test_every_page_tab_and_lesson_is_legible(visitor, present, least, dark):
         shown = page.locator(".lab-player, .lab-table").first  # a worksheet has no picture
         cut_off = edges(shown)[1] > 768 or (not present and edges(card)[1] > 768)
         check(lesson.name, cut_off and "is cut off", "The link says" in lab.text() and "bad link")
-        if lesson is lessons[0]:
-            check(lesson.name, *page.evaluate(SERIOUS))
+        if dark and lesson is lessons[0]:
+            check(lesson.name, axe=True)
         if lesson is not lessons[-1]:
             card.get_by_text("Next", exact=True).click()
 

@@ -12,6 +12,7 @@ from boundarylab.figures.forest_map import FULL, vote_map
 from boundarylab.figures.marks import Points
 from boundarylab.figures.plane import Plane
 from boundarylab.topics.forest import settings
+from boundarylab.topics.forest.vote import tally
 from boundarylab.views.blocks import Picture
 from engine import boost_trees
 from tests.driver import address, at_rest, headline, numbers, open_page, scenes, tables, words
@@ -151,3 +152,8 @@ def test_every_tab_works_on_awkward_data(data):
         assert len(shown) > 1 or "Predicted: " in words(app)
         texts = [headline(app), words(app), *(at_rest(each, each["caption"]) for each in shown)]
         assert not re.search(r"\bnan\b", " ".join(texts))
+
+
+def test_a_narrow_lead_is_printed_with_digits_enough_to_show():
+    assert tally(np.array([0, 1]), np.array([3.48601, 3.48618])) == {1: "3.4862", 0: "3.4860"}
+    assert tally(np.array([0, 1]), np.array([0.5, 0.5])) == {0: "0.500", 1: "0.500"}

@@ -218,3 +218,8 @@ def test_the_errors_show_before_the_refits_when_the_visitor_has_waited():
         scene = next(each.scene for each in blocks if hasattr(each, "scene"))
         seen.append([type(panel).__name__ for panel in scene.panels])
     assert seen == [["Chart", "TablePanel"] * 2, ["Chart"] * 4]
+
+
+def test_the_page_opens_on_data_that_clearly_underfits_and_overfits():
+    errors = numbers(tables(open_page("overfitting"))[0]["validation error"])
+    assert min(errors[0], errors[-1]) > min(errors) + 3

@@ -71,7 +71,7 @@ def test_each_claim_of_the_forest_page_holds(seed):
     assert 100 - vote == pytest.approx(score(app, "test")[-1], abs=0.11)
     said = scenes(app)[1]["caption"]
     truth, leader, answer = re.search(
-        "class (“.+?”).*? for (“.+?”).*answers (“.+?”)", said
+        "class (“.+?”).*? for (“.+?”).*goes to (“.+?”)", said
     ).groups()
     assert answer == leader and ("is right" in said) == (answer == truth)
     shown = scenes(app.set("view", "importances"))[1]

@@ -87,3 +87,15 @@ test("the nearest box within reach is picked", () => {
   assert.equal(nearestBox(boxes, [22, 5], 14), 30);
   assert.equal(nearestBox(boxes, [5, 30], 14), undefined);
 });
+
+test("no size is negative, however little room there is", () => {
+  for (const [width, height] of [
+    [0, 0],
+    [0, 300],
+    [300, 0],
+    [9, 5],
+  ]) {
+    const spots = layOutTree(randomTree(3, 40), { width, height }, EM, [5]);
+    assert.ok(spots.every((spot) => spot.width >= 0 && spot.height >= 0));
+  }
+});

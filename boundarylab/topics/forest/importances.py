@@ -50,7 +50,7 @@ def importance_scene(forest: Ensemble, problem: Problem, progress: Progress | No
         [fixed(each, 1) for each in mean[order]],
     )
     title = _("Importance by permutation: points of accuracy lost")
-    spans = points.min(axis=0)[order], points.max(axis=0)[order]
+    spans = (points.min(axis=0)[order], points.max(axis=0)[order]) if len(points) > 1 else None
     right = bars(
         title, names, mean[order], texts, TEAL, spans, tall=left.tall, note=note, name="permutation"
     )

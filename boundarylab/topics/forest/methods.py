@@ -42,10 +42,10 @@ def methods_scene(bagging: ScoredForest, forest: ScoredForest, boosted: ScoredBo
     no_bag = _("Boosting leaves no row out.")
     guess = Series(guess_label(problem), np.array([1 - problem.baseline]), MUTED)
     panels = named(
-        methods=_chart(title, names, errors, guess, note=scored, span=8),
-        totals=TablePanel(_("With all their trees"), [header, *rows], span=4, tall=1),
+        methods=_chart(title, names, errors, guess, note=scored, span=7),
+        totals=TablePanel(_("With all their trees"), [header, *rows], span=5, tall=1),
         bag=_chart(
-            _("Out-of-bag error"), names, out_of_bag, note=no_bag, legend=(), span=4, tall=1
+            _("Out-of-bag error"), names, out_of_bag, note=no_bag, legend=(), span=5, tall=1
         ),
     )
     models = bagging.forest, forest.forest, boosted.boosting

@@ -58,11 +58,15 @@ def _is_weighted(weights: Numbers) -> bool:
     return weights.dtype.kind == "f"
 
 
-def _tally(votes: Ints, weights: Numbers) -> dict[int, str]:
+def tally(votes: Ints, weights: Numbers) -> dict[int, str]:
     """The sum of the votes for each class that has any, the winner first."""
     sums = np.bincount(votes, weights).tolist()
     codes = sorted(set(votes.tolist()), key=lambda code: (-round(sums[code], 9), code))
-    return {code: fixed(sums[code], 3 * _is_weighted(weights)) for code in codes}
+    # A narrow lead gets digits enough to show.
+    leaders, digits = {round(sums[code], 9) for code in codes[:2]}, 3 * _is_weighted(weights)
+    while len({fixed(each, digits) for each in leaders}) < len(leaders):
+        digits += 1
+    return {code: fixed(sums[code], digits) for code in codes}
 
 
 def _vote_chart(
@@ -86,12 +90,12 @@ def _vote_chart(
     ]
     figure = axes.figure(
         axes.hidden_axis((-0.7, across - 0.3), fixedrange=True),
-        axes.hidden_axis((0.3 - max(across, down[-1] + 1), 0.7), fixedrange=True),
+        axes.hidden_axis((0.3 - max(5, down[-1] + 1), 0.7), fixedrange=True),
         [axes.hover(along, -down, texts)],
     )
     legend = [
         Key(f"{shorten(classes[code], 16)}: {total}", code, int(class_shape(code)))
-        for code, total in list(_tally(votes, weights).items())[:MOST_LINES]
+        for code, total in list(tally(votes, weights).items())[:MOST_LINES]
     ]
     alt = _("Votes: {votes}.", votes=joined(key.label for key in legend))
     if drew is not None:
@@ -104,7 +108,7 @@ def _vote_chart(
 def _running_shares(votes: Ints, weights: Numbers, classes: tuple[str, ...]) -> Chart:
     trees = np.arange(1, len(votes) + 1)
     shares = shares_of((np.eye(len(classes))[votes] * weights[:, None]).cumsum(axis=0))
-    names = {code: shorten(classes[code], 16) for code in list(_tally(votes, weights))[:MOST_LINES]}
+    names = {code: shorten(classes[code], 16) for code in list(tally(votes, weights))[:MOST_LINES]}
     traces = [
         {
             "x": trees,
@@ -140,7 +144,7 @@ def _caption(plane: Plane, row: int, votes: Ints, weights: Numbers, drew: Bools 
     def count(some: Bools | slice) -> str:
         parts = [
             _("{count} for {name}", count=total, name=quoted(classes[code]))
-            for code, total in _tally(votes[some], weights[some]).items()
+            for code, total in tally(votes[some], weights[some]).items()
         ]
         return listed(parts, quote=False, most=len(parts))
 

@@ -108,6 +108,15 @@ class Canvas:
             tints = maps.score_regions(self.plane, layers.astype(float))
         return replace(tints, glide=False, **style)
 
+    def smoothed(self, proba: Floats) -> Floats:
+        """A mean of sharp boundaries is a staircase between grid points. A slight blur evens it."""
+        if self.plane.shows_neighbours or not self.study.family.is_smooth:
+            return proba
+        blur = (np.eye(self.side, k=-1) + 2 * np.eye(self.side) + np.eye(self.side, k=1)) / 4
+        blur[[0, -1]] = np.eye(self.side)[[0, -1]]
+        grids = proba.mT.reshape(-1, self.side, self.side)
+        return (blur @ grids @ blur.T).reshape(proba.mT.shape).mT
+
     def outline(self, proba: Floats) -> NDArray[np.uint8]:
         """(frames, outlined classes, y, x): above `LEVEL` where that class leads."""
         scores = self._scores(proba)

@@ -70,7 +70,7 @@ def _one_fit(validation: Validation, canvas: Canvas) -> Chart:
 
 
 def _refits_map(canvas: Canvas, refits: Refits) -> Chart:
-    plane, average = canvas.plane, canvas.regions(refits.average, width=2.5)
+    plane, average = canvas.plane, canvas.regions(canvas.smoothed(refits.average), width=2.5)
     marks: list[Mark] = [replace(average, width=0, ramp=tuple(tint / 2 for tint in average.ramp))]
     for outline in refits.outlines:
         marks += canvas.lines(outline, color=ACCENT, opacity=0.45)
@@ -100,8 +100,12 @@ def step_axis(study: Study) -> axes.Spec:
 
 
 def error_axis(*errors: Floats) -> axes.Spec:
-    top = axes.round_up(max(*(1.05 * each.max() for each in errors), 0.001))
-    return axes.axis(_("error"), (-0.03 * top, top), tickformat=".2~%")
+    """From zero, unless the curves would then lie flat along the top."""
+    every = np.concatenate(errors)
+    top = axes.round_up(max(1.05 * every.max(), 0.001))
+    is_flat = every.min() > 0.7 * every.max() and np.ptp(every) > 0
+    limits = axes.rounded(axes.padded(every, 0.2)) if is_flat else (-0.03 * top, top)
+    return axes.axis(_("error"), limits, tickformat=".2~%")
 
 
 def _along_steps(

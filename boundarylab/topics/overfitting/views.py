@@ -66,6 +66,6 @@ PAGE = Page(
     N_("How flexible should a model be?"),
     view,
     settings=declared_in(settings),
-    dataset="moons",
+    dataset="noisy_moons",
     suggests_dataset=True,
 )

@@ -31,7 +31,7 @@ def route_scene(model: DecisionTree, plane: Plane, cells: bytes, index: int | No
     steps = [[f"{step}. {line}"] for step, line in enumerate(lines, 1)]
     if len(routes) > 1:
         steps.append([_("That is only the largest part of the row. The answer adds up all parts.")])
-    place = np.append(row[list(plane.columns)], tree.predict(row[None]))
+    place: Floats = np.append(row[list(plane.columns)], tree.predict(row[None]))
     if index is not None:
         place = plane.place(np.array([index]))[:, 0]
     under = [*tree_map(tree, plane, tree.predict(plane.X)), region_outline(tree, plane, ends[0])]

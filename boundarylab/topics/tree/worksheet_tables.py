@@ -67,7 +67,7 @@ def candidate_table(sheet: NodeWorksheet) -> TextTable:
         verdict = _verdict(sheet, candidate)
         if candidate.ruled_out and candidate is not sheet.own:
             verdict = sentences(_("Ruled out."), sheet.objection(candidate))
-        split = ", ".join(each.replace(" ", "\xa0") for each in branches)
+        split = " | ".join(each.replace(" ", "\xa0") for each in branches)
         values = [score_text(getattr(candidate, name)) for name in columns]
         return [shorten(sheet.name(candidate), 40), split, *values, verdict]
 
@@ -112,7 +112,7 @@ def score_panel(sheet: NodeWorksheet) -> TablePanel:
     note = _(STOPS[work.stop]) if work.stop else ""
     if sheet.made and not work.stop:
         lines = working(sheet, sheet.made)[-2 if len(rows) <= FEW_COLUMNS else -1 :]
-        note = sentences(*(f"{name} {value}." for name, value in lines))
+        note = "\n".join(map(" ".join, lines))
     strongest = max(work.candidates, key=sheet.score)
     if strongest.ruled_out and not work.stop and not sheet.own:
         barred = _("{name} is ruled out.", name=quoted(sheet.name(strongest)))

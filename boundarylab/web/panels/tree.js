@@ -127,8 +127,7 @@ export class TreePanel extends Panel {
     const selected = this.#clickable ? this.spec.selected : [];
     return [...this.drawing.nodes]
       .filter(
-        ([i, { node }]) =>
-          isSplitAt(node, this.time) && (node.folded || selected.includes(i)),
+        ([i, { node }]) => isSplitAt(node, this.time) && (node.folded || selected.includes(i)),
       )
       .map(([i]) => i);
   }
