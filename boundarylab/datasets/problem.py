@@ -22,6 +22,7 @@ from engine.prepare import (
 )
 
 FOLDS = 5
+FEW_FOLDS = 3  # where fits are slow, and rows so many that more folds would tell little more
 
 
 @dataclass(frozen=True, eq=False)

@@ -34,6 +34,7 @@ from .tree_script import tree_recipe
 
 MANY_CELLS = 60_000  # of training rows
 LEAVES_PER_CLASS = 150  # on a large table, the rarest class has rows enough to fill this many
+CLASSES_PER_LEAF_ROW = 20  # a node costs more with every class, so 100 classes get 5 rows a leaf
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,11 +125,13 @@ def pruned(problem: Problem, min_leaf: int, progress: Progress | None = None) ->
 
 
 def usual_min_leaf(problem: Problem) -> Slider[int]:
-    """Larger leaves are quicker to grow, and as accurate where every class has many rows."""
+    """Larger leaves are quicker to grow, and as accurate where classes are large, or many."""
     if len(problem.train) * len(problem.dataset.features) <= MANY_CELLS:
         return MIN_LEAF
     counts = np.bincount(problem.y_train)
-    return MIN_LEAF.at_most(min(counts[counts > 0].min() / LEAVES_PER_CLASS, 20))
+    rarest = counts[counts > 0].min()
+    for_many_classes = min(rarest / 2, problem.classes / CLASSES_PER_LEAF_ROW)
+    return MIN_LEAF.at_most(min(max(rarest / LEAVES_PER_CLASS, for_many_classes), 20))
 
 
 def _size(problem: Problem, min_leaf: int) -> int:

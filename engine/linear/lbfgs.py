@@ -1,11 +1,13 @@
 """Quicker ways to Newton's answer, for tables on which a Hessian at every step costs too much.
 
-L-BFGS steers by an old Hessian, or only its diagonal, and corrects it by how the gradient has
-changed over the last few moves. On many rows, the fit to a sample gives the start and the Hessian.
+L-BFGS steers by an old Hessian, or only its diagonal or its block for each class, and corrects it
+by how the gradient has changed over the last few moves. On many rows, the fit to a sample gives
+the start and the Hessian.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from math import sqrt
 
@@ -14,6 +16,7 @@ import numpy as np
 from ..arrays import Floats
 from .descent import descent_step
 from .history import Update
+from .model import row_blocks
 from .newton import SMALLEST_RATE, line_search, newton
 from .objective import LARGEST_HESSIAN, Objective
 from .settings import NEWTON_STEPS
@@ -25,6 +28,9 @@ SAMPLE_TOLERANCE, SAMPLE_STEPS = 0.05, 12
 # The most gradients that a Hessian may cost to be worth computing...
 COST_FOR_FIRST_STEP = 6
 COST_NEAR_OPTIMUM = 25
+# A block for each class pays with this many classes, and no more columns than this.
+MANY_CLASSES, WIDEST_BLOCK = 8, 100
+BLOCK_STEPS = 5  # before the blocks are measured again
 
 
 def hessian_cost(objective: Objective, size: int) -> float:
@@ -44,10 +50,14 @@ class InverseHessian:
     """
 
     def __init__(self, objective: Objective, p: Floats, full: bool) -> None:
+        self.lifetime, self.is_full = hessian_cost(objective, objective.size), full
+        self.measured: Callable[[Floats], Floats]
         if full:
-            self.measured = np.linalg.inv(objective.invertible_hessian(p))
+            self.measured = np.linalg.inv(objective.invertible_hessian(p)).dot
+        elif len(p) >= MANY_CLASSES and len(objective.design) <= min(WIDEST_BLOCK, objective.rows):
+            self.measured, self.lifetime = _block_inverse(objective, p), BLOCK_STEPS
         else:
-            self.measured = np.tile(1 / _diagonal(objective, p), len(p))
+            self.measured = partial(np.multiply, np.tile(1 / _diagonal(objective, p), len(p)))
         self.moves, self.changes = np.zeros((2, MEMORY, objective.size))
         self.curvatures, self.triangle = np.zeros(MEMORY), np.zeros((MEMORY, MEMORY))
         self.corrections, self.scale = 0, 1.0
@@ -62,14 +72,13 @@ class InverseHessian:
         self.triangle[oldest] = 0
         self.triangle[:, oldest] = self.triangle.dot(self.moves.dot(change)) / -curvature
         self.triangle[oldest, oldest] = 1 / curvature
-        if self.measured.ndim == 1:
-            self.scale = curvature / change.dot(self.measured * change)
+        if not self.is_full:
+            self.scale = curvature / change.dot(self.measured(change))
 
     def times(self, gradient: Floats) -> Floats:
         amounts = self.triangle.dot(self.moves.dot(gradient.ravel()))
         rest = gradient.ravel() - amounts.dot(self.changes)
-        full = self.measured.ndim == 2
-        step = self.measured.dot(rest) if full else self.scale * self.measured * rest
+        step = self.scale * self.measured(rest)
         shortfall = self.curvatures * amounts - self.changes.dot(step)
         step += shortfall.dot(self.triangle).dot(self.moves)
         return step.reshape(gradient.shape)
@@ -111,7 +120,8 @@ def lbfgs(
         inverse.correct(update.new - w, new_gradient - gradient)
         w, gradient, last_decrement = update.new, new_gradient, decrement
         # At this pace, would the end still be far off after a Hessian's worth of steps?
-        if (age >= cost and decrement * pace ** (cost / 2 + 1) > tolerance) or not w.any():
+        lifetime = inverse.lifetime
+        if (age >= lifetime and decrement * pace ** (lifetime / 2 + 1) > tolerance) or not w.any():
             inverse = None
 
 
@@ -177,3 +187,26 @@ def _diagonal(objective: Objective, p: Floats) -> Floats:
         typical = np.sort(diagonal[1:] / l2[1:])[len(design) // 2 - 1]
         diagonal[1:] = np.maximum(typical * l2[1:], diagonal[1:] / 4)
     return diagonal
+
+
+def _block_inverse(objective: Objective, p: Floats) -> Callable[[Floats], Floats]:
+    """Multiplies by the inverse of a Hessian in which the classes do not interact."""
+    l2, width = objective.l2, len(objective.design)
+    i, j = np.triu_indices(width)
+    sums, blocks = np.zeros((len(p), len(i))), np.empty((len(p), width, width))
+    for rows in row_blocks(objective.rows, len(i)):
+        x, q = objective.design[:, rows], p[:, rows]
+        sums += (objective.shares[rows] * q * (1 - q)) @ (x[i] * x[j]).T
+    blocks[:, i, j] = blocks[:, j, i] = sums
+    inverses = np.linalg.inv(blocks + np.diag(l2 + 1e-6 * sums[:, i == j].mean(axis=0) + 1e-12))
+    # Moving all of softmax's classes together changes only the penalty, which no block knows.
+    together = np.divide(1, l2, out=np.zeros(width), where=l2 > 0)
+
+    def times(flat: Floats) -> Floats:
+        gradient = flat.reshape(objective.shape)
+        common = objective.softmax * gradient.mean(axis=0)
+        step = np.matvec(inverses, gradient - common)
+        step += common * together - objective.softmax * step.mean(axis=0)
+        return step.ravel()
+
+    return times

@@ -33,7 +33,8 @@ def activate(z: Floats, softmax: bool) -> Floats:
     """Each output's probability."""
     if not softmax:
         return sigmoid(z)
-    odds = np.exp(z - z.max(axis=-2, keepdims=True))
+    odds = z - z.max(axis=-2, keepdims=True)
+    np.exp(odds, out=odds)
     odds /= odds.sum(axis=-2, keepdims=True)
     return odds
 
@@ -43,7 +44,8 @@ def row_losses(z: Floats, targets: Floats, softmax: bool) -> Floats:
     if not softmax:
         return softplus(z * (1 - 2 * targets)).sum(axis=-2)
     shifted = z - z.max(axis=-2, keepdims=True)
-    return np.log(np.exp(shifted).sum(axis=-2)) - np.einsum("...kr,kr->...r", shifted, targets)
+    of_truth = np.einsum("...kr,kr->...r", shifted, targets)
+    return np.log(np.exp(shifted, out=shifted).sum(axis=-2)) - of_truth
 
 
 def competing(z: Floats, softmax: bool) -> Floats:

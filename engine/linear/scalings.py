@@ -125,9 +125,10 @@ class ScaledLoss:
         """H·direction at the optimum, in one scaling's own weights, without building H."""
         objective, p = self.objective, self._probabilities
         theta = scaling.standardised(direction)
-        change = p * objective.scores(theta)
-        change -= p * (change.sum(axis=0) if objective.softmax else change)
-        product = (change * objective.shares) @ objective.design.T + objective.l2 * theta
+        change = objective.scores(theta)
+        change -= np.einsum("kr,kr->r", p, change) if objective.softmax else p * change
+        change *= p
+        product = change @ (objective.design * objective.shares).T + objective.l2 * theta
         return scaling.own_gradient(product)
 
     @cached_property

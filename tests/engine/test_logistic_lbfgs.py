@@ -44,7 +44,7 @@ def test_the_corrected_curvature_is_bfgs_on_the_latest_moves():
     rng = np.random.default_rng(0)
     objective = Objective.of(rng.normal(size=(60, 30)), np.arange(60) % 2, l2=0.1)
     estimate = InverseHessian(objective, np.full((1, 60), 0.5), full=True)
-    inverse, moves = estimate.measured, rng.normal(size=(MEMORY + 5, 31))
+    inverse, moves = estimate.measured(np.eye(31)), rng.normal(size=(MEMORY + 5, 31))
     changes = moves * rng.uniform(0.5, 2, moves.shape)
     for move, change in zip(moves, changes, strict=True):
         estimate.correct(move, change)

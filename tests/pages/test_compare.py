@@ -18,7 +18,7 @@ from boundarylab.errors import DataError
 from boundarylab.models import LEARNERS, forest, logistic, tree
 from boundarylab.models.model import Learner, Model
 from boundarylab.topics.compare.measures import MEASURES
-from boundarylab.topics.compare.results import baseline, evaluate, make_rounds
+from boundarylab.topics.compare.results import baseline, evaluate, make_rounds, quick_rounds
 from boundarylab.topics.compare.verdict import Standings, verdict
 from engine.prepare import stratified_folds
 from tests.driver import address, at_rest, headline, numbers, open_page, scenes, tables, words
@@ -200,6 +200,30 @@ def test_a_large_table_keeps_five_folds_and_a_forest_whose_log_loss_beats_guessi
     assert (address(app)["trees"], address(app)["folds"]) == ("50", "5")
     *_, by_forest, by_guessing = numbers(tables(app)[0]["log loss"])
     assert by_forest < by_guessing
+
+
+def test_a_quick_comparison_samples_the_folds_and_not_the_final_fit():
+    link = "data=moons&rows=24000&trees=10&rounds=2&min_leaf=50&degree=2&view=folds"
+    app = open_page("compare", link)
+    assert "Fold 3 10,000 5,000" in words(app) and "Final fit 18,000 6,000" in words(app)
+    assert "a sample of 15,000 training rows, and the final fits all 18,000" in headline(app)
+    assert address(app)["quick"] == "1" and "folds" not in address(app)
+    assert "sample of 15,000 of the 18,000" in words(app.set("view", "scores"))
+
+    app = open_page("compare", f"{link}&folds=3")
+    assert "Fold 3 12,000 6,000" in words(app) and "sample" not in headline(app)
+
+
+@pytest.mark.parametrize(("rare", "sampled"), [(10_000, 15_000), (800, 25_000), (40, 40_000)])
+def test_the_sample_keeps_the_proportions_and_enough_of_the_rarest_class(rare, sampled):
+    y = (np.arange(50_000) < rare * 5 // 4).astype(int)
+    problem = split(Dataset(np.zeros((len(y), 1)), y, (Feature("x"),), ("a", "b"), "y"), 0.2, 0)
+    rounds = quick_rounds(problem)
+    held_out = np.concatenate([fold.test for fold in rounds.folds])
+    assert len(set(held_out)) == sampled and set(held_out) <= set(problem.train)
+    assert y[held_out].mean() == pytest.approx(rare / 40_000)
+    assert all(sorted([*fold.train, *fold.test]) == sorted(held_out) for fold in rounds.folds)
+    assert rounds.final is problem and rounds.is_sample == (sampled < 40_000)
 
 
 def test_a_straight_line_is_clearly_behind_on_circles():

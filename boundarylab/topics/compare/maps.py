@@ -20,7 +20,7 @@ def model_map(result: Result, plane: Plane) -> Panel:
     if not models:
         return TablePanel(name, [[result.refusal]], header=False, tall=1, name=result.name)
     held_out = np.array([np.isin(plane.rows, each.problem.test, kind="table") for each in models])
-    fitted_on = ~held_out & ~plane.is_test
+    fitted_on = np.array([np.isin(plane.rows, each.problem.train, kind="table") for each in models])
     predicted = np.array([model.predict(plane.X) for model in models])
     chart = plane.chart(
         [_("{model}: {choice}", model=name, choice=model.tuning) for model in models],

@@ -8,22 +8,26 @@ from typing import Any
 
 import numpy as np
 
-from boundarylab.datasets.problem import Problem
+from boundarylab.datasets.problem import FEW_FOLDS, Problem
 from boundarylab.errors import DataError
 from boundarylab.locale import N_, _
 from boundarylab.models.model import Learner, Model
 from engine.arrays import Floats, Progress, stage
 from engine.metrics import RowScores, baseline_proba
+from engine.prepare import stratified_split
 from engine.validation import cross_validate
 
 from .measures import MEASURES, Predictions
 
 BASELINE = N_("Baseline")
+SAMPLE_ROWS = 15_000  # paired row by row, these show a lead of under one point of accuracy
+SAMPLE_CLASS_ROWS = 500  # the sample grows until it has this many of the rarest class
+MANY_SCORES = 200_000  # training rows × classes
 
 
 @dataclass(frozen=True, eq=False)
 class Rounds:
-    """The folds, and the final fit, which trains on all their rows."""
+    """The folds, and the final fit, which trains on all the training rows."""
 
     folds: list[Problem]
     final: Problem
@@ -35,6 +39,11 @@ class Rounds:
     @cached_property
     def rows(self) -> int:
         return sum(len(fold.test) for fold in self.folds)
+
+    @property
+    def is_sample(self) -> bool:
+        """Whether the folds leave some training rows out altogether."""
+        return len(self.folds[0].train) + len(self.folds[0].test) < len(self.final.train)
 
     @cached_property
     def classes(self) -> int:
@@ -52,6 +61,18 @@ def make_rounds(problem: Problem, folds: int) -> Rounds:
             )
         )
     return Rounds(parts, problem)
+
+
+def is_large(problem: Problem) -> bool:
+    return len(problem.train) > min(SAMPLE_ROWS, MANY_SCORES / problem.classes)
+
+
+def quick_rounds(problem: Problem) -> Rounds:
+    """Few folds, of a sample that keeps the classes' proportions."""
+    y, counts = problem.y_train, np.bincount(problem.y_train)
+    share = max(SAMPLE_ROWS / len(y), SAMPLE_CLASS_ROWS / counts[counts > 0].min())
+    sample = problem.train[stratified_split(y, max(1 - share, 0), problem.seed)[0]]
+    return replace(make_rounds(replace(problem, train=sample), FEW_FOLDS), final=problem)
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +127,8 @@ def evaluate(
     result = Result(learner.name, learner.complexity, rounds)
     work = partial(_fit_and_predict, learner.fit, values)
     try:
-        done = cross_validate(work, rounds.problems, progress, executor)
+        # The final fit is the longest, so it starts first. It is also the first to be too large.
+        done = cross_validate(work, rounds.problems[::-1], progress, executor)[::-1]
     except DataError as error:
         return replace(result, refusal=_("Left out. {reason}", reason=error))
     pairs = zip(done, rounds.problems, strict=True)

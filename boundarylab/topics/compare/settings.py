@@ -3,7 +3,7 @@
 from boundarylab.locale import N_
 from boundarylab.models import boosting, forest
 from boundarylab.views import model_settings
-from boundarylab.views.settings import Choice, Playhead, Slider, tabs_setting
+from boundarylab.views.settings import Choice, Playhead, Slider, Switch, tabs_setting
 
 from .measures import MEASURES
 
@@ -22,6 +22,15 @@ FOLDS = Slider(
     N_("The training rows are divided into this many parts, and each is held out once."),
     5,
     (3, 4, 5, 10),
+)
+QUICK = Switch(
+    "quick",
+    N_("Quick comparison"),
+    N_(
+        "For a large table: three folds, of a sample if there are rows to spare. The final fits "
+        "still use all the training rows. It starts off if the folds have been chosen."
+    ),
+    True,
 )
 OF_THE_MODELS = (
     model_settings.DEGREE.but(low=2, default=3),

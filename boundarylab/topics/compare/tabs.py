@@ -29,6 +29,14 @@ def scores(standings: Standings) -> Blocks:
         rows=rounds.rows,
         folds=len(rounds.folds),
     )
+    if rounds.is_sample:
+        caption = _(
+            "A random sample of {rows} of the {total} training rows, each predicted by the one of "
+            "{folds} folds that held it out",
+            rows=rounds.rows,
+            total=len(rounds.final.train),
+            folds=len(rounds.folds),
+        )
     yield TextTable(header, pooled, caption=caption, strong=strong)
     if tested := len(rounds.final.test):
         final = [

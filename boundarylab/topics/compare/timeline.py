@@ -16,6 +16,7 @@ from boundarylab.locale.formats import listed, sentences, shorten
 from engine.arrays import Floats
 
 from .measures import MEASURES
+from .results import Rounds
 from .verdict import Standings, verdict
 
 COLORS = (ACCENT, ROSE, GOLD, TEAL, INK)
@@ -35,10 +36,19 @@ def timeline(standings: Standings, maps: list[Panel], plane: Plane) -> Scene:
             [*labels, _("final fit")],
             seconds=1.2 * min(folds, 6),
         ),
-        [*captions, verdict(standings)],
+        [*captions, sentences(verdict(standings), _sampling(standings.rounds))],
         _headline(standings),
         story="compare",
     )
+
+
+def _sampling(rounds: Rounds) -> str:
+    said = _(
+        "The folds use a sample of {rows} training rows, and the final fits all {total}.",
+        rows=rounds.rows,
+        total=len(rounds.final.train),
+    )
+    return said if rounds.is_sample else ""
 
 
 def _annotated(maps: list[Panel], plane: Plane) -> list[Panel]:

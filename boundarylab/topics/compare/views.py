@@ -14,7 +14,7 @@ from boundarylab.views.page import Page, declared_in
 
 from . import settings, tabs
 from .maps import model_map
-from .results import Result, baseline, evaluate, make_rounds
+from .results import Result, baseline, evaluate, is_large, make_rounds, quick_rounds
 from .timeline import timeline
 from .verdict import Standings
 
@@ -31,9 +31,15 @@ def view(data: Data, ctx: Context) -> Blocks:
     measure = settings.MEASURE
     if np.mean(problem.y_train == problem.majority) > IMBALANCED:
         measure = measure.but(default="auc")
-    yield ctx.toolbar(measure, *offered[:IN_TOOLBAR], settings.FOLDS, more=offered[IN_TOOLBAR:])
+    quick = settings.QUICK.but(default=not ctx.is_set(settings.FOLDS))
+    is_quick = is_large(problem) and ctx.get(quick)
+    effort = [quick] * is_large(problem) + [settings.FOLDS] * (not is_quick)
+    yield ctx.toolbar(measure, *offered[:IN_TOOLBAR], *effort, more=offered[IN_TOOLBAR:])
 
-    rounds = ctx.remember(make_rounds, problem, ctx.get(settings.FOLDS))
+    if is_quick:
+        rounds = ctx.remember(quick_rounds, problem)
+    else:
+        rounds = ctx.remember(make_rounds, problem, ctx.get(settings.FOLDS))
     values = {each: tuple(map(ctx.get, own[each])) for each in learners}
     needs = [ctx.remember(each.size, problem, *values[each], slot=each.code) for each in learners]
     ctx.need(2 * max(needs))  # two folds may be fitted at once

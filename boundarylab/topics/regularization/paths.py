@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from boundarylab.datasets.problem import Prepared, Problem, prepare
+from boundarylab.datasets.problem import FEW_FOLDS, FOLDS, Prepared, Problem, prepare
 from boundarylab.errors import DataError
 from boundarylab.figures.linear import term_names
 from boundarylab.limits import MAX_CELLS, MAX_PATH_WEIGHTS
@@ -25,7 +25,7 @@ from engine.prepare import add_noise_columns, learn_design
 from engine.validation import ValidationCurve
 
 STRENGTHS, FEW_STRENGTHS = 100, 12
-MANY_CELLS = 20_000_000  # rows × weights, from which a path has few strengths
+MANY_CELLS = 20_000_000  # rows × weights, from which a path has few strengths and folds
 NOISE_ROWS = 50_000  # later rows reuse these values, which tell as little about them
 QUICK_CELLS = 30_000  # up to here, a path that ends too soon is fitted again
 # The ends of a path, as multiples of the L1 strength that zeroes every weight.
@@ -47,6 +47,11 @@ class Terms:
     @property
     def real(self) -> int:
         return self.prepared.design.width
+
+    @property
+    def cells(self) -> int:
+        """Training rows × weights, which is what a pass over the rows costs."""
+        return self.X_train.size * self.problem.outputs
 
     @cached_property
     def names(self) -> list[str]:
@@ -172,8 +177,7 @@ def fit_paths(
     zeroing = zeroing_strength(X, problem.y_train, problem.classes)
     start = SHARED_START if len(l1_ratios) > 1 else 1 / l1_ratios[0] if l1_ratios[0] else L2_START
 
-    cells = X.size * problem.outputs
-    count = STRENGTHS if cells < MANY_CELLS else FEW_STRENGTHS
+    count = STRENGTHS if terms.cells < MANY_CELLS else FEW_STRENGTHS
 
     def down_to(end: float) -> tuple[ValidatedPath, ...]:
         strengths = zeroing * np.geomspace(start, end, count)
@@ -184,7 +188,7 @@ def fit_paths(
 
     fits = down_to(END if len(X) >= X.shape[1] else WIDE_END)
     still_improving = any(fit.home == count - 1 for fit in fits)
-    if still_improving and cells <= QUICK_CELLS:
+    if still_improving and terms.cells <= QUICK_CELLS:
         return down_to(FAR_END)
     return fits
 
@@ -192,7 +196,10 @@ def fit_paths(
 def _validated_path(
     terms: Terms, l1_ratio: float, strengths: Floats, progress: Progress | None
 ) -> ValidatedPath:
-    problem, folds = terms.problem, terms.problem.folds()
+    problem, folds = (
+        terms.problem,
+        terms.problem.folds(FEW_FOLDS if terms.cells >= MANY_CELLS else FOLDS),
+    )
     done = 0  # of the jobs: the path, its two scorings and the folds
 
     def report(share: float = 0.0) -> None:
