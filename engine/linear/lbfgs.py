@@ -195,10 +195,13 @@ def _block_inverse(objective: Objective, p: Floats) -> Callable[[Floats], Floats
     i, j = np.triu_indices(width)
     sums, blocks = np.zeros((len(p), len(i))), np.empty((len(p), width, width))
     for rows in row_blocks(objective.rows, len(i)):
-        x, q = objective.design[:, rows], p[:, rows]
-        sums += (objective.shares[rows] * q * (1 - q)) @ (x[i] * x[j]).T
+        # The blocks only steer, so single precision will do. Weights too tiny for it are slow.
+        x, q = objective.design[:, rows].astype(np.float32), p[:, rows]
+        weights = (objective.shares[rows] * q * (1 - q) + 1e-20).astype(np.float32)
+        sums += weights @ (x[i] * x[j]).T
+    sums[:, i == j] *= 1 + 1e-4  # more than rounding can take from collinear columns
     blocks[:, i, j] = blocks[:, j, i] = sums
-    inverses = np.linalg.inv(blocks + np.diag(l2 + 1e-6 * sums[:, i == j].mean(axis=0) + 1e-12))
+    inverses = np.linalg.inv(blocks + np.diag(l2 + 1e-12))
     # Moving all of softmax's classes together changes only the penalty, which no block knows.
     together = np.divide(1, l2, out=np.zeros(width), where=l2 > 0)
 
