@@ -12,7 +12,7 @@ from boundarylab.visit.visit import Visit
 from .uploads import messy_csv
 
 # Defaults that would fall on a larger table are held where they are.
-SAME_WORK = "data=upload&trees=10&depth=8&min_leaf=5&steps=100&degree=1"
+SAME_WORK = "data=upload&trees=10&depth=8&min_leaf=5&steps=100&degree=1&quick=0"
 
 
 def report(quick: bool) -> Iterator[str]:

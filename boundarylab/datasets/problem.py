@@ -20,6 +20,7 @@ from engine.prepare import (
     stratified_folds,
     stratified_split,
 )
+from engine.prepare.lifting import monomial_count
 
 FOLDS = 5
 FEW_FOLDS = 3  # where fits are slow, and rows so many that more folds would tell little more
@@ -52,6 +53,21 @@ class Problem:
     def outputs(self) -> int:
         """A linear model's scores a row: one for two classes, otherwise one a class."""
         return self.classes if self.classes > 2 else 1
+
+    @property
+    def cells(self) -> int:
+        """Of the training rows."""
+        return len(self.train) * len(self.dataset.features)
+
+    def width(self, degree: int = 1) -> int:
+        """The columns that a linear model gets, after encoding and lifting."""
+        numbers = len(self.dataset.features) - len(self.dataset.categorical)
+        return monomial_count(numbers, degree) + self._indicators
+
+    @cached_property
+    def _indicators(self) -> int:
+        columns = self.dataset.categorical
+        return design_width(self.X_train, columns) - (len(self.dataset.features) - len(columns))
 
     @property
     def scored(self) -> Ints:
@@ -150,7 +166,7 @@ def prepare(
 ) -> Prepared:
     """`references` pairs a category column with the code that its others are compared with."""
     dataset = problem.dataset
-    width = design_width(problem.X_train, dataset.categorical, degree)
+    width = problem.width(degree)
     way_out = (
         _("Lower the degree or use fewer features.") if degree > 1 else _("Use fewer features.")
     )

@@ -4,7 +4,6 @@ import numpy as np
 
 from boundarylab.limits import MAX_CELLS, MAX_LIFTED_COLUMNS
 from engine.linear.objective import LARGEST_HESSIAN
-from engine.prepare import design_width
 
 from .problem import Problem
 
@@ -27,7 +26,7 @@ def dataset(rows: int, features: int) -> int:
 def linear(problem: Problem, degree: int = 1, copies: float = 3, more_columns: int = 0) -> int:
     """A logistic fit that holds this many copies of its design matrix at once."""
     dataset = problem.dataset
-    width = design_width(problem.X_train, dataset.categorical, degree) + more_columns
+    width = problem.width(degree) + more_columns
     if width * len(dataset.y) > MAX_CELLS or (degree > 1 and width > MAX_LIFTED_COLUMNS):
         return 0  # it is refused with a message that says more
     hessian = min(width * problem.outputs, LARGEST_HESSIAN) ** 2
@@ -41,12 +40,12 @@ def trees(
     dataset, rows = problem.dataset, rows or len(problem.train)
     nodes = min(rows // min_leaf, np.inf if depth is None else 2.0 ** (depth + 2))
     kept = count * (nodes * (60 + 2 * FLOAT * problem.classes) + 4 * len(dataset.y))
-    cells = len(problem.train) * len(dataset.features)
+    cells = problem.cells
     search = min(count * cells, SPLIT_SEARCH_CELLS) * (30 + 4 * problem.classes)
     return int(kept + search + 2 * FLOAT * cells + 80 * len(problem.train))
 
 
 def boosting(problem: Problem, rounds: int, depth: int) -> int:
     """The columns stay sorted between rounds, and weights take more room than counts."""
-    cells = len(problem.train) * len(problem.dataset.features)
+    cells = problem.cells
     return trees(problem, rounds, depth=depth) + 10 * cells + 60 * min(cells, SPLIT_SEARCH_CELLS)

@@ -110,7 +110,7 @@ def _size(problem: Problem, rounds: int, depth: int) -> int:
 
 
 def by_rounds(problem: Problem) -> Family:
-    most = 20 if len(problem.train) * len(problem.dataset.features) > QUICK_CELLS else 50
+    most = 20 if problem.cells > QUICK_CELLS else 50
     rounds, depth = [each for each in ROUNDS.values if each <= most], usual_depth(problem).default
 
     def fit(problems: Sequence[Problem]) -> Iterator[Fitted]:

@@ -90,7 +90,7 @@ def grow(
 
 
 def _settings(problem: Problem) -> list[Slider[int]]:
-    is_large = len(problem.train) * len(problem.dataset.features) > QUICK_CELLS
+    is_large = problem.cells > QUICK_CELLS
     return [TREES.but(default=50) if is_large else TREES, usual_min_leaf(problem)]
 
 
@@ -102,7 +102,7 @@ def _size(problem: Problem, trees: int, min_leaf: int) -> int:
 def by_depth(problem: Problem) -> Family:
     """A small forest, since it is refitted many times. An odd number of votes cannot tie."""
     depths, labels = depths_for(problem)
-    trees = 7 if len(problem.train) * len(problem.dataset.features) > QUICK_CELLS else 15
+    trees = 7 if problem.cells > QUICK_CELLS else 15
 
     def fit(problems: Sequence[Problem]) -> Iterator[Fitted]:
         for each in problems:

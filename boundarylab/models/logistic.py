@@ -18,9 +18,9 @@ from boundarylab.views.settings import Number, Slider
 from engine.arrays import Floats, Ints, Progress, stage
 from engine.linear import fit_logistic, probabilities
 from engine.linear.tuning import best_ridge
-from engine.prepare import Design, design_width
+from engine.prepare import Design
 
-from .logistic_families import AXES
+from .logistic_families import AXES, decide
 from .logistic_script import logistic_recipe
 from .model import Learner, Model, inner_folds
 from .script import Recipe
@@ -71,9 +71,7 @@ class Logistic(Model):
         return probabilities(self.coefficients, self.design.transform(X), self.multiclass)
 
     def decide(self, proba: Floats) -> Ints:
-        if self.problem.classes == 2:
-            return (proba[:, 1] >= 0.5).astype(np.intp)
-        return proba.argmax(axis=1)
+        return decide(proba)
 
     def regions(self, plane: Plane) -> list[Mark]:
         return [linear_regions(plane, self.design, self.coefficients)]
@@ -132,7 +130,7 @@ def _check_size(problem: Problem, degree: int) -> None:
     if len(problem.dataset.categorical) == len(problem.dataset.features):
         raise DataError(_("Polynomial features need number columns, and there are none."))
     most = min(MAX_COMPARED_WEIGHTS, MAX_COMPARED_CELLS // len(problem.train))
-    weights = problem.outputs * design_width(problem.X_train, problem.dataset.categorical, degree)
+    weights = problem.outputs * problem.width(degree)
     if weights > most:
         raise DataError(
             _(

@@ -14,7 +14,7 @@ from boundarylab.locale.formats import number
 from engine.arrays import Floats, Ints
 from engine.linear import probabilities
 from engine.linear.refits import refit_ridges
-from engine.prepare import Design, design_width
+from engine.prepare import Design
 from engine.prepare.lifting import MAX_DEGREE, monomial_count
 from engine.trees.impurity import most_likely
 
@@ -44,13 +44,13 @@ def by_degree(problem: Problem) -> Family:
     )
     fit = partial(_fit, degrees, [SLIGHT] * len(degrees))
     return Family(
-        degrees, labels, description, fit, _size(problem, degrees[-1]), _decide, is_smooth=True
+        degrees, labels, description, fit, _size(problem, degrees[-1]), decide, is_smooth=True
     )
 
 
 def by_penalty(problem: Problem) -> Family:
     degree = _highest_degree(problem, QUICK_CELLS)
-    weights = problem.outputs * design_width(problem.X_train, problem.dataset.categorical, degree)
+    weights = problem.outputs * problem.width(degree)
     if weights > (most := MAX_PENALISED_CELLS // len(problem.train)):
         raise DataError(
             _(
@@ -70,7 +70,7 @@ def by_penalty(problem: Problem) -> Family:
     )
     fit = partial(_fit, [degree] * len(strengths), strengths)
     return Family(
-        strengths, labels, description, fit, _size(problem, degree), _decide, is_smooth=True
+        strengths, labels, description, fit, _size(problem, degree), decide, is_smooth=True
     )
 
 
@@ -79,12 +79,12 @@ def _most_weights(problem: Problem, cells: int) -> int:
 
 
 def _highest_degree(problem: Problem, cells: int) -> int:
-    categorical = problem.dataset.categorical
-    numbers = len(problem.dataset.features) - len(categorical)
-    indicators = design_width(problem.X_train, categorical) - numbers
-    room = _most_weights(problem, cells) // problem.outputs - indicators
-    degrees = range(1, MAX_DEGREE + 1)
-    return max((each for each in degrees if 0 < monomial_count(numbers, each) <= room), default=1)
+    room = _most_weights(problem, cells) // problem.outputs
+    if len(problem.dataset.categorical) == len(problem.dataset.features):
+        return 1
+    return max(
+        (each for each in range(1, MAX_DEGREE + 1) if problem.width(each) <= room), default=1
+    )
 
 
 def _size(problem: Problem, degree: int) -> int:
@@ -92,7 +92,8 @@ def _size(problem: Problem, degree: int) -> int:
     return int(share * sizes.linear(problem, degree, copies=6)) + 8 * sizes.FLOAT * BATCH_CELLS
 
 
-def _decide(proba: Floats) -> Ints:
+def decide(proba: Floats) -> Ints:
+    """With two classes, a probability of exactly ½ counts as positive."""
     return (proba[..., 1] >= 0.5).astype(np.intp) if proba.shape[-1] == 2 else most_likely(proba)
 
 

@@ -126,7 +126,7 @@ def pruned(problem: Problem, min_leaf: int, progress: Progress | None = None) ->
 
 def usual_min_leaf(problem: Problem) -> Slider[int]:
     """Larger leaves are quicker to grow, and as accurate where classes are large, or many."""
-    if len(problem.train) * len(problem.dataset.features) <= MANY_CELLS:
+    if problem.cells <= MANY_CELLS:
         return MIN_LEAF
     counts = np.bincount(problem.y_train)
     rarest = counts[counts > 0].min()

@@ -13,7 +13,8 @@ import numpy as np
 
 from ..arrays import Floats
 from .lasso import ActiveSet, violation
-from .lbfgs import COST_NEAR_OPTIMUM, hessian_cost, quickest_solver
+from .lbfgs import COST_NEAR_OPTIMUM, hessian_cost, lbfgs
+from .newton import newton
 from .objective import Objective
 from .settings import NEWTON_STEPS
 
@@ -47,9 +48,11 @@ def follow(unit: Objective, start: Floats, strengths: Floats, allowed: Floats) -
             if not 1 < error < 4 * before:
                 break
             misses_left -= 1 if error < before / 2 else np.inf
-        if not error <= 1:
-            near = past[k + 2, :size] if use_chord else guess
-            w, p, slope = _measure(unit, _solve(at_strength(unit, strengths[k]), near, l1, limit))
+        if not use_chord:
+            w = _solve(at_strength(unit, strengths[k]), guess, l1, limit)
+        elif not error <= 1:
+            last = past[k + 2, :size]
+            w, p, slope = _measure(unit, _solve(at_strength(unit, strengths[k]), last, l1, limit))
             misses_left = 0
         past[k + 3, :size], past[k + 3, size:] = w, slope
         yield w
@@ -61,12 +64,19 @@ def at_strength(unit: Objective, strength: float) -> Objective:
 
 def _solve(objective: Objective, w: Floats, l1: Floats, allowed: Floats) -> Floats:
     """The slower way, with a line search, which gets there from anywhere."""
-    for update in islice(quickest_solver(objective, w.reshape(objective.shape), 0), NEWTON_STEPS):
-        if _error(update.old.ravel(), update.gradient.ravel(), l1, allowed) <= 1:
-            return update.old
+
+    def is_done(w: Floats, gradient: Floats) -> bool:
+        return _error(w.ravel(), gradient.ravel(), l1, allowed) <= 1
+
+    w = w.reshape(objective.shape)
+    solver = newton(objective, w) if objective.has_l1 else lbfgs(objective, w, 0, is_done=is_done)
+    for update in islice(solver, NEWTON_STEPS):
+        if is_done(update.old, update.gradient):
+            break
+        w = update.new
         if update.residuals[0] == 0:
             break
-    return update.new
+    return w.ravel()
 
 
 def _measure(unit: Objective, w: Floats) -> tuple[Floats, Floats, Floats]:

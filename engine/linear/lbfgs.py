@@ -85,12 +85,19 @@ class InverseHessian:
 
 
 def lbfgs(
-    objective: Objective, w: Floats, tolerance: float, inverse: InverseHessian | None = None
+    objective: Objective,
+    w: Floats,
+    tolerance: float,
+    inverse: InverseHessian | None = None,
+    is_done: Callable[[Floats, Floats], bool] = lambda w, gradient: False,
 ) -> Iterator[Update]:
-    """Newton's step with an estimate of H⁻¹, which is measured afresh when progress is slow."""
+    """Newton's step with an estimate of H⁻¹, which is measured afresh when progress is slow.
+
+    Once `is_done` accepts a point and its gradient, there are no more steps.
+    """
     cost, p = hessian_cost(objective, objective.size), objective.predict(w)
     gradient, age, last_decrement = objective.gradient(w, p), 0, 0.0
-    while True:
+    while not is_done(w, gradient):
         if inverse is None:
             inverse, age = InverseHessian(objective, p, cost < max(age + 1, COST_FOR_FIRST_STEP)), 0
         direction, age = inverse.times(gradient), age + 1

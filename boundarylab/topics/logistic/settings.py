@@ -22,7 +22,6 @@ from boundarylab.views.settings import (
     tabs_setting,
 )
 from engine.linear.objective import LARGEST_HESSIAN
-from engine.prepare import design_width
 
 from .training import TIGHT_TOLERANCE, Hyperparameters
 
@@ -225,7 +224,7 @@ def choose_solver(
     if data.table and not any(map(ctx.is_set, DESCENT_ONLY)):
         chooser = SOLVER.but(default="newton")
     # Among thousands of weights some are not pinned down, and the search for them takes minutes.
-    width = design_width(problem.X_train, problem.dataset.categorical)
+    width = problem.width()
     is_huge = problem.outputs * (1 + width) > LARGEST_HESSIAN
     penalties = PENALTY.but(default="l2") if is_huge else PENALTY
     solver, penalty = ctx.get(chooser), ctx.get(penalties)

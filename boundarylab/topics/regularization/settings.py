@@ -3,7 +3,6 @@
 from collections.abc import Generator
 from typing import Any
 
-from boundarylab.datasets.problem import Problem
 from boundarylab.locale import N_
 from boundarylab.views import data_settings, model_settings
 from boundarylab.views.blocks import Block
@@ -19,8 +18,6 @@ from boundarylab.views.settings import (
     tabs_setting,
 )
 from engine.linear.objective import LARGEST_HESSIAN
-from engine.prepare import design_width
-from engine.prepare.lifting import monomial_count
 
 PENALTY = Choice(
     "penalty",
@@ -87,7 +84,7 @@ def choose_penalty(
 ) -> Generator[Block, None, tuple[tuple[float, ...], int, int]]:
     """Each penalty's share of L1, the degree and the noise columns."""
     problem = data.plane.problem
-    sizes = ctx.remember(_weights_by_degree, problem)
+    sizes = [problem.outputs * problem.width(each) for each in range(1, DEGREE.high + 1)]
     # Without number features every degree gives the same model.
     highest = max(1, sum(size <= MOST_POLYNOMIAL_WEIGHTS for size in set(sizes)))
     lifts = data.table is None and len(problem.train) <= MOST_ROWS_FOR_POLYNOMIALS
@@ -103,13 +100,3 @@ def choose_penalty(
     yield ctx.toolbar(*shown, *[degree] * (highest > 1), NOISE_COLUMNS, more=more)
     ratios = {"l1": (1.0,), "l2": (0.0,), "both": (1.0, 0.0)}.get(penalty) or (ctx.get(MIX),)
     return ratios, ctx.get(degree), ctx.get(NOISE_COLUMNS)
-
-
-def _weights_by_degree(problem: Problem) -> list[int]:
-    X, categorical = problem.X_train, problem.dataset.categorical
-    numbers = X.shape[1] - len(categorical)
-    indicators = design_width(X, categorical) - numbers
-    return [
-        problem.outputs * (monomial_count(numbers, degree) + indicators)
-        for degree in range(1, DEGREE.high + 1)
-    ]
