@@ -171,7 +171,7 @@ LEARNER = Learner(
     size=_size,
     flexibility=AXES,
     variants=(
-        Learner("plain", N_("Logistic"), 0, lambda problem: [], tuned),
+        Learner("plain", N_("Logistic"), 0, lambda problem: [], tuned, is_quick=True),
         Learner("polynomial", N_("Polynomial"), 2, _usual_degree, tuned, size=_compared_size),
     ),
 )

@@ -156,6 +156,7 @@ class Learner:
     # Its peak memory in bytes, from the problem and the settings' values.
     size: Callable[..., int] = lambda problem, *values: sizes.linear(problem)
     takes_weights: bool = False  # whether `fit` also takes `weights`, one a training row
+    is_quick: bool = False  # its folds are done before a worker process could start
     variants: "tuple[Learner, ...]" = ()  # stand in for it where models are compared
     flexibility: tuple[Flexibility, ...] = ()  # the axes along which it can overfit
 

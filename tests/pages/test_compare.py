@@ -226,6 +226,15 @@ def test_the_sample_keeps_the_proportions_and_enough_of_the_rarest_class(rare, s
     assert rounds.final is problem and rounds.is_sample == (sampled < 40_000)
 
 
+def test_a_fold_sent_without_the_unused_rows_gives_the_same_model():
+    rounds = quick_rounds(generated("moons", 40_000))
+    result, fold = evaluate(tree.LEARNER, (50,), rounds), rounds.folds[1]
+    expected = tree.pruned(fold, 50).predict_proba(fold.X_scored)
+    np.testing.assert_array_equal(result.predictions[1].proba, expected)
+    np.testing.assert_array_equal(result.predictions[1].y, fold.y_scored)
+    assert result.models[1].problem is fold
+
+
 def test_a_straight_line_is_clearly_behind_on_circles():
     said = headline(open_page("compare", "data=circles"))
     assert "“Logistic” is behind by more than noise" in said

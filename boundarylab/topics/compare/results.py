@@ -126,14 +126,26 @@ def evaluate(
 ) -> Result:
     result = Result(learner.name, learner.complexity, rounds)
     work = partial(_fit_and_predict, learner.fit, values)
+    # The final fit is the longest, so it starts first. It is also the first to be too large.
+    jobs = [_light(problem) for problem in reversed(rounds.problems)]
     try:
-        # The final fit is the longest, so it starts first. It is also the first to be too large.
-        done = cross_validate(work, rounds.problems[::-1], progress, executor)[::-1]
+        done = cross_validate(work, jobs, progress, None if learner.is_quick else executor)[::-1]
     except DataError as error:
         return replace(result, refusal=_("Left out. {reason}", reason=error))
     pairs = zip(done, rounds.problems, strict=True)
     models = [replace(model, problem=problem) for (_rows, model), problem in pairs]
     return replace(result, predictions=[rows for rows, _model in done], models=models)
+
+
+def _light(problem: Problem) -> Problem:
+    """A copy to send to a worker, without cached tables or, if they are most, the unused rows."""
+    dataset = problem.dataset
+    if 2 * (len(problem.train) + len(problem.test)) > len(dataset.y):
+        return replace(problem)
+    rows = np.union1d(problem.train, problem.test)
+    own = replace(dataset, X=dataset.X[rows], y=dataset.y[rows], is_test=None)
+    train, test = rows.searchsorted(problem.train), rows.searchsorted(problem.test)
+    return Problem(own, train, test, problem.seed)
 
 
 def _fit_and_predict(

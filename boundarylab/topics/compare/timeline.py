@@ -44,7 +44,8 @@ def timeline(standings: Standings, maps: list[Panel], plane: Plane) -> Scene:
 
 def _sampling(rounds: Rounds) -> str:
     said = _(
-        "The folds use a sample of {rows} training rows, and the final fits all {total}.",
+        "The folds use a sample of {rows} training rows, and the final fits all {total}. More rows "
+        "help flexible models most.",
         rows=rounds.rows,
         total=len(rounds.final.train),
     )
