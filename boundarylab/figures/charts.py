@@ -11,7 +11,7 @@ from boundarylab.locale.formats import joined
 from engine.arrays import Floats
 
 from . import axes
-from .marks import Line, Mark
+from .marks import Channel, Line, Mark, Segments, Tip
 from .palette import ACCENT, INK
 from .scene import Chart, Key, Words
 
@@ -102,3 +102,27 @@ def bars(
         [bar, labels],
     )
     return Chart(title, figure, [], f"{title}. {joined(said)}", **panel)
+
+
+def line(series: Series, x: ArrayLike, **style: Any) -> axes.Spec:
+    """A curve that stands still, for `lines`."""
+    return {
+        "x": x,
+        "y": series.values,
+        "mode": "lines" if len(series.values) > 1 else "markers",
+        "line": {"color": series.color, **style},
+        "name": series.name,
+        "hoverinfo": "name+x+y",
+    }
+
+
+def lines(title: str, x: axes.Spec, y: axes.Spec, traces: list[axes.Spec], **panel: Any) -> Chart:
+    """The pointer reads all curves at once. `panel` must give `alt`."""
+    keys = [Key(t["name"], t["line"]["color"], dashed="dash" in t["line"]) for t in traces]
+    panel.setdefault("legend", keys)
+    return Chart(title, axes.figure(x, y, traces, hovermode="x unified"), [], **panel)
+
+
+def level(y: Channel, color: int, tip: Tip) -> Segments:
+    """A dashed line across a chart whose x-axis is linear."""
+    return Segments(-np.inf, y, np.inf, y, color=color, dashed=True, tip=tip)

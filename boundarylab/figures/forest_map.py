@@ -1,16 +1,15 @@
 """A forest or boosted trees on the map: each place tinted by how the trees vote."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
-from engine.arrays import Floats
 from engine.trees import Ensemble, Rectangles, vote_grids
 from engine.trees.maps import forest_regions
 
 from .marks import Regions
 from .plane import Plane
+from .tree_map import sliced
 
 MAP_VALUES = 600_000  # in all frames of one map
 FINEST, COARSEST = 97, 17  # grid points a side
@@ -19,17 +18,8 @@ ROUNDING = 1e-4  # sums of weighted votes are inexact; a smaller percentage is a
 TINTS = tuple(np.linspace(0.03, 0.42, 64).round(3).tolist())
 
 
-def _sliced(forest: Ensemble, plane: Plane) -> tuple[Ensemble, tuple[int, int], Floats]:
-    """The map's two columns, and where the others are held."""
-    columns, reference = plane.columns, plane.known_reference
-    if len(columns) == 1:  # the upward axis is then a column that no tree asks about
-        columns, reference = (*columns, forest.columns), np.append(reference, 0)
-        forest = replace(forest, is_category=np.append(forest.is_category, False))
-    return forest, (columns[0], columns[1]), reference
-
-
 def regions_of_trees(forest: Ensemble, trees: Sequence[int], plane: Plane) -> list[Rectangles]:
-    forest, columns, reference = _sliced(forest, plane)
+    forest, columns, reference = sliced(forest, plane)
     return forest_regions(forest, trees, columns, reference, plane.extent[:2], plane.extent[2:])
 
 
@@ -38,7 +28,7 @@ def vote_map(forest: Ensemble, plane: Plane, after: Sequence[int] | None = None)
     trees = np.array([forest.trees] if after is None else after)
     layers = 1 if forest.classes == 2 else forest.classes
     side = int(np.clip((MAP_VALUES / (len(trees) * layers)) ** 0.5, COARSEST, FINEST))
-    forest, columns, reference = _sliced(forest, plane)
+    forest, columns, reference = sliced(forest, plane)
     xs, ys, *_spare = *plane.ticks(side), np.arange(2.0)
     votes = vote_grids(forest, columns, reference, xs, ys, trees.tolist())
     votes = np.moveaxis(votes, -1, 1)

@@ -29,7 +29,7 @@ LONGEST_READING = 200  # letters of a name, where it is read in full
 
 @dataclass(frozen=True, eq=False)
 class Diagram:
-    """`flipped` nodes are folded or opened against the default; the way to `reveal` is open.
+    """`toggled` nodes are folded or opened against the default. The selected one is never hidden.
 
     `newest` lists, for each frame, the nodes that it is about. They start open.
     """
@@ -37,15 +37,15 @@ class Diagram:
     tree: Tree
     dataset: Dataset
     timing: Timing | None = None
-    flipped: Collection[int] = ()
-    reveal: int = 0
+    toggled: Collection[int] = ()
+    selected_node: int = 0
     newest: Sequence[Sequence[int]] = ()
     most_nodes: int = MOST_NODES
 
     @cached_property
     def nodes(self) -> Ints:
         """The tree's nodes that are drawn, rising."""
-        return self._unfolded(self.flipped, self.reveal)
+        return self._unfolded(self.toggled, self.selected_node)
 
     @cached_property
     def _timing(self) -> Timing:
@@ -78,18 +78,21 @@ class Diagram:
                     heapq.heappush(waiting, (-int(end[child]), -worth, child))
         return opened
 
-    def _unfolded(self, flipped: Collection[int], reveal: int) -> Ints:
-        way = set(self.tree.path_to(reveal))
-        opened, drawn = self.usually_open.symmetric_difference(flipped) | (way - {reveal}), [0]
+    def _unfolded(self, toggled: Collection[int], selected_node: int) -> Ints:
+        way = set(self.tree.path_to(selected_node))
+        opened, drawn = (
+            self.usually_open.symmetric_difference(toggled) | (way - {selected_node}),
+            [0],
+        )
         for node in drawn:
             if node in opened:
                 drawn += self._branches(node, way)
         return np.sort(drawn)
 
     def after_toggling(self, node: int) -> list[int]:
-        """What `flipped` must be for a drawn node to fold if it is open, or else to open."""
+        """What `toggled` must be for a drawn node to fold if it is open, or else to open."""
         is_open = node in self.tree.parent[self.nodes]
-        others = set(self.flipped) - {node}
+        others = set(self.toggled) - {node}
         opens_anyway = node in self.tree.parent[self._unfolded(others, node)]
         return sorted(others | {node} if opens_anyway == is_open else others)
 
@@ -99,9 +102,8 @@ class Diagram:
         places = np.full(self.tree.nodes, -1)
         places[self.nodes] = np.arange(len(self.nodes))
         for level in self.tree.levels[1:]:
-            places[level] = np.where(
-                places[level] < 0, places[self.tree.parent[level]], places[level]
-            )
+            own, above = places[level], places[self.tree.parent[level]]
+            places[level] = np.where(own < 0, above, own)
         return places
 
     @cached_property
@@ -117,6 +119,8 @@ class Diagram:
             counts, size = tree.counts[node].tolist(), float(tree.size[node])
             label, impurity = int(tree.label[node]), float(tree.impurity[node])
             name, test = words.question_parts(node) if tree.branches[node] else ("", "")
+            mix = [(k, round(counts[k] / size, 3), amount(counts[k])) for k in codes if counts[k]]
+            sign = "+" if folded == tree.branches[node] else f"+{folded:,}"
             described.append(
                 TreeNode(
                     id=node,
@@ -125,11 +129,7 @@ class Diagram:
                     end=int(self._timing.end[node]),
                     share=round(size / float(tree.size[0]), 4),
                     label=label,
-                    mix=[
-                        (k, round(counts[k] / size, 3), amount(counts[k]))
-                        for k in codes
-                        if counts[k]
-                    ],
+                    mix=mix,
                     title=_("Node {node}", node=node + 1),
                     question=shorten(name, LONGEST_READING) + test,
                     name=words.brief_names.get(name, ""),
@@ -140,11 +140,7 @@ class Diagram:
                     branch=shorten(words.answer(node), LONGEST_READING) if node else "",
                     answer=words.brief_answer(node) if node else "",
                     by_category=bool(node and tree.is_category[tree.feature[tree.parent[node]]]),
-                    folded=""
-                    if not folded
-                    else "+"
-                    if folded == tree.branches[node]
-                    else f"+{folded:,}",
+                    folded=sign if folded else "",
                 )
             )
         return described
@@ -161,6 +157,7 @@ class Diagram:
     ) -> TreeChart:
         """The diagram as a panel. `color` marks the newest nodes, and `plane` is its map's."""
         tree, places = self.tree, self.places
+        selected = [self.selected_node] if clickable else selected
         alt = _("A decision tree with {leaves}.", leaves=quantities.leaves(tree.leaves))
         if tree.nodes > 1:
             question = self.described[0].question

@@ -1,13 +1,14 @@
 """A tree on the map: its regions as the rectangles that they are."""
 
 from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 
 from boundarylab.locale import _
 from boundarylab.locale.formats import sentences
 from engine.arrays import Bools, Floats, Ints
-from engine.trees import Rectangles, Tree, node_regions, rows_at
+from engine.trees import Ensemble, Rectangles, Tree, node_regions, rows_at
 from engine.trees.splits import walk
 
 from . import maps
@@ -16,6 +17,7 @@ from .palette import ACCENT, INK, class_shape
 from .plane import Plane
 from .tree_timing import Timing
 
+Trees = TypeVar("Trees", Tree, Ensemble)
 MOST_BOXES = 3000
 
 
@@ -143,13 +145,18 @@ def _corners(boxes: Floats) -> tuple[Floats, Floats, Floats, Floats]:
     return left, bottom, right, top
 
 
+def sliced(model: Trees, plane: Plane) -> tuple[Trees, tuple[int, int], Floats]:
+    """The map's two columns, and where the others are held."""
+    across, *others = plane.columns
+    if others:
+        return model, (across, others[0]), plane.known_reference
+    # The upward axis is then one more column, which no tree asks about.
+    wider = replace(model, is_category=np.append(model.is_category, False))
+    return wider, (across, model.columns), np.append(plane.known_reference, 0)
+
+
 def _regions(tree: Tree, plane: Plane) -> Rectangles:
-    left, right, bottom, top = plane.extent
-    columns, reference = plane.columns, plane.known_reference
-    if len(columns) == 1:  # the upward axis is then a column that the tree never asks about
-        columns, reference = (*columns, tree.columns), np.append(reference, 0)
-        tree = replace(tree, is_category=np.append(tree.is_category, False))
-    return node_regions(tree, (columns[0], columns[1]), reference, (left, right), (bottom, top))
+    return node_regions(*sliced(tree, plane), plane.extent[:2], plane.extent[2:])
 
 
 def _largest(tree: Tree, regions: Rectangles, most: int) -> Rectangles:

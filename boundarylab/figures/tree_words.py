@@ -122,22 +122,15 @@ class TreeWords:
             self._brief_categories[feature] = [brief[name] for name in names]
         taken = [self._brief_categories[feature][k] for k in self.tree.branch_categories(node)]
         whole = ", ".join(taken)
-        return (
-            whole if len(whole) <= BRIEF or len(taken) == 1 else f"{taken[0]} +{len(taken) - 1:,}"
-        )
+        fits = len(whole) <= BRIEF or len(taken) == 1
+        return whole if fits else f"{taken[0]} +{len(taken) - 1:,}"
 
     def condition(self, condition: Condition) -> str:
         feature, low, high, codes = condition
         name = self.dataset.features[feature].name
         if codes is not None:
-            values = self.categories(feature, codes)
-            return ngettext(
-                "{name} is {values}",
-                "{name} is one of {values}",
-                len(codes),
-                name=name,
-                values=values,
-            )
+            places = {"name": name, "values": self.categories(feature, codes)}
+            return ngettext("{name} is {values}", "{name} is one of {values}", len(codes), **places)
         if high == np.inf:
             return f"{name} > {self.threshold(feature, low)}"
         lower = "" if low == -np.inf else f"{self.threshold(feature, low)} < "
@@ -150,11 +143,9 @@ class TreeWords:
 
     def place(self, node: int) -> str:
         """The branch that leads to a node, in brief."""
-        return (
-            shorten(self.condition(branch_condition(self.tree, node)), 44)
-            if node
-            else _("the root")
-        )
+        if not node:
+            return _("the root")
+        return shorten(self.condition(branch_condition(self.tree, node)), 44)
 
     def split(self, node: int) -> str:
         """Tells a split from others on the same column."""

@@ -19,7 +19,7 @@ from boundarylab.datasets.problem import split
 from boundarylab.figures.plane import Plane
 from boundarylab.models import LEARNERS
 from boundarylab.topics.overfitting import results
-from boundarylab.topics.overfitting.maps import LEVEL, Canvas
+from boundarylab.topics.overfitting.maps import LEVEL, MapGrid
 from boundarylab.topics.overfitting.settings import AXES
 from boundarylab.views.memory import Runner
 from boundarylab.visit.visit import Visit
@@ -123,10 +123,10 @@ def test_every_learner_joins_with_its_own_axes(learner):
 
 def test_an_outline_lies_where_the_prediction_changes():
     problem = split(GENERATED["three"].dataset(200, 0.5, 0), 0.25, 0)
-    canvas = Canvas(study := study_of("degree", problem))
-    proba = results.validate(study, 2).fitted(canvas.X)
-    inside = canvas.outline(proba).reshape(study.steps, 2, -1) > LEVEL
-    assert (inside == (proba.argmax(axis=2)[:, None] == canvas.outlined[:, None])).all()
+    grid = MapGrid(study := study_of("degree", problem))
+    proba = results.validate(study, 2).fitted(grid.X)
+    inside = grid.outline(proba).reshape(study.steps, 2, -1) > LEVEL
+    assert (inside == (proba.argmax(axis=2)[:, None] == grid.outlined[:, None])).all()
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -60,7 +60,7 @@ def test_every_step_of_a_tree_too_large_to_draw_whole_is_seen():
 def test_a_node_lights_the_rows_that_reach_it(is_slice):
     grown = grown_on(7, algorithm="cart")
     tree, plane = grown.tree, Plane(grown.problem, (0, 1), is_slice)
-    diagram = Diagram(tree, grown.problem.dataset, flipped=[3])
+    diagram = Diagram(tree, grown.problem.dataset, toggled=[3])
     regions, rows = diagram.chart("", plane=plane).marks
     for place, node in enumerate(diagram.nodes.tolist()):
         lit = [node in tree.path_to(diagram.nodes[end]) for end in rows.ids]
@@ -153,7 +153,7 @@ def test_a_tree_of_ids_paints_the_whole_map_with_the_roots_answer():
     tree = grow(plane.problem, GrowthOptions("id3", "entropy", None, None, 1, 0.0)).tree
     (boxes,) = tree_map.tree_regions(tree, plane)
     assert tree.leaves == 150 and boxes.color.tolist() == [plane.problem.majority]
-    diagram = Diagram(tree, plane.problem.dataset, reveal=150)
+    diagram = Diagram(tree, plane.problem.dataset, selected_node=150)
     assert 150 in diagram.nodes and diagram.described[0].folded == "+50"
 
 
@@ -161,12 +161,12 @@ def test_a_tree_of_ids_paints_the_whole_map_with_the_roots_answer():
 @settings(max_examples=20, deadline=None)
 def test_a_handle_always_toggles_its_node(clicks):
     grown = grown_on(5, 400, "cart")
-    tree, flipped = grown.tree, []
+    tree, toggled = grown.tree, []
     for click in clicks:
-        before = Diagram(tree, grown.problem.dataset, flipped=flipped)
+        before = Diagram(tree, grown.problem.dataset, toggled=toggled)
         node = int(np.resize(before.nodes[~tree.is_leaf[before.nodes]], 1000)[click])
-        flipped = before.after_toggling(node)
-        after = Diagram(tree, grown.problem.dataset, flipped=flipped)
+        toggled = before.after_toggling(node)
+        after = Diagram(tree, grown.problem.dataset, toggled=toggled)
         child = tree.first_child[node]
         assert (child in before.nodes) != (child in after.nodes)
 

@@ -40,7 +40,7 @@ def run_trials(
 ) -> list[FlipResult]:
     """The true labels first. Every trial's trees draw the same rows, so only labels differ."""
     problem, options = grown.problem, replace(grown.options, trees=forest.trees)
-    require_room(problem, len(problem.train), _("Raise the share of test rows, or use fewer rows."))
+    require_room(problem)
     cells = options.trees * tree_cost(problem, options.rows, options.features)
     cells += tree_cost(problem, len(problem.train), forest.columns)
     count = int(np.clip(QUICK_CELLS // cells, 1, MOST_TRIALS))
@@ -94,14 +94,10 @@ def flip_scene(trials: list[FlipResult], plane: Plane, trees: int) -> Scene:
         _changes(changed[1:], problem),
     ]
     scores, now = [], _("mean so far; {accuracy} now {share}")
-    for model, label in enumerate(
-        [_("of the tree's answers change"), _("of the forest's answers change")]
-    ):
-        details = [
-            now.format(accuracy=problem.accuracy_label, share=percent(each))
-            for each in accuracy[:, model]
-        ]
-        scores.append(Score(label, [percent(share) for share in means[:, model]], details))
+    names = _("of the tree's answers change"), _("of the forest's answers change")
+    for name, changes, shares in zip(names, means.T, accuracy.T, strict=True):
+        details = [now.format(accuracy=problem.accuracy_label, share=percent(s)) for s in shares]
+        scores.append(Score(name, list(map(percent, changes)), details))
     count, frames = len(trials) - 1, [_("true labels")]
     captions = [
         _("Both have learnt from the true labels. Each trial flips a fresh choice of them.")
@@ -142,7 +138,6 @@ def _changes(changed: Floats, problem: Problem) -> Chart:
         axes.named_axis(_("trial"), [str(trial + 1) for trial in trials]),
         axes.axis("", (0, axes.round_up(max(1.05 * changed.max(), 0.05))), tickformat=".1~%"),
     )
-    figure["layout"]["margin"]["l"] = 38
     note = _(
         "Share of {rows}, against the same model grown on the true labels.",
         rows=problem.scored_rows,

@@ -11,7 +11,6 @@ from boundarylab.figures.plane import Plane
 from boundarylab.figures.scene import Chart, Scene
 from boundarylab.figures.tree_diagram import Diagram
 from boundarylab.figures.tree_map import node_opacity, region_outline, tree_map
-from boundarylab.figures.tree_words import TreeWords
 from boundarylab.locale import _, quantities
 from boundarylab.locale.formats import percent, quoted, sentences
 from engine.trees import Forest
@@ -48,42 +47,30 @@ def _thumbnail(grown: ScoredForest, plane: Plane, index: int, is_open: bool) -> 
     title = _("Tree {number}", number=index + 1)
     marks = [*maps.tree_maps([tree], plane, tree.predict(plane.X)[None]), frame]
     chart = Chart(title, figure, marks, f"{title}: {note}", span=2, tall=1, note=note)
-    return replace(chart, hint=_("Click to open it below."), name=f"tree{index + 1}")
+    return replace(chart, hint=_("Click to open."), name=f"tree{index + 1}")
 
 
 def opened(grown: ScoredForest, plane: Plane, index: int, diagram: Diagram) -> Scene:
-    """The diagram's revealed node is the selected one."""
-    forest, tree, node = grown.forest, diagram.tree, diagram.reveal
+    forest, tree, node = grown.forest, diagram.tree, diagram.selected_node
     under = [*tree_map(tree, plane, tree.predict(plane.X)), region_outline(tree, plane, node)]
-    draws, opacity = (
-        maps.on_drawn_rows(plane, forest.bootstrap(index)),
-        node_opacity(tree, plane, node),
-    )
+    draws = maps.on_drawn_rows(plane, forest.bootstrap(index))
+    opacity = node_opacity(tree, plane, node)
     title = _("Tree {number}", number=index + 1)
     panels = [
         maps.sample_chart(plane, _("Its bootstrap sample"), under, draws, opacity),
-        diagram.chart(title, selected=[node], plane=plane, map="sample", clickable=True, span=8),
+        diagram.chart(title, plane=plane, map="sample", clickable=True, span=8),
     ]
-    parts = [
-        _("Tree {number} has {leaves}.", number=index + 1, leaves=quantities.leaves(tree.leaves))
-    ]
+    size = _("Tree {number} has {leaves}.", number=index + 1, leaves=quantities.leaves(tree.leaves))
+    asks = alone = ""
     if tree.nodes > 1:
-        question = quoted(TreeWords(tree, grown.problem.dataset).question(0))
         asks = _(
             "It first asks {question}. Features per split: {count} of {total}.",
-            question=question,
+            question=quoted(diagram.described[0].question),
             count=forest.features,
             total=forest.columns,
         )
-        parts.append(asks)
     if not np.isnan(error := grown.unseen.single[index]):
-        parts.append(
-            _(
-                "Alone, it gets {share} of {unseen} right.",
-                share=percent(1 - error),
-                unseen=grown.unseen_rows,
-            )
-        )
-    return Scene(
-        panels, caption=sentences(*parts, _("A row drawn twice counts twice in the diagram."))
-    )
+        share, unseen = percent(1 - error), grown.unseen_rows
+        alone = _("Alone, it gets {share} of {unseen} right.", share=share, unseen=unseen)
+    twice = _("A row drawn twice counts twice in the diagram.")
+    return Scene(panels, caption=sentences(size, asks, alone, twice))

@@ -8,7 +8,7 @@ from boundarylab.figures.palette import TEAL
 from boundarylab.figures.scene import Scene
 from boundarylab.locale import _, quantities
 from boundarylab.locale.formats import fixed, percent, quoted, sentences
-from boundarylab.topics.tree.views_tree import MOST_BARS, impurity_chart
+from boundarylab.topics.tree.views_rules import MOST_BARS, impurity_chart
 from engine.arrays import Floats, Progress
 from engine.trees import Ensemble, permutation_importances
 
@@ -37,18 +37,14 @@ def importance_scene(forest: Ensemble, problem: Problem, progress: Progress | No
     order = best[np.argsort(-impurity[best], kind="stable")]
     names = [problem.dataset.names[j] for j in order]
     count = quantities.test_rows if len(problem.test) else quantities.training_rows
+    rows = count(min(len(problem.scored), MOST_ROWS))
     note = sentences(
-        _(
-            "When the feature is shuffled among {rows}.",
-            rows=count(min(len(problem.scored), MOST_ROWS)),
-        ),
+        _("When the feature is shuffled among {rows}.", rows=rows),
         _("Lines span {count} shuffles.", count=len(points)) if len(points) > 1 else "",
         _("Related features cover for each other."),
     )
-    left, texts = (
-        impurity_chart(names, impurity[order], 6),
-        [fixed(each, 1) for each in mean[order]],
-    )
+    left = impurity_chart(names, impurity[order], 6)
+    texts = [fixed(each, 1) for each in mean[order]]
     title = _("Importance by permutation: points of accuracy lost")
     spans = (points.min(axis=0)[order], points.max(axis=0)[order]) if len(points) > 1 else None
     right = bars(

@@ -10,7 +10,7 @@ from boundarylab.figures.marks import Mark, Points
 from boundarylab.figures.palette import CIRCLE, CROSS, INK, MUTED, class_shape
 from boundarylab.figures.plane import Plane
 from boundarylab.figures.scene import Chart, Key, Words
-from boundarylab.figures.tree_map import map_note, split_lines, tree_regions
+from boundarylab.figures.tree_map import lines_note, split_lines, tree_regions
 from boundarylab.locale import _
 from boundarylab.locale.formats import sentences
 from engine.arrays import Floats, Ints
@@ -57,5 +57,5 @@ def sample_chart(
         opacity=np.broadcast_to(opacity, training.shape)[training],
     )
     legend = [Key(_("in the sample"), INK, CIRCLE), Key(_("out of bag"), MUTED, CROSS)]
-    note = sentences(_("Larger marks were drawn more than once."), map_note(plane))
+    note = sentences(_("Larger marks were drawn more than once."), lines_note(plane))
     return plane.chart(title, under, dots=dots, legend=legend, note=note, span=4, name="sample")

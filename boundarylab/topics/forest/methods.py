@@ -6,9 +6,9 @@ import numpy as np
 
 from boundarylab.datasets.problem import Problem
 from boundarylab.figures import axes
-from boundarylab.figures.charts import Series
+from boundarylab.figures.charts import Series, line, lines
 from boundarylab.figures.palette import ACCENT, GOLD, MUTED, TEAL
-from boundarylab.figures.scene import Chart, Key, Scene, TablePanel, named
+from boundarylab.figures.scene import Chart, Scene, TablePanel, named
 from boundarylab.figures.scores import guess_label
 from boundarylab.locale import _
 from boundarylab.locale.formats import UNDEFINED, listed, percent, sentences
@@ -64,29 +64,16 @@ def _chart(
     every = np.concatenate(errors)
     low, high = axes.rounded(axes.padded([every - MARGIN, every + MARGIN], 0))
     limits = max(low, -0.02 * high), min(high, 1.02)
-    lines: list[axes.Spec] = [{"color": c, "width": w} for c, w in zip(COLORS, WIDTHS, strict=True)]
-    drawn = list(zip(names, errors, lines, strict=False))
-    if level and low < level.values[0] < high:
-        drawn.append(
-            (level.name, level.values.repeat(most), {"color": level.color, "dash": "dash"})
-        )
     traces = [
-        {
-            "x": np.arange(1, len(curve) + 1),
-            "y": curve,
-            "mode": "lines" if len(curve) > 1 else "markers",
-            "line": line,
-            "name": name,
-            "hoverinfo": "name+x+y",
-        }
-        for name, curve, line in drawn
+        line(Series(name, curve, color), np.arange(1, len(curve) + 1), width=width)
+        for name, curve, color, width in zip(names, errors, COLORS, WIDTHS, strict=False)
     ]
+    if level and low < level.values[0] < high:
+        across = level._replace(values=level.values.repeat(most))
+        traces.append(line(across, np.arange(1, most + 1), dash="dash"))
     y = axes.axis("", limits, tickformat=".1~%", hoverformat=".1%")
-    figure = axes.figure(count_axis(most), y, traces, hovermode="x unified")
-    legend = [Key(name, line["color"], dashed="dash" in line) for name, _curve, line in drawn]
     alt = _("Each method's error as its trees join.")
-    panel.setdefault("legend", legend)
-    return Chart(title, figure, [], alt, **panel)
+    return lines(title, count_axis(most), y, traces, alt=alt, **panel)
 
 
 def _verdict(problem: Problem, names: list[str], predicted: list[Ints]) -> str:

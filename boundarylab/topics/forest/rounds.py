@@ -20,7 +20,7 @@ from engine.trees.tree import shares_of
 from . import maps
 from .timeline import error_chart, trees_axis, vote_chart
 from .training import ScoredBoosting
-from .worksheet import Working, first_question, why_it_stopped
+from .worksheet import Working, first_question, leaves_agree, why_it_stopped
 
 SECONDS_A_FRAME, MOST_SECONDS = 0.8, 14.0
 SMALLEST = 3  # pixels
@@ -30,12 +30,12 @@ LARGEST = 4  # times the usual width
 def rounds(grown: ScoredBoosting, plane: Plane, progress: Progress | None = None) -> Scene:
     boosting, sizes, last = grown.boosting, grown.sizes.tolist(), grown.sizes - 1
     trees = [boosting.tree(size - 1) for size in sizes]
-    cast = boosting.votes(plane.X, progress)[last].astype(np.intp)
-    newest = maps.tree_maps(trees, plane, cast, regions_of_trees(boosting, last.tolist(), plane))
+    answers = boosting.votes(plane.X, progress)[last].astype(np.intp)
+    newest = maps.tree_maps(trees, plane, answers, regions_of_trees(boosting, last.tolist(), plane))
     predicted = boosting.staged_predict(plane.X)[last].astype(np.intp)
     panels = named(
         map=vote_chart(boosting, plane, sizes, predicted),
-        tree=_weighted_rows(grown, plane, newest, cast),
+        tree=_weighted_rows(grown, plane, newest, answers),
         error=_errors(grown),
     )
     workings = [Working.of(boosting, size - 1) for size in sizes]
@@ -50,26 +50,18 @@ def rounds(grown: ScoredBoosting, plane: Plane, progress: Progress | None = None
     return Scene(panels, axis, captions, scores)
 
 
-def _weighted_rows(grown: ScoredBoosting, plane: Plane, under: list[Mark], cast: Ints) -> Chart:
+def _weighted_rows(grown: ScoredBoosting, plane: Plane, under: list[Mark], answers: Ints) -> Chart:
     """A mark's area is the row's weight when the round's tree was grown."""
     training = ~plane.is_test
     y, at = plane.y[training], plane.positions[:, training]
     weights = np.array(list(grown.boosting.staged_weights(plane.X[training], y)))[grown.sizes - 1]
     # Rare classes are drawn more than their share, so the scale comes from the drawn rows.
     relative = len(y) * shares_of(weights)
-    size = (
-        (plane.marker_size * np.sqrt(relative).clip(max=LARGEST))
-        .round()
-        .clip(SMALLEST)
-        .astype(np.uint8)
-    )
-    tip = Tip(
-        [_("Row {row}", row=row + 1) for row in plane.rows[training].tolist()],
-        {_("weight"): weights},
-    )
-    rows = plane.rows[training]
+    widths = plane.marker_size * np.sqrt(relative).clip(max=LARGEST)
+    size, rows = widths.round().clip(SMALLEST).astype(np.uint8), plane.rows[training]
+    tip = Tip([_("Row {row}", row=row + 1) for row in rows.tolist()], {_("weight"): weights})
     dots = Points(*at, color=y, shape=class_shape(y), size=size, opacity=0.85, tip=tip, ids=rows)
-    missed = cast[:, training] != y
+    missed = answers[:, training] != y
     rings = Points(*at, color=BAD, hollow=RING, size=size + 5, opacity=missed, glide=False)
     return plane.chart(
         [_("Tree {number} alone", number=size) for size in grown.sizes.tolist()],
@@ -100,7 +92,7 @@ def _caption(grown: ScoredBoosting, size: int, tree: Tree, working: Working) -> 
     asks = _("Tree {number} finds no question to ask.", number=size)
     if tree.nodes > 1:
         words, text = TreeWords(tree, grown.problem.dataset), _("Tree {number} asks {question}.")
-        if len(set(tree.label[tree.is_leaf])) == 1:
+        if leaves_agree(tree):
             text = _("Tree {number} asks {question}, but every leaf answers {name}.")
         elif tree.leaves > 2:
             text = _("Tree {number} first asks {question}.")

@@ -31,12 +31,13 @@ def timeline(grown: ScoredForest, plane: Plane, progress: Progress | None = None
         sample = forest.bootstrap(size - 1)
         draws.append(maps.on_drawn_rows(plane, sample))
         distinct.append(int(np.count_nonzero(sample)))
-    cast, last = forest.votes(plane.X), [size - 1 for size in sizes]
-    trees = [forest.tree(index) for index in last]
-    newest = maps.tree_maps(
-        trees, plane, cast[last].astype(np.intp), regions_of_trees(forest, last, plane)
+    votes, last = forest.votes(plane.X), [size - 1 for size in sizes]
+    trees, rectangles = (
+        [forest.tree(index) for index in last],
+        regions_of_trees(forest, last, plane),
     )
-    predicted = tally_votes(cast, forest.classes, sizes).argmax(axis=-1)
+    newest = maps.tree_maps(trees, plane, votes[last].astype(np.intp), rectangles)
+    predicted = tally_votes(votes, forest.classes, sizes).argmax(axis=-1)
     alone = [_("Tree {number} alone", number=size) for size in sizes]
     panels = named(
         map=vote_chart(forest, plane, sizes, predicted),
@@ -139,17 +140,18 @@ def error_chart(
     series: list[Series], single: Series, sizes: Ints, level: Series, note: str
 ) -> Chart:
     """The vote's errors as lines, each tree's own as a dot, and a level to judge the dots by."""
-    trees, joined = np.arange(1, sizes[-1] + 1), sizes.searchsorted(np.arange(1, sizes[-1] + 1))
+    trees = np.arange(1, sizes[-1] + 1)
+    joined = sizes.searchsorted(trees)
     tip = Tip(single.name, {_("tree"): trees}, {_("error"): single.values})
     dots = Points(trees, single.values, color=MUTED, size=4, opacity=0.6, start=joined, tip=tip)
     worst = max(np.nan_to_num(each.values).max() for each in (*series, single, level))
     least = max(1.05 * worst, 0.05)
     top = min(axes.round_up(least), 0.6 if least < 0.6 else 1.03)
     x, y = count_axis(len(trees)), axes.axis("", (-0.02 * top, top), tickformat=".1~%")
-    (left, right), at = 10 ** np.array(x["range"]), level.values
+    (left, right), at = 10 ** np.array(x["range"]), level.values  # a log axis has no −∞
     tip = Tip(level.name, shares={_("error"): at})
     dashes = Segments(left, at, right, at, color=level.color, dashed=True, tip=tip)
-    chart = curves(
+    return curves(
         _("Error"),
         x,
         y,
@@ -163,5 +165,3 @@ def error_chart(
         note=note,
         span=3,
     )
-    chart.figure["layout"]["margin"]["l"] = 38
-    return chart

@@ -43,14 +43,16 @@ def tree_cost(problem: Problem, rows: int, features: int) -> int:
     return rows * features * max(1, problem.classes // 5)
 
 
-def require_room(problem: Problem, rows: int, way_out: str) -> None:
-    if rows > (most := MAX_FOREST_COUNTS // problem.classes):
+def require_room(problem: Problem, sample: int = 0) -> None:
+    """For a tree on a sample of this many rows, or else on all."""
+    if (sample or len(problem.train)) > (most := MAX_FOREST_COUNTS // problem.classes):
+        way_out = _("Raise the share of test rows, or use fewer rows.")
         message = _(
             "With {classes} classes, a tree on more than {rows} rows would not fit in memory. "
             "{way_out}",
             classes=problem.classes,
             rows=most,
-            way_out=way_out,
+            way_out=_("Choose fewer rows per tree.") if sample else way_out,
         )
         raise DataError(message)
 
@@ -110,23 +112,14 @@ def grow(
     progress: Progress | None = None,
     executor: Executor | None = None,
 ) -> ScoredForest:
-    require_room(problem, options.rows, _("Choose fewer rows per tree."))
-    by_draws, by_votes = (
-        MAX_FOREST_DRAWS // options.rows,
-        MAX_FOREST_VOTES // len(problem.dataset.y),
-    )
-    if options.trees > (most := min(by_draws, by_votes)):
-        way_out = (
-            _("Choose fewer trees, or fewer rows per tree.")
-            if most == by_draws
-            else _("Choose fewer trees.")
-        )
-        message = _(
-            "For the forest to fit in memory, the limit is {trees}. {way_out}",
-            trees=quantities.trees(most),
-            way_out=way_out,
-        )
-        raise DataError(message)
+    require_room(problem, options.rows)
+    by_draws = MAX_FOREST_DRAWS // options.rows
+    if options.trees > (most := min(by_draws, MAX_FOREST_VOTES // len(problem.dataset.y))):
+        way_out = _("Choose fewer trees.")
+        if most == by_draws:
+            way_out = _("Choose fewer trees, or fewer rows per tree.")
+        message = _("For the forest to fit in memory, the limit is {trees}. {way_out}")
+        raise DataError(message.format(trees=quantities.trees(most), way_out=way_out))
 
     forest = fit_forest(problem, options, problem.y_train, _part(progress, 0, 0.8), executor)
     out_of_bag = out_of_bag_errors(
@@ -158,14 +151,10 @@ class ScoredBoosting:
 def boost(
     problem: Problem, rounds: int, depth: int, progress: Progress | None = None
 ) -> ScoredBoosting:
-    require_room(problem, len(problem.train), _("Raise the share of test rows, or use fewer rows."))
+    require_room(problem)
     if rounds > (most := MAX_FOREST_VOTES // len(problem.dataset.y)):
-        raise DataError(
-            _(
-                "For boosting to fit in memory, the limit is {trees}. Choose fewer rounds.",
-                trees=quantities.trees(most),
-            )
-        )
+        message = _("For boosting to fit in memory, the limit is {trees}. Choose fewer rounds.")
+        raise DataError(message.format(trees=quantities.trees(most)))
     model = boosted.boost(problem, rounds, depth, _part(progress, 0, 0.85)).boosting
     X, y = problem.X_train, problem.y_train
     wrong = (

@@ -8,7 +8,7 @@ from boundarylab.models.forest import RandomForest
 from boundarylab.models.model import Model
 from boundarylab.topics.takeaway import settings as takeaway_settings
 from boundarylab.topics.takeaway.views import takeaway
-from boundarylab.topics.tree.selection import chosen_diagram, clicked
+from boundarylab.topics.tree.selection import chosen_diagram, on_click
 from boundarylab.views.blocks import Blocks, Button, Paragraph
 from boundarylab.views.context import Context, OnPick
 from boundarylab.views.data import Data
@@ -93,11 +93,8 @@ def _round(grown: ScoredBoosting, so_far: Boosting, ctx: Context) -> Blocks:
     yield from ctx.remember(worksheet, grown, so_far)
     tree = ctx.remember(Boosting.tree, grown.boosting, so_far.trees - 1)
     diagram = chosen_diagram(tree, grown.problem.dataset, settings.NODE, ctx)
-
-    def picked(panel: str, mark: int) -> Change:
-        return assign(*clicked(diagram, mark, settings.NODE))
-
-    yield ctx.show(ctx.remember(round_diagram, diagram, so_far.trees), "opened", picked)
+    scene = ctx.remember(round_diagram, diagram, so_far.trees)
+    yield ctx.show(scene, "opened", on_click(diagram, settings.NODE))
 
 
 def _methods(
@@ -126,11 +123,8 @@ def _gallery(grown: ScoredForest, forest: Forest, plane: Plane, ctx: Context) ->
 
     tree = ctx.remember(Forest.tree, grown.forest, index)
     diagram = chosen_diagram(tree, plane.problem.dataset, settings.NODE, ctx)
-
-    def picked(panel: str, mark: int) -> Change:
-        return assign(*clicked(diagram, mark, settings.NODE))
-
-    yield ctx.show(ctx.remember(opened, grown, plane, index, diagram), "opened", picked)
+    scene = ctx.remember(opened, grown, plane, index, diagram)
+    yield ctx.show(scene, "opened", on_click(diagram, settings.NODE))
 
 
 def _flips(grown: ScoredForest, forest: Forest, plane: Plane, ctx: Context) -> Blocks:

@@ -5,6 +5,7 @@ from math import ceil
 import numpy as np
 
 from boundarylab.figures import axes
+from boundarylab.figures.charts import Series, line, lines
 from boundarylab.figures.forest_map import vote_map
 from boundarylab.figures.maps import neighbour_regions
 from boundarylab.figures.marks import Points
@@ -35,18 +36,13 @@ def closest_vote(forest: Ensemble, plane: Plane) -> int:
 def vote_scene(forest: Ensemble, plane: Plane, row: int) -> Scene:
     problem = plane.problem
     votes = forest.votes(problem.dataset.X[[row]])[:, 0].astype(np.intp)
-    (place,) = np.nonzero(problem.train == row)
-    drew = forest.drew(int(place[0])) if len(place) and isinstance(forest, Forest) else None
+    found = np.flatnonzero(problem.train == row)
+    drew = forest.drew(int(found[0])) if len(found) and isinstance(forest, Forest) else None
     weights = forest.vote_weights
-    under = (
-        neighbour_regions(plane, forest.predict(plane.X))
-        if plane.shows_neighbours
-        else vote_map(forest, plane)
-    )
-    where = row_chart(plane, [under], plane.place(np.array([row])), plane.note)
-    classes = problem.dataset.classes
+    under = neighbour_regions(plane, forest.predict(plane.X)) if plane.shows_neighbours else None
+    place, classes = plane.place(np.array([row])), problem.dataset.classes
     panels = [
-        where,
+        row_chart(plane, [under or vote_map(forest, plane)], place, plane.note),
         _vote_chart(votes, weights, drew, classes),
         _running_shares(votes, weights, classes),
     ]
@@ -108,34 +104,14 @@ def _vote_chart(
 def _running_shares(votes: Ints, weights: Numbers, classes: tuple[str, ...]) -> Chart:
     trees = np.arange(1, len(votes) + 1)
     shares = shares_of((np.eye(len(classes))[votes] * weights[:, None]).cumsum(axis=0))
-    names = {code: shorten(classes[code], 16) for code in list(tally(votes, weights))[:MOST_LINES]}
     traces = [
-        {
-            "x": trees,
-            "y": shares[:, code],
-            "mode": "lines" if len(votes) > 1 else "markers",
-            "line": {"color": code},
-            "name": name,
-            "hoverinfo": "name+x+y",
-        }
-        for code, name in names.items()
+        line(Series(shorten(classes[code], 16), shares[:, code], code), trees)
+        for code in list(tally(votes, weights))[:MOST_LINES]
     ]
-    figure = axes.figure(
-        axes.axis(_("trees"), axes.padded([0, max(len(votes), 5)], 0.03)),
-        axes.axis("", (-0.08, 1.08), tickformat=".0%", dtick=0.25, hoverformat=".1%"),
-        traces,
-        hovermode="x unified",
-    )
+    x = axes.axis(_("trees"), axes.padded([0, max(len(votes), 5)], 0.03))
+    y = axes.axis("", (-0.08, 1.08), tickformat=".0%", dtick=0.25, hoverformat=".1%")
     alt = _("Each class's share of the votes on this row, as trees join.")
-    return Chart(
-        _("Share of the votes so far"),
-        figure,
-        [],
-        alt,
-        span=4,
-        legend=[Key(name, code) for code, name in names.items()],
-        name="shares",
-    )
+    return lines(_("Share of the votes so far"), x, y, traces, alt=alt, span=4, name="shares")
 
 
 def _caption(plane: Plane, row: int, votes: Ints, weights: Numbers, drew: Bools | None) -> str:
@@ -166,6 +142,8 @@ def _caption(plane: Plane, row: int, votes: Ints, weights: Numbers, drew: Bools 
         return sentences(*parts)
     if drew.all():
         return sentences(*parts, _("Every tree drew this row, so it has no out-of-bag vote."))
-    trees, cast = quantities.trees((~drew).sum()), count(~drew)
-    out = _("Out of bag, among the {trees} that never drew it: {votes}.", trees=trees, votes=cast)
+    trees, answers = quantities.trees((~drew).sum()), count(~drew)
+    out = _(
+        "Out of bag, among the {trees} that never drew it: {votes}.", trees=trees, votes=answers
+    )
     return sentences(*parts, out)

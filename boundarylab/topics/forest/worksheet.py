@@ -12,7 +12,7 @@ from boundarylab.figures.tree_words import TreeWords, as_read
 from boundarylab.locale import _, quantities
 from boundarylab.locale.formats import UNDEFINED, fixed, number, sentences
 from boundarylab.views.blocks import Block, Columns, Paragraph, Stack, TextTable
-from engine.trees import Boosting
+from engine.trees import Boosting, Tree
 from engine.trees.boosting import vote_weight
 
 from .training import ScoredBoosting
@@ -52,6 +52,10 @@ def first_question(words: TreeWords) -> str:
     return words.place(1) if words.tree.is_category[words.tree.feature[0]] else words.question(0)
 
 
+def leaves_agree(tree: Tree) -> bool:
+    return len(set(tree.label[tree.is_leaf])) == 1
+
+
 def why_it_stopped(grown: ScoredBoosting, size: int) -> str:
     """After the last round, if that is not simply the last one asked for."""
     boosting = grown.boosting
@@ -86,13 +90,9 @@ def worksheet(grown: ScoredBoosting, so_far: Boosting) -> list[Block]:
 
 def _steps(grown: ScoredBoosting, so_far: Boosting, working: Working) -> TextTable:
     e, missed = working.error, quantities.rows(int(grown.missed[so_far.trees - 1]))
+    weight = _("the weight of {rows}", rows=missed)
     rows = [
-        [
-            _("Weighted error"),
-            _("e = Σ w, over the missed rows"),
-            _("the weight of {rows}", rows=missed),
-            e,
-        ],
+        [_("Weighted error"), _("e = Σ w, over the missed rows"), weight, e],
         [_("Vote"), "α = ln((1 − e) / e) + ln(K − 1)", working.formula or UNDEFINED, working.vote],
     ]
     if working.formula:
@@ -118,18 +118,12 @@ def _rows(grown: ScoredBoosting, so_far: Boosting, working: Working) -> TextTabl
         _kinds, first, count = np.unique(alike, axis=0, return_index=True, return_counts=True)
         heaviest = np.argsort(-before[first], kind="stable")[:MOST_LINES]
         first, count = first[heaviest], count[heaviest]
-    rows = [
-        [
-            _("{items} and {count} more", items=problem.train[row] + 1, count=more)
-            if more
-            else f"{problem.train[row] + 1:,}",
-            classes[y[row]],
-            classes[answers[row]],
-            number(before[row]),
-            number(after[row]) if working.formula else UNDEFINED,
-        ]
-        for row, more in zip(first, count - 1, strict=True)
-    ]
+    rows = []
+    for row, more in zip(first, count - 1, strict=True):
+        name = f"{problem.train[row] + 1:,}"
+        name = _("{items} and {count} more", items=name, count=more) if more else name
+        weights = number(before[row]), number(after[row]) if working.formula else UNDEFINED
+        rows.append([name, classes[y[row]], classes[answers[row]], *weights])
     is_partial = bool(count.sum() < len(y))
     return TextTable(
         [_("row"), _("class"), _("tree says"), _("weight w"), _("next weight")],
@@ -148,15 +142,8 @@ def _rounds(grown: ScoredBoosting, so_far: Boosting) -> TextTable:
     for index in range(max(so_far.trees - MOST_LINES, 0), so_far.trees):
         tree, working = so_far.tree(index), Working.of(so_far, index)
         question = first_question(TreeWords(tree, grown.problem.dataset))
-        rows.append(
-            [
-                str(index + 1),
-                question,
-                fixed(so_far.errors[index]) if so_far.errors[index] > 0.001 else working.error,
-                working.vote,
-                f"{grown.training[index]:,}",
-            ]
-        )
+        error = fixed(so_far.errors[index]) if so_far.errors[index] > 0.001 else working.error
+        rows.append([str(index + 1), question, error, working.vote, f"{grown.training[index]:,}"])
     return TextTable(
         [_("round"), _("first question"), _("error e"), _("vote α"), _("training rows wrong")],
         rows,
@@ -170,10 +157,10 @@ def _rounds(grown: ScoredBoosting, so_far: Boosting) -> TextTable:
 def round_diagram(diagram: Diagram, size: int) -> Scene:
     tree, title = diagram.tree, _("Tree {number}", number=size)
     tall = 1 if len(tree.levels) <= 2 else 2
-    chart = diagram.chart(title, selected=[diagram.reveal], clickable=True, span=12, tall=tall)
+    chart = diagram.chart(title, clickable=True, span=12, tall=tall)
     caption = _("Rows count by their weights, scaled so that the average row counts as 1.")
     agree = ""
-    if tree.nodes > 1 and len(set(tree.label[tree.is_leaf])) == 1:
+    if tree.nodes > 1 and leaves_agree(tree):
         agree = _(
             "Every leaf gives the same class: the split lowers the Gini impurity most, but "
             "changes no majority."

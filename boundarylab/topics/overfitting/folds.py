@@ -12,7 +12,7 @@ from boundarylab.locale.formats import sentences
 from boundarylab.models.flexibility import Fitted
 from engine.arrays import Floats, Progress
 
-from .maps import Canvas
+from .maps import MapGrid
 from .results import Validation
 from .timeline import step_axis
 
@@ -20,12 +20,12 @@ MOST_WRITTEN = 10  # folds whose scores are written out, and whose curves are dr
 
 
 def fold_scene(
-    validation: Validation, canvas: Canvas, step: int, progress: Progress | None = None
+    validation: Validation, grid: MapGrid, step: int, progress: Progress | None = None
 ) -> Scene:
     count = len(validation.folds)
     labels = [_("fold {fold} of {count}", fold=fold + 1, count=count) for fold in range(count)]
     panels = named(
-        fold_map=_map(validation, canvas, step, progress),
+        fold_map=_map(validation, grid, step, progress),
         fold_rows=_parts(validation, step),
         fold_curves=_curves(validation, step),
     )
@@ -38,50 +38,48 @@ def fold_scene(
 
 def _caption(validation: Validation, step: int, fold: int) -> str:
     problem, errors = validation.folds[fold], validation.curve.losses[:, step]
+    percent = validation.study.percent
     this = _(
         "Fold {fold} is fitted to {rows}, and gets {wrong} wrong of the {held} held out: {error}.",
         held=len(problem.test),
         fold=fold + 1,
         rows=quantities.rows(len(problem.train)),
         wrong=validation.fold_wrong[fold, step],
-        error=validation.study.percent(errors[fold]),
+        error=percent(errors[fold]),
     )
     if fold + 1 < len(errors):
-        return sentences(
-            this,
-            _(
-                "The mean so far is {mean}.",
-                mean=validation.study.percent(errors[: fold + 1].mean()),
-            ),
-        )
+        so_far = _("The mean so far is {mean}.", mean=percent(errors[: fold + 1].mean()))
+        return sentences(this, so_far)
     mean = _(
         "The mean of all {count} folds is the validation error, {mean}. One fold alone could have "
         "said anything from {low} to {high}.",
         count=len(errors),
-        mean=validation.study.percent(validation.curve.mean[step]),
-        low=validation.study.percent(errors.min()),
-        high=validation.study.percent(errors.max()),
+        mean=percent(validation.curve.mean[step]),
+        low=percent(errors.min()),
+        high=percent(errors.max()),
     )
     return sentences(this, mean)
 
 
-def _map(validation: Validation, canvas: Canvas, step: int, progress: Progress | None) -> Chart:
-    plane, study, folds = canvas.plane, validation.study, validation.folds
+def _map(validation: Validation, grid: MapGrid, step: int, progress: Progress | None) -> Chart:
+    plane, study, folds = grid.plane, validation.study, validation.folds
 
-    def judge(_fold: Problem, fitted: Fitted) -> Floats:
-        return fitted(np.concatenate([plane.X, canvas.X]))[step].copy()
+    def evaluate(_fold: Problem, fitted: Fitted) -> Floats:
+        return fitted(np.concatenate([plane.X, grid.X]))[step].copy()
 
-    on_rows, on_map = np.split(np.array(study.each_fit(judge, folds, progress)), [len(plane.X)], 1)
+    on_rows, on_map = np.split(
+        np.array(study.each_fit(evaluate, folds, progress)), [len(plane.X)], 1
+    )
     held_out = np.array([np.isin(plane.rows, fold.test) for fold in folds])
     title = _("Fitted without the fold, at {model}", model=study.family.labels[step])
-    return canvas.chart(title, on_map, study.family.decide(on_rows), held_out)
+    return grid.chart(title, on_map, study.family.decide(on_rows), held_out)
 
 
 def _parts(validation: Validation, step: int) -> Chart:
     """The textbook's picture: a bar of the shuffled rows for each fold, with its part held out."""
     sizes, errors = [len(fold.test) for fold in validation.folds], validation.curve.losses[:, step]
     count, rows, ends = len(sizes), len(validation.study.problem.train), np.cumsum(sizes)
-    folds = np.arange(count)
+    folds, starts = np.arange(count), ends - sizes
     low, high = folds + 0.62, folds + 1.38
     said = [
         _("Fold {fold}: {wrong} wrong of {rows}", fold=fold, wrong=wrong, rows=size)
@@ -90,9 +88,7 @@ def _parts(validation: Validation, step: int) -> Chart:
     reached = np.where(folds <= folds[:, None], 1, 0.25)
     marks: list[Mark] = [
         Boxes(0, low, rows, high, color=MUTED, fill=0.25, opacity=reached, glide=False),
-        Boxes(
-            ends - sizes, low, ends, high, color=ACCENT, opacity=reached, glide=False, tip=Tip(said)
-        ),
+        Boxes(starts, low, ends, high, color=ACCENT, opacity=reached, glide=False, tip=Tip(said)),
     ]
     if count <= MOST_WRITTEN:
         texts = list(map(validation.study.percent, errors))

@@ -26,7 +26,7 @@ LEVEL = 127.5  # an outline travels in bytes, and is drawn where they cross this
 
 
 @dataclass(frozen=True, eq=False)
-class Canvas:
+class MapGrid:
     """Probabilities are asked for at `X`, and come shaped (frames, X, classes)."""
 
     study: Study
@@ -60,41 +60,29 @@ class Canvas:
     ) -> Chart:
         """A fit a frame, under the training rows. Test rows play no part, and are hidden.
 
-        `predicted` and `held_out` are (frames, the plane's rows). Only held-out rows are judged.
+        `predicted` and `held_out` are (frames, the plane's rows). Only held-out rows are scored.
         """
         plane, train = self.plane, self.study.problem.train
         is_used = np.isin(plane.rows, train)
-        judged = is_used if held_out is None else held_out
+        scored = is_used if held_out is None else held_out
         rings = plane.rings(
-            judged & (predicted != plane.y), color=BAD, size=plane.marker_size + 6, glide=False
+            scored & (predicted != plane.y), color=BAD, size=plane.marker_size + 6, glide=False
         )
         dots = plane.dots(
-            opacity=np.where(judged, 1, 0.45 * is_used),
+            opacity=np.where(scored, 1, 0.45 * is_used),
             hollow=SOLID if held_out is None else held_out,
             size=plane.marker_size + (0 if held_out is None else 2 * held_out - 1),
             glide=False,
         )
-        keys = [Key(_("held out"), MUTED, CIRCLE, HOLLOW)] * (held_out is not None)
-        drawn = _(
-            "{drawn} of {rows} are drawn.",
-            drawn=is_used.sum(),
-            rows=quantities.training_rows(len(train)),
-        )
-        if is_used.sum() == len(train):
-            drawn = _("All the training rows are drawn.")
-        chart = plane.chart(
-            title,
-            [self.regions(proba)],
-            over=[rings],
-            dots=dots,
-            legend=[
-                *class_keys(plane.problem.dataset.classes),
-                *keys,
-                Key(_("wrong"), BAD, CIRCLE, RING),
-            ],
-            note=sentences(plane.meaning, drawn),
-            **panel,
-        )
+        legend = class_keys(plane.problem.dataset.classes)
+        legend += [Key(_("held out"), MUTED, CIRCLE, HOLLOW)] * (held_out is not None)
+        legend.append(Key(_("wrong"), BAD, CIRCLE, RING))
+        drawn = ""
+        if is_used.sum() < len(train):
+            rows = quantities.training_rows(len(train))
+            drawn = _("{drawn} of {rows} are drawn.", drawn=is_used.sum(), rows=rows)
+        panel |= {"legend": legend, "note": sentences(plane.meaning, drawn)}
+        chart = plane.chart(title, [self.regions(proba)], over=[rings], dots=dots, **panel)
         texts = list(compress(plane.figure["data"][0]["hovertext"], is_used))
         hover = axes.hover(plane.positions[0, is_used], plane.positions[1, is_used], texts)
         return replace(chart, figure=plane.figure | {"data": [hover]})

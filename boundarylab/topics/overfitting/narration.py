@@ -36,12 +36,10 @@ def _verdict(validation: Validation, step: int) -> str:
         )
     else:
         text = _("At {here}, validation error is {error}, against {lowest} at {best}.")
-    shares = {
-        "lowest": validation.study.percent(error[best]),
-        "training": validation.study.percent(training[step]),
-        "error": validation.study.percent(error[step]),
-    }
-    return text.format(here=labels[step], best=labels[best], **shares)
+    lowest, now, fitted = map(validation.study.percent, (error[best], error[step], training[step]))
+    return text.format(
+        here=labels[step], best=labels[best], lowest=lowest, error=now, training=fitted
+    )
 
 
 def _sources(refits: Refits, step: int) -> str:
@@ -69,12 +67,9 @@ def choice(validation: Validation) -> str:
         error=validation.study.percent(curve.mean[curve.best]),
         margin=validation.study.percent(curve.standard_error[curve.best]),
     )
-    if curve.one_standard_error == curve.best:
-        return lowest
-    simplest = labels[curve.one_standard_error]
-    return sentences(
-        lowest, _("The simplest within one standard error is {model}.", model=simplest)
-    )
+    simplest = curve.one_standard_error
+    simpler = _("The simplest within one standard error is {model}.", model=labels[simplest])
+    return sentences(lowest, simpler if simplest != curve.best else "")
 
 
 def more_rows(study: Study, curve: LearningCurve, step: int) -> str:

@@ -13,14 +13,14 @@ from engine.arrays import Floats, Progress
 from engine.prepare.splitting import stratified_bootstrap
 from engine.validation import BiasVariance, Spread, expected_error
 
-from .maps import Canvas
+from .maps import MapGrid
 
 REFITS = 20
-JUDGED_ROWS = 1000
+SCORED_ROWS = 1000
 
 
 @dataclass(frozen=True, eq=False)
-class Truth:
+class TrueErrors:
     """What is known only of generated data."""
 
     parts: BiasVariance
@@ -31,53 +31,48 @@ class Truth:
 
 @dataclass(frozen=True, eq=False)
 class Refits:
-    outlines: list[NDArray[np.uint8]]  # as `Canvas.outline` gives them
-    average: Floats  # (steps, the canvas's points, classes)
+    outlines: list[NDArray[np.uint8]]  # as `MapGrid.outline` gives them
+    average: Floats  # (steps, the grid's points, classes)
     variance: Floats  # (steps,)
-    truth: Truth | None
+    truth: TrueErrors | None
 
 
-def refit(
-    canvas: Canvas, population: Population | None, progress: Progress | None = None
-) -> Refits:
-    study = canvas.study
+def refit(grid: MapGrid, population: Population | None, progress: Progress | None = None) -> Refits:
+    study = grid.study
     problem, rng = study.problem, np.random.default_rng([study.problem.seed, REFITS])
     rows, truth = len(problem.train), None
     if population:
-        seeds = rng.integers(2**62, size=REFITS + ceil(JUDGED_ROWS / rows)).tolist()
+        seeds = rng.integers(2**62, size=REFITS + ceil(SCORED_ROWS / rows)).tolist()
         drawn = [population.draw(rows, seed) for seed in seeds]
         samples = [
             Problem(replace(problem.dataset, X=X, y=y), np.arange(rows), np.arange(0), seed)
             for (X, y), seed in zip(drawn[:REFITS], seeds, strict=False)
         ]
-        judged = np.concatenate([X for X, _y in drawn[REFITS:]])
-        truth = population.true_probabilities(judged, rows)
+        scored = np.concatenate([X for X, _y in drawn[REFITS:]])
+        truth = population.true_probabilities(scored, rows)
     else:
-        samples = [
-            replace(
-                problem, train=problem.train[stratified_bootstrap(problem.y_train, rng)], seed=seed
-            )
-            for seed in rng.integers(2**62, size=REFITS).tolist()
-        ]
-        judged = problem.dataset.X[rng.permutation(problem.scored)[:JUDGED_ROWS]]
+        seeds = rng.integers(2**62, size=REFITS).tolist()
+        draws = ((problem.train[stratified_bootstrap(problem.y_train, rng)], s) for s in seeds)
+        samples = [replace(problem, train=train, seed=seed) for train, seed in draws]
+        scored = problem.dataset.X[rng.permutation(problem.scored)[:SCORED_ROWS]]
 
     spread, on_map, errors = Spread(), Spread(), []
-    X = np.concatenate([judged, canvas.X])
+    X = np.concatenate([scored, grid.X])
 
-    def judge(_sample: Problem, fitted: Fitted) -> NDArray[np.uint8]:
-        proba, mapped = np.split(fitted(X), [len(judged)], axis=1)
+    def evaluate(_sample: Problem, fitted: Fitted) -> NDArray[np.uint8]:
+        proba, mapped = np.split(fitted(X), [len(scored)], axis=1)
         spread.add(proba)
         on_map.add(mapped)
         if truth is not None:
             errors.append(expected_error(study.family.decide(proba), truth))
-        return canvas.outline(mapped)
+        return grid.outline(mapped)
 
-    outlines, known = study.each_fit(judge, samples, progress), None
+    outlines, known = study.each_fit(evaluate, samples, progress), None
     if population and truth is not None:
-        known = Truth(
+        known = TrueErrors(
             spread.against(truth),
             np.mean(errors, axis=0),
             float(expected_error(truth.argmax(axis=1), truth)),
-            canvas.outline(population.true_probabilities(canvas.X, rows)[None])[0],
+            grid.outline(population.true_probabilities(grid.X, rows)[None])[0],
         )
     return Refits(outlines, on_map.mean, spread.variance, known)

@@ -37,21 +37,25 @@ class Study:
     def steps(self) -> int:
         return len(self.family.values)
 
+    @property
+    def places(self) -> int:
+        """Of a percentage: enough to show one row more or less."""
+        return 2 if len(self.problem.train) > 1000 else 1
+
     def percent(self, share: float) -> str:
-        """With digits enough to show one row more or less."""
-        return percent(share, 2 if len(self.problem.train) > 1000 else 1)
+        return percent(share, self.places)
 
     def each_fit(
         self,
-        judge: Callable[[Problem, Fitted], T],
+        evaluate: Callable[[Problem, Fitted], T],
         problems: Sequence[Problem],
         progress: Progress | None,
     ) -> list[T]:
-        """What `judge` makes of the family's fit to each problem. The fits are not kept."""
-        # A problem keeps the tables that it hands out, so copies do that and are dropped.
+        """What `evaluate` makes of the family's fit to each problem. The fits are not kept."""
+        # A problem caches its tables of rows. Fitting to copies lets that memory go.
         fits = zip(problems, self.family.fit([replace(each) for each in problems]), strict=True)
         reported = _reported(fits, len(problems), progress)
-        return cross_validate(lambda fit, _progress: judge(*fit), reported)
+        return cross_validate(lambda fit, _progress: evaluate(*fit), reported)
 
     def mistakes(self, fitted: Fitted, rows: Ints) -> Bools:
         """(steps, rows)."""
@@ -117,15 +121,14 @@ def validate(study: Study, count: int, progress: Progress | None = None) -> Vali
             )
         )
 
-    def judge(each: Problem, fitted: Fitted) -> tuple[Ints, Fitted | None]:
+    def evaluate(each: Problem, fitted: Fitted) -> tuple[Ints, Fitted | None]:
         rows, kept = (each.train, fitted) if each is problem else (each.test, None)
         return study.mistakes(fitted, rows).sum(axis=1), kept
 
-    *held_out, (training, fitted) = study.each_fit(judge, [*folds, problem], progress)
+    *held_out, (training, fitted) = study.each_fit(evaluate, [*folds, problem], progress)
     assert fitted
-    return Validation(
-        study, folds, np.array([wrong for wrong, _kept in held_out]), fitted, training
-    )
+    wrong = np.array([each for each, _kept in held_out])
+    return Validation(study, folds, wrong, fitted, training)
 
 
 def count_test_mistakes(validation: Validation, progress: Progress | None = None) -> int:
@@ -160,13 +163,13 @@ def learning_curve(study: Study, count: int, progress: Progress | None = None) -
         for fold, rows in zip(folds, orders, strict=True)
     ]
 
-    def judge(each: Problem, fitted: Fitted) -> tuple[Floats, Bools]:
+    def evaluate(each: Problem, fitted: Fitted) -> tuple[Floats, Bools]:
         return study.mistakes(fitted, each.train).mean(axis=1), study.mistakes(fitted, each.test)
 
     def by_size(values: Sequence[object]) -> Floats:
         return np.reshape(np.array(values), (len(LEARNING_SHARES), len(folds), -1)).mean(axis=1)
 
-    training, wrong = zip(*study.each_fit(judge, problems, progress), strict=True)
+    training, wrong = zip(*study.each_fit(evaluate, problems, progress), strict=True)
     firsts = range(0, len(problems), len(folds))
     return LearningCurve(
         by_size([len(each.train) for each in problems])[:, 0].round().astype(np.intp),

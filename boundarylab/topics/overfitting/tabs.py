@@ -3,16 +3,17 @@
 import numpy as np
 
 from boundarylab.figures import axes
+from boundarylab.figures.charts import Series, line, lines
 from boundarylab.figures.palette import ACCENT, TRAINING
-from boundarylab.figures.scene import Chart, Key, Scene
-from boundarylab.locale import _, ngettext, quantities
+from boundarylab.figures.scene import Scene
+from boundarylab.locale import _, ngettext
 from boundarylab.locale.formats import fixed, number, sentences
 from boundarylab.views.blocks import Blocks, Paragraph, TextTable, notes
 from boundarylab.views.context import Context
 
 from . import narration, settings
 from .folds import fold_scene
-from .maps import Canvas
+from .maps import MapGrid
 from .refits import Refits
 from .results import LearningCurve, Study, Validation, count_test_mistakes, learning_curve
 from .timeline import error_axis
@@ -27,10 +28,8 @@ def scores(validation: Validation, refits: Refits | None, ctx: Context) -> Block
         _("validation error"): list(map(study.percent, curve.mean)),
         _("standard error"): list(map(study.percent, curve.standard_error)),
     }
-    squares, remarks = (
-        {_("variance"): refits.variance} if refits else {},
-        [study.family.description],
-    )
+    squares = {_("variance"): refits.variance} if refits else {}
+    remarks = [study.family.description]
     if truth := refits and refits.truth:
         columns[_("true error")] = list(map(study.percent, truth.error))
         noise = np.full(study.steps, truth.parts.noise)
@@ -44,10 +43,8 @@ def scores(validation: Validation, refits: Refits | None, ctx: Context) -> Block
             ),
             _("The mean squared error (MSE) of a probability is bias² + variance + noise."),
         ]
-    columns |= {
-        name: [fixed(each, 4 if truth else 5) for each in values]
-        for name, values in squares.items()
-    }
+    for name, values in squares.items():
+        columns[name] = [fixed(each, 4 if truth else 5) for each in values]
     yield TextTable(list(columns), list(zip(*columns.values(), strict=True)), strong=[curve.best])
     yield notes(remarks)
 
@@ -68,8 +65,8 @@ def _tested(validation: Validation, ctx: Context) -> str:
     )
 
 
-def folds(validation: Validation, canvas: Canvas, step: int, ctx: Context) -> Blocks:
-    yield ctx.play(ctx.remember(fold_scene, validation, canvas, step), settings.FOLD)
+def folds(validation: Validation, grid: MapGrid, step: int, ctx: Context) -> Blocks:
+    yield ctx.play(ctx.remember(fold_scene, validation, grid, step), settings.FOLD)
 
 
 def more_rows(study: Study, count: int, step: int, ctx: Context) -> Blocks:
@@ -79,33 +76,15 @@ def more_rows(study: Study, count: int, step: int, ctx: Context) -> Blocks:
 
 
 def _learning_scene(study: Study, curve: LearningCurve, step: int) -> Scene:
-    lines = [
-        (_("training error"), curve.training[:, step], TRAINING),
-        (_("validation error"), curve.validation[:, step], ACCENT),
-    ]
-    traces = [
-        {
-            "type": "scatter",
-            "mode": "lines+markers",
-            "x": curve.rows,
-            "y": errors,
-            "line": {"color": color},
-            "marker": {"color": color, "size": 8},
-            "hovertext": [
-                f"{quantities.training_rows(rows)}\n{name}: {study.percent(error)}"
-                for rows, error in zip(curve.rows, errors, strict=True)
-            ],
-            "hoverinfo": "text",
-        }
-        for name, errors, color in lines
-    ]
-    x = axes.axis(_("rows trained on"), (0, 1.05 * curve.rows[-1]), exponentformat="none")
-    chart = Chart(
+    training, validation = curve.training[:, step], curve.validation[:, step]
+    series = [Series(_("training error"), training, TRAINING)]
+    series.append(Series(_("validation error"), validation, ACCENT))
+    chart = lines(
         _("Learning curve at {model}", model=study.family.labels[step]),
-        axes.figure(x, error_axis(curve.training[:, step], curve.validation[:, step]), traces),
-        [],
-        _("Training and validation error, as more rows are trained on."),
-        legend=[Key(name, color) for name, _errors, color in lines],
+        axes.axis(_("rows trained on"), (0, 1.05 * curve.rows[-1]), exponentformat="none"),
+        error_axis(training, validation) | {"hoverformat": f".{study.places}%"},
+        [line(each, curve.rows) | {"mode": "lines+markers"} for each in series],
+        alt=_("Training and validation error, as more rows are trained on."),
         note=_(
             "Each of {count} folds trains on ever more of its rows. The points are their means.",
             count=curve.folds,

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from boundarylab.figures import axes
-from boundarylab.figures.charts import Series
+from boundarylab.figures.charts import Series, level
 from boundarylab.figures.marks import RING, Line, Mark, Points, Segments, Text, Tip
 from boundarylab.figures.palette import ACCENT, GOLD, INK, MUTED, ROSE, TEAL, TRAINING
 from boundarylab.figures.scene import Axis, Chart, Key, Panel, Scene, Score, TablePanel, named
@@ -16,7 +16,7 @@ from boundarylab.locale import _, ngettext, quantities
 from boundarylab.locale.formats import number, sentences
 from engine.arrays import Floats
 
-from .maps import MOST_OUTLINED, Canvas
+from .maps import MOST_OUTLINED, MapGrid
 from .narration import caption
 from .refits import REFITS, Refits
 from .results import Study, Validation
@@ -24,13 +24,13 @@ from .results import Study, Validation
 MOST_TICK_LETTERS = 20  # along a small chart; with more, some values go unlabelled
 
 
-def timeline(validation: Validation, canvas: Canvas, refits: Refits | None) -> Scene:
+def timeline(validation: Validation, grid: MapGrid, refits: Refits | None) -> Scene:
     """`refits` is None while they are still being fitted."""
     study, family = validation.study, validation.study.family
     waiting = TablePanel(_("Refits"), [[_("Being fitted…")]], header=False, span=4)
     panels: list[Panel] = named(
-        map=_one_fit(validation, canvas),
-        refits=_refits_map(canvas, refits) if refits else waiting,
+        map=_one_fit(validation, grid),
+        refits=_refits_map(grid, refits) if refits else waiting,
         error=_errors(validation, refits),
         variance=_bias_and_variance(study, refits) if refits else replace(waiting, tall=1),
     )
@@ -47,41 +47,33 @@ def timeline(validation: Validation, canvas: Canvas, refits: Refits | None) -> S
 def _headline(validation: Validation) -> list[Score]:
     problem, folds = validation.study.problem, len(validation.folds)
     mean = ngettext("mean of {count} fold", "mean of {count} folds", folds)
-    wrong = [
-        _("{wrong} wrong of {rows}", wrong=each, rows=len(problem.train))
-        for each in validation.training_wrong
-    ]
+    rows, percent = len(problem.train), validation.study.percent
+    wrong = [_("{wrong} wrong of {rows}", wrong=n, rows=rows) for n in validation.training_wrong]
     return [
-        Score(
-            _("validation error"), list(map(validation.study.percent, validation.curve.mean)), mean
-        ),
-        Score(
-            guess_label(problem),
-            validation.study.percent(validation.baseline),
-            _("error in the same folds"),
-        ),
-        Score(_("training error"), list(map(validation.study.percent, validation.training)), wrong),
+        Score(_("validation error"), list(map(percent, validation.curve.mean)), mean),
+        Score(guess_label(problem), percent(validation.baseline), _("error in the same folds")),
+        Score(_("training error"), list(map(percent, validation.training)), wrong),
     ]
 
 
-def _one_fit(validation: Validation, canvas: Canvas) -> Chart:
-    predicted = validation.study.family.decide(validation.fitted(canvas.plane.X))
-    return canvas.chart(_("One fit"), validation.fitted(canvas.X), predicted, span=4)
+def _one_fit(validation: Validation, grid: MapGrid) -> Chart:
+    predicted = validation.study.family.decide(validation.fitted(grid.plane.X))
+    return grid.chart(_("One fit"), validation.fitted(grid.X), predicted, span=4)
 
 
-def _refits_map(canvas: Canvas, refits: Refits) -> Chart:
-    plane, average = canvas.plane, canvas.regions(canvas.smoothed(refits.average), width=2.5)
+def _refits_map(grid: MapGrid, refits: Refits) -> Chart:
+    plane, average = grid.plane, grid.regions(grid.smoothed(refits.average), width=2.5)
     marks: list[Mark] = [replace(average, width=0, ramp=tuple(tint / 2 for tint in average.ramp))]
     for outline in refits.outlines:
-        marks += canvas.lines(outline, color=ACCENT, opacity=0.45)
+        marks += grid.lines(outline, color=ACCENT, opacity=0.45)
     legend = [Key(_("refit"), ACCENT), Key(_("average"), INK)]
     note = _("Each is fitted to a bootstrap sample of {rows}.")
     if refits.truth:
-        marks += canvas.lines(refits.truth.outline, color=GOLD, width=3)
+        marks += grid.lines(refits.truth.outline, color=GOLD, width=3)
         legend.append(Key(_("Bayes"), GOLD))
         note = _("Each is fitted to a fresh sample of {rows}.")
     marks.append(replace(average, ramp=(0.0, 0.0)))
-    note = note.format(rows=quantities.rows(len(canvas.study.problem.train)))
+    note = note.format(rows=quantities.rows(len(grid.study.problem.train)))
     if plane.shows_neighbours:
         note = sentences(note, _("Lines follow its answers for the rows nearby."))
     if plane.problem.classes > MOST_OUTLINED + 1:
@@ -131,11 +123,6 @@ def _along_steps(
     )
 
 
-def _level(name: str, y: axes.Spec, value: float) -> Mark:
-    tip = axes.tip(name, (y, value))
-    return Segments(-np.inf, value, np.inf, value, color=GOLD, dashed=True, tip=tip)
-
-
 def _errors(validation: Validation, refits: Refits | None) -> Chart:
     curve, truth = validation.curve, refits and refits.truth
     series = [
@@ -150,7 +137,8 @@ def _errors(validation: Validation, refits: Refits | None) -> Chart:
     ]
     keys = []
     if truth:
-        under.append(_level(_("Bayes error: the least that is possible"), y, truth.bayes_error))
+        tip = axes.tip(_("Bayes error: the least that is possible"), (y, truth.bayes_error))
+        under.append(level(truth.bayes_error, GOLD, tip))
         keys.append(Key(_("Bayes"), GOLD, dashed=True))
     alt = _("Training and validation error, from the least flexible model to the most.")
     return _along_steps(_("Error"), validation.study, y, series, under=under, keys=keys, alt=alt)
@@ -159,25 +147,17 @@ def _errors(validation: Validation, refits: Refits | None) -> Chart:
 def _bias_and_variance(study: Study, refits: Refits) -> Chart:
     series = [Series(_("variance"), refits.variance, ROSE)]
     if parts := refits.truth and refits.truth.parts:
-        series = [
-            Series(_("bias²"), parts.bias_squared, TEAL),
-            *series,
-            Series(_("sum"), parts.total, MUTED),
-        ]
+        bias = Series(_("bias²"), parts.bias_squared, TEAL)
+        series = [bias, *series, Series(_("sum"), parts.total, MUTED)]
     top = axes.round_up(max(1.05 * series[-1].values.max(), 0.001))
     y = axes.axis(_("MSE"), (-0.03 * top, top), exponentformat="none")
     if not parts:
         note = _("Bias and noise are known only for generated data.")
         alt = _("How much the refits' probabilities vary, as the model grows more flexible.")
         return _along_steps(_("Variance of the refits"), study, y, series, note=note, alt=alt)
-    return _along_steps(
-        _("Bias and variance"),
-        study,
-        y,
-        series,
-        under=[
-            _level(_("noise"), y, parts.noise),
-            Text(-0.4, parts.noise, _("noise"), color=GOLD, align="left", dy=-8),
-        ],
-        alt=_("Bias², variance, noise and their sum, as the model grows more flexible."),
-    )
+    under = [
+        level(parts.noise, GOLD, axes.tip(_("noise"), (y, parts.noise))),
+        Text(-0.4, parts.noise, _("noise"), color=GOLD, align="left", dy=-8),
+    ]
+    alt = _("Bias², variance, noise and their sum, as the model grows more flexible.")
+    return _along_steps(_("Bias and variance"), study, y, series, under=under, alt=alt)

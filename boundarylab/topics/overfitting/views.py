@@ -8,8 +8,8 @@ from boundarylab.views.data import Data
 from boundarylab.views.page import Page, declared_in
 
 from . import settings, tabs
-from .maps import FINE, Canvas
-from .refits import JUDGED_ROWS, REFITS, refit
+from .maps import FINE, MapGrid
+from .refits import REFITS, SCORED_ROWS, refit
 from .results import Study, make_study, validate
 from .timeline import timeline
 
@@ -24,17 +24,17 @@ def view(data: Data, ctx: Context) -> Blocks:
 
     study = ctx.remember(make_study, settings.AXES[ctx.get(model)], plane)
     ctx.need(_size(study, ctx.get(folds)))
-    canvas = ctx.remember(Canvas, study)
+    grid = ctx.remember(MapGrid, study)
     if (validation := ctx.remember_soon(validate, study, ctx.get(folds))) is None:
         return
-    refits = ctx.remember_soon(refit, canvas, data.population)
-    picture = ctx.play(ctx.remember(timeline, validation, canvas, refits), settings.FLEXIBILITY)
+    refits = ctx.remember_soon(refit, grid, data.population)
+    picture = ctx.play(ctx.remember(timeline, validation, grid, refits), settings.FLEXIBILITY)
     yield picture
     yield Paragraph(_sample_note(study), "small")
     yield ctx.tabs(
         settings.VIEW,
         scores=tabs.scores(validation, refits, ctx),
-        folds=tabs.folds(validation, canvas, picture.frame, ctx),
+        folds=tabs.folds(validation, grid, picture.frame, ctx),
         rows=tabs.more_rows(study, ctx.get(folds), picture.frame, ctx),
     )
 
@@ -52,7 +52,7 @@ def _sample_note(study: Study) -> str:
 
 def _size(study: Study, folds: int) -> int:
     """The fits, the samples' tables, and a few copies of the probabilities in hand."""
-    problem, points = study.problem, FINE**2 + JUDGED_ROWS
+    problem, points = study.problem, FINE**2 + SCORED_ROWS
     rows, features = len(problem.train), len(problem.dataset.features)
     tables = (max(REFITS, 5 * min(folds, 10), folds) * rows + 3 * points) * (features + 3)
     proba = (8 * study.steps * (points + rows // 2) + 4 * folds * points) * problem.classes

@@ -25,12 +25,12 @@ WEIGHTS = -1, -0.5, -0.4, -0.2, 0.2, 0.3, 0.5, 1
 LARGEST_SCORE = 3  # past it, a probability is all but 0 or 1
 
 
-def _draw_rows(chance: Random) -> tuple[Floats, Ints, Floats]:
+def _draw_rows(rng: Random) -> tuple[Floats, Ints, Floats]:
     """Rows of both classes, and coefficients that give each a score of its own."""
     while True:
-        X = np.array([chance.sample(VALUES, ROWS) for _name in FEATURES], float).T
-        y = np.array(chance.sample([0, 0, 1, 1], ROWS))
-        start = np.array([chance.sample(WEIGHTS, len(COEFFICIENTS))], float)
+        X = np.array([rng.sample(VALUES, ROWS) for _name in FEATURES], float).T
+        y = np.array(rng.sample([0, 0, 1, 1], ROWS))
+        start = np.array([rng.sample(WEIGHTS, len(COEFFICIENTS))], float)
         sizes = abs(scores(start, X)).ravel().round(1)
         if len(set(sizes)) == ROWS and sizes.min() > 0 and sizes.max() <= LARGEST_SCORE:
             return X, y, start
@@ -89,9 +89,9 @@ def _update_step(name: str, old: float, new: float, rate: float, gradient: Step)
     return Step(label, new, inputs=[gradient], formula=lambda g: old - rate * g, slips=slips)
 
 
-def gradient_exercise(chance: Random) -> Exercise:
-    X, y, start = _draw_rows(chance)
-    rate = chance.choice([0.1, 0.2, 0.4, 0.5])
+def gradient_exercise(rng: Random) -> Exercise:
+    X, y, start = _draw_rows(rng)
+    rate = rng.choice([0.1, 0.2, 0.4, 0.5])
     run = _one_step(X, y, start, rate)
     [old], [new], [slopes] = start, run.fit.coefficients, run.fit.history.gradients[1]
     by_row = [_row_steps(i + 1, z, old[0]) for i, z in enumerate(scores(start, X).ravel())]

@@ -33,9 +33,9 @@ KINDS = {
 
 def numbered(kind: str, number: int) -> Exercise:
     """The first draw from this seed in which every slip shows. Printed sheets rely on it."""
-    chance = Random(f"{kind} {number}")
+    rng = Random(f"{kind} {number}")
     while True:
-        exercise = KINDS[kind].draw(chance)
+        exercise = KINDS[kind].draw(rng)
         if all(step.is_clear for step in exercise.steps):
             return exercise
 

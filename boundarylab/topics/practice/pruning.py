@@ -10,16 +10,16 @@ from boundarylab.topics.tree.stages import alpha_pruning
 from boundarylab.views.blocks import Block, Paragraph, TextTable
 from engine.trees import pruning_path
 
-from .exercise import Exercise, Step
+from .exercise import Exercise, Step, worked_table
 from .splits import draw_split, gini_steps
 
 
-def pruning_exercise(chance: Random) -> Exercise:
-    split = draw_split(chance, branches=3, most=6)
+def pruning_exercise(rng: Random) -> Exercise:
+    split = draw_split(rng, branches=3, most=6)
     grown, leaves, rows = split.grown("id3"), len(split.branches), sum(split.sizes)
     [cut] = pruning_path(grown.tree, "gini").cuts(1)
     # As often below the break-even α as above it, and never so near that rounding decides.
-    factor = chance.choice([0.5, 0.7, 1.4, 1.8])
+    factor = rng.choice([0.5, 0.7, 1.4, 1.8])
     alpha = round(cut.alpha * factor, 1)
     node, *branches = gini_steps(split)
     as_leaf = Step(
@@ -76,8 +76,7 @@ def pruning_exercise(chance: Random) -> Exercise:
     )
     question = _(
         "A node is split on {column} into {count} leaves. Each leaf costs its rows × its Gini, "
-        "plus "
-        "α. With α = {alpha}, should the node be pruned to one leaf?",
+        "plus α. With α = {alpha}, should the node be pruned to one leaf?",
         column=quoted(split.column),
         count=leaves,
         alpha=number(alpha),
@@ -86,19 +85,13 @@ def pruning_exercise(chance: Random) -> Exercise:
     def solution() -> list[Block]:
         ginis = split.worksheet("cart")
         one, many = narration.costs(alpha_pruning(grown, "gini"), cut, 1)
-        lines = [
-            *ginis.rows[: 1 + leaves],
-            (pruned.label, f"= {one} = {as_leaf.answer} + {number(alpha)} = {pruned.answer}"),
-            (
-                kept.label,
-                f"= {many} = {as_subtree.answer} + {leaves} × {number(alpha)} = {kept.answer}",
-            ),
-            (
-                even.label,
-                f"= ({fixed(cut.leaf_cost)} − {fixed(cut.subtree_cost)}) / ({leaves} − 1) "
-                f"= {even.answer}",
-            ),
+        saved = f"({fixed(cut.leaf_cost)} − {fixed(cut.subtree_cost)})"
+        worked = [
+            (pruned, f"{one} = {as_leaf.answer} + {number(alpha)}"),
+            (kept, f"{many} = {as_subtree.answer} + {leaves} × {number(alpha)}"),
+            (even, f"{saved} / ({leaves} − 1)"),
         ]
+        lines = [*ginis.rows[: 1 + leaves], *worked_table(worked).rows]
         verdict = _("Keeping costs less, so the split stays.")
         if is_pruned:
             verdict = _("One leaf costs less, so the node is pruned.")

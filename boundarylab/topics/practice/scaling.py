@@ -20,17 +20,17 @@ def _centre_and_spread(column: Floats, scaling: str) -> tuple[float, float]:
     return float(centre), float(1 / factor)
 
 
-def _draw_column(chance: Random) -> Floats:
+def _draw_column(rng: Random) -> Floats:
     """Different whole numbers with a whole mean. The first is neither an end nor the mean."""
     while True:
-        column = np.array(chance.sample(range(2, 21), ROWS), float)
+        column = np.array(rng.sample(range(2, 21), ROWS), float)
         if column.sum() % ROWS == 0 and column[0] not in (min(column), max(column), column.mean()):
             return column
 
 
-def scaling_exercise(chance: Random) -> Exercise:
-    column = _draw_column(chance)
-    x, new = float(column[0]), float(column.max() + chance.randint(1, 6))
+def scaling_exercise(rng: Random) -> Exercise:
+    column = _draw_column(rng)
+    x, new = float(column[0]), float(column.max() + rng.randint(1, 6))
     centre, spread = _centre_and_spread(column, "standard")
     low, extent = _centre_and_spread(column, "minmax")
     sample_spread = float(column.std(ddof=1))
@@ -81,14 +81,12 @@ def scaling_exercise(chance: Random) -> Exercise:
 
     def solution() -> list[Block]:
         squares = " + ".join(f"{number(abs(each - centre))}²" for each in column)
+        least, most = number(low), number(low + extent)
         worked = [
             f"({' + '.join(map(number, column))}) / {ROWS}",
             f"√(({squares}) / {ROWS}) = √{number(spread**2)}",
             *(f"({number(each)} − {mean.answer}) / {fixed(spread)}" for each in (x, new)),
-            *(
-                f"({number(each)} − {number(low)}) / ({number(low + extent)} − {number(low)})"
-                for each in (x, new)
-            ),
+            *(f"({number(each)} − {least}) / ({most} − {least})" for each in (x, new)),
         ]
         return [worked_table(zip(steps, worked, strict=True))]
 

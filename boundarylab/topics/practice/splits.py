@@ -33,7 +33,7 @@ LEAST_GAIN = 0.06  # of Gini; with less, rounding would decide the later steps
 
 
 @dataclass(frozen=True, eq=False)
-class Split:
+class SplitCounts:
     column: str
     branches: tuple[str, ...]
     classes: tuple[str, ...]
@@ -77,13 +77,13 @@ class Split:
         return working_table(worksheet_at(growth(self.grown(algorithm)), 0), self.candidate)
 
 
-def draw_split(chance: Random, branches: int, most: int) -> Split:
+def draw_split(rng: Random, branches: int, most: int) -> SplitCounts:
     """Up to `most` rows of a class in a branch. At least two branches are mixed."""
-    column, categories, classes = chance.choice(SUBJECTS)
+    column, categories, classes = rng.choice(SUBJECTS)
     names = _(column), tuple(map(_, categories[:branches])), tuple(map(_, classes))
     while True:
-        counts = np.array([[chance.randint(0, most) for _class in classes] for _b in names[1]])
-        split = Split(*names, counts.astype(float))
+        counts = np.array([[rng.randint(0, most) for _class in classes] for _b in names[1]])
+        split = SplitCounts(*names, counts.astype(float))
         is_varied = min(split.sizes) >= 2 and counts.all(axis=1).sum() >= 2
         if is_varied and split.candidate.gini_gain >= LEAST_GAIN:
             return split
@@ -101,7 +101,7 @@ def _entropy_step(label: str, counts: Floats) -> Step:
     return Step(label, bits, slips=slips if counts.all() else pure)
 
 
-def gini_steps(split: Split) -> list[Step]:
+def gini_steps(split: SplitCounts) -> list[Step]:
     """Of the node, then of each branch."""
     labels = [_("Gini of the node")]
     labels += [_("Gini of {branch}", branch=quoted(name)) for name in split.branches]
@@ -116,7 +116,7 @@ def gini_steps(split: Split) -> list[Step]:
     return steps
 
 
-def _mean_step(label: str, value: float, split: Split, branches: list[Step]) -> Step:
+def _mean_step(label: str, value: float, split: SplitCounts, branches: list[Step]) -> Step:
     unweighted = _("The branches are unweighted. Weight each by its share of the rows.")
     added = _("That adds the branches up. Weight each by its share of the rows.")
     slips: Slips = {
@@ -132,8 +132,8 @@ def _gain_step(label: str, value: float, before: Step, after: Step) -> Step:
     return Step(label, value, inputs=[before, after], formula=sub, slips=slips)
 
 
-def gain_exercise(chance: Random) -> Exercise:
-    split = draw_split(chance, branches=3, most=5)
+def gain_exercise(rng: Random) -> Exercise:
+    split = draw_split(rng, branches=3, most=5)
     candidate = split.candidate
     before = _entropy_step(_("Entropy of the node"), split.node)
     branches = [
@@ -168,8 +168,8 @@ def gain_exercise(chance: Random) -> Exercise:
     )
 
 
-def gini_exercise(chance: Random) -> Exercise:
-    split = draw_split(chance, branches=2, most=9)
+def gini_exercise(rng: Random) -> Exercise:
+    split = draw_split(rng, branches=2, most=9)
     before, *branches = gini_steps(split)
     after = _mean_step(_("Gini after the split"), split.candidate.gini, split, branches)
     gain = _gain_step(_("Gini gain"), split.candidate.gini_gain, before, after)

@@ -16,20 +16,20 @@ from .exercise import Exercise, Step, worked_table
 ROWS = 12
 
 
-def _draw_rows(chance: Random) -> tuple[Bools, Floats, float]:
+def _draw_rows(rng: Random) -> tuple[Bools, Floats, float]:
     """The classes, the probabilities, and a threshold on which one row lies exactly."""
     while True:
-        proba = np.array(sorted(chance.sample(range(1, 20), ROWS), reverse=True)) / 20
-        positive = np.array([chance.random() < each for each in proba])
-        threshold = float(chance.choice(proba[3:-3].tolist()))
+        proba = np.array(sorted(rng.sample(range(1, 20), ROWS), reverse=True)) / 20
+        positive = np.array([rng.random() < each for each in proba])
+        threshold = float(rng.choice(proba[3:-3].tolist()))
         counts = counts_at(positive, proba, threshold)
         if min(counts.tp, counts.fp, counts.fn, counts.tn) > 0:
             return positive, proba, threshold
 
 
-def threshold_exercise(chance: Random) -> Exercise:
-    positive, proba, threshold = _draw_rows(chance)
-    miss, alarm = chance.choice([4, 5, 8, 10, 20]), chance.randint(1, 3)
+def threshold_exercise(rng: Random) -> Exercise:
+    positive, proba, threshold = _draw_rows(rng)
+    miss, alarm = rng.choice([4, 5, 8, 10, 20]), rng.randint(1, 3)
     counts = counts_at(positive, proba, threshold)
     strict = counts_at(positive, proba, threshold + 0.01)  # without the row on the threshold
 

@@ -17,11 +17,8 @@ def working(sheet: NodeWorksheet, candidate: Candidate) -> list[tuple[str, str]]
     impurity, spelt = (gini, _gini_sum) if by_gini else (entropy, _entropy_sum)
     after = candidate.gini if by_gini else candidate.conditional_entropy
     gain = candidate.gini_gain if by_gini else candidate.gain
-    has_gaps, rows, whole = (
-        candidate.missing.any(),
-        amount(known.sum()),
-        amount(sheet.work.counts.sum()),
-    )
+    has_gaps = candidate.missing.any()
+    rows, whole = amount(known.sum()), amount(sheet.work.counts.sum())
     names = [_("known rows") if has_gaps else _("node"), *sheet.branch_names(candidate)]
     counts = [known, *candidate.counts[: MOST_TERMS + 1]]
     before, *each = values = [float(impurity(part)) if part.any() else 0.0 for part in counts]

@@ -1,7 +1,5 @@
 """The decisions of pruning against validation rows, in sentences and in tables."""
 
-from collections.abc import Iterable
-
 import numpy as np
 import pandas as pd
 
@@ -14,6 +12,7 @@ from engine.arrays import Bools
 from engine.trees import Decision
 
 from .stages import PrePruning, ValidatedPruning
+from .worksheet_tables import listing
 
 FEW_ROWS = 10  # to validate on, so that each can be named
 HEADINGS = (
@@ -52,13 +51,7 @@ def captions(stages: ValidatedPruning) -> list[str]:
             rows=rows,
         )
         start = sentences(start, _tie(stages, 0))
-    said = [sentences(rule(stages), start), *(_caption(stages, each) for each in stages.shown)]
-    end = _(
-        "That leaves {left} of {leaves}.",
-        left=stages.leaves[-1],
-        leaves=quantities.leaves(stages.tree.leaves),
-    )
-    return [*said[:-1], sentences(said[-1], end)]
+    return [sentences(rule(stages), start), *(_caption(stages, each) for each in stages.shown)]
 
 
 def _caption(stages: ValidatedPruning, decision: Decision) -> str:
@@ -94,10 +87,6 @@ def _tie(stages: ValidatedPruning, node: int) -> str:
     return _("Its training rows tie, and the tie goes to {name}.", name=name)
 
 
-def _counted(is_right: Bools) -> str:
-    return _("{right} of {rows}", right=int(is_right.sum()), rows=len(is_right))
-
-
 def _rows_right(stages: ValidatedPruning, decision: Decision, is_right: Bools) -> str:
     """By their numbers where there are few, to check by hand."""
     if len(stages.problem.validation) > FEW_ROWS:
@@ -113,7 +102,7 @@ def decision_panel(stages: ValidatedPruning) -> TablePanel:
     def line(name: str, is_right: list[Bools]) -> list[Words]:
         here = [int(each.sum()) for each in is_right]
         total = [(count + each.elsewhere) / rows for count, each in zip(here, shown, strict=True)]
-        counts = [_counted(each) for each in is_right]
+        counts = [_("{right} of {rows}", right=each.sum(), rows=len(each)) for each in is_right]
         return [name, [UNDEFINED, *counts], [UNDEFINED, *map(percent, total)]]
 
     table: list[list[Words]] = [
@@ -122,51 +111,37 @@ def decision_panel(stages: ValidatedPruning) -> TablePanel:
         line(_("split"), [each.as_split for each in shown]),
     ]
     titles = [_("Node {node}: validation accuracy", node=each.node + 1) for each in shown]
-    notes = [
-        sentences(
-            _("As a leaf it answers {name}.", name=quoted(words.prediction(each.node))),
-            _tie(stages, each.node),
-        )
-        for each in shown
-    ]
-    first = _("No decision has been made yet.")
-    return TablePanel(
-        [_("Validation accuracy"), *titles], table, note=[first, *notes], name="decision"
-    )
+    notes = [_("No decision has been made yet.")]
+    for each in shown:
+        answer = _("As a leaf it answers {name}.", name=quoted(words.prediction(each.node)))
+        notes.append(sentences(answer, _tie(stages, each.node)))
+    return TablePanel([_("Validation accuracy"), *titles], table, note=notes, name="decision")
 
 
 def decision_table(stages: ValidatedPruning, frame: int) -> TextTable:
     """The decisions that the picture plays, with that of the frame on show standing out."""
-    lines, total = _lines(stages, stages.steps[1:].tolist()), len(stages.review.decisions)
-    part = _("{shown} of {total} are listed.", shown=len(lines), total=total) * (len(lines) < total)
-    return TextTable(
-        list(map(_, HEADINGS)),
-        lines,
-        caption=part or _("The counts that decide."),
-        text_columns=(2, 3, 9),
-        strong=[frame - 1] * (frame > 0),
-        is_partial=bool(part),
-    )
+    rows = [_row(stages, step) for step in stages.steps[1:].tolist()]
+    header, total = list(map(_, HEADINGS)), len(stages.review.decisions)
+    caption, strong = _("The counts that decide."), [frame - 1] * (frame > 0)
+    return listing(header, rows, total, caption, text_columns=(2, 3, 9), strong=strong)
 
 
 def every_decision(stages: ValidatedPruning) -> bytes:
-    lines = _lines(stages, range(1, len(stages.review.decisions) + 1))
-    return write_csv(pd.DataFrame(lines, columns=[" ".join(_(name).split()) for name in HEADINGS]))
+    rows = [_row(stages, step + 1) for step in range(len(stages.review.decisions))]
+    return write_csv(pd.DataFrame(rows, columns=[" ".join(_(name).split()) for name in HEADINGS]))
 
 
-def _lines(stages: ValidatedPruning, steps: Iterable[int]) -> list[list[str]]:
-    def line(step: int, each: Decision) -> list[str]:
-        return [
-            f"{step:,}",
-            f"{each.node + 1:,}",
-            shorten(stages.words.question(each.node), 40).replace(" ", "\xa0"),
-            shorten(stages.words.prediction(each.node), 24),
-            _rows_right(stages, each, np.ones_like(each.as_leaf)),
-            _rows_right(stages, each, each.as_leaf),
-            _rows_right(stages, each, each.as_split),
-            _right(stages, each.right_as_leaf),
-            _right(stages, each.right_as_split),
-            _verdict(stages, each),
-        ]
-
-    return [line(step, stages.review.decisions[step - 1]) for step in steps]
+def _row(stages: ValidatedPruning, step: int) -> list[str]:
+    each = stages.review.decisions[step - 1]
+    return [
+        f"{step:,}",
+        f"{each.node + 1:,}",
+        shorten(stages.words.question(each.node), 40).replace(" ", "\xa0"),
+        shorten(stages.words.prediction(each.node), 24),
+        _rows_right(stages, each, np.ones_like(each.as_leaf)),
+        _rows_right(stages, each, each.as_leaf),
+        _rows_right(stages, each, each.as_split),
+        _right(stages, each.right_as_leaf),
+        _right(stages, each.right_as_split),
+        _verdict(stages, each),
+    ]

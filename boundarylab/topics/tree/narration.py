@@ -51,6 +51,7 @@ def narrate(stages: Stages) -> Narration:
     else:
         name, label = _("Splits reviewed"), _("review {step} of {last}")
         captions = _pessimistic_captions(stages, nodes)
+    captions[-1] = sentences(captions[-1], _outcome(stages))
     labels = [label.format(step=f"{step:,}", last=f"{steps[-1]:,}") for step in steps]
     axis = Axis(name, stages.steps.astype(float), labels, seconds=seconds)
     return Narration(axis, captions, [[], *([node] for node in nodes)])
@@ -79,15 +80,16 @@ def _growth_captions(stages: Growth, nodes: list[int]) -> list[str]:
             value=score_text(gain),
         )
         why = _("A split that gains nothing is allowed, in case the next ones do gain.")
-        if node in stages.grown.own:
-            captions.append(sentences(said, _("You chose it.")))
-        else:
-            captions.append(sentences(said, why if gain < NO_GAIN else ""))
-    return [*captions[:-1], sentences(captions[-1], _outcome(stages))]
+        why = _("You chose it.") if node in stages.grown.own else why if gain < NO_GAIN else ""
+        captions.append(sentences(said, why))
+    return captions
 
 
-def _outcome(stages: Growth) -> str:
+def _outcome(stages: Stages) -> str:
     problem, tree, errors = stages.problem, stages.tree, stages.scored_errors
+    leaves = quantities.leaves(tree.leaves)
+    if not isinstance(stages, Growth):
+        return _("That leaves {left} of {leaves}.", left=stages.leaves[-1], leaves=leaves)
     if tree.nodes == 1:
         return _("No split is allowed here; the worksheet says why.")
     if _splits_on_an_id(tree):
@@ -98,7 +100,7 @@ def _outcome(stages: Growth) -> str:
         )
     if stages.grown.own:
         return against_the_algorithm(stages)
-    best, leaves = errors.argmin(), quantities.leaves(tree.leaves)
+    best = errors.argmin()
     if not len(problem.test):
         return _(
             "The finished tree has {leaves}. There are no test rows to score it on.", leaves=leaves
@@ -118,7 +120,7 @@ def _outcome(stages: Growth) -> str:
 def against_the_algorithm(stages: Stages) -> str:
     """A tree with splits made by hand, against the one without them."""
     yours, its = stages.compared
-    rows, counted = stages.judged_on
+    rows, counted = stages.scored_on
     return _(
         "Your tree has {leaves} and gets {right} of {rows} right. The algorithm's own has "
         "{its_leaves} and gets {its_right} right.",
@@ -190,9 +192,8 @@ def _pessimistic_captions(stages: PessimisticPruning, nodes: list[int]) -> list[
     captions = [
         _(
             "C4.5 reviews each split from the bottom up. It expects more errors on new rows than "
-            "it "
-            "saw, most of all in small leaves, and keeps a split only if that saves over {margin} "
-            "errors.",
+            "it saw, most of all in small leaves, and keeps a split only if that saves over "
+            "{margin} errors.",
             margin=MARGIN,
         )
     ]
@@ -207,12 +208,7 @@ def _pessimistic_captions(stages: PessimisticPruning, nodes: list[int]) -> list[
             subtree=fixed(review.as_subtree[node]),
         )
         captions.append(sentences(expected, pessimistic_verdict(stages, node)))
-    left = _(
-        "That leaves {left} of {leaves}.",
-        left=stages.leaves[-1],
-        leaves=quantities.leaves(tree.leaves),
-    )
-    return [*captions[:-1], sentences(captions[-1], left)]
+    return captions
 
 
 def tree_name(stages: Stages, frame: int, own: int) -> str:

@@ -1,5 +1,7 @@
 """A number's gain at every threshold, and a split of the student's own."""
 
+from typing import Any
+
 import numpy as np
 
 from boundarylab.figures import axes
@@ -21,7 +23,7 @@ MOST_VERTICES = 400
 MOST_FRAMES, ROWS_TO_SCORE = 100, 5_000_000  # a sweep scores the node's rows once a frame
 
 
-def _gain_chart(sheet: NodeWorksheet, feature: int, cut: Channel, span: int, tall: int) -> Chart:
+def _gain_chart(sheet: NodeWorksheet, feature: int, cut: Channel, **panel: Any) -> Chart:
     """The gain at each threshold, over the classes' histograms, with a line at `cut`."""
     problem, work, curve = sheet.stages.problem, sheet.work, sheet.work.curve(feature)
     values, name = problem.X_train[work.rows, feature], problem.dataset.names[feature]
@@ -42,63 +44,29 @@ def _gain_chart(sheet: NodeWorksheet, feature: int, cut: Channel, span: int, tal
         f"≤ {at}\n{score}: {score_text(gain)}"
         for at, gain in zip(thresholds, gains.tolist(), strict=True)
     ]
-    curve_of = {"x": x, "mode": "lines", "hovertext": texts, "hoverinfo": "text"}
-    star = {"symbol": "star", "size": 14, "color": ACCENT}
-    best = slice(at := int(drawn.searchsorted(peak)), at + 1)
-    traces: list[axes.Spec] = [
-        {
-            "type": "bar",
-            "x": (edges[1:] + edges[:-1]) / 2,
-            "y": heights[code],
-            "marker": {"color": code, "opacity": 0.5},
-            "hovertext": [
-                f"{problem.dataset.classes[code]}: {amount(rows)}" for rows in counts[code].tolist()
-            ],
-            "hoverinfo": "text",
-        }
-        for code in np.flatnonzero(counts.any(axis=1)).tolist()
-    ]
+    classes, centres = problem.dataset.classes, (edges[1:] + edges[:-1]) / 2
+    traces: list[axes.Spec] = []
+    for code in np.flatnonzero(counts.any(axis=1)).tolist():
+        said = [f"{classes[code]}: {amount(rows)}" for rows in counts[code].tolist()]
+        bar = {"type": "bar", "x": centres, "y": heights[code], "hovertext": said}
+        traces.append(bar | {"marker": {"color": code, "opacity": 0.5}, "hoverinfo": "text"})
+    line, best = axes.hover(x, gains, texts) | {"mode": "lines"}, drawn.searchsorted(peak)
+    dashes = {"color": MUTED, "width": 1, "dash": "dash"}
+    star = {"mode": "markers", "marker": {"symbol": "star", "size": 14, "color": ACCENT}}
     traces += [
-        curve_of
-        | {
-            "y": gains,
-            "line": {"color": MUTED, "width": 1, "dash": "dash"},
-            "mode": "lines+markers" if len(x) < 40 else "lines",
-        },
-        curve_of | {"y": np.where(curve.allowed[drawn], gains, np.nan), "line": {"color": INK}},
-        curve_of
-        | {
-            "x": x[best],
-            "y": gains[best],
-            "hovertext": texts[best],
-            "mode": "markers",
-            "marker": star,
-        },
+        line | {"line": dashes, "mode": "lines+markers" if len(x) < 40 else "lines"},
+        line | {"y": np.where(curve.allowed[drawn], gains, np.nan), "line": {"color": INK}},
+        axes.hover([x[best]], [gains[best]], [texts[best]]) | star,
     ]
     marks = [Segments(cut, -np.inf, cut, np.inf, color=ACCENT, width=2.5)]
-    legend = [*class_keys(problem.dataset.classes), Key(score, INK), Key(_("best"), ACCENT, 5)]
+    legend = [*class_keys(classes), Key(score, INK), Key(_("best"), ACCENT, 5)]
     if not curve.allowed.all():
         legend.append(Key(_("a side too small"), MUTED, dashed=True))
-    figure = axes.figure(
-        axes.axis(name, limits, grid=False),
-        axes.axis(score, (0, top)),
-        traces,
-        barmode="stack",
-        bargap=0.12,
-    )
+    across, up = axes.axis(name, limits, grid=False), axes.axis(score, (0, top))
+    figure = axes.figure(across, up, traces, barmode="stack", bargap=0.12)
     alt = _("The gain at each threshold of {name}, over a histogram of the classes.", name=name)
     title = _("Every threshold, over the rows")
-    return Chart(
-        title,
-        figure,
-        marks,
-        alt,
-        legend=legend,
-        span=span,
-        tall=tall,
-        name="gains",
-        scrub=np.ravel(cut) if np.ndim(cut) else None,
-    )
+    return Chart(title, figure, marks, alt, legend=legend, name="gains", **panel)
 
 
 def gain_scene(sheet: NodeWorksheet, feature: int) -> Scene:
@@ -127,7 +95,7 @@ def sweep_scene(sheet: NodeWorksheet, feature: int, cuts: tuple[float, ...], typ
         detail = f"{sheet.name(sheet.best)[:40]} {split}".strip()
         scores.append(Score(_("the best here"), score_text(sheet.score(sheet.best)), detail))
     panels = [
-        _gain_chart(sheet, feature, np.array(cuts)[:, None], span=7, tall=2),
+        _gain_chart(sheet, feature, np.array(cuts)[:, None], span=7, scrub=np.array(cuts)),
         _sides(sheet, tried),
         TablePanel(_("The arithmetic"), rows, header=False, span=5, tall=1, name="arithmetic"),
     ]
@@ -144,16 +112,9 @@ def _sides(sheet: NodeWorksheet, tried: list[Candidate]) -> Chart:
     start = stop - counts.reshape(stop.shape)
     classes = sheet.stages.problem.dataset.classes
     labels = [[mix(part) for part in each.counts] for each in tried]
+    tip = Tip([classes[k] for k in code], {_("rows"): stop - start})
     marks = [
-        Boxes(
-            start,
-            side - 0.3,
-            stop,
-            side + 0.3,
-            color=code,
-            fill=0.8,
-            tip=Tip([classes[k] for k in code], {_("rows"): stop - start}),
-        ),
+        Boxes(start, side - 0.3, stop, side + 0.3, color=code, fill=0.8, tip=tip),
         Text(counts.sum(axis=2), [0, 1], labels, align="left", dx=6, size=14),
     ]
     figure = axes.figure(

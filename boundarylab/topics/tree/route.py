@@ -25,7 +25,7 @@ def route_scene(model: DecisionTree, plane: Plane, cells: bytes, index: int | No
     tree, dataset, row = model.tree, model.problem.dataset, np.frombuffer(cells)
     words, routes = TreeWords(tree, dataset), row_routes(tree, row)
     ends = [route.nodes[-1] for route in routes]
-    diagram = Diagram(tree, dataset, reveal=ends[0])
+    diagram = Diagram(tree, dataset, selected_node=ends[0])
     nodes = routes[0].nodes
     lines = [_step(words, row, *pair) for pair in zip(nodes, [*nodes[1:], None], strict=True)]
     steps = [[f"{step}. {line}"] for step, line in enumerate(lines, 1)]
@@ -86,30 +86,22 @@ def _answer(words: TreeWords, row: Floats, routes: list[Route], index: int | Non
     name, share = quoted(dataset.classes[code]), percent(sum(each.proba[code] for each in routes))
     parts = [_("The tree answers {name}, with probability {share}.", name=name, share=share)]
     if index is not None:
-        wrong = _(
-            "That is wrong: the row is {name}.", name=quoted(dataset.classes[dataset.y[index]])
-        )
-        parts.append(_("That is right.") if dataset.y[index] == code else wrong)
+        truth = dataset.y[index]
+        wrong = _("That is wrong: the row is {name}.", name=quoted(dataset.classes[truth]))
+        parts.append(_("That is right.") if truth == code else wrong)
     if len(routes) > 1:
         terms = [
             f"{percent(each.weight)} × {percent(each.proba[code] / each.weight)}"
             for each in routes[:MOST_ROUTES]
         ]
         if rest := routes[MOST_ROUTES:]:
-            terms.append(
-                _(
-                    "{share} from the smaller parts",
-                    share=percent(sum(each.proba[code] for each in rest)),
-                )
-            )
+            smaller = percent(sum(each.proba[code] for each in rest))
+            terms.append(_("{share} from the smaller parts", share=smaller))
+        text = _(
+            "The row has a gap, so it ends in {count} parts. Each part × the share of {name} where "
+            "it ends: {terms} = {share}."
+        )
         parts.append(
-            _(
-                "The row has a gap, so it ends in {count} parts. Each part × the share of {name} "
-                "where it ends: {terms} = {share}.",
-                count=len(routes),
-                name=name,
-                terms=" + ".join(terms),
-                share=share,
-            )
+            text.format(count=len(routes), name=name, terms=" + ".join(terms), share=share)
         )
     return sentences(*parts)

@@ -6,8 +6,9 @@ from typing import Any
 from boundarylab.datasets.dataset import Dataset
 from boundarylab.figures.tree_diagram import Diagram
 from boundarylab.figures.tree_timing import Timing
-from boundarylab.views.context import Context
+from boundarylab.views.context import Context, OnPick
 from boundarylab.views.settings import Pick, Setting
+from boundarylab.views.work import Change, assign
 from engine.trees import Tree
 
 from .settings import FIRST_FOLDED, FOLDED
@@ -34,11 +35,17 @@ def chosen_diagram(
     return ctx.remember(Diagram, tree, dataset, timing, folded, selected, newest)
 
 
-def clicked(diagram: Diagram, mark: int, node: Pick) -> list[tuple[Setting[Any], Any]]:
-    """What to assign. A click selects or deselects a node, and one on its handle folds or opens."""
-    if mark >= 0:
-        return [(node, None if mark == diagram.reveal else mark)]
-    handled = -1 - mark
-    # The path to the selected node never folds, so the selection moves up.
-    moves = [(node, handled)] * (handled in diagram.tree.path_to(diagram.reveal)[:-1])
-    return [*moves, (FIRST_FOLDED, None), (FOLDED, diagram.after_toggling(handled))]
+def on_click(diagram: Diagram, node: Pick, *on_selecting: tuple[Setting[Any], Any]) -> OnPick:
+    """A click selects or deselects a node, and one on its fold sign folds or opens it."""
+
+    def change(panel: str, mark: int) -> Change:
+        if mark == diagram.selected_node:
+            return assign((node, None))
+        if mark >= 0:
+            return assign((node, mark), *on_selecting)
+        toggled = -1 - mark
+        # The path to the selected node never folds, so the selection moves up.
+        moves = [(node, toggled)] * (toggled in diagram.tree.path_to(diagram.selected_node)[:-1])
+        return assign(*moves, (FOLDED, diagram.after_toggling(toggled)))
+
+    return change

@@ -127,14 +127,7 @@ FIRST_FOLDED = Picks(
     [],
     in_links="once set",
 )
-FOLDED = Picks(
-    "toggle",
-    N_("Fold or open"),
-    N_("Nodes to fold away, or to open if they start folded."),
-    [],
-    in_links="once set",
-    resets=(FIRST_FOLDED,),
-)
+FOLDED = FIRST_FOLDED.but(name="toggle", label=N_("Fold or open"), resets=(FIRST_FOLDED,))
 OF_ONE_TREE = (NODE, FOLDED, FIRST_FOLDED)
 OWN = OwnSplits(
     "own",

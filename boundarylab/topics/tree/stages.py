@@ -76,7 +76,7 @@ class Stages:
         return self._finished(self.tree), self._finished(self.grown.unaided or self.tree)
 
     @property
-    def judged_on(self) -> tuple[Ints, str]:
+    def scored_on(self) -> tuple[Ints, str]:
         """The fairest rows that there are, and their count in words."""
         problem = self.problem
         if len(problem.test) or not len(problem.validation):

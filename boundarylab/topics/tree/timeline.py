@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from boundarylab.figures import axes
-from boundarylab.figures.charts import Series, curves
-from boundarylab.figures.marks import Line, Mark, Points, Segments, Tip
+from boundarylab.figures.charts import Series, curves, level
+from boundarylab.figures.marks import Line, Mark, Points, Tip
 from boundarylab.figures.palette import BAD, GOLD, MUTED, TEAL, TEST, TRAINING
 from boundarylab.figures.plane import Plane
 from boundarylab.figures.scene import Chart, Key, Panel, Scene, Score
@@ -59,27 +59,23 @@ def _scores(stages: Stages) -> list[Score]:
         if len(problem.test):
             return [*scores, validated]
         wrong = int((problem.dataset.y[problem.validation] != problem.majority).sum())
-        detail = _("{wrong} wrong of {rows}", wrong=wrong, rows=stages.judged_on[1])
-        return [
-            validated,
-            Score(guess_label(problem), percent(_guessing(stages)), detail),
-            scores[0],
-        ]
+        detail = _("{wrong} wrong of {rows}", wrong=wrong, rows=stages.scored_on[1])
+        guessing = Score(guess_label(problem), percent(_guessing(stages)), detail)
+        return [validated, guessing, scores[0]]
     return scores
 
 
 def _guessing(stages: Stages) -> float:
-    problem, (rows, _counted) = stages.problem, stages.judged_on
+    problem, (rows, _counted) = stages.problem, stages.scored_on
     return float((problem.dataset.y[rows] == problem.majority).mean())
 
 
 def timeline(animation: TreeAnimation, diagram: Diagram, sheet: NodeWorksheet) -> Scene:
-    """The diagram's revealed node is the selected one, and `sheet` is its worksheet."""
-    stages, selected, (accuracy,) = animation.stages, diagram.reveal, animation.scene.panels
+    """`sheet` is the selected node's worksheet."""
+    stages, selected, (accuracy,) = animation.stages, diagram.selected_node, animation.scene.panels
     is_alpha = isinstance(stages, AlphaPruning)
     tree = diagram.chart(
         _("Tree: node {node} is selected", node=selected + 1) if selected else _("Tree"),
-        selected=[selected],
         plane=animation.plane,
         color=BAD if is_alpha else GOLD,
         clickable=True,
@@ -117,17 +113,7 @@ def _accuracy(stages: Stages) -> Chart:
         shares = 1 - stages.validation_errors / len(problem.validation)
         series.append(Series(_("validation"), shares, TEAL))
     guessing = _guessing(stages)
-    under: list[Mark] = [
-        Segments(
-            -np.inf,
-            guessing,
-            np.inf,
-            guessing,
-            color=MUTED,
-            dashed=True,
-            tip=Tip(shares={_("guessing"): guessing}),
-        )
-    ]
+    under: list[Mark] = [level(guessing, MUTED, Tip(shares={_("guessing"): guessing}))]
     title, names, note = _("leaves"), [f"{leaves:,}" for leaves in stages.leaves.tolist()], ""
     if isinstance(stages, AlphaPruning):
         title, names = _("α, cut by cut"), [number(alpha, 2) for alpha in stages.alphas.tolist()]
@@ -149,7 +135,7 @@ def _accuracy(stages: Stages) -> Chart:
     bottom = np.floor(10 * lowest - 0.2) / 10
     y = axes.axis("", (bottom, 1 + (1 - bottom) / 25), tickformat=".0%")
     keys, alt = [Key(_("guessing"), MUTED, dashed=True)], _("The accuracy at each step.")
-    return curves(
+    chart = curves(
         _("Accuracy"),
         x,
         y,
@@ -160,6 +146,5 @@ def _accuracy(stages: Stages) -> Chart:
         under=under,
         keys=keys,
         alt=alt,
-        note=note,
-        name="accuracy",
     )
+    return replace(chart, note=note, name="accuracy")

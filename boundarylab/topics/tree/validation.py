@@ -24,16 +24,12 @@ def with_validation(plane: Plane, percentage: int, typed: str) -> Plane:
     problem = plane.problem
     if typed:
         held = np.intersect1d(_row_numbers(typed, len(problem.dataset.y)), problem.train)
-        if not len(held):
-            raise DataError(
-                _("Those are all test rows. Type other rows, or set the test rows to 0%.")
-            )
+        if_none = _("Those are all test rows. Type other rows, or set the test rows to 0%.")
     else:
         held = problem.train[stratified_split(problem.y_train, percentage / 100, problem.seed)[1]]
-        if not len(held):
-            raise DataError(
-                _("That share of so few rows is no row. Raise it, or type the validation rows.")
-            )
+        if_none = _("That share of so few rows is no row. Raise it, or type the validation rows.")
+    if not len(held):
+        raise DataError(if_none)
     if not len(train := np.setdiff1d(problem.train, held)):
         raise DataError(_("That leaves no row to train on. Type fewer validation rows."))
     return replace(plane, problem=replace(problem, train=train, validation=held))
@@ -43,8 +39,8 @@ def pruning_size(grown: DecisionTree) -> int:
     """Peak bytes. Pruning lists each node that a row reaches, and with gaps those can be many."""
     held, tree = grown.problem.validation, grown.tree
     sample = held[:: 1 + len(held) // SAMPLED_ROWS]
-    lots = walk(tree, grown.problem.dataset.X, sample, np.zeros_like(sample), passing=True)
-    visits = sum(len(each.node) for each in lots) * len(held) // len(sample)
+    batches = walk(tree, grown.problem.dataset.X, sample, np.zeros_like(sample), passing=True)
+    visits = sum(len(each.node) for each in batches) * len(held) // len(sample)
     return BYTES_A_VISIT * visits + 4 * sizes.FLOAT * tree.classes * len(held)
 
 
@@ -66,12 +62,7 @@ def _row_numbers(typed: str, rows: int) -> Ints:
     for run in re.findall(r"[^\s,;.，、]+", re.sub(r"\s*[-–]\s*", "-", " ".join(typed.split()))):
         ends = re.fullmatch(r"(\d{1,9})(?:-(\d{1,9}))?", run)
         if not ends or not 1 <= int(ends[1]) <= int(ends[2] or ends[1]) <= rows:
-            raise DataError(
-                _(
-                    "{text} names no rows. Type row numbers from 1 to {rows}, as in 1, 3, 5-7.",
-                    text=quoted(run),
-                    rows=rows,
-                )
-            )
+            message = _("{text} names no rows. Type row numbers from 1 to {rows}, as in 1, 3, 5-7.")
+            raise DataError(message.format(text=quoted(run), rows=f"{rows:,}"))
         chosen[int(ends[1]) - 1 : int(ends[2] or ends[1])] = True
     return np.flatnonzero(chosen)

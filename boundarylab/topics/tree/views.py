@@ -18,9 +18,18 @@ from boundarylab.views.blocks import Blocks, Download, Paragraph, Picture, Row, 
 from boundarylab.views.context import Context
 from boundarylab.views.data import Data
 from boundarylab.views.page import Page, declared_in
-from boundarylab.views.work import Change, assign
+from boundarylab.views.work import assign
 
-from . import narration, selection, settings, svg, views_hand, views_node, views_tree
+from . import (
+    narration,
+    selection,
+    settings,
+    svg,
+    views_hand,
+    views_node,
+    views_pruning,
+    views_rules,
+)
 from .route import route_scene
 from .stages import (
     AlphaPruning,
@@ -64,12 +73,7 @@ def view(data: Data, ctx: Context) -> Blocks:
     stages = _choose_stages(grown, ctx)
     animation = ctx.remember(animate, stages, plane)
     diagram = selection.chosen_diagram(
-        stages.timing.tree,
-        plane.problem.dataset,
-        settings.NODE,
-        ctx,
-        stages.timing,
-        animation.captioned,
+        stages.tree, plane.problem.dataset, settings.NODE, ctx, stages.timing, animation.captioned
     )
     yield (picture := _play(animation, diagram, ctx))
     model = ctx.remember(_model_at, stages, picture.frame)
@@ -78,9 +82,9 @@ def view(data: Data, ctx: Context) -> Blocks:
         worksheet=views_node.worksheet_tab(stages, picture.frame, diagram, ctx),
         split=views_node.split_tab(stages, diagram, ctx),
         hand=views_hand.hand_tab(stages, ctx),
-        pruning=views_tree.pruning_tab(stages, picture.frame, data, ctx),
+        pruning=views_pruning.pruning_tab(stages, picture.frame, data, ctx),
         row=_row(model, plane, data, ctx),
-        rules=views_tree.rules_tab(model, ctx),
+        rules=views_rules.rules_tab(model, ctx),
         takeaway=_takeaway(model, data, ctx),
     )
 
@@ -102,12 +106,8 @@ def _choose_stages(grown: DecisionTree, ctx: Context) -> Stages:
 
 def _play(animation: TreeAnimation, diagram: Diagram, ctx: Context) -> Picture:
     tab = "split" if ctx.get(settings.VIEW) == "split" else "worksheet"
-
-    def picked(panel: str, mark: int) -> Change:
-        opens = [(settings.VIEW, tab)] * (0 <= mark != diagram.reveal)
-        return assign(*selection.clicked(diagram, mark, settings.NODE), *opens)
-
-    sheet = ctx.remember(worksheet_at, animation.stages, diagram.reveal)
+    picked = selection.on_click(diagram, settings.NODE, (settings.VIEW, tab))
+    sheet = ctx.remember(worksheet_at, animation.stages, diagram.selected_node)
     scene = ctx.remember(timeline, animation, diagram, sheet)
     return ctx.play(scene, PLAYHEADS[ctx.get(settings.PRUNING)], picked)
 

@@ -1,7 +1,5 @@
 """Building a tree by hand: the controls that make a split, and the tab that compares the result."""
 
-from collections.abc import Mapping
-
 from boundarylab.figures.scene import Scene
 from boundarylab.figures.scores import guess_label
 from boundarylab.figures.tree_diagram import Diagram
@@ -10,7 +8,7 @@ from boundarylab.locale import _, ngettext
 from boundarylab.locale.formats import percent, sentences, shorten
 from boundarylab.views.blocks import Blocks, Button, Control, Paragraph, Row, TextTable
 from boundarylab.views.context import Context
-from boundarylab.views.work import Change, Work, assign
+from boundarylab.views.work import Change, assign
 from engine.trees import Candidate, OwnSplit, Tree, path_of
 
 from . import narration, settings
@@ -34,11 +32,10 @@ def can_be_made(sheet: NodeWorksheet, split: Candidate) -> bool:
     return split.divides and (len(split.sizes) == 2 or len(categories) <= MAX_OWN_BRANCHES)
 
 
-def making(stages: Stages, node: int, split: Candidate | None, ctx: Context) -> Change:
-    """Make this split at a node, or with None hand the node back to the algorithm.
-
-    Either way, the splits that were made below it go.
-    """
+def splits_with(
+    stages: Stages, node: int, split: Candidate | None, ctx: Context
+) -> tuple[OwnSplit, ...] | None:
+    """The splits by hand, with this one at a node, or with none. Those below that node go."""
     path = path_of(stages.tree, node)
     splits = [each for each in ctx.get(settings.OWN) if each.path[: len(path)] != path]
     if split:
@@ -47,7 +44,7 @@ def making(stages: Stages, node: int, split: Candidate | None, ctx: Context) -> 
         splits.append(
             OwnSplit(path, stages.problem.dataset.places[split.feature], split.threshold, left)
         )
-    return assign((settings.OWN, tuple(sorted(splits, key=lambda each: each.path)) or None))
+    return tuple(sorted(splits, key=lambda each: each.path)) or None
 
 
 def column_choice(sheet: NodeWorksheet, ctx: Context) -> list[Control]:
@@ -65,7 +62,8 @@ def column_choice(sheet: NodeWorksheet, ctx: Context) -> list[Control]:
         names[feature] = label.format(name=shorten(sheet.name(each), 40), value=value)
 
     def chosen(feature: int) -> Change:
-        return making(sheet.stages, sheet.work.node, offered.get(feature), ctx)
+        splits = splits_with(sheet.stages, sheet.work.node, offered.get(feature), ctx)
+        return assign((settings.OWN, splits))
 
     asked = sheet.own.feature if sheet.own else ITS_CHOICE
     return [Control(settings.ASKS.but(names=names), asked, on_change=chosen)]
@@ -102,24 +100,12 @@ def hand_tab(stages: Stages, ctx: Context) -> Blocks:
         yield Paragraph(outcome(stages))
         yield ctx.show(ctx.remember(_both_diagrams, stages), "both")
         yield ctx.remember(_comparison, stages)
-        yield from _own_splits(stages, own, ctx)
+    for node in sorted(own):
+        change = assign((settings.OWN, splits_with(stages, node, None, ctx)), (settings.NODE, node))
+        undo = Button(_("Undo"), change, icon="undo", key=f"undo {node}", quiet=True)
+        yield Row([undo, Paragraph(_("You asked {split}.", split=stages.words.split(node)))])
     if len(given) > 1 or (given and not own):
         yield Button(_("Undo all my splits"), assign((settings.OWN, None), (settings.NODE, None)))
-
-
-def _own_splits(stages: Stages, own: Mapping[int, OwnSplit], ctx: Context) -> Blocks:
-    def undoing(node: int) -> Change:
-        handed_back = making(stages, node, None, ctx)
-
-        def change(work: Work) -> None:
-            handed_back(work)
-            work.set(settings.NODE, node)
-
-        return change
-
-    for node in sorted(own):
-        undo = Button(_("Undo"), undoing(node), icon="undo", key=f"undo {node}", quiet=True)
-        yield Row([undo, Paragraph(_("You asked {split}.", split=stages.words.split(node)))])
 
 
 def _both_diagrams(stages: Stages) -> Scene:

@@ -11,6 +11,7 @@ from boundarylab.locale.formats import sentences
 from boundarylab.views.blocks import Blocks, Button, Columns, Paragraph
 from boundarylab.views.context import Context
 from boundarylab.views.settings import Pick, Setting
+from boundarylab.views.work import assign
 from engine.trees import Candidate
 
 from . import own_split, settings, views_hand, worksheet
@@ -27,7 +28,7 @@ def _node_name(stages: Stages, node: int) -> str:
 
 def _node_names(stages: Stages, diagram: Diagram) -> dict[int, str]:
     """The top of the diagram, and the selected route and children: the keyboard can reach any."""
-    tree, selected = stages.tree, diagram.reveal
+    tree, selected = stages.tree, diagram.selected_node
     near = *tree.path_to(selected), *tree.children(selected)[:MOST_OFFERED]
     nodes = {*diagram.nodes[:MOST_OFFERED].tolist(), *near}
     return {node: _node_name(stages, node) for node in sorted(nodes)}
@@ -35,17 +36,20 @@ def _node_names(stages: Stages, diagram: Diagram) -> dict[int, str]:
 
 def _chosen_sheet(stages: Stages, diagram: Diagram, ctx: Context) -> tuple[Pick, NodeWorksheet]:
     node = settings.NODE.but(names=ctx.remember(_node_names, stages, diagram))
-    return node, ctx.remember(worksheet.worksheet_at, stages, diagram.reveal)
+    return node, ctx.remember(worksheet.worksheet_at, stages, diagram.selected_node)
 
 
 def worksheet_tab(stages: Stages, frame: int, diagram: Diagram, ctx: Context) -> Blocks:
     node, sheet = _chosen_sheet(stages, diagram, ctx)
     foldable = {each: name for each, name in node.names.items() if stages.tree.branches[each]}
-    folded = {each: _node_name(stages, each) for each in diagram.flipped}
+    folded = {each: _node_name(stages, each) for each in diagram.toggled}
     more = [settings.FOLDED.but(names=foldable | folded)]
     yield ctx.toolbar(node, *views_hand.column_choice(sheet, ctx), more=more, key="node")
     yield Paragraph(worksheet.introduction(sheet))
-    if not sheet.work.stop and not stages.timing.is_split(np.array([diagram.reveal]))[frame, 0]:
+    if (
+        not sheet.work.stop
+        and not stages.timing.is_split(np.array([diagram.selected_node]))[frame, 0]
+    ):
         yield Paragraph(
             _("This is the fully grown tree's split. At the step shown it is not there."), "small"
         )
@@ -68,7 +72,9 @@ def _offer(sheet: NodeWorksheet, tried: Candidate, ctx: Context, *shown: Setting
     obstacle = views_hand.obstacle(sheet, ctx)
     if tried.divides and not views_hand.can_be_made(sheet, tried):
         obstacle = _("This column has too many categories to give each a branch by hand.")
-    change = views_hand.making(sheet.stages, sheet.work.node, tried, ctx)
+    change = assign(
+        (settings.OWN, views_hand.splits_with(sheet.stages, sheet.work.node, tried, ctx))
+    )
     use = Button(_("Use this split"), change, disabled=bool(obstacle) or not tried.divides)
     yield ctx.toolbar(*shown, use, key="split")
     yield Paragraph(obstacle, "small")

@@ -83,9 +83,8 @@ class NodeWorksheet:
         rules, reason = self.work.settings, candidate.ruled_out or ""
         least: float = rules.min_leaf
         if rules.algorithm == "c45" and candidate.categories is None:
-            least = np.max(
-                rules.least_side(candidate.sizes.sum(keepdims=True), len(self.work.counts))
-            )
+            rows = candidate.sizes.sum(keepdims=True)
+            least = np.max(rules.least_side(rows, len(self.work.counts)))
         elif reason == "too_few_rows" and rules.least_branch > rules.min_leaf:
             reason, least = "too_few_branches", rules.least_branch
         mean, minimum = score_text(self.work.mean_gain or 0), number(rules.min_gain)
@@ -139,14 +138,13 @@ def introduction(sheet: NodeWorksheet) -> str:
     if work.stop or (best := sheet.best) is None:
         return sentences(opening, _(STOPS[work.stop or "no_candidate"]))
     name, value = quoted(sheet.name(best)), score_text(sheet.score(best))
-    parts = [
-        _("{name} wins, with a {score} of {value}.", name=name, score=sheet.score_name, value=value)
-    ]
+    wins = _(
+        "{name} wins, with a {score} of {value}.", name=name, score=sheet.score_name, value=value
+    )
+    ties = ""
     if tied := [sheet.name(each) for each in work.candidates if each.tied]:
-        parts.append(
-            _("It ties with {names}; a tie goes to the leftmost column.", names=listed(tied[1:]))
-        )
-    return sentences(opening, *parts, _gaps(best))
+        ties = _("It ties with {names}; a tie goes to the leftmost column.", names=listed(tied[1:]))
+    return sentences(opening, wins, ties, _gaps(best))
 
 
 def _gaps(split: Candidate) -> str:

@@ -1,5 +1,8 @@
 """A node's worksheet as tables: every column's best split, and the working of one."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from boundarylab.figures.scene import TablePanel
 from boundarylab.locale import N_, _
 from boundarylab.locale.formats import quoted, sentences, shorten
@@ -9,6 +12,7 @@ from engine.trees import Candidate
 from .arithmetic import working
 from .worksheet import MOST_COLUMNS, MOST_TERMS, STOPS, NodeWorksheet, introduction, mix, score_text
 
+MOST_LISTED = 200  # rows of a table
 FEW_COLUMNS = 4  # leave room beside the diagram for more of the arithmetic
 HEADINGS = {
     "entropy": N_("entropy"),
@@ -22,6 +26,15 @@ HEADINGS = {
 }
 
 
+def listing(
+    header: Sequence[str], rows: list[list[str]], total: int, caption: str = "", **style: Any
+) -> TextTable:
+    """A table that says so if it holds only some of `total` rows."""
+    is_partial = len(rows) < total
+    part = _("{shown} of {total} are listed.", shown=len(rows), total=total) * is_partial
+    return TextTable(header, rows, caption=sentences(caption, part), is_partial=is_partial, **style)
+
+
 def _listed_candidates(sheet: NodeWorksheet) -> list[Candidate]:
     """A split made by hand, the winner, the others by score, and those that are ruled out."""
     candidates = list(sheet.work.candidates)
@@ -29,15 +42,9 @@ def _listed_candidates(sheet: NodeWorksheet) -> list[Candidate]:
         its = candidates[own.feature]
         is_same = (its.threshold, its.categories) == (own.threshold, own.categories)
         candidates = [own, *(each for each in candidates if not (is_same and each is its))]
-    return sorted(
-        candidates,
-        key=lambda each: (
-            each is not sheet.own,
-            each is not sheet.best,
-            bool(each.ruled_out),
-            -round(sheet.score(each), 9),
-        ),
-    )[:MOST_COLUMNS]
+    candidates.sort(key=lambda each: (bool(each.ruled_out), -round(sheet.score(each), 9)))
+    candidates.sort(key=lambda each: (each is not sheet.own, each is not sheet.best))
+    return candidates[:MOST_COLUMNS]
 
 
 def _verdict(sheet: NodeWorksheet, candidate: Candidate) -> str:
@@ -74,30 +81,19 @@ def candidate_table(sheet: NodeWorksheet) -> TextTable:
     order = ":".join(shorten(name, 12) for name in classes[:MOST_TERMS])
     header = [_("column"), _("its best branches ({classes})", classes=order)]
     header += [*(_(HEADINGS[name]) for name in columns), _("verdict")]
-    parts = [
-        _(
-            "Each column's best split. Of those allowed, the highest {score} wins.",
-            score=sheet.score_name,
-        )
-    ]
-    if len(candidates) < (total := len(sheet.work.candidates)):
-        parts.append(_("{shown} of {total} are listed.", shown=len(candidates), total=total))
-    if any(each.missing.any() for each in candidates):
-        parts.append(
-            _(
-                "Where values are missing, impurities are of the known rows, and gains are scaled "
-                "by their share."
-            )
-        )
+    rule = _(
+        "Each column's best split. Of those allowed, the highest {score} wins.",
+        score=sheet.score_name,
+    )
+    gaps = _(
+        "Where values are missing, impurities are of the known rows, and gains are scaled by "
+        "their share."
+    )
+    caption = sentences(rule, gaps * any(each.missing.any() for each in candidates))
     won = [i for i, each in enumerate(candidates) if each is sheet.made]
     rows, texts = [row(each) for each in candidates], (0, 1, len(header) - 1)
-    return TextTable(
-        header,
-        rows,
-        caption=sentences(*parts),
-        text_columns=texts,
-        strong=won,
-        is_partial=len(candidates) < total,
+    return listing(
+        header, rows, len(sheet.work.candidates), caption, text_columns=texts, strong=won
     )
 
 

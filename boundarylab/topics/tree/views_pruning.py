@@ -1,27 +1,22 @@
-"""The tabs that are about the whole tree: its pruning steps, its rules and its importances."""
+"""The Pruning tab: the steps of each kind of pruning, as a table."""
 
 from functools import partial
 
 import numpy as np
 
-from boundarylab.figures.charts import bars
-from boundarylab.figures.scene import Chart, Scene
-from boundarylab.figures.tree_words import MEASURES, TreeWords, amount
+from boundarylab.figures.tree_words import MEASURES, amount
 from boundarylab.locale import _
 from boundarylab.locale.formats import fixed, listed, number, percent, quoted, sentences
-from boundarylab.models.tree import DecisionTree
-from boundarylab.views.blocks import Blocks, Button, Columns, Download, Paragraph, Row, TextTable
+from boundarylab.views.blocks import Blocks, Button, Download, Paragraph, Row, TextTable
 from boundarylab.views.context import Context
 from boundarylab.views.data import Data
 from boundarylab.views.data_settings import DATA, POSITIVE
 from boundarylab.views.work import assign
-from engine.arrays import Floats
 
 from . import decisions, narration, settings
 from .stages import AlphaPruning, PessimisticPruning, Stages, ValidatedPruning, alpha_pruning
+from .worksheet_tables import MOST_LISTED, listing
 
-MOST_LISTED = 200
-MOST_BARS = 12
 LIMITS = settings.DEPTH, settings.LEAVES, settings.MIN_LEAF, settings.MIN_GAIN
 OPEN_EXAMPLE = assign(
     (DATA, "roads"),
@@ -48,9 +43,9 @@ def pruning_tab(stages: Stages, frame: int, data: Data, ctx: Context) -> Blocks:
         yield Paragraph(
             _(
                 "For a leaf of n rows, C4.5 expects n × the upper confidence limit of its error "
-                "rate, "
-                "at confidence 0.25. A split is cut unless its branches expect over 0.1 fewer "
-                "errors."
+                ""
+                "rate, at confidence 0.25. A split is cut unless its branches expect over 0.1 "
+                "fewer errors."
             )
         )
         yield _pessimistic_table(stages)
@@ -107,10 +102,6 @@ def _decisions(stages: ValidatedPruning, frame: int, data: Data, ctx: Context) -
         yield Row([Button(_("Give ties to the other class"), swap), Paragraph(tie, "small")])
 
 
-def _part_of(shown: int, total: int) -> str:
-    return _("{shown} of {total} are listed.", shown=shown, total=total) if shown < total else ""
-
-
 def _alpha_table(stages: AlphaPruning, frame: int) -> TextTable:
     path, validation, rows = stages.path, stages.validation, []
     for step in stages.steps.tolist():
@@ -123,15 +114,7 @@ def _alpha_table(stages: AlphaPruning, frame: int) -> TextTable:
         rows.append([alpha, names, balance, *size, accuracy])
     header = [_("from α"), _("cut"), _("cost as one leaf = cost if kept"), _("leaves")]
     header += [_("cost without α"), _("cross-validated")]
-    caption = _part_of(len(rows), len(path.alphas))
-    return TextTable(
-        header,
-        rows,
-        caption=caption,
-        text_columns=(0, 1, 2),
-        strong=[frame],
-        is_partial=bool(caption),
-    )
+    return listing(header, rows, len(path.alphas), text_columns=(0, 1, 2), strong=[frame])
 
 
 def _pessimistic_table(stages: PessimisticPruning) -> TextTable:
@@ -142,57 +125,4 @@ def _pessimistic_table(stages: PessimisticPruning) -> TextTable:
         rows.append([*said, *seen, fixed(review.as_leaf[node]), fixed(review.as_subtree[node])])
     header = [_("split"), _("verdict"), _("rows"), _("wrong as a leaf")]
     header += [_("expected as a leaf"), _("expected of its branches")]
-    caption = _part_of(len(rows), len(stages.order))
-    return TextTable(header, rows, caption=caption, text_columns=(0, 1), is_partial=bool(caption))
-
-
-def rules_tab(model: DecisionTree, ctx: Context) -> Blocks:
-    def every_rule() -> str:
-        return "".join(
-            _("If {rule}, then {name}.", rule=rule, name=name) + "\n"
-            for rule, name, *_counts in _rules(model, model.tree.leaves)
-        )
-
-    rows = ctx.remember(_rules, model, MOST_LISTED)
-    caption = _("A rule for each leaf of {tree}, the largest first.", tree=model.description)
-    caption = sentences(caption, _part_of(len(rows), model.tree.leaves))
-    header = [_("if"), _("then"), _("rows"), _("right")]
-    is_partial = len(rows) < model.tree.leaves
-    rules = TextTable(header, rows, caption=caption, text_columns=(0, 1), is_partial=is_partial)
-    yield Columns([3, 2], [rules, ctx.show(ctx.remember(_importances, model), "importances")])
-    yield Download(_("All rules (text)"), "boundary-lab-rules.txt", every_rule)
-
-
-def _rules(model: DecisionTree, most: int) -> list[list[str]]:
-    tree, words = model.tree, TreeWords(model.tree, model.problem.dataset)
-    leaves, purity = np.flatnonzero(tree.is_leaf), tree.frequencies.max(axis=1)
-    return [
-        [words.rule(leaf), words.prediction(leaf), amount(tree.size[leaf]), percent(purity[leaf])]
-        for leaf in leaves[np.argsort(-tree.size[leaves], kind="stable")[:most]].tolist()
-    ]
-
-
-def _importances(model: DecisionTree) -> Scene:
-    shares = model.tree.importances
-    order = np.argsort(-shares, kind="stable")[:MOST_BARS]
-    return Scene(
-        [impurity_chart([model.problem.dataset.names[j] for j in order], shares[order], span=12)]
-    )
-
-
-def impurity_chart(names: list[str], shares: Floats, span: int) -> Chart:
-    note = _(
-        "Each feature's share of the fall in impurity, on the training rows. It flatters features "
-        "with many values, even useless ones."
-    )
-    texts, tall = [percent(share) for share in shares.tolist()], 1 if len(names) <= 5 else 2
-    return bars(
-        _("Importance by impurity"),
-        names,
-        shares,
-        texts,
-        span=span,
-        tall=tall,
-        note=note,
-        name="impurity",
-    )
+    return listing(header, rows, len(stages.order), text_columns=(0, 1))
