@@ -84,16 +84,16 @@ def hidden_axis(limits: Range, **more: Any) -> Spec:
     return {"range": [float(end) for end in limits], "visible": False, **more}
 
 
+def trace(mode: str, x: ArrayLike, y: ArrayLike, texts: Sequence[str] = (), **style: Any) -> Spec:
+    """A Plotly scatter trace, or bars. Each point says its text on hover."""
+    kind = {"type": "bar"} if mode == "bar" else {"type": "scatter", "mode": mode}
+    said = {"hovertext": list(texts), "hoverinfo": "text"} if texts else {"hoverinfo": "skip"}
+    return {"x": np.asarray(x), "y": np.asarray(y), **kind, **said, **style}
+
+
 def hover(x: ArrayLike, y: ArrayLike, texts: Sequence[str]) -> Spec:
     """An invisible trace that only answers the pointer."""
-    return {
-        "type": "scatter",
-        "mode": "none",
-        "x": np.asarray(x),
-        "y": np.asarray(y),
-        "hovertext": list(texts),
-        "hoverinfo": "text",
-    }
+    return trace("none", x, y, texts)
 
 
 def tip(text: Texts, *readings: tuple[Spec, Channel]) -> Tip:

@@ -73,27 +73,12 @@ def bars(
     lengths, places = np.asarray(values, dtype=float), np.arange(len(names))
     low, high = spans or (lengths, lengths)
     said = [f"{name}: {text}" for name, text in zip(names, texts, strict=True)]
-    bar = {
-        "type": "bar",
-        "orientation": "h",
-        "x": lengths,
-        "y": places,
-        "marker": {"color": color, "cornerradius": 2},
-        "hovertext": said,
-        "hoverinfo": "text",
-    }
+    marker = {"color": color, "cornerradius": 2}
+    bar = axes.trace("bar", lengths, places, said, orientation="h", marker=marker)
     if spans:
         bar["error_x"] = {"array": high - lengths, "arrayminus": lengths - low, "color": INK}
-    labels = {
-        "type": "scatter",
-        "mode": "text",
-        "x": np.maximum(high, 0),
-        "y": places,
-        "text": [f" {text}" for text in texts],
-        "textposition": "middle right",
-        "textfont": {"color": INK},
-        "hoverinfo": "skip",
-    }
+    labels = axes.trace("text", np.maximum(high, 0), places, textposition="middle right")
+    labels |= {"text": [f" {text}" for text in texts], "textfont": {"color": INK}}
     left = min(low.min(), 0)
     right = left + 1.4 * ((max(high.max(), 0) - left) or 1)
     figure = axes.figure(

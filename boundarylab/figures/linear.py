@@ -14,7 +14,7 @@ from .maps import neighbour_regions, score_regions
 from .marks import Contours, Mark, Regions
 from .plane import Plane
 
-SUPERSCRIPTS = str.maketrans("23456", "²³⁴⁵⁶")
+SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 MAP_VALUES = 400_000  # in all frames of one map
 BLENDED_SIDE = 121
 BLOCK_CELLS = 1 << 21
@@ -45,14 +45,16 @@ def by_influence(coefficients: Floats, X: Floats) -> list[int]:
     return [0, *(1 + np.argsort(-influence, kind="stable")).tolist()]
 
 
+def selection_note(shown: int, terms: int) -> str:
+    text = _("The {count} most influential of {total}.", count=shown, total=terms)
+    return text if shown < terms else ""
+
+
 def order_note(terms: int, most: int) -> str:
     """For a table that lists `most` terms at most."""
     if terms > most:
-        return _(
-            "The {count} most influential of {total} terms: scroll for more.",
-            count=most,
-            total=terms,
-        )
+        text = _("The {count} most influential of {total} terms: scroll for more.")
+        return text.format(count=most, total=f"{terms:,}")
     if terms > TERMS_IN_SIGHT:
         return _("The most influential come first: scroll for all {total} terms.", total=terms)
     return _("The most influential come first.") if terms > 1 else ""

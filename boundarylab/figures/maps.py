@@ -65,6 +65,11 @@ def score_regions(plane: Plane, layers: Floats) -> Regions:
     return Regions(layers, plane.extent, colors=colors, ramp=SCORE_TINTS, reach=CERTAIN_LEAD)
 
 
+def outline(tinted: Regions, color: int, width: float) -> Regions:
+    """The borders alone."""
+    return replace(tinted, ramp=(0.0,), color=color, width=width)
+
+
 def one_a_frame(drawings: Sequence[Sequence[Mark]]) -> list[Mark]:
     """Still drawings of one kind of model, each shown in a frame of its own."""
     marks: list[Mark] = [

@@ -9,7 +9,7 @@ import orjson
 from isal import isal_zlib
 from numpy.typing import NDArray
 
-from .marks import Field, Mark, Texts, Tip
+from .marks import Field, Mark, Tip
 from .messages import csv_button, player_messages
 from .palette import PAPER, SHADES
 from .scene import Chart, Panel, Scene, Space, TablePanel, TreeChart, Words
@@ -29,7 +29,11 @@ class _Arrays:
     def add(self, value: Any, exact: bool = False) -> dict[str, Any]:
         if id(value) not in self.places:
             array = value if exact else _compact(np.atleast_1d(value))
-            place = {"dtype": array.dtype.name, "shape": array.shape, "offset": len(self.data)}
+            place = {
+                "dtype": array.dtype.type.__name__,
+                "shape": array.shape,
+                "offset": len(self.data),
+            }
             self.places[id(value)] = place
             self.data += array.tobytes() + bytes(-array.nbytes % 8)
         return self.places[id(value)]
@@ -68,13 +72,13 @@ def plain_figure(part: Any, key: str = "") -> Any:
     """The figure as JSON values, with every text that Plotly shows made literal."""
     if key in _PLOTLY_TEMPLATES:
         raise ValueError(f"{key} would interpret users' text; use hovertext or text")
+    if isinstance(part, str):
+        shown = key in _SHOWN_BY_PLOTLY
+        return html.escape(part, quote=False).replace("\n", "<br>") if shown else part
     if isinstance(part, dict):
         return {name: plain_figure(value, name) for name, value in part.items()}
     if isinstance(part, np.ndarray) and part.dtype.kind in "iuf":
         return np.where(np.isfinite(part), part, None).tolist()  # type: ignore[call-overload]
-    if isinstance(part, str):
-        shown = key in _SHOWN_BY_PLOTLY
-        return html.escape(part, quote=False).replace("\n", "<br>") if shown else part
     if isinstance(part, list | tuple | np.ndarray):
         return [plain_figure(value, key) for value in part]
     return part.item() if isinstance(part, np.generic) else part
@@ -119,7 +123,7 @@ def _mark(mark: Mark, arrays: _Arrays) -> dict[str, Any]:
         if isinstance(value, Tip):
             spec[name] = _tip(value, arrays)
         elif name == "text" and not isinstance(value, str):
-            spec[name] = _texts(value)
+            spec[name] = value
             counts.append(len(value[0] if value and not isinstance(value[0], str) else value))
         elif isinstance(value, tuple) and isinstance(mark, Field):
             spec[name] = plain_figure(value)
@@ -134,17 +138,13 @@ def _mark(mark: Mark, arrays: _Arrays) -> dict[str, Any]:
     return spec
 
 
-def _texts(texts: Texts) -> object:
-    return texts if isinstance(texts, str) else [_texts(each) for each in texts]
-
-
 def _tip(tip: Tip, arrays: _Arrays) -> dict[str, Any]:
     numbers = [
         {"label": label, "values": arrays.add(values), "share": channels is tip.shares}
         for channels in (tip.numbers, tip.shares)
         for label, values in channels.items()
     ]
-    return {"text": _texts(tip.text), "numbers": numbers}
+    return {"text": tip.text, "numbers": numbers}
 
 
 def _compact(array: NDArray[Any]) -> NDArray[Any]:

@@ -104,11 +104,10 @@ class Plane:
     def place(self, rows: Ints) -> Floats:
         """(2, rows). Categories are jittered, always alike for one row, so that rows show."""
         dataset = self.problem.dataset
-        # Multiples of irrational numbers spread evenly, with no state to keep.
-        jitter = (np.outer([0.7548776662, 0.5698402910], rows + 1) % 1 - 0.5) * 0.6
-        placed: Floats = jitter + dataset.y[rows].astype(float)
+        offsets = 0.6 * jitter(rows)
+        placed: Floats = offsets + dataset.y[rows].astype(float)
         for side, j in enumerate(self.columns):
-            placed[side] = dataset.X[rows, j] + jitter[side] * (j in dataset.categorical)
+            placed[side] = dataset.X[rows, j] + offsets[side] * (j in dataset.categorical)
         return placed
 
     @cached_property
@@ -144,22 +143,14 @@ class Plane:
     def grid(self, side: int) -> Floats:
         """(side · side, features) rows that cover the map, the bottom line first."""
         grid = np.tile(self.reference, (side, side, 1))
-        for j, values, shape in zip(
-            self.columns, self.ticks(side), ((1, -1), (-1, 1)), strict=False
-        ):
-            grid[..., j] = values.reshape(shape)
+        for k, (j, values) in enumerate(zip(self.columns, self.ticks(side), strict=True)):
+            grid[..., j] = values[:, None] if k else values
         return grid.reshape(side * side, -1)
 
     @cached_property
     def figure(self) -> Figure:
         dataset = self.problem.dataset
-        labels = [_("{name} · training row {row}"), _("{name} · test row {row}")]
-        labels.append(_("{name} · validation row {row}"))
-        uses = self.is_test + 2 * self.is_validation
-        texts = [
-            labels[use].format(name=dataset.classes[code], row=row + 1)
-            for row, code, use in zip(self.rows.tolist(), self.y, uses, strict=True)
-        ]
+        texts = row_labels(self.problem, self.rows, self.is_test + 2 * self.is_validation)
         for j in self.columns:
             name, names = dataset.features[j].name, dataset.features[j].categories
             texts = [
@@ -248,27 +239,33 @@ class Plane:
 
     @cached_property
     def note(self) -> str:
-        parts = [self.meaning]
+        gaps = thinned = ""
         if unplaced := len(self.problem.dataset.y) - len(self._placeable):
-            parts.append(
-                ngettext(
-                    "Not drawn: {count} row with a gap on these axes.",
-                    "Not drawn: {count} rows with a gap on these axes.",
-                    unplaced,
-                )
+            gaps = ngettext(
+                "Not drawn: {count} row with a gap on these axes.",
+                "Not drawn: {count} rows with a gap on these axes.",
+                unplaced,
             )
-        if len(self.rows) < len(self._placeable):
-            drawn = f"{len(self.rows):,}"
-            parts.append(
-                _("{count} rows are drawn; all training rows are learnt from.", count=drawn)
-            )
-        return sentences(*parts)
+        if (drawn := len(self.rows)) < len(self._placeable):
+            thinned = _("{count} rows are drawn; all training rows are learnt from.", count=drawn)
+        return sentences(self.meaning, gaps, thinned)
+
+
+def jitter(rows: Ints) -> Floats:
+    """(2, rows), from −½ to ½. Multiples of irrational numbers spread evenly, with no state."""
+    return np.asarray(np.outer([0.7548776662, 0.5698402910], rows + 1) % 1 - 0.5)
+
+
+def row_labels(problem: Problem, rows: Ints, uses: Ints | int = 0) -> list[str]:
+    """Each row's class and number. A use is 0 for training, 1 for test and 2 for validation."""
+    labels = [_("{name} · training row {row}"), _("{name} · test row {row}")]
+    labels.append(_("{name} · validation row {row}"))
+    each = np.transpose(np.broadcast_arrays(rows + 1, problem.dataset.y[rows], uses)).tolist()
+    return [labels[use].format(name=problem.dataset.classes[k], row=row) for row, k, use in each]
 
 
 def class_keys(classes: Sequence[str]) -> list[Key]:
-    keys = [
-        Key(name, code, int(class_shape(code))) for code, name in enumerate(classes[:MOST_KEYS])
-    ]
+    keys = [Key(name, k, int(class_shape(k))) for k, name in enumerate(classes[:MOST_KEYS])]
     if len(classes) > MOST_KEYS:
         keys.append(Key(_("{count} more (hover)", count=len(classes) - MOST_KEYS), INK, CIRCLE))
     return keys

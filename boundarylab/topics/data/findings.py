@@ -7,10 +7,11 @@ from boundarylab.columns.by_class import Giveaway
 from boundarylab.columns.profile import Column, Role
 from boundarylab.columns.values import NO_CODE, label
 from boundarylab.datasets.problem import Problem
+from boundarylab.figures.linear import category_name
 from boundarylab.locale import N_, _, ngettext, quantities
 from boundarylab.locale.formats import listed, percent, quoted, sentences, shorten
 from boundarylab.tables import SEPARATORS, Table
-from engine.prepare import MAX_LEVELS, MISSING, fewest_rows_kept
+from engine.prepare import MAX_LEVELS, fewest_rows_kept
 from engine.prepare.encoding import learn_encoding
 
 REASONS = {
@@ -77,45 +78,35 @@ def pooled_categories(problem: Problem) -> dict[str, str]:
     """By column, the rare categories that share one weight in logistic regression."""
     found = {}
     for j in problem.dataset.categorical:
-        feature, encoding = problem.dataset.features[j], learn_encoding(problem.X_train, j)
+        name, encoding = problem.dataset.names[j], learn_encoding(problem.X_train, j)
         if len(encoding.pooled) < 2 and encoding.reference is not None:
             continue
-        known = feature.categories or ()
-        names = [_("(missing)") if code == MISSING else known[code] for code in encoding.pooled]
-        places = {"name": quoted(feature.name), "categories": listed(names)}
+        names = [category_name(problem.dataset, j, code) for code in encoding.pooled]
         rows = quantities.training_rows(fewest_rows_kept(len(problem.train)))
         if encoding.reference is None:
-            found[feature.name] = _(
+            text = _(
                 "{name}: logistic regression leaves it out, as no category has {rows}: "
-                "{categories}.",
-                rows=rows,
-                **places,
+                "{categories}."
             )
         elif encoding.width + 1 >= MAX_LEVELS:
-            found[feature.name] = _(
+            text = _(
                 "{name}: logistic regression keeps the {kept} commonest categories and pools the "
-                "rest: {categories}.",
-                kept=MAX_LEVELS - 1,
-                **places,
+                "rest: {categories}."
             )
         else:
-            found[feature.name] = _(
+            text = _(
                 "{name}: logistic regression pools {count} categories that have under {rows} each: "
-                "{categories}.",
-                count=len(names),
-                rows=rows,
-                **places,
+                "{categories}."
             )
+        sizes = {"rows": rows, "kept": MAX_LEVELS - 1, "count": f"{len(names):,}"}
+        found[name] = text.format(name=quoted(name), categories=listed(names), **sizes)
     return found
 
 
 def size_of(table: Table) -> str:
     rows, columns = table.frame.shape
-    sizes = [
-        ngettext("{count} row", "{count} rows", rows),
-        ngettext("{count} column", "{count} columns", columns),
-    ]
-    return listed(sizes, quote=False)
+    width = ngettext("{count} column", "{count} columns", columns)
+    return listed([quantities.rows(rows), width], quote=False)
 
 
 def how_read(table: Table) -> str:
@@ -123,13 +114,11 @@ def how_read(table: Table) -> str:
     if used.sheet:
         parts.append(_("Sheet: {name}", name=quoted(used.sheet)))
     if used.header_row is not None:
-        parts.append(
-            _("Header: row {row}", row=used.header_row) if table.has_header else _("Header: none")
-        )
+        header = _("Header: row {row}", row=used.header_row)
+        parts.append(header if table.has_header else _("Header: none"))
     if mark := used.separator:
-        parts.append(
-            _("Separator: {name}", name=_(SEPARATORS[mark]) if mark in SEPARATORS else quoted(mark))
-        )
+        name = _(SEPARATORS[mark]) if mark in SEPARATORS else quoted(mark)
+        parts.append(_("Separator: {name}", name=name))
     parts.append(_("Decimal mark: comma") if used.decimal == "," else _("Decimal mark: point"))
     if used.encoding:
         parts.append(_("Encoding: {name}", name=used.encoding))

@@ -11,20 +11,19 @@ from boundarylab.columns.by_class import Distribution, distribution_by_class
 from boundarylab.columns.profile import Column, Role
 from boundarylab.columns.values import NO_CODE
 from boundarylab.figures import axes
-from boundarylab.figures.marks import Mark
 from boundarylab.figures.palette import MUTED
 from boundarylab.figures.plane import class_keys
-from boundarylab.figures.scene import Chart, Panel, Scene, TablePanel
+from boundarylab.figures.scene import Chart, Figure, Panel, Scene, TablePanel
 from boundarylab.locale import _, quantities
 from boundarylab.locale.formats import number, shorten
-from engine.arrays import Floats, Ints
+from engine.arrays import Ints
 
 from .findings import target_sentence
 
 BINS, TARGET_BINS, MOST_NAMES = 16, 40, 5
 CLASSES_IN_HOVER = 8
 EXAMPLES = 3
-FADED = 0.3
+FADED, OPAQUE = 0.3, 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,36 +45,26 @@ def count_columns(labelled: Labelled, positions: Sequence[int]) -> ColumnDistrib
         found = distribution_by_class(labelled.table.frame.iloc[:, j], y, bars)
         return found if found.counts.any() else None
 
-    return ColumnDistributions(
-        labelled, {j: distribution(j) for j in (labelled.target, *positions)}
-    )
+    shown = (labelled.target, *positions)
+    return ColumnDistributions(labelled, {j: distribution(j) for j in shown})
 
 
 def columns_scene(counts: ColumnDistributions, roles: Sequence[Role]) -> Scene:
-    labelled, panels = counts.labelled, []
-    across = 2 if len(counts.distributions) in (2, 3, 5) else 3
+    labelled, count, panels = counts.labelled, len(counts.distributions), list[Panel]()
     for j, distribution in counts.distributions.items():
-        column = labelled.columns[j]
-        title, is_target = shorten(column.name, 26), j == labelled.target
-        place: dict[str, Any] = {
-            "span": 12 if is_target else 12 // across,
-            "tall": 1,
-            "name": f"column {j + 1}",
-        }
-        if len(counts.distributions) <= 3 and not is_target:
-            place["tall"] = 2
-        if is_target:
-            title = _("To predict: {name}", name=shorten(column.name, 40))
-            place["legend"] = class_keys(labelled.classes) if labelled.has_classes else ()
-        panel: Panel
+        name, opacity = labelled.columns[j].name, FADED if roles[j] == "ignored" else OPAQUE
+        title, span = shorten(name, 26), 6 if count in (2, 3, 5) else 4
+        place: dict[str, Any] = {"span": span, "tall": 1 + (count <= 3), "name": f"column {j + 1}"}
+        if j == labelled.target:
+            title, opacity = _("To predict: {name}", name=shorten(name, 40)), OPAQUE
+            legend = class_keys(labelled.classes) if labelled.has_classes else ()
+            place |= {"span": 12, "tall": 1, "legend": legend}
         if distribution is None:
-            panel = TablePanel(
-                title, _examples(labelled, j), header=False, is_partial=True, **place
-            )
+            rows = _examples(labelled, j)
+            panels.append(TablePanel(title, rows, header=False, is_partial=True, **place))
         else:
-            faded = roles[j] == "ignored" and not is_target
-            panel = _bars(title, labelled, column, distribution, FADED if faded else 0.9, place)
-        panels.append(panel)
+            figure, alt = _stacked_bars(labelled, j, distribution, opacity)
+            panels.append(Chart(title, figure, [], alt, **place))
     return Scene(panels, caption=target_sentence(labelled))
 
 
@@ -85,16 +74,12 @@ def _examples(labelled: Labelled, position: int) -> list[list[str]]:
     return [*rows, ["…"]] if rows else [[_("No values")]]
 
 
-def _bars(
-    title: str,
-    labelled: Labelled,
-    column: Column,
-    distribution: Distribution,
-    opacity: float,
-    place: dict[str, Any],
-) -> Chart:
+def _stacked_bars(
+    labelled: Labelled, position: int, distribution: Distribution, opacity: float
+) -> tuple[Figure, str]:
+    """The figure, and what a screen reader says."""
     counts, edges, labels = distribution.counts, distribution.edges, distribution.labels
-    is_target = column.name == labelled.choices.target
+    column, is_target = labelled.columns[position], position == labelled.target
     sideways = column.kind == "text" and not is_target  # so that names can be read
     totals, tops = counts.sum(axis=1), counts.cumsum(axis=1)
     if edges is None or column.kind == "date":
@@ -111,39 +96,24 @@ def _bars(
     def turned(position: Any, count: Any) -> tuple[Any, Any]:
         return (count, position) if sideways else (position, count)
 
-    bar, code = np.nonzero(counts)
-    bars = {
-        "type": "bar",
+    (bar, code), middles = np.nonzero(counts), starts / 2 + ends / 2
+    color = code if labelled.has_classes else MUTED
+    # On hover a whole stack answers, and not its parts.
+    bars = axes.trace("bar", *turned(middles[bar], counts[bar, code])) | {
         "orientation": "h" if sideways else "v",
-        **dict(zip("xy", turned((starts / 2 + ends / 2)[bar], counts[bar, code]), strict=True)),
         "base": (tops - counts)[bar, code],
         "width": (ends - starts)[bar],
-        "marker": {
-            "color": code if labelled.has_classes else MUTED,
-            "opacity": opacity,
-            "line": {"width": 0},
-        },
-        "hoverinfo": "skip",  # a whole stack answers, and not its parts
+        "marker": {"color": color, "opacity": opacity, "line": {"width": 0}},
     }
-    marks: list[Mark] = []
-    middles: Floats = starts / 2 + ends / 2
     texts = [_bar_words(name, row, labelled) for name, row in zip(labels, counts, strict=True)]
-    figure = axes.figure(
-        *turned(along, height),
-        [bars, axes.hover(*turned(middles, totals / 2), texts)],
-        hovermode="y" if sideways else "x",
-        dragmode=False,
-    )
+    traces = [bars, axes.hover(*turned(middles, totals / 2), texts)]
+    hovermode = "y" if sideways else "x"
+    figure = axes.figure(*turned(along, height), traces, hovermode=hovermode, dragmode=False)
     if not is_target:
         figure["layout"]["margin"]["l"] = 36
-    tallest = int(totals.argmax())
-    places = {
-        "name": column.name,
-        "value": labels[tallest],
-        "rows": quantities.rows(totals[tallest]),
-    }
-    alt = _("{name} by class. Commonest: {value}, {rows}.", **places)
-    return Chart(title, figure, marks, alt, **place)
+    value, rows = labels[int(totals.argmax())], quantities.rows(totals.max())
+    alt = _("{name} by class. Commonest: {value}, {rows}.")
+    return figure, alt.format(name=column.name, value=value, rows=rows)
 
 
 def _named(labels: Sequence[str], column: Column, sideways: bool, wide: bool) -> axes.Spec:

@@ -2,11 +2,7 @@
 
 from boundarylab.datasets.builtin import GENERATED
 from boundarylab.locale import N_
-from boundarylab.views.settings import (
-    Choice,
-    Pick,
-    tabs_setting,
-)
+from boundarylab.views.settings import Choice, Pick, tabs_setting
 
 VIEW = tabs_setting(
     {

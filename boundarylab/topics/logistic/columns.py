@@ -1,7 +1,7 @@
 """Choices among the data's columns: the curve to draw, and the categories to compare with."""
 
-from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from boundarylab.views.settings import Pick
 from boundarylab.views.work import Change, assign
 
 from . import settings
-from .curve import Curve
+from .curve import SCurve
 from .settings import NEITHER, REFERENCE
 
 FEW_PICKERS, MOST_PICKERS = 2, 40
@@ -32,7 +32,7 @@ def positions(data: Data) -> list[int]:
     return [places.get(name, len(header) + j) for j, name in enumerate(names)]
 
 
-def choose_curve(data: Data, ctx: Context) -> tuple[Curve | None, list[Control], list[Control]]:
+def choose_curve(data: Data, ctx: Context) -> tuple[SCurve | None, list[Control], list[Control]]:
     """The curve, unless the map is wanted; then its controls, and those to fold away."""
     problem, places = data.plane.problem, positions(data)
     dataset = problem.dataset
@@ -50,7 +50,7 @@ def choose_curve(data: Data, ctx: Context) -> tuple[Curve | None, list[Control],
         options = {NEITHER: _("All rows together")} | groups
         folded = [ctx.control(settings.CURVE_BY.but(names=options, default=next(iter(groups))))]
         by = None if folded[0].value == NEITHER else places.index(folded[0].value)
-    return ctx.remember(Curve, problem, column, by, scale.value), [picture, scale], folded
+    return ctx.remember(SCurve, problem, column, by, scale.value), [picture, scale], folded
 
 
 def chosen_references(data: Data, ctx: Context) -> tuple[tuple[int, int], ...]:
@@ -64,8 +64,8 @@ def chosen_references(data: Data, ctx: Context) -> tuple[tuple[int, int], ...]:
 def reference_controls(prepared: Prepared, data: Data, ctx: Context) -> list[Block]:
     dataset, places = prepared.problem.dataset, positions(data)
 
-    def storing(place: int) -> Callable[[int], Change]:
-        return lambda code: assign((REFERENCE, ctx.get(REFERENCE) | {place: str(code + 1)}))
+    def store(place: int, code: int) -> Change:
+        return assign((REFERENCE, ctx.get(REFERENCE) | {place: str(code + 1)}))
 
     pickers: list[Block] = []
     for each in prepared.design.encodings[:MOST_PICKERS]:
@@ -74,7 +74,9 @@ def reference_controls(prepared: Prepared, data: Data, ctx: Context) -> list[Blo
             names = {code: category_name(dataset, each.column, code) for code in codes}
             pick = Pick(f"{REFERENCE.name}-{place + 1}", "", "", each.reference, names)
             title = _("Reference for {name}", name=shorten(dataset.names[each.column], 30))
-            pickers.append(Control(pick, each.reference, title=title, on_change=storing(place)))
+            pickers.append(
+                Control(pick, each.reference, title=title, on_change=partial(store, place))
+            )
     if len(pickers) <= FEW_PICKERS:
         return pickers
     return [Expander(_("Reference categories"), "references", [Row(pickers, key="controls-each")])]

@@ -20,10 +20,10 @@ from engine.prepare import MISSING, round_amount, typical_row
 GROUP_COLORS = (ACCENT, ROSE, TEAL, GOLD, INK, MUTED)
 MOST_CATEGORIES = 12  # along the axis
 VERTICES = 81
-SURE = 30.0  # log-odds; the axis goes no further
+FURTHEST_LOG_ODDS = 30.0  # log-odds; the axis goes no further
 
 
-class Strand(NamedTuple):
+class Group(NamedTuple):
     """One curve: the chance of a class, among the rows of one category or among all."""
 
     label: str
@@ -34,7 +34,7 @@ class Strand(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Curve:
+class SCurve:
     """What to draw. It holds for any weights."""
 
     problem: Problem
@@ -55,30 +55,29 @@ class Curve:
         return round_amount(self.problem.X_train[:, self.column])
 
     @cached_property
-    def strands(self) -> list[Strand]:
+    def groups(self) -> list[Group]:
         problem, dataset = self.problem, self.problem.dataset
         row = typical_row(problem.X_train, dataset.categorical)
         everyone = np.ones(len(problem.train), dtype=bool)
         if problem.classes > 2:
             named = enumerate(dataset.classes[:MOST_KEYS])
-            return [Strand(name, code, code, everyone, row) for code, name in named]
+            return [Group(name, code, code, everyone, row) for code, name in named]
         if self.by is None:
-            return [Strand(_("model"), ACCENT, 1, everyone, row)]
-        codes, strands = _codes(problem.X_train[:, self.by]), []
+            return [Group(_("model"), ACCENT, 1, everyone, row)]
+        codes, groups = _codes(problem.X_train[:, self.by]), []
         for code, color in zip(_commonest(codes, len(GROUP_COLORS)), GROUP_COLORS, strict=False):
-            label = (
-                f"{shorten(dataset.names[self.by], 14)}: {category_name(dataset, self.by, code)}"
-            )
+            name = category_name(dataset, self.by, code)
+            label = f"{shorten(dataset.names[self.by], 14)}: {name}"
             held = row.copy()
             held[self.by] = np.nan if code == MISSING else code
-            strands.append(Strand(label, color, 1, codes == code, held))
-        return strands
+            groups.append(Group(label, color, 1, codes == code, held))
+        return groups
 
     @cached_property
     def overall_shares(self) -> list[float]:
-        """Of each strand's class among its rows, whatever their place."""
+        """Of each group's class among its rows, whatever their place."""
         y = self.problem.y_train
-        return [float(np.mean(y[each.members] == each.code)) for each in self.strands]
+        return [float(np.mean(y[each.members] == each.code)) for each in self.groups]
 
     @cached_property
     def categories(self) -> list[int]:
@@ -108,28 +107,30 @@ class Curve:
         return np.linspace(self.axis["range"][0], self.axis["range"][1], VERTICES)
 
     def log_odds(self, prepared: Prepared, path: Floats, multiclass: str) -> Floats:
-        """(strands, frames, places along the axis)."""
+        """(groups, frames, places along the axis)."""
         values = self.along
         if self.is_category:
             values = np.where(np.equal(self.categories, MISSING), np.nan, self.categories)
         is_varied = np.arange(len(self.problem.dataset.features)) == self.column
-        grids = (np.where(is_varied, values[:, None], each.row) for each in self.strands)
+        grids = (np.where(is_varied, values[:, None], each.row) for each in self.groups)
         if self.problem.classes == 2:
             return np.array([scores(path, prepared.design.transform(X))[..., 0] for X in grids])
         p = probabilities(path, prepared.design.transform(next(grids)), multiclass)
-        return logit(np.moveaxis(p[..., : len(self.strands)], -1, 0)).clip(-SURE, SURE)
+        return logit(np.moveaxis(p[..., : len(self.groups)], -1, 0)).clip(
+            -FURTHEST_LOG_ODDS, FURTHEST_LOG_ODDS
+        )
 
+    @np.errstate(over="ignore")
     def on_scale(self, log_odds: Floats) -> Floats:
-        with np.errstate(over="ignore"):
-            return {"probability": sigmoid(log_odds), "odds": np.exp(log_odds)}.get(
-                self.scale, log_odds
-            )
+        if self.scale == "probability":
+            return sigmoid(log_odds)
+        return np.exp(log_odds) if self.scale == "odds" else log_odds
 
-    def observed(self, strand: Strand) -> tuple[Floats, Bools]:
+    def observed(self, group: Group) -> tuple[Floats, Bools]:
         """The places of its training rows, and whether each is of its class."""
         x = self.places[self.problem.train]
-        known = strand.members & ~np.isnan(x)
-        return x[known], self.problem.y_train[known] == strand.code
+        known = group.members & ~np.isnan(x)
+        return x[known], self.problem.y_train[known] == group.code
 
 
 def _codes(values: Floats) -> Floats:
@@ -146,31 +147,31 @@ def logit(p: Floats) -> Floats:
     return np.log(p) - np.log1p(-p)
 
 
-def reading(curve: Curve, log_odds: Floats, is_straight: bool) -> str:
-    """What one frame's curves say. `log_odds` is (strands, places)."""
+@np.errstate(over="ignore")
+def reading(curve: SCurve, log_odds: Floats, is_straight: bool) -> str:
+    """What one frame's curves say. `log_odds` is (groups, places)."""
     x, first, name = curve.along, log_odds[0], quoted(curve.name)
     if curve.problem.classes > 2:
         return ""
     said = []
-    with np.errstate(over="ignore"):
-        if is_straight and not curve.is_category:
-            slope, amount = (first[-1] - first[0]) / (x[-1] - x[0]), curve.amount
-            text = _("Each {amount} more of {name} multiplies the odds by {ratio}.")
-            ratio = number(np.exp(slope * amount), 3)
-            said.append(text.format(amount=number(amount), name=name, ratio=ratio))
-            if len(log_odds) == 1 and np.sign(first[0]) * np.sign(first[-1]) < 0:
-                place = number(x[0] - first[0] / slope)
-                said.append(_("The chances are even at {value}.", value=place))
-        elif len(log_odds) == 1:
-            low, high = (percent(p, 2) for p in sigmoid(np.array([first.min(), first.max()])))
-            said.append(_("The probability runs from {low} to {high}.", low=low, high=high))
-        order = log_odds[:, 0].argsort(kind="stable")
-        if len(order) > 1:
-            lowest, highest = (quoted(curve.strands[k].label) for k in order[[0, -1]])
-            text = _("At the same {name}, {lowest} has {ratio} times the odds of {highest}.")
-            ratio = number(np.exp(-np.ptp(log_odds[:, 0])), 3)
-            said.append(text.format(name=name, lowest=lowest, ratio=ratio, highest=highest))
-            if len(order) == 2:
-                own, other = (percent(curve.overall_shares[k]) for k in order)
-                said.append(_("Overall, its share is {own} against {other}.", own=own, other=other))
+    if is_straight and not curve.is_category:
+        slope, amount = (first[-1] - first[0]) / (x[-1] - x[0]), curve.amount
+        text = _("Each {amount} more of {name} multiplies the odds by {ratio}.")
+        ratio = number(np.exp(slope * amount), 3)
+        said.append(text.format(amount=number(amount), name=name, ratio=ratio))
+        if len(log_odds) == 1 and np.sign(first[0]) * np.sign(first[-1]) < 0:
+            place = number(x[0] - first[0] / slope)
+            said.append(_("The chances are even at {value}.", value=place))
+    elif len(log_odds) == 1:
+        low, high = (percent(p, 2) for p in sigmoid(np.array([first.min(), first.max()])))
+        said.append(_("The probability runs from {low} to {high}.", low=low, high=high))
+    order = log_odds[:, 0].argsort(kind="stable")
+    if len(order) > 1:
+        lowest, highest = (quoted(curve.groups[k].label) for k in order[[0, -1]])
+        text = _("At the same {name}, {lowest} has {ratio} times the odds of {highest}.")
+        ratio = number(np.exp(-np.ptp(log_odds[:, 0])), 3)
+        said.append(text.format(name=name, lowest=lowest, ratio=ratio, highest=highest))
+        if len(order) == 2:
+            own, other = (percent(curve.overall_shares[k]) for k in order)
+            said.append(_("Overall, its share is {own} against {other}.", own=own, other=other))
     return sentences(*said)

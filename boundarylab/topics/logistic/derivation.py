@@ -13,7 +13,7 @@ TERMS_WRITTEN = 3
 
 def derivation(run: TrainingRun, frame: int) -> Blocks:
     """The update that led to this frame, for the first output and the first row that it used."""
-    problem, history, frame = run.prepared.problem, run.fit.history, max(frame, 1)
+    problem, history, frame = run.problem, run.fit.history, max(frame, 1)
     if len(history) < 2:
         return
     step, old, used = history.steps[frame], history.previous[frame], history.rows[frame]
@@ -47,29 +47,22 @@ def derivation(run: TrainingRun, frame: int) -> Blocks:
     update = _("The intercept goes from {old} to {old} − {rate} × ({direction}) = {new}.")
     if history.restarts[frame]:
         update = _("Newton's method found no useful step, so it starts again from zero.")
-    lines = [
-        (
-            _("Score"),
-            r"z = b + w_1 x_1 + \dots + w_d x_d",
-            _("Row {row}, as the model sees it: z = {sum} = {z}."),
-        ),
-        (*link, _("That gives {modelled} the probability {p}.")),
-        (
-            _("Likelihood"),
-            r"L = \prod_i p_i^{\,y_i} (1 - p_i)^{1 - y_i}" if two else r"L = \prod_i p_{i,\,y_i}",
-            _("The row is really {actual}, so its factor in the product is {factor}."),
-        ),
-        (
-            _("Loss"),
-            r"J = -\frac{1}{m} \ln L",
-            _("Over the m = {rows} training rows, J = {loss}, before any penalty."),
-        ),
-        (
-            _("Gradient"),
-            r"\nabla J = \frac{1}{m} \sum_i (p_i - y_i)\, x_i",
-            _("For the intercept x is 1. Over the rows used, its gradient is {gradient}."),
-        ),
-        (_("Update"), rf"w \leftarrow w - \eta \, {inverse} \nabla J", update),
+    likelihood = r"\prod_i p_i^{\,y_i} (1 - p_i)^{1 - y_i}" if two else r"\prod_i p_{i,\,y_i}"
+    formulas = {
+        _("Score"): r"z = b + w_1 x_1 + \dots + w_d x_d",
+        link[0]: link[1],
+        _("Likelihood"): f"L = {likelihood}",
+        _("Loss"): r"J = -\frac{1}{m} \ln L",
+        _("Gradient"): r"\nabla J = \frac{1}{m} \sum_i (p_i - y_i)\, x_i",
+        _("Update"): rf"w \leftarrow w - \eta \, {inverse} \nabla J",
+    }
+    workings = [
+        _("Row {row}, as the model sees it: z = {sum} = {z}."),
+        _("That gives {modelled} the probability {p}."),
+        _("The row is really {actual}, so its factor in the product is {factor}."),
+        _("Over the m = {rows} training rows, J = {loss}, before any penalty."),
+        _("For the intercept x is 1. Over the rows used, its gradient is {gradient}."),
+        update,
     ]
     opening = _(
         "This works through step {step}, from the weights just before it. η is the learning rate.",
@@ -77,6 +70,6 @@ def derivation(run: TrainingRun, frame: int) -> Blocks:
     )
     hessian = _("H, the Hessian, is the loss's curvature.") if inverse else ""
     yield Paragraph(sentences(skipped_note(int(history.skipped[frame])), opening, hessian))
-    for name, formula, worked in lines:
+    for (name, formula), worked in zip(formulas.items(), workings, strict=True):
         parts = [Heading(name), Formula(formula), Paragraph(worked.format_map(numbers))]
         yield Columns([1, 3, 5], parts, centred=True)

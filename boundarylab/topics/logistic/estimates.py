@@ -61,7 +61,7 @@ def why_no_errors(run: TrainingRun, frame: int) -> str:
     """Empty where there are standard errors."""
     if run.settings.l1 or run.settings.l2:
         return _("No p-values or intervals: a penalty pulls the weights towards 0 on purpose.")
-    if run.fit.separation and run.fit.separation.complete:
+    if run.is_separated:
         return _("No p-values or intervals: they need a finite optimum.")
     if not run.is_optimum(frame):
         return _("No p-values or intervals: their formulas hold only at the optimum.")
@@ -72,7 +72,7 @@ def why_no_errors(run: TrainingRun, frame: int) -> str:
 
 def estimates(run: TrainingRun, frame: int) -> Estimates:
     fit, design, reference = run.fit, run.prepared.design, reference_class(run)
-    X, y = run.prepared.X_train, run.prepared.problem.y_train
+    X, y = run.prepared.X_train, run.problem.y_train
     scaled, separation = fit.history.coefficients[frame], fit.separation
     has_errors = not why_no_errors(run, frame)
     if has_errors and not separation and run.settings.solver != "newton":
@@ -99,7 +99,7 @@ def estimates(run: TrainingRun, frame: int) -> Estimates:
 
 def _amounts(run: TrainingRun) -> Floats:
     """A number has no one odds ratio once its powers and products are terms too."""
-    design, X = run.prepared.design, run.prepared.problem.X_train
+    design, X = run.prepared.design, run.problem.X_train
     amounts = np.append(np.nan, np.ones(design.width))
     for j, term in enumerate(design.terms, 1):
         if term.kind == "number":

@@ -3,6 +3,7 @@
 import numpy as np
 
 from boundarylab.figures import axes
+from boundarylab.figures.linear import selection_note
 from boundarylab.figures.palette import ACCENT, INK, MUTED
 from boundarylab.figures.scene import Chart, Scene
 from boundarylab.locale import _
@@ -23,7 +24,7 @@ FURTHEST = 14.0  # log-odds; about a million times either way
 def odds_ratios(run: TrainingRun, frame: int, data: Data, ctx: Context) -> Blocks:
     found = ctx.remember(estimates, run, frame)
     yield from status(run, frame)
-    if run.fit.separation and run.fit.separation.complete:
+    if run.is_separated:
         return
     output, subject, controls = choose_output(found, data, ctx)
     yield from controls
@@ -46,22 +47,17 @@ def forest_plot(found: Estimates, output: int, subject: str) -> Scene:
     drawn, places = logs[:, shown].clip(-FURTHEST, FURTHEST), np.arange(len(shown))
     ratio, low, high = np.exp(drawn)
     is_clear = (low > 1) | (high < 1)
-    dots = {
-        "type": "scatter",
-        "mode": "markers+text",
+    dots = axes.trace("markers+text", ratio, places, list(map("{}\n{}".format, names, said))) | {
         "text": said,
         "textposition": "top center",
         "textfont": {"color": INK},
         "cliponaxis": False,
-        "x": ratio,
-        "y": places,
         "marker": {"size": 11, "symbol": "square", "color": np.where(is_clear, ACCENT, MUTED)},
         "error_x": {"array": high - ratio, "arrayminus": ratio - low, "color": MUTED, "width": 5},
-        "hovertext": [f"{name}\n{text}" for name, text in zip(names, said, strict=True)],
-        "hoverinfo": "text",
     }
     start, end = np.exp(axes.padded(np.append(drawn, [-0.2, 0.2]), 0.25))
     no_effect = {"type": "line", "x0": 1, "x1": 1, "yref": "paper", "y0": 0, "y1": 1}
+    dotted = {"layer": "below", "line": {"color": MUTED, "dash": "dot", "width": 1}}
     decades = np.log10(end / start)
     steps = [1, 1.25, 1.5, 2, 3, 5, 8] if decades < 0.7 else [1, 2, 5] if decades < 3 else [1]
     ticks = np.outer(10.0 ** (np.arange(-9, 10) * np.ceil(decades / 5)), steps).ravel()
@@ -70,25 +66,18 @@ def forest_plot(found: Estimates, output: int, subject: str) -> Scene:
         across | {"tickmode": "array", "tickvals": ticks, "ticktext": list(map(number, ticks))},
         axes.named_axis("", names, longest=40, range=[len(names) - 0.5, -0.9], fixedrange=True),
         [dots],
-        shapes=[
-            no_effect | {"layer": "below", "line": {"color": MUTED, "dash": "dot", "width": 1}}
-        ],
+        shapes=[no_effect | dotted],
     )
     note = _("The other terms are held fixed. At 1, a term makes no difference.")
-    if len(shown) < len(having):
-        most = _("The {count} most influential of {total}.", count=len(shown), total=len(having))
-        note = sentences(note, most)
+    note = sentences(note, selection_note(len(shown), len(having)))
     title = _("Odds ratios") if found.errors is None else _("Odds ratios, with 95% intervals")
-    verdicts = (
-        (low > 1, _("Higher odds: {terms}.")),
-        (high < 1, _("Lower odds: {terms}.")),
-        (
-            (low <= 1) & (high >= 1),
-            _("The interval includes 1, so it could go either way: {terms}."),
-        ),
-    )
+    verdicts = {
+        _("Higher odds: {terms}."): low > 1,
+        _("Lower odds: {terms}."): high < 1,
+        _("The interval includes 1, so it could go either way: {terms}."): (low <= 1) & (high >= 1),
+    }
     terms = np.array([found.run.terms[j - 1] for j in shown], dtype=object)
-    caption = [text.format(terms=listed(terms[these])) for these, text in verdicts if these.any()]
+    caption = [text.format(terms=listed(terms[at])) for text, at in verdicts.items() if at.any()]
     alt = _("A forest plot of the odds ratios.")
     chart = Chart(title, figure, [], alt, span=12, note=note, name="odds")
     return Scene([chart], caption=sentences(subject, *caption))

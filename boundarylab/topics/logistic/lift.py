@@ -57,9 +57,8 @@ def fit_lift(plane: Plane) -> LiftedFits:
     def fit(X: Floats) -> LogisticFit:
         return fit_logistic(X, problem.y_train, l2=GENTLE_L2, classes=problem.classes)
 
-    return LiftedFits(
-        plane, design, fit(floor), {each: fit(with_height(floor, each)) for each in HEIGHTS}
-    )
+    lifted = {height: fit(with_height(floor, height)) for height in HEIGHTS}
+    return LiftedFits(plane, design, fit(floor), lifted)
 
 
 def lift_scene(lift: LiftedFits, height: str) -> Scene:
@@ -89,12 +88,9 @@ def lift_scene(lift: LiftedFits, height: str) -> Scene:
     )
     labels = [_("lifted {share}", share=percent(share, 0)) for share in RISE]
     scored = [Score(_("plane in 3-D"), lifted, on), Score(_("line in 2-D"), flat, on)]
-    return Scene(
-        [_space(lift, height), shadow],
-        Axis(_("Lift"), RISE, labels, seconds=3),
-        [first, *[rising] * (len(RISE) - 2), last],
-        [*scored, baseline_score(problem)],
-    )
+    captions = [first, *[rising] * (len(RISE) - 2), last]
+    axis = Axis(_("Lift"), RISE, labels, seconds=3)
+    return Scene([_space(lift, height), shadow], axis, captions, [*scored, baseline_score(problem)])
 
 
 def _space(lift: LiftedFits, height: str) -> Space:
@@ -131,6 +127,5 @@ def _space(lift: LiftedFits, height: str) -> Space:
     marks.append(replace(dots, x=x, y=y, z=z, size=7, tip=tip))
     title = _("Height = {height}", height=FORMULAS[height])
     alt = _("The lifted rows, and the plane between the classes.")
-    return Space(
-        title, marks, alt, span=7, note=note, legend=class_keys(dataset.classes), name="lift"
-    )
+    legend = class_keys(dataset.classes)
+    return Space(title, marks, alt, span=7, note=note, legend=legend, name="lift")

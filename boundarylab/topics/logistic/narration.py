@@ -1,9 +1,7 @@
-"""The run in words and numbers. Each frame is about the one update that led to it."""
+"""The run in words. Each frame is about the one update that led to it."""
 
-from boundarylab.figures.linear import by_influence
-from boundarylab.figures.scene import TablePanel, Words
 from boundarylab.locale import _, ngettext, quantities
-from boundarylab.locale.formats import fixed, listed, number, quoted, sentences
+from boundarylab.locale.formats import fixed, listed, quoted, sentences
 from engine.linear import Separation
 
 from .training import TrainingRun
@@ -30,9 +28,8 @@ def captions(run: TrainingRun) -> list[str]:
         if restarts[frame]:
             reason = _("Newton's method found no useful step, so it starts again from zero.")
         change = change.format(step=f"{history.steps[frame]:,}", old=old, new=new)
-        lines.append(
-            sentences(skipped_note(skipped[frame]), change, _rows_used(run, frame), reason)
-        )
+        skips = skipped_note(skipped[frame])
+        lines.append(sentences(skips, change, _rows_used(run, frame), reason))
     lines.append(_why_it_stopped(run, fixed(after[-1])))
     penalty = _("The loss here includes the penalty.") if settings.l1 or settings.l2 else ""
     return [sentences(line, penalty) for line in lines]
@@ -44,8 +41,8 @@ def skipped_note(count: int) -> str:
 
 
 def _rows_used(run: TrainingRun, frame: int) -> str:
-    dataset = run.prepared.problem.dataset
-    rows = run.prepared.problem.train[run.fit.history.rows[frame]]
+    dataset = run.problem.dataset
+    rows = run.problem.train[run.fit.history.rows[frame]]
     if len(rows) == 1:
         name = quoted(dataset.classes[dataset.y[rows[0]]])
         return _("This step uses row {row}, of class {name}.", row=rows[0] + 1, name=name)
@@ -64,7 +61,7 @@ def _why_it_stopped(run: TrainingRun, loss: str) -> str:
             advice.append(_("The steps are too large: lower the learning rate."))
         if run.prepared.design.scaling == "none":
             advice.append(_("Or scale the features."))
-    elif separation and separation.complete and fit.has_separated:
+    elif run.is_separated and fit.has_separated:
         verdict = _(
             "Separated: after {steps} every training row is classified correctly, at a loss of "
             "{loss}. The weights would grow for ever. Add a penalty to get a finite optimum."
@@ -92,7 +89,7 @@ def separation_note(run: TrainingRun, separation: Separation) -> str:
     if separation.complete:
         return _("The training rows can be separated perfectly, so no finite weights are best.")
     # A category is named, or its column where several of its categories take part.
-    design, names = run.prepared.design, run.prepared.problem.dataset.names
+    design, names = run.prepared.design, run.problem.dataset.names
     sources = [design.terms[j].columns[0] for j in separation.columns]
     involved = dict.fromkeys(
         names[source] if sources.count(source) > 1 else run.terms[j]
@@ -104,45 +101,3 @@ def separation_note(run: TrainingRun, separation: Separation) -> str:
         terms=listed(involved or [_("intercept")], most=4),
         rows=quantities.training_rows(len(separation.rows)),
     )
-
-
-def update_rule(run: TrainingRun, lines: int) -> TablePanel:
-    """The first output's most influential coefficients, with the arithmetic that gave them."""
-    history, settings, problem = run.fit.history, run.settings, run.prepared.problem
-    direction, rule = _("gradient"), _("new = old − {rate} × {direction}")
-    if settings.solver == "newton":
-        direction = _("Newton step") if settings.l1 else _("H⁻¹·gradient")
-    columns = {_("old"): history.previous, direction: history.directions}
-    if settings.l1 and settings.solver != "newton":
-        columns["L1"], rule = history.shrinkage, _("new = old − {rate} × {direction} − L1")
-    columns[_("new")] = history.coefficients
-    titles = [rule.format(rate=number(rate), direction=direction) for rate in history.rates]
-    # The rule gave neither the start nor a restart, so these frames show only the new weights.
-    without_rule = [0, *history.restarts.nonzero()[0]]
-    for frame in without_rule:
-        titles[frame] = _("Starting again from zero") if frame else _("The starting weights")
-    rows: list[list[Words]] = [[[_("step {step}", step=step) for step in history.steps], *columns]]
-    labels = [_("intercept"), *run.terms]
-    shown = list(range(len(labels)))
-    if len(labels) > lines:
-        shown = by_influence(run.fit.coefficients[0], run.prepared.X_train)[:lines]
-    for j in shown:
-        cells = [[fixed(w, 4) for w in values[:, 0, j].tolist()] for values in columns.values()]
-        for column in cells[:-1]:
-            for frame in without_rule:
-                column[frame] = ""
-        rows.append([labels[j], *cells])
-
-    notes = []
-    if problem.classes > 2:
-        notes.append(_("For {name}.", name=quoted(problem.dataset.classes[0])))
-    if is_partial := len(shown) < len(labels):
-        most = _(
-            "The {count} most influential of {total}.", count=len(shown) - 1, total=len(run.terms)
-        )
-        notes.append(most)
-    if run.prepared.design.scaling != "none":
-        notes.append(_("Features are scaled."))
-    if settings.solver == "newton" and not settings.l1:
-        notes.append(_("H is the Hessian."))
-    return TablePanel(titles, rows, is_partial=is_partial, note=sentences(*notes), span=4, tall=1)

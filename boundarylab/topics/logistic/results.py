@@ -10,6 +10,7 @@ from boundarylab.views.blocks import Block, Blocks, Button, Paragraph, Row, Stac
 from boundarylab.views.context import Context
 from boundarylab.views.data import Data
 from boundarylab.views.work import assign
+from engine.arrays import Floats
 from engine.linear import aic, deviance, loss_and_errors, null_deviance, wald_test
 from engine.metrics import confusion_matrix
 
@@ -24,7 +25,7 @@ THOUSANDS_FROM = 10_000  # books give a column with such amounts in thousands
 
 
 def results(run: TrainingRun, frame: int, data: Data, ctx: Context) -> Blocks:
-    problem, found = run.prepared.problem, ctx.remember(estimates, run, frame)
+    problem, found = run.problem, ctx.remember(estimates, run, frame)
     output, subject, controls = choose_output(found, data, ctx)
     yield from status(run, frame)
     yield _coefficients(found, output, subject)
@@ -42,7 +43,7 @@ def results(run: TrainingRun, frame: int, data: Data, ctx: Context) -> Blocks:
 def choose_output(found: Estimates, data: Data, ctx: Context) -> tuple[int, str, list[Block]]:
     """The output to show, a sentence that names it, and the controls of the table."""
     run, controls = found.run, reference_controls(found.run.prepared, data, ctx)
-    classes, reference, output = run.prepared.problem.dataset.classes, reference_class(run), 0
+    classes, reference, output = run.problem.dataset.classes, reference_class(run), 0
     subject, rival = classes[1], classes[reference or 0]
     if len(classes) > 2:
         names = {code: name for code, name in enumerate(classes) if code != reference}
@@ -61,7 +62,7 @@ def status(run: TrainingRun, frame: int) -> Blocks:
     """Why the weights are not simply the optimum, and the way there."""
     separation, step = run.fit.separation, run.fit.history.steps[frame]
     said = separation_note(run, separation) if separation else ""
-    if separation and separation.complete:
+    if run.is_separated:
         where = _("These only show where the run stood at step {step}.", step=step)
         yield Paragraph(sentences(said, where), "warning")
         change = assign((PENALTY, "l2"), (STEP, None))
@@ -72,14 +73,19 @@ def status(run: TrainingRun, frame: int) -> Blocks:
         change = assign((SOLVER, "newton"), (STEPS, None), (TOLERANCE, None), (STEP, None))
         yield Button(_("Find the optimum by Newton's method"), change)
     elif separation:
-        yield Paragraph(
-            sentences(said, _("Those listed with a number are at their optimum.")), "info"
-        )
+        others = _("Those listed with a number are at their optimum.")
+        yield Paragraph(sentences(said, others), "info")
 
 
 def _precise(value: float) -> str:
     """Four decimal places or four significant figures, whichever says more."""
     return fixed(value, 4) if abs(value) >= 0.1 else number(value)
+
+
+def _as_r_prints(z: Floats) -> list[str]:
+    """To three decimal places, or fewer if those give every one four significant figures."""
+    places = max(len(f"{each:.4g}".partition(".")[2]) for each in z.round(3))
+    return [fixed(each, places) for each in z.round(3)]
 
 
 def ratio_texts(log_odds_ratio: float, low: float, high: float) -> tuple[str, str]:
@@ -98,9 +104,9 @@ def _coefficients(found: Estimates, output: int, subject: str) -> TextTable:
         errors = found.errors[output, order]
         z, p = wald_test(weights[order], errors)
         columns[_("standard error")] = list(map(_precise, errors))
-        columns["z"] = [fixed(each, 3 if abs(each) < 10 else 2) for each in z]
+        columns["z"] = _as_r_prints(z)
         columns["p"] = ["< 0.0001" if each < 0.0001 else fixed(each, 4) for each in p]
-    if not (run.fit.separation and run.fit.separation.complete):  # else the weights are arbitrary
+    if not run.is_separated:  # else the weights are arbitrary
         ratios = found.log_odds_ratios(output)
         texts = [ratio_texts(*ratios[:, j]) if found.amounts[j] > 0 else ("", "") for j in order]
         columns[_("odds ratio")] = [each[0] for each in texts]
@@ -122,7 +128,7 @@ def _coefficients(found: Estimates, output: int, subject: str) -> TextTable:
 
 
 def _deviances(found: Estimates, output: int) -> TextTable:
-    run, y, scaled = found.run, found.run.prepared.problem.y_train, found.scaled
+    run, y, scaled = found.run, found.run.problem.y_train, found.scaled
     if run.fit.multiclass == "ovr":  # each class has a model of its own
         y, scaled = (y == output).astype(np.intp), scaled[[output]]
     intercepts = max(len(scaled) - 1, 1)
@@ -139,11 +145,11 @@ def _deviances(found: Estimates, output: int) -> TextTable:
 
 def _notes(found: Estimates, output: int) -> list[str]:
     run, errors = found.run, found.errors
-    problem, design = run.prepared.problem, run.prepared.design
+    problem, design = run.problem, run.prepared.design
     names, said = problem.dataset.names, []
     if design.degree > 1:
         said.append(_("With polynomial features, a number has no single odds ratio."))
-    elif design.numbers and not (run.fit.separation and run.fit.separation.complete):
+    elif design.numbers and not run.is_separated:
         said.append(_("An odds ratio multiplies the odds for each rise of the amount under “per”."))
     said.append(reference_note(run.prepared))
     if errors is not None:
@@ -157,18 +163,16 @@ def _notes(found: Estimates, output: int) -> list[str]:
         text = _("Gaps are filled with the training median in {names}; R would drop those rows.")
         said.append(text.format(names=listed(filled)))
     if errors is not None and np.isnan(errors[output]).any():
-        said.append(
-            _(
-                "A term with – for its standard error is constant, or follows from other terms. "
-                "Other values of its weight would fit just as well."
-            )
+        aliased = _(
+            "A term with – for its standard error is constant, or follows from other terms. "
+            "Other values of its weight would fit just as well."
         )
+        said.append(aliased)
     if len(problem.test) and problem.dataset.is_test is None:
+        text = _(
+            "Fitted to {count} of {total} rows. To match a book or R, set the test rows to 0%."
+        )
         said.append(
-            _(
-                "Fitted to {count} of {total} rows. To match a book or R, set the test rows to 0%.",
-                count=len(problem.train),
-                total=len(problem.dataset.y),
-            )
+            text.format(count=f"{len(problem.train):,}", total=f"{len(problem.dataset.y):,}")
         )
     return said

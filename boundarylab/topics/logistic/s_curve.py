@@ -1,5 +1,6 @@
 """The S-curve: the model's probability along one feature, over the rows that it learnt from."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -7,36 +8,33 @@ import numpy as np
 from boundarylab.figures import axes
 from boundarylab.figures.marks import HOLLOW, Boxes, Line, Mark, Points, Segments, Tip
 from boundarylab.figures.palette import CIRCLE, MUTED, class_shape
-from boundarylab.figures.plane import MOST_DRAWN, MOST_KEYS, class_keys
+from boundarylab.figures.plane import MOST_DRAWN, MOST_KEYS, class_keys, jitter, row_labels
 from boundarylab.figures.scene import Chart, Key
 from boundarylab.locale import _, ngettext, quantities
 from boundarylab.locale.formats import sentences, shorten
 from engine.arrays import Floats
 from engine.prepare import binned_shares, thinned_rows
 
-from .curve import MOST_CATEGORIES, SURE, Curve, Strand, logit
+from .curve import FURTHEST_LOG_ODDS, MOST_CATEGORIES, Group, SCurve, logit
 
 BINS = 14
 HIGHEST_ODDS = 20.0
 
 
-def curve_chart(curve: Curve, log_odds: Floats, **panel: Any) -> Chart:
+def curve_chart(curve: SCurve, log_odds: Floats, **panel: Any) -> Chart:
     problem, x = curve.problem, curve.along
     up, marks, keys = _vertical_axis(curve, log_odds[:, -1]), [], []
     if problem.classes == 2:
         marks, keys = [_rows(curve, *up["range"])], class_keys(problem.dataset.classes)
     even = float(curve.on_scale(np.zeros(1))[0])
     marks.append(Segments(-np.inf, even, np.inf, even, color=MUTED, width=1, opacity=0.5))
-    for strand, values in zip(curve.strands, curve.on_scale(log_odds), strict=True):
-        tip = axes.tip(strand.label, *[(curve.axis, x)] * (not curve.is_category), (up, values))
-        style: dict[str, Any] = {"color": strand.color, "width": 3, "tip": tip}
-        marks.append(
-            Segments(x - 0.35, values, x + 0.35, values, **style)
-            if curve.is_category
-            else Line(x, values, **style)
-        )
-        marks += _shares(curve, strand, up)
-        keys.append(Key(strand.label, strand.color))
+    for group, values in zip(curve.groups, curve.on_scale(log_odds), strict=True):
+        tip = axes.tip(group.label, *[(curve.axis, x)] * (not curve.is_category), (up, values))
+        style: dict[str, Any] = {"color": group.color, "width": 3, "tip": tip}
+        steps = Segments(x - 0.35, values, x + 0.35, values, **style)
+        marks.append(steps if curve.is_category else Line(x, values, **style))
+        marks += _shares(curve, group, up)
+        keys.append(Key(group.label, group.color))
     keys.append(Key(_("share in a bin"), MUTED, CIRCLE, HOLLOW))
     if curve.by is not None:
         marks.append(_overall_shares(curve))
@@ -50,7 +48,7 @@ def curve_chart(curve: Curve, log_odds: Floats, **panel: Any) -> Chart:
     return Chart(title, figure, marks, alt, legend=keys, note=_note(curve), **panel)
 
 
-def _vertical_axis(curve: Curve, log_odds: Floats) -> axes.Spec:
+def _vertical_axis(curve: SCurve, log_odds: Floats) -> axes.Spec:
     classes, name = curve.problem.dataset.classes, shorten(curve.problem.dataset.target, 14)
     if len(classes) == 2:
         name = f"{name} = {shorten(classes[1], 12)}"
@@ -60,25 +58,23 @@ def _vertical_axis(curve: Curve, log_odds: Floats) -> axes.Spec:
     if curve.scale == "odds":
         top = axes.round_up(float(np.exp(log_odds.max().clip(0, np.log(HIGHEST_ODDS)))))
         return axes.axis(_("odds of {name}", name=name), (-0.12 * top, 1.12 * top))
-    ends = axes.rounded(axes.padded(np.append(log_odds.clip(-SURE, SURE), [-2, 2]), 0.14))
+    ends = axes.rounded(
+        axes.padded(np.append(log_odds.clip(-FURTHEST_LOG_ODDS, FURTHEST_LOG_ODDS), [-2, 2]), 0.14)
+    )
     return axes.axis(_("log-odds of {name}", name=name), ends)
 
 
-def _rows(curve: Curve, low: float, high: float) -> Mark:
+def _rows(curve: SCurve, low: float, high: float) -> Mark:
     """Training rows at 0 and 1. Other scales have no place for those, so they go to the edges."""
     problem = curve.problem
     rows = problem.train[~np.isnan(curve.places[problem.train])]
     rows = rows[thinned_rows(problem.dataset.y[rows], MOST_DRAWN)]
     x, y = curve.places[rows], problem.dataset.y[rows]
-    across, up = np.outer([0.7548776662, 0.5698402910], rows + 1) % 1 - 0.5
+    across, up = jitter(rows)
     margin = 0.12 / 1.24  # where 0 lies on the probability axis, as a share of it
     below = 0.03 if curve.scale == "logodds" else margin
     above = margin if curve.scale == "probability" else 0.03
     share = np.where(y, 1 - above, below) + 0.03 * up * (curve.is_category or len(rows) > 40)
-    labels = [
-        _("{name} · training row {row}", name=problem.dataset.classes[code], row=row + 1)
-        for code, row in zip(y.tolist(), rows.tolist(), strict=True)
-    ]
     return Points(
         x + 0.6 * across * curve.is_category,
         low + share * (high - low),
@@ -86,18 +82,18 @@ def _rows(curve: Curve, low: float, high: float) -> Mark:
         shape=class_shape(y),
         size=6 if len(rows) > 40 else 10,
         opacity=0.6 if len(rows) > 40 else 1.0,
-        tip=Tip(labels, {} if curve.is_category else {curve.name: x}),
+        tip=Tip(row_labels(problem, rows), {} if curve.is_category else {curve.name: x}),
     )
 
 
-def _shares(curve: Curve, strand: Strand, up: axes.Spec) -> list[Mark]:
-    x, hits = curve.observed(strand)
+def _shares(curve: SCurve, group: Group, up: axes.Spec) -> list[Mark]:
+    x, hits = curve.observed(group)
     if not len(x):
         return []
     bins = MOST_CATEGORIES if curve.is_category else int(np.clip(len(x) ** 0.5 / 2, 2, BINS))
     means, shares, rows = binned_shares(x, hits, bins)
     heights = curve.on_scale(logit(shares))
-    name = curve.problem.dataset.classes[strand.code]
+    name = curve.problem.dataset.classes[group.code]
     text = _("{name}: {hits} of {rows}")
     labels = [
         text.format(name=name, hits=f"{share * n:,.0f}", rows=quantities.training_rows(n))
@@ -106,21 +102,20 @@ def _shares(curve: Curve, strand: Strand, up: axes.Spec) -> list[Mark]:
     tip = axes.tip(labels, *[(curve.axis, means)] * (not curve.is_category), (up, heights))
     drawn = np.where(np.isfinite(heights), heights, np.nan)
     sizes = np.where(rows < 10, 7, 11)
-    return [Points(means, drawn, color=strand.color, hollow=HOLLOW, size=sizes, tip=tip)]
+    return [Points(means, drawn, color=group.color, hollow=HOLLOW, size=sizes, tip=tip)]
 
 
-def _overall_shares(curve: Curve) -> Mark:
+def _overall_shares(curve: SCurve) -> Mark:
     shares, label = np.array(curve.overall_shares), _("overall share")
-    levels, colors = curve.on_scale(logit(shares)), [each.color for each in curve.strands]
-    tip = Tip([each.label for each in curve.strands], shares={label: shares})
-    return Segments(
-        -np.inf, levels, np.inf, levels, color=colors, dashed=True, opacity=0.7, tip=tip
-    )
+    levels, colors = curve.on_scale(logit(shares)), [each.color for each in curve.groups]
+    tip = Tip([each.label for each in curve.groups], shares={label: shares})
+    line = Segments(-np.inf, levels, np.inf, levels, dashed=True, opacity=0.7)
+    return replace(line, color=colors, tip=tip)
 
 
-def _least_squares(curve: Curve, up: axes.Spec) -> Mark | None:
+def _least_squares(curve: SCurve, up: axes.Spec) -> Mark | None:
     """The straight line that the S-curve replaces, since it leaves 0 to 1."""
-    problem, (x, hits) = curve.problem, curve.observed(curve.strands[0])
+    problem, (x, hits) = curve.problem, curve.observed(curve.groups[0])
     is_simple = problem.classes == 2 and len(problem.dataset.features) == 1
     if not is_simple or curve.is_category or curve.scale != "probability" or len(set(x)) < 2:
         return None
@@ -129,48 +124,46 @@ def _least_squares(curve: Curve, up: axes.Spec) -> Mark | None:
     return Line(curve.along, heights, color=MUTED, width=1.5, dashed=True, tip=tip)
 
 
-def _note(curve: Curve) -> str:
-    problem, said = curve.problem, []
-    if held := len(problem.dataset.features) - 1 - (curve.by is not None):
-        said.append(
-            ngettext(
-                "The curve holds {count} more feature at a typical value; the shares do not.",
-                "The curve holds {count} more features at typical values; the shares do not.",
-                held,
-            )
-        )
-    if problem.classes > 2:
-        said.append(_("Each class is set against all the others."))
-    if problem.classes > MOST_KEYS:
-        said.append(_("The first {count} classes are drawn.", count=MOST_KEYS))
-    if not np.any([each.members for each in curve.strands], axis=0).all():
-        said.append(_("The {count} commonest categories have a curve.", count=len(curve.strands)))
-    if curve.scale != "probability":
-        said.append(_("Rows that are off this scale stand at its edge; such shares are left out."))
+def _note(curve: SCurve) -> str:
+    problem, groups = curve.problem, curve.groups
+    held = len(problem.dataset.features) - 1 - (curve.by is not None)
+    holding = ngettext(
+        "The curve holds {count} more feature at a typical value; the shares do not.",
+        "The curve holds {count} more features at typical values; the shares do not.",
+        held,
+    )
+    has_all = np.any([each.members for each in groups], axis=0).all()
+    off_scale = _("Rows that are off this scale stand at its edge; such shares are left out.")
     unplaced = int(np.isnan(curve.places[problem.train]).sum())
-    if unplaced and curve.is_category:
-        said.append(_("Not drawn: {rows} in rarer categories.", rows=quantities.rows(unplaced)))
-    elif unplaced:
-        said.append(_("Not drawn: {rows} with a gap here.", rows=quantities.rows(unplaced)))
-    if problem.classes == 2 and len(problem.train) - unplaced > MOST_DRAWN:
-        said.append(_("A sample of the training rows is drawn; the shares count them all."))
-    return sentences(*said)
+    left_out = _("Not drawn: {rows} with a gap here.")
+    if curve.is_category:
+        left_out = _("Not drawn: {rows} in rarer categories.")
+    is_thinned = problem.classes == 2 and len(problem.train) - unplaced > MOST_DRAWN
+    return sentences(
+        holding * (held > 0),
+        _("Each class is set against all the others.") * (problem.classes > 2),
+        _("The first {count} classes are drawn.", count=MOST_KEYS) * (problem.classes > MOST_KEYS),
+        _("The {count} commonest categories have a curve.", count=len(groups)) * (not has_all),
+        off_scale * (curve.scale != "probability"),
+        left_out.format(rows=quantities.rows(unplaced)) * (unplaced > 0),
+        _("A sample of the training rows is drawn; the shares count them all.") * is_thinned,
+    )
 
 
-def spread_chart(curve: Curve, **panel: Any) -> Chart:
+def spread_chart(curve: SCurve, **panel: Any) -> Chart:
     """Box plots of the feature in each category. Where they differ, the two are confounded."""
     marks: list[Mark] = []
     names = _("lowest"), _("lower quartile"), _("median"), _("upper quartile"), _("highest")
-    for k, strand in enumerate(curve.strands):
-        if len(x := curve.observed(strand)[0]):
+    for k, group in enumerate(curve.groups):
+        if len(x := curve.observed(group)[0]):
             low, first, median, third, high = five = np.percentile(x, [0, 25, 50, 75, 100]).tolist()
-            tip, color = Tip(strand.label, dict(zip(names, five, strict=True))), strand.color
+            tip, color = Tip(group.label, dict(zip(names, five, strict=True))), group.color
             marks += [
                 Segments([k, k], [low, third], [k, k], [first, high], color=color),
                 Boxes(k - 0.3, first, k + 0.3, third, color=color, fill=0.25, width=1.5, tip=tip),
                 Segments(k - 0.3, median, k + 0.3, median, color=color, width=3),
             ]
-    labels = [each.label.partition(": ")[2] for each in curve.strands]
+    labels = [each.label.partition(": ")[2] for each in curve.groups]
     across = axes.named_axis(curve.problem.dataset.names[curve.by or 0], labels, longest=9)
     alt = _("A box plot of the feature in each category.")
     return Chart(_("Spread by category"), axes.figure(across, curve.axis), marks, alt, **panel)

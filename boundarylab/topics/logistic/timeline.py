@@ -9,17 +9,18 @@ from boundarylab.figures.charts import Series, curves
 from boundarylab.figures.landscape import landscape
 from boundarylab.figures.marks import RING, Line, Mark, Points, Segments, Tip
 from boundarylab.figures.palette import INK, MUTED, TEST, TRAINING, class_shape
-from boundarylab.figures.plane import Plane
+from boundarylab.figures.plane import Plane, row_labels
 from boundarylab.figures.scene import Axis, Chart, Key, Scene, named
 from boundarylab.figures.scores import accuracy_scores
 from boundarylab.locale import _
 from boundarylab.locale.formats import sentences, shorten
 from engine.linear import loss_and_errors, scores, sigmoid, true_class_log_odds
 
-from .curve import Curve, reading
-from .narration import captions, update_rule
+from .curve import SCurve, reading
+from .narration import captions
 from .s_curve import curve_chart, spread_chart
 from .training import TrainingRun
+from .worksheet import update_panel
 
 SCORE_REACH = 7.0
 ROWS_ON_SIGMOID = 80
@@ -28,22 +29,17 @@ LINES, PROJECTED_LINES = 7, 4  # as many coefficients as fit the update table
 
 
 def timeline(
-    run: TrainingRun, plane: Plane, projected: bool = False, curve: Curve | None = None
+    run: TrainingRun, plane: Plane, projected: bool = False, curve: SCurve | None = None
 ) -> Scene:
     problem, settings, history = plane.problem, run.settings, run.fit.history
     path, X, y = history.coefficients, run.prepared.X_train, problem.y_train
     surface = landscape(path, X, y, run.terms, settings.l1, settings.l2, settings.multiclass)
     labels = [_("step {step} of {last}", step=step, last=run.fit.steps) for step in history.steps]
     loss, said = _losses(run), captions(run)
-    update = update_rule(run, PROJECTED_LINES if projected else LINES)
+    update = update_panel(run, PROJECTED_LINES if projected else LINES)
     if curve is None:
-        panels = named(
-            map=_map(run, plane),
-            loss=loss,
-            sigmoid=_sigmoid(run, plane),
-            landscape=surface,
-            update=update,
-        )
+        panels = named(map=_map(run, plane), loss=loss, sigmoid=_sigmoid(run, plane))
+        panels += named(landscape=surface, update=update)
     else:
         log_odds = curve.log_odds(run.prepared, path, settings.multiclass)
         is_straight = run.prepared.design.degree == 1
@@ -56,12 +52,9 @@ def timeline(
             beside = {"spread": spread_chart(curve, span=3, tall=1)}
         chart = curve_chart(curve, log_odds, span=6)
         panels = named(curve=chart, loss=loss, **beside, update=replace(update, span=6))
-    return Scene(
-        panels,
-        Axis(_("Training step"), history.steps.astype(float), labels),
-        said,
-        accuracy_scores(problem, run.test_scores(path)[1], loss_and_errors(path, X, y)[1]),
-    )
+    accuracy = accuracy_scores(problem, run.test_scores(path)[1], loss_and_errors(path, X, y)[1])
+    axis = Axis(_("Training step"), history.steps.astype(float), labels)
+    return Scene(panels, axis, said, accuracy)
 
 
 def _map(run: TrainingRun, plane: Plane) -> Chart:
@@ -92,7 +85,7 @@ def _losses(run: TrainingRun) -> Chart:
     steps = np.column_stack([history.steps - 1, history.steps]).ravel().clip(0)
     losses = np.column_stack([history.previous_losses, history.losses])
     series = [Series(_("training"), losses.ravel(), TRAINING)]
-    if len(run.prepared.problem.test):
+    if len(run.problem.test):
         pairs = np.stack([history.previous, history.coefficients], axis=1)
         series.append(Series(_("test"), run.test_scores(pairs)[0].ravel(), TEST))
     # Frames thin out as a run goes on, and so does a logarithmic axis. It has no place for step 0.
@@ -122,11 +115,7 @@ def _sigmoid(run: TrainingRun, plane: Plane) -> Chart:
     else:
         z = true_class_log_odds(coefficients, X, y, run.settings.multiclass)
         wanted, titles = np.ones(len(y)), (_("log-odds of the true class"), _("P(true class)"))
-    p, classes = sigmoid(z), problem.dataset.classes
-    labels = [
-        _("{name} · training row {row}", name=classes[code], row=row + 1)
-        for code, row in zip(y.tolist(), plane.rows[rows].tolist(), strict=True)
-    ]
+    p, labels = sigmoid(z), row_labels(problem, plane.rows[rows])
     tip, z = Tip(labels, {titles[0]: z, titles[1]: p}), z.clip(-SCORE_REACH, SCORE_REACH)
     curve = np.linspace(-SCORE_REACH, SCORE_REACH, 57)
     on_curve = Tip("", {titles[0]: curve, titles[1]: sigmoid(curve)})

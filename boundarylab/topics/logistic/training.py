@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from boundarylab.datasets.problem import Prepared
+from boundarylab.datasets.problem import Prepared, Problem
 from boundarylab.figures.linear import term_names
 from engine.arrays import Floats, Ints, Progress
 from engine.linear import LogisticFit, fit_logistic, loss_and_errors
@@ -69,13 +69,22 @@ class TrainingRun:
     settings: Hyperparameters
     fit: LogisticFit
 
+    @property
+    def problem(self) -> Problem:
+        return self.prepared.problem
+
+    @property
+    def is_separated(self) -> bool:
+        """Completely, so that no weight has a finite optimum."""
+        return bool(self.fit.separation and self.fit.separation.complete)
+
     @cached_property
     def terms(self) -> list[str]:
-        return term_names(self.prepared.problem.dataset, self.prepared.design)
+        return term_names(self.problem.dataset, self.prepared.design)
 
     def test_scores(self, coefficients: Floats) -> tuple[Floats, Ints]:
         """The loss and the number of wrong rows, among the scored rows."""
-        X, y = self.prepared.X_scored, self.prepared.problem.y_scored
+        X, y = self.prepared.X_scored, self.problem.y_scored
         return loss_and_errors(coefficients, X, y, self.settings.multiclass)
 
     def is_optimum(self, frame: int) -> bool:

@@ -24,8 +24,8 @@ from .derivation import derivation
 from .forest_plot import odds_ratios
 from .lift import fit_lift, lift_scene
 from .narration import separation_note
+from .race import errors_table, race_scene, repeat_solvers
 from .results import results
-from .solvers import errors_table, repeat_solvers, solvers_scene
 from .timeline import timeline
 from .training import TrainingRun, train
 from .worksheet import worksheet
@@ -48,14 +48,14 @@ def view(data: Data, ctx: Context) -> Blocks:
         # The last step changes next to nothing, so the first is worked until another is chosen.
         worksheet=worksheet(run, picture.frame if picture.pinned else 1, ctx),
         beat=contest(prepared, chosen, plane, ctx),
-        race=_solvers(run, plane, ctx),
+        race=_race(run, plane, ctx),
         lift=_lift(plane, ctx),
         derivation=derivation(run, picture.frame),
         takeaway=takeaway(ctx.remember(_model_at, run, picture.frame), data, ctx),
     )
 
 
-def _solvers(run: TrainingRun, plane: Plane, ctx: Context) -> Blocks:
+def _race(run: TrainingRun, plane: Plane, ctx: Context) -> Blocks:
     """The tab's controls follow what the page would give stochastic descent, until they are set."""
     page_value = ctx.work.store.get
     usual_epochs = settings.usual_epochs(len(plane.problem.train))
@@ -75,7 +75,7 @@ def _solvers(run: TrainingRun, plane: Plane, ctx: Context) -> Blocks:
     if shared.schedule == "harrington":
         yield Paragraph(_("Harrington's schedule is chosen, so the rate has no effect."), "small")
     repeats = ctx.remember(repeat_solvers, run.prepared, shared)
-    yield ctx.play(ctx.remember(solvers_scene, repeats, plane), settings.RACE_ROWS)
+    yield ctx.play(ctx.remember(race_scene, repeats, plane), settings.RACE_ROWS)
     yield ctx.remember(errors_table, repeats)
     as_main = (
         (settings.SOLVER, shared.solver),
@@ -84,13 +84,8 @@ def _solvers(run: TrainingRun, plane: Plane, ctx: Context) -> Blocks:
         (settings.START, shared.start),
         (settings.VIEW, "results"),
     )
-    label = _("Open stochastic run {number}")
-    yield Row(
-        [
-            Button(label.format(number=n), assign(*as_main, (settings.RUN, n)))
-            for n in range(1, settings.REPEATS + 1)
-        ]
-    )
+    label, runs = _("Open stochastic run {number}"), range(1, settings.REPEATS + 1)
+    yield Row([Button(label.format(number=n), assign(*as_main, (settings.RUN, n))) for n in runs])
 
 
 def _lift(plane: Plane, ctx: Context) -> Blocks:
@@ -107,7 +102,7 @@ def _lift(plane: Plane, ctx: Context) -> Blocks:
 def _model_at(run: TrainingRun, frame: int) -> Logistic:
     history = run.fit.history
     return Logistic(
-        run.prepared.problem,
+        run.problem,
         run.prepared.design,
         history.coefficients[frame],
         run.settings.multiclass,

@@ -1,8 +1,9 @@
-"""One update by hand: each row's z, p, p − y and (p − y)·x, their sums, and the new weights."""
+"""An update's arithmetic: in brief beside the map, and row by row on the worksheet."""
 
 import numpy as np
 
-from boundarylab.figures.linear import by_influence
+from boundarylab.figures.linear import by_influence, selection_note
+from boundarylab.figures.scene import TablePanel, Words
 from boundarylab.locale import _, quantities
 from boundarylab.locale.formats import fixed, number, quoted, sentences, shorten
 from boundarylab.views.blocks import Block, Blocks, Button, Paragraph, Row, Stack, TextTable, notes
@@ -12,16 +13,56 @@ from boundarylab.views.work import assign
 from engine.arrays import Floats, Ints
 from engine.linear import row_errors
 
-from .own_start import weight_boxes
 from .settings import WEIGHTS_OF
+from .starting_weights import weight_boxes
 from .training import TrainingRun
 
 MOST_ROWS = 200
 MOST_TERMS = 4  # besides the intercept
 
 
+def _rule(run: TrainingRun) -> tuple[str, str, dict[str, Floats]]:
+    """The update rule, the name of its direction, and the columns that end its table."""
+    history, settings = run.fit.history, run.settings
+    rule, direction = _("new = old − {rate} × {direction}"), _("gradient")
+    ending = {_("new"): history.coefficients}
+    if settings.solver == "newton":
+        direction = _("Newton step") if settings.l1 else _("H⁻¹·gradient")
+    elif settings.l1:
+        rule, ending = (
+            _("new = old − {rate} × {direction} − L1"),
+            {"L1": history.shrinkage} | ending,
+        )
+    return rule, direction, ending
+
+
+def update_panel(run: TrainingRun, lines: int) -> TablePanel:
+    """The first output's most influential coefficients, in each frame."""
+    history, settings, (rule, direction, ending) = run.fit.history, run.settings, _rule(run)
+    columns = {_("old"): history.previous, direction: history.directions} | ending
+    titles = [rule.format(rate=number(rate), direction=direction) for rate in history.rates]
+    rows: list[list[Words]] = [[[_("step {step}", step=step) for step in history.steps], *columns]]
+    labels, shown = [_("intercept"), *run.terms], list(range(1 + len(run.terms)))
+    if is_partial := len(labels) > lines:
+        shown = by_influence(run.fit.coefficients[0], run.prepared.X_train)[:lines]
+    cells = [[_cells(values[:, 0, j]) for values in columns.values()] for j in shown]
+    # The rule gave neither the start nor a restart, so these frames show only the new weights.
+    for frame in [0, *history.restarts.nonzero()[0]]:
+        titles[frame] = _("Starting again from zero") if frame else _("The starting weights")
+        for column in (column for line in cells for column in line[:-1]):
+            column[frame] = ""
+    rows += [[labels[j], *line] for j, line in zip(shown, cells, strict=True)]
+    note = sentences(
+        _("For {name}.", name=quoted(run.problem.dataset.classes[0])) * (run.problem.classes > 2),
+        selection_note(len(shown) - 1, len(run.terms)),
+        _("Features are scaled.") * (run.prepared.design.scaling != "none"),
+        _("H is the Hessian.") * (settings.solver == "newton" and not settings.l1),
+    )
+    return TablePanel(titles, rows, is_partial=is_partial, note=note, span=4, tall=1)
+
+
 def worksheet(run: TrainingRun, frame: int, ctx: Context) -> Blocks:
-    problem, history, frame = run.prepared.problem, run.fit.history, max(frame, 1)
+    problem, history, frame = run.problem, run.fit.history, max(frame, 1)
     yield from weight_boxes(run.prepared, run.settings, ctx)
     if len(history) < 2:
         return
@@ -53,15 +94,14 @@ def update_tables(run: TrainingRun, frame: int, output: int) -> list[Block]:
     used = history.rows[frame] if len(history.rows[frame]) else np.arange(len(prepared.X_train))
     X = prepared.X_train[used] if settings.is_stochastic else prepared.X_train
     y = prepared.problem.y_train[used]
-    z, p, errors = (
-        a[output] for a in row_errors(history.previous[frame], X, y, settings.multiclass)
-    )
+    worked = row_errors(history.previous[frame], X, y, settings.multiclass)
+    z, p, errors = (each[output] for each in worked)
     shown = sorted(by_influence(run.fit.coefficients[output], prepared.X_train)[: 1 + MOST_TERMS])
     x = np.column_stack([np.ones(len(X)), X[:, [j - 1 for j in shown[1:]]]])
     terms = [shorten([_("intercept"), *run.terms][j], 24) for j in shown]
     tables = [
         _rows(prepared.problem.train[used], terms, x, z, p, errors),
-        _update(run, frame, output, shown, terms, errors @ x, len(used)),
+        _update(run, (frame, output, shown), terms, errors @ x, len(used)),
     ]
     is_whole = len(shown) == 1 + len(run.terms)
     said = [_("z is the intercept plus each weight times its x. For the intercept, x is 1.")]
@@ -70,8 +110,9 @@ def update_tables(run: TrainingRun, frame: int, output: int) -> list[Block]:
     else:
         said.append("p = 1 / (1 + e⁻ᶻ)")
     if not is_whole:
-        most = _("The {count} most influential of {total}.", count=MOST_TERMS, total=len(run.terms))
-        said.append(sentences(most, _("z includes every term.")))
+        said.append(
+            sentences(selection_note(MOST_TERMS, len(run.terms)), _("z includes every term."))
+        )
     if history.restarts[frame]:
         said.append(_("Newton's method found no useful step, so it starts again from zero."))
     elif settings.solver == "newton" and is_whole and not settings.l1 and run.fit.classes == 2:
@@ -103,29 +144,20 @@ def _rows(
 
 
 def _update(
-    run: TrainingRun,
-    frame: int,
-    output: int,
-    shown: list[int],
-    terms: list[str],
-    sums: Floats,
-    rows: int,
+    run: TrainingRun, at: tuple[int, int, list[int]], terms: list[str], sums: Floats, rows: int
 ) -> TextTable:
-    history, settings, at = run.fit.history, run.settings, (frame, output, shown)
-    columns, direction = {_("sum"): sums}, _("gradient")
+    """`at` is the frame, the output and the coefficients."""
+    history, settings, (rule, direction, ending) = run.fit.history, run.settings, _rule(run)
+    columns = {_("sum"): sums}
     if settings.l2:
         columns[_("sum / {count}", count=rows)] = sums / rows
-        columns[_("λ × old")] = settings.l2 * history.previous[at] * np.sign(shown)
-        columns[direction] = history.gradients[at]
+        columns[_("λ × old")] = settings.l2 * history.previous[at] * np.sign(at[2])
+        columns[_("gradient")] = history.gradients[at]
     else:
         columns[_("gradient = sum / {count}", count=rows)] = history.gradients[at]
     if settings.solver == "newton":
-        direction = _("Newton step") if settings.l1 else _("H⁻¹·gradient")
         columns[direction] = history.directions[at]
-    columns[_("old")], rule = history.previous[at], _("new = old − {rate} × {direction}")
-    if settings.l1 and settings.solver != "newton":
-        columns["L1"], rule = history.shrinkage[at], _("new = old − {rate} × {direction} − L1")
-    columns[_("new")] = history.coefficients[at]
+    columns |= {name: each[at] for name, each in ({_("old"): history.previous} | ending).items()}
     lines = [[*line] for line in zip(terms, *map(_cells, columns.values()), strict=True)]
-    caption = rule.format(rate=number(history.rates[frame], 6), direction=direction)
+    caption = rule.format(rate=number(history.rates[at[0]], 6), direction=direction)
     return TextTable([_("term"), *columns], lines, caption=caption)

@@ -130,13 +130,11 @@ def _rows_seen(descents: Descents, k: int, tall: float) -> list[Mark]:
         points[:, 1] = (y / (scaled.problem.classes - 1) - 0.5) * side / 2
     window = Window((low + high) / 2, side, (PITCH * k, tall + BETWEEN), tall)
     (left, floor), (x0, y0) = window.corner, window.place(np.zeros(2))
-    classes = [scaled.problem.dataset.classes[code] for code in y.tolist()]
+    classes, top = [scaled.problem.dataset.classes[code] for code in y.tolist()], floor + tall
     tip = Tip(classes, {scaled.names[j]: points[:, side] for side, j in enumerate(terms)})
     marks: list[Mark] = [
         _model(descents, k, window, points),
-        Segments(
-            [left, x0], [y0, floor], [left + 1, x0], [y0, floor + tall], color=MUTED, width=0.7
-        ),
+        Segments([left, x0], [y0, floor], [left + 1, x0], [y0, top], color=MUTED, width=0.7),
         Points(*window.place(points), color=y, shape=class_shape(y), size=5, tip=tip),
     ]
     if scaled.outlier_term in terms:
@@ -184,9 +182,7 @@ def _descent(descents: Descents, k: int, shape: Ravine, tall: float) -> list[Mar
         *marks,
         Points(*window.place(np.zeros(2)), shape=CROSS, size=8),
         Points(across[0], up[0], hollow=HOLLOW, size=8),
-        Line(
-            across, up, upto=np.arange(len(path))[:, None], head=True, color=INK, width=1.4, tip=tip
-        ),
+        Line(across, up, upto=np.arange(len(path))[:, None], head=True, width=1.4, tip=tip),
     ]
 
 

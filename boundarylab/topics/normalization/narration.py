@@ -11,7 +11,7 @@ from engine.linear.scalings import ScaledRuns
 
 from .training import MINMAX, NAMES, ROBUST, STANDARD, Descents, ScaledProblem
 
-TIMID_RATE = 0.04  # times the steepest curvature; descent is stable up to 2
+SMALL_RATE = 0.04  # times the steepest curvature; descent is stable up to 2
 
 
 def compact(value: float) -> str:
@@ -23,7 +23,7 @@ def compact(value: float) -> str:
     return number(value, 3 if 99.5 <= abs(value) < 1e4 else 2)
 
 
-def standing(runs: ScaledRuns, k: int, frame: int) -> str:
+def steps_needed(runs: ScaledRuns, k: int, frame: int) -> str:
     """The steps that scaling k needed, or why there is no such number yet."""
     step = runs.steps[frame]
     if runs.finished[k] <= step:
@@ -50,25 +50,20 @@ def captions(descents: Descents) -> list[str]:
     runs, lines = descents.runs, [_("All five start from the same model: every weight is 0.")]
     for frame, step in enumerate(runs.steps[1:].tolist(), 1):
         steps, losses = quantities.steps(step), runs.losses[frame]
-        if runs.finished.min() <= step:
-            ahead = _about(
-                _("Converged within {steps}: {names}."), runs.finished <= step, steps=steps
-            )
-        else:
-            ahead = _about(
-                _("Lowest loss after {steps}: {names}."), leaders(runs, frame), steps=steps
-            )
+        text, chosen = _("Converged within {steps}: {names}."), list(runs.finished <= step)
+        if not any(chosen):
+            text, chosen = _("Lowest loss after {steps}: {names}."), leaders(runs, frame)
         worse = _about(_("Worse than at the start: {names}."), losses > runs.losses[0] + 1e-4)
-        lines.append(sentences(ahead, worse))
-    first, best = (
-        runs.finished.min(),
-        _("None of the five converges in {steps}. Lowest loss: {names}."),
-    )
+        lines.append(sentences(_about(text, chosen, steps=steps), worse))
+    first = runs.finished.min()
+    best = _("None of the five converges in {steps}. Lowest loss: {names}.")
     if np.isfinite(first):
         best = _("First to converge, in {steps}: {names}.")
     steps = quantities.steps(int(min(first, runs.steps[-1])))
     opening = _about(best, leaders(runs, -1), steps=steps)
-    lines[-1] = sentences(opening, _diverging(runs), _slowest(descents), _squeeze(descents.scaled))
+    lines[-1] = sentences(
+        opening, _diverging(runs), _slowest(descents), _beside_outlier(descents.scaled)
+    )
     return lines
 
 
@@ -80,9 +75,9 @@ def _slowest(descents: Descents) -> str:
     """The shape of the loss is blamed only where a larger rate could not have made up for it."""
     runs, curvatures = descents.runs, descents.scaled.loss.curvatures
     steepest = np.array([each.steepest for each in curvatures])
-    timid = np.isinf(runs.finished) & ~runs.unstable & (runs.rates * steepest < TIMID_RATE)
-    if timid.any() or runs.unstable.any():
-        return _about(_("The rate is too small for {names}."), timid)
+    too_small = np.isinf(runs.finished) & ~runs.unstable & (runs.rates * steepest < SMALL_RATE)
+    if too_small.any() or runs.unstable.any():
+        return _about(_("The rate is too small for {names}."), too_small)
     last = runs.order[-1]
     if runs.finished[last] == runs.finished.min() < np.inf:
         return ""
@@ -99,7 +94,7 @@ def _slowest(descents: Descents) -> str:
     return sentences(result, ravine if is_ravine else "")
 
 
-def _squeeze(scaled: ScaledProblem) -> str:
+def _beside_outlier(scaled: ScaledProblem) -> str:
     if (term := scaled.outlier_term) is None or term not in scaled.shown_terms:
         return ""
     spans = [number(np.ptp(scaled.ordinary(k, term)), 2) for k in range(len(NAMES))]
@@ -115,10 +110,10 @@ def _squeeze(scaled: ScaledProblem) -> str:
 
 def agreement(descents: Descents, frame: int) -> str:
     runs, optimum = descents.runs, descents.scaled.loss.optimum
-    if not (arrived := runs.finished <= runs.steps[frame]).any():
+    if not (converged := runs.finished <= runs.steps[frame]).any():
         waiting = _("No scaling has converged yet, so only Newton's weights are the optimum.")
         return sentences(waiting, _diverging(runs))
-    share = np.abs(runs.thetas[frame, arrived] - optimum).max() / max(np.abs(optimum).max(), 1e-3)
+    share = np.abs(runs.thetas[frame, converged] - optimum).max() / max(np.abs(optimum).max(), 1e-3)
     verdict = _(
         "Converged: {names}. The weights match Newton's to within {share} of the largest "
         "standardised weight. Scaling changes the way there, and not the destination."
@@ -129,7 +124,7 @@ def agreement(descents: Descents, frame: int) -> str:
             "depends on some of them, as when columns repeat each other."
         )
     bound = percent(np.ceil(share * 1e4 + 1e-9) / 1e4, 2)
-    return sentences(_about(verdict, arrived, share=bound), _diverging(runs))
+    return sentences(_about(verdict, converged, share=bound), _diverging(runs))
 
 
 def penalty_note(scaled: ScaledProblem) -> str:

@@ -1,18 +1,10 @@
 """The controls of the normalization page."""
 
-from collections.abc import Generator
-from typing import Any
-
 from boundarylab.datasets.problem import Problem
-from boundarylab.figures.plane import Plane
 from boundarylab.locale import N_
-from boundarylab.views.blocks import Block
-from boundarylab.views.context import Context
 from boundarylab.views.model_settings import SCALING
-from boundarylab.views.settings import Choice, Playhead, Setting, Slider, Switch, tabs_setting
+from boundarylab.views.settings import Choice, Playhead, Slider, Switch, tabs_setting
 from engine.prepare.encoding import MAX_LEVELS
-
-from .training import number_columns
 
 RATES = Choice(
     "rates",
@@ -64,18 +56,7 @@ SIGMOID_PRODUCTS = 10  # what a row's probability costs, in the same unit
 MANY_CLASSES = 10
 
 
-def choose_descent(
-    plane: Plane, ctx: Context
-) -> Generator[Block, None, tuple[bool, float | None, int]]:
-    """Whether to add an outlier, the shared rate if any, and the steps."""
-    steps = _usual_steps(plane.problem)
-    shared, has_numbers = ctx.get(RATES) == "shared", bool(number_columns(plane))
-    shown: list[Setting[Any]] = [RATES, *[RATE] * shared, steps, *[OUTLIER] * has_numbers]
-    yield ctx.toolbar(*shown)
-    return has_numbers and ctx.get(OUTLIER), ctx.get(RATE) if shared else None, ctx.get(steps)
-
-
-def _usual_steps(problem: Problem) -> Slider[int]:
+def usual_steps(problem: Problem) -> Slider[int]:
     width = sum(min(len(each.categories or "x"), MAX_LEVELS) for each in problem.dataset.features)
     most = QUICK_PRODUCTS // (len(problem.train) * problem.outputs * (width + SIGMOID_PRODUCTS))
     fewest = 100 if problem.classes <= MANY_CLASSES else 20

@@ -9,7 +9,7 @@ from boundarylab.locale.formats import fixed, number, percent, quoted, sentences
 from boundarylab.views.blocks import Blocks, Paragraph, TextTable
 from engine.linear.scalings import TOLERANCE
 
-from .narration import agreement, leaders, penalty_note, standing
+from .narration import agreement, leaders, penalty_note, steps_needed
 from .training import NAMES, NONE, STANDARD, Descents, ScaledProblem
 
 MOST_WEIGHTS = 30
@@ -30,7 +30,7 @@ def results(descents: Descents, frame: int) -> Blocks:
         [
             _(name),
             number(runs.rates[k], 3),
-            standing(runs, k, frame),
+            steps_needed(runs, k, frame),
             number(scaled.loss.curvatures[k].condition, 3),
             fixed(runs.losses[frame, k], 4),
             percent(descents.accuracy[frame, k]),
@@ -43,9 +43,8 @@ def results(descents: Descents, frame: int) -> Blocks:
     yield TextTable([*header, problem.accuracy_label], rows, caption=after, strong=strong)
     explanation = _(
         "The condition number κ is the loss's sharpest curvature over its gentlest, at the "
-        "minimum: "
-        "1 is a round bowl, and the steps needed grow in proportion to it. A run has converged "
-        "once its gradient, in standardised units, is below {tolerance}.",
+        "minimum: 1 is a round bowl, and the steps needed grow in proportion to it. A run has "
+        "converged once its gradient, in standardised units, is below {tolerance}.",
         tolerance=number(TOLERANCE),
     )
     yield Paragraph(explanation, "small")

@@ -11,7 +11,7 @@ from boundarylab.locale.formats import percent
 from engine.linear.ravine import Ravine
 
 from .gallery import gallery
-from .narration import captions, compact, standing
+from .narration import captions, compact, steps_needed
 from .training import COLORS, NAMES, NONE, STANDARD, Descents
 
 GAPS = (1e-10, 100.0)  # the range of the loss chart
@@ -20,29 +20,22 @@ GAPS = (1e-10, 100.0)  # the range of the loss chart
 def timeline(descents: Descents, shapes: list[Ravine], projected: bool) -> Scene:
     problem, runs, steps = descents.scaled.problem, descents.runs, descents.runs.steps
     labels = [_("step {step} of {last}", step=step, last=steps[-1]) for step in steps]
+    accuracy = problem.accuracy_label
+    headlines = {STANDARD: _("{accuracy}, standardised"), NONE: _("{accuracy}, unscaled")}
     scores = [
-        accuracy_score(label, descents.errors[:, k], len(problem.scored))
-        for k, label in (
-            (STANDARD, _("{accuracy}, standardised", accuracy=problem.accuracy_label)),
-            (NONE, _("{accuracy}, unscaled", accuracy=problem.accuracy_label)),
-        )
+        accuracy_score(label.format(accuracy=accuracy), descents.errors[:, k], len(problem.scored))
+        for k, label in headlines.items()
     ]
     rows: list[list[Words]] = [["", _("rate"), _("steps"), _("accuracy")]]
     for k, name in enumerate(NAMES):
-        needed = [standing(runs, k, frame) for frame in range(len(steps))]
-        accuracy = [percent(share) for share in descents.accuracy[:, k].tolist()]
-        rows.append([_(name), compact(runs.rates[k]), needed, accuracy])
-    title = _("Steps to converge, and {accuracy}", accuracy=problem.accuracy_label)
-    return Scene(
-        named(
-            gallery=gallery(descents, shapes, projected),
-            loss=_losses(descents),
-            steps=TablePanel(title, rows, span=4, tall=1),
-        ),
-        Axis(_("Training step"), steps.astype(float), labels, seconds=8),
-        captions(descents),
-        [*scores, baseline_score(problem)],
-    )
+        needed = [steps_needed(runs, k, frame) for frame in range(len(steps))]
+        shares = [percent(share) for share in descents.accuracy[:, k].tolist()]
+        rows.append([_(name), compact(runs.rates[k]), needed, shares])
+    title = _("Steps to converge, and {accuracy}", accuracy=accuracy)
+    panels = named(gallery=gallery(descents, shapes, projected), loss=_losses(descents))
+    panels += named(steps=TablePanel(title, rows, span=4, tall=1))
+    axis = Axis(_("Training step"), steps.astype(float), labels, seconds=8)
+    return Scene(panels, axis, captions(descents), [*scores, baseline_score(problem)])
 
 
 def _losses(descents: Descents) -> Chart:
@@ -57,7 +50,7 @@ def _losses(descents: Descents) -> Chart:
             _("excess"), GAPS, log=True, tickvals=[1, 1e-4, 1e-8], ticktext=["1", "10⁻⁴", "10⁻⁸"]
         ),
         np.where(runs.steps > 0, runs.steps, np.nan),
-        list(map(Series, NAMES, gaps.T, COLORS)),
+        list(map(Series, map(_, NAMES), gaps.T, COLORS)),
         within=(1.5 * GAPS[0], GAPS[1] / 1.5),
         alt=_("For each scaling, how far the training loss is above its minimum, by step."),
         legend=(),  # the gallery's headings have the same colours

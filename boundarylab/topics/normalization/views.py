@@ -1,5 +1,7 @@
 """Descend one loss under five scalings of the same features."""
 
+from dataclasses import replace
+
 from boundarylab.datasets import sizes
 from boundarylab.locale import N_, _
 from boundarylab.locale.formats import quoted
@@ -16,16 +18,27 @@ from engine.prepare import SCALINGS
 from . import settings, tables
 from .gallery import ravines
 from .timeline import timeline
-from .training import NAMES, STANDARD, Descents, ScaledProblem, descend, own_rates, scale
+from .training import (
+    NAMES,
+    STANDARD,
+    Descents,
+    ScaledProblem,
+    descend,
+    number_columns,
+    own_rates,
+    scale,
+)
 from .zigzag import zigzag
 
 
 def view(data: Data, ctx: Context) -> Blocks:
-    outlier, shared_rate, steps = yield from settings.choose_descent(data.plane, ctx)
+    steps, is_shared = settings.usual_steps(data.plane.problem), ctx.get(settings.RATES) == "shared"
+    outlier = [settings.OUTLIER] if number_columns(data.plane) else []
+    yield ctx.toolbar(settings.RATES, *[settings.RATE] * is_shared, steps, *outlier)
     ctx.need(ctx.remember(sizes.linear, data.plane.problem, 1, 5))
-    scaled = ctx.remember(scale, data.plane, outlier)
-    rates = ctx.remember(own_rates, scaled) if shared_rate is None else (shared_rate,)
-    descents = ctx.remember(descend, scaled, rates, steps)
+    scaled = ctx.remember(scale, data.plane, any(map(ctx.get, outlier)))
+    rates = (ctx.get(settings.RATE),) if is_shared else ctx.remember(own_rates, scaled)
+    descents = ctx.remember(descend, scaled, rates, ctx.get(steps))
     projected = ctx.get(PRESENT) and not ctx.panels  # a lesson has height to spare
     scene = ctx.remember(timeline, descents, ctx.remember(ravines, scaled), projected)
     yield (picture := ctx.play(scene, settings.STEP))
@@ -61,10 +74,8 @@ def _model_at(descents: Descents, k: int, frame: int) -> Logistic:
             "logistic regression with the scaling {name}, at step {step}, in standardised units"
         )
     label = label.format(name=quoted(_(NAMES[k])), step=f"{step:,}")
-    arrived = bool(runs.finished[k] <= step)
-    return Logistic(
-        prepared.problem, prepared.design, coefficients, l2=l2, optimum=arrived, label=label
-    )
+    model = Logistic(prepared.problem, prepared.design, coefficients, l2=l2, label=label)
+    return replace(model, optimum=bool(runs.finished[k] <= step))
 
 
 PAGE = Page(

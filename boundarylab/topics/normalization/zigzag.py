@@ -7,7 +7,7 @@ from boundarylab.figures import axes
 from boundarylab.figures.landscape import loss_contours
 from boundarylab.figures.marks import HOLLOW, Boxes, Line, Mark, Points, Segments
 from boundarylab.figures.palette import ACCENT, CIRCLE, CROSS, INK, ROSE
-from boundarylab.figures.scene import Axis, Chart, Key, Scene
+from boundarylab.figures.scene import Axis, Chart, Key, Scene, named
 from boundarylab.locale import _
 from boundarylab.locale.formats import fixed, quoted, sentences
 from engine.arrays import Floats, Ints
@@ -48,7 +48,7 @@ def zigzag(scaled: ScaledProblem, rate: float) -> Scene:
     ]
     labels = [_("update {step} of {last}", step=step, last=UPDATES) for step in steps]
     axis = Axis(_("Update"), np.arange(UPDATES + 1.0), labels, seconds=15)
-    return Scene([positive, centred], axis, captions)
+    return Scene(named(positive=positive, centred=centred), axis, captions)
 
 
 def _panel(
@@ -66,46 +66,29 @@ def _panel(
         axes.axis(_("weight of {name}", name=name), ends, grid=False)
         for name, ends in zip(names, limits, strict=True)
     )
+    at_best = axes.tip(_("best"), (across, best[0, 1]), (up, best[0, 2]))
     tip = axes.tip("", (across, path[:, 0]), (up, path[:, 1]))
     u, v = path.T[..., None]
     one_way = bool((X >= 0).all())
     color = ROSE if one_way else ACCENT
     far = np.array([np.inf, -np.inf])
     ends = (far, far) if one_way else (np.tile(far, 2), np.repeat(far, 2))
-    before = (path - moves).T[..., None]
+    before, frames = (path - moves).T[..., None], np.arange(len(path))[:, None]
     marks: list[Mark] = [
         Boxes(u, v, *ends, color=color, fill=0.09),
         contours,
-        Points(
-            *best[0, 1:],
-            shape=CROSS,
-            size=11,
-            tip=axes.tip(_("best"), (across, best[0, 1]), (up, best[0, 2])),
-        ),
+        Points(*best[0, 1:], shape=CROSS, size=11, tip=at_best),
         Points(*path[0], hollow=HOLLOW, size=9),
-        Line(
-            *path.T, upto=np.arange(len(path))[:, None], head=True, color=color, width=1.6, tip=tip
-        ),
+        Line(*path.T, upto=frames, head=True, color=color, width=1.6, tip=tip),
         Segments(before[0], before[1], u, v, color=INK, width=2.5, glide=False),
     ]
     moved = _("This row is ({x}, {y}), so the weights move by ({u}, {v}).")
     notes = [_("The weights start here.")]
-    for row, move in zip(X[order], moves[1:], strict=True):
-        notes.append(
-            moved.format(x=fixed(row[0], 2), y=fixed(row[1], 2), u=fixed(move[0]), v=fixed(move[1]))
-        )
-    notes = [
-        sentences(note, _("The tint shows where they can go next."), sampled) for note in notes
-    ]
+    for (x1, x2), (du, dv) in zip(X[order], moves[1:], strict=True):
+        notes.append(moved.format(x=fixed(x1, 2), y=fixed(x2, 2), u=fixed(du), v=fixed(dv)))
+    tint = sentences(_("The tint shows where they can go next."), sampled)
+    notes = [sentences(note, tint) for note in notes]
     figure = axes.figure(across, up)
     legend = [Key(_("start"), INK, CIRCLE, HOLLOW), Key(_("best"), INK, CROSS)]
     alt = _("The path of two weights, updated one row at a time, over contours of the loss.")
-    return Chart(
-        title,
-        figure,
-        marks,
-        alt,
-        note=notes,
-        legend=legend,
-        name="positive" if one_way else "centred",
-    ), apart
+    return Chart(title, figure, marks, alt, note=notes, legend=legend), apart

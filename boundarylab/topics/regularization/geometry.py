@@ -39,29 +39,20 @@ def two_class_terms(terms: Terms) -> TwoClassTerms:
     problem, X, y = terms.problem, terms.X_train, terms.problem.y_train
     if X.shape[1] < 2:
         raise DataError(_("This picture needs two weights. Add a noise column or another feature."))
-    notes = [_("A model of just these two standardised terms, with a free intercept.")]
+    note = _("A model of just these two standardised terms, with a free intercept.")
     if problem.classes > 2:
-        y = (y == problem.majority).astype(np.intp)
-        notes.append(
-            _(
-                "It tells {name} from the rest.",
-                name=quoted(problem.dataset.classes[problem.majority]),
-            )
-        )
+        y, name = (y == problem.majority).astype(np.intp), problem.dataset.classes[problem.majority]
+        note = sentences(note, _("It tells {name} from the rest.", name=quoted(name)))
     if len(y) > EXACT_ROWS:
-        notes.append(
-            _(
-                "It learns from all {count} training rows; the contours merge close neighbours.",
-                count=len(y),
-            )
-        )
+        merged = _("It learns from all {count} training rows; the contours merge close neighbours.")
+        note = sentences(note, merged.format(count=f"{len(y):,}"))
     intercept_only = np.log(y.mean() / (1 - y.mean())) * np.eye(1, 1 + X.shape[1])
-    # A strong term and one of half its pull stay on a corner for long, and yet leave it.
-    pulls = np.abs(loss_pulls(intercept_only, X, y))
-    first = int(pulls.argmax())
-    distance = np.abs(pulls - pulls[first] / 2)
+    # A strong term and one of half its slope stay on a corner for long, and yet leave it.
+    slopes = np.abs(loss_pulls(intercept_only, X, y))
+    first = int(slopes.argmax())
+    distance = np.abs(slopes - slopes[first] / 2)
     distance[first] = np.inf
-    return TwoClassTerms(X, y, terms.names, sentences(*notes), (first, int(distance.argmin())))
+    return TwoClassTerms(X, y, terms.names, note, (first, int(distance.argmin())))
 
 
 def geometry(
@@ -135,43 +126,27 @@ def _savings() -> TablePanel:
         [f"{w} → {w - 1}", f"{w**2} − {(w - 1) ** 2} = {w**2 - (w - 1) ** 2}", f"{w} − {w - 1} = 1"]
         for w in (3, 2, 1)
     ]
-    return TablePanel(
-        _("What shrinking a weight saves"),
-        [[_("weight"), "L2: w²", "L1: |w|"], *rows],
-        note=_(
-            "L2 saves less and less, so it stops short of zero. L1 saves as much on the last step "
-            "as on the first, so it goes all the way."
-        ),
-        span=4,
-        tall=1,
-        name="savings",
+    note = _(
+        "L2 saves less and less, so it stops short of zero. L1 saves as much on the last step as "
+        "on the first, so it goes all the way."
     )
+    title, header = _("What shrinking a weight saves"), [_("weight"), "L2: w²", "L1: |w|"]
+    return TablePanel(title, [header, *rows], note=note, span=4, tall=1, name="savings")
 
 
 def _slopes(lasso: PenaltyPath, ridge: PenaltyPath, X: Floats, y: Ints) -> TablePanel:
     rows: list[list[Words]] = [["", _("weight"), _("slope of the loss"), _("slope of the penalty")]]
-    for path in (lasso, ridge):
-        pulls = np.abs(loss_pulls(path.coefficients, X, y))
-        for j, index in enumerate("₁₂"):
-            weights = path.weights[:, j]
-            holds = path.strengths * (1 if path.l1_ratio else np.abs(weights))
-            rows.append(
-                [
-                    f"{'L1' if path.l1_ratio else 'L2'}, w{index}",
-                    [number(each, 3) for each in weights.tolist()],
-                    [fixed(each) for each in pulls[:, j].tolist()],
-                    [
-                        _("up to {slope}", slope=fixed(each))
-                        if path.l1_ratio and not weight
-                        else fixed(each)
-                        for weight, each in zip(weights, holds, strict=True)
-                    ],
-                ]
-            )
+    for name, path in (("L1", lasso), ("L2", ridge)):
+        of_loss = np.abs(loss_pulls(path.coefficients, X, y)).T
+        for index, weights, slopes in zip("₁₂", path.weights.T, of_loss, strict=True):
+            of_penalty = [*map(fixed, path.strengths * (1 if path.l1_ratio else np.abs(weights)))]
+            for frame in np.flatnonzero(weights == 0) if path.l1_ratio else ():
+                of_penalty[frame] = _("up to {slope}", slope=of_penalty[frame])
+            sizes = [number(each, 3) for each in weights]
+            rows.append([f"{name}, w{index}", sizes, [*map(fixed, slopes)], of_penalty])
+    title = _("The slopes balance at this λ")
     note = _("The slope of L1 is λ. That of L2 is λ·|w|, which is nothing at zero.")
-    return TablePanel(
-        _("The slopes balance at this λ"), rows, note=note, span=4, tall=1, name="slopes"
-    )
+    return TablePanel(title, rows, note=note, span=4, tall=1, name="slopes")
 
 
 def _caption(lasso: Floats, ridge: Floats, names: list[str]) -> str:

@@ -16,82 +16,58 @@ def comparisons(lasso: ValidatedPath, ridge: ValidatedPath) -> list[str]:
     if lasso.validation and ridge.validation:
         l1, l2 = (number(each.path.strengths[each.home], 3) for each in (lasso, ridge))
         ending = _("Cross-validation picks λ = {l1} for L1 and {l2} for L2.", l1=l1, l2=l2)
-    return [
-        sentences(
-            _(
-                "Of {weights}, L1 sets {l1_zeros} to exactly zero at this λ, and L2 {l2_zeros}. "
-                "The largest in size is {l1} under L1 and {l2} under L2.",
-                weights=quantities.weights(lasso.weights.shape[1]),
-                l1_zeros=_zeros(lasso, frame),
-                l2_zeros=_zeros(ridge, frame),
-                l1=_largest(lasso, frame),
-                l2=_largest(ridge, frame),
-            ),
-            ending,
-        )
-        for frame in range(len(lasso.path.strengths))
-    ]
+    text = _(
+        "Exactly zero: {l1_zeros} of {weights} under L1, and {l2_zeros} under L2. The largest in "
+        "size is {l1} under L1 and {l2} under L2."
+    )
+    lines, weights = [], quantities.weights(lasso.weights.shape[1])
+    for frame in range(len(lasso.path.strengths)):
+        (l1_zeros, l1), (l2_zeros, l2) = _sizes(lasso, frame), _sizes(ridge, frame)
+        said = text.format(weights=weights, l1_zeros=l1_zeros, l2_zeros=l2_zeros, l1=l1, l2=l2)
+        lines.append(sentences(said, ending))
+    return lines
 
 
 def _verdict(fit: ValidatedPath, frame: int) -> str:
     validation, training = fit.validation, fixed(fit.on_training[0][frame])
     if validation is None:
-        return _(
-            "The training loss is {loss}. There are too few rows to cross-validate.", loss=training
-        )
+        text = _("The training loss is {loss}. There are too few rows to cross-validate.")
+        return text.format(loss=training)
     best, mean = validation.best, validation.mean
-    loss, lowest = fixed(mean[frame]), fixed(mean[best])
     if frame == best == len(mean) - 1:
-        return _(
-            "The weakest λ tried is the best: the cross-validated loss falls to {loss}.", loss=loss
-        )
-    if frame == best and not fit.survivors[frame]:
-        return _("The best λ: no weight lowers the cross-validated loss of {loss}.", loss=loss)
-    if frame == best:
-        return _("The best λ: the cross-validated loss is at its lowest, {loss}.", loss=loss)
-    if frame == validation.one_standard_error:
-        return _(
+        text = _("The weakest λ tried is the best: the cross-validated loss falls to {loss}.")
+    elif frame == best and not fit.survivors[frame]:
+        text = _("The best λ: no weight lowers the cross-validated loss of {loss}.")
+    elif frame == best:
+        text = _("The best λ: the cross-validated loss is at its lowest, {loss}.")
+    elif frame == validation.one_standard_error:
+        text = _(
             "The strongest λ whose cross-validated loss is within one standard error of the best "
-            "({loss} against {lowest}).",
-            loss=loss,
-            lowest=lowest,
+            "({loss} against {lowest})."
         )
-    if mean[frame] <= mean[best] + validation.standard_error[best]:
-        return _(
-            "About as good as the best λ: a cross-validated loss of {loss} against {lowest}.",
-            loss=loss,
-            lowest=lowest,
+    elif mean[frame] <= mean[best] + validation.standard_error[best]:
+        text = _("About as good as the best λ: a cross-validated loss of {loss} against {lowest}.")
+    elif frame < best:
+        text = _("Too strong, so it underfits: a cross-validated loss of {loss} against {lowest}.")
+    else:
+        text = _(
+            "Too weak, so it overfits: the training loss is down to {training}, but the "
+            "cross-validated loss is up from {lowest} to {loss}."
         )
-    if frame < best:
-        return _(
-            "Too strong, so it underfits: a cross-validated loss of {loss} against {lowest}.",
-            loss=loss,
-            lowest=lowest,
-        )
-    return _(
-        "Too weak, so it overfits: the training loss is down to {training}, but the "
-        "cross-validated loss is up from {lowest} to {loss}.",
-        training=training,
-        lowest=lowest,
-        loss=loss,
-    )
+    return text.format(loss=fixed(mean[frame]), lowest=fixed(mean[best]), training=training)
 
 
 def _weights(fit: ValidatedPath, frame: int) -> str:
     if not fit.survivors[frame]:
         return _("Every weight is zero, so all rows get the same probabilities.")
-    return _(
+    text = _(
         "Exactly zero: {zeros} of {weights} on standardised terms. The largest in size is "
-        "{largest}.",
-        zeros=_zeros(fit, frame),
-        weights=quantities.weights(fit.weights.shape[1]),
-        largest=_largest(fit, frame),
+        "{largest}."
     )
+    (zeros, largest), weights = _sizes(fit, frame), quantities.weights(fit.weights.shape[1])
+    return text.format(zeros=zeros, weights=weights, largest=largest)
 
 
-def _zeros(fit: ValidatedPath, frame: int) -> int:
-    return int(fit.weights.shape[1] - fit.survivors[frame])
-
-
-def _largest(fit: ValidatedPath, frame: int) -> str:
-    return number(float(fit.largest[frame]), 3)
+def _sizes(fit: ValidatedPath, frame: int) -> tuple[str, str]:
+    """How many weights are zero, and the size of the largest."""
+    return f"{fit.weights.shape[1] - fit.survivors[frame]:,}", number(float(fit.largest[frame]), 3)

@@ -5,47 +5,31 @@ import numpy as np
 from boundarylab.figures.linear import order_note
 from boundarylab.locale import _, quantities
 from boundarylab.locale.formats import UNDEFINED, fixed, number, percent, quoted, sentences
+from boundarylab.views.blocks import TextTable
 from engine.linear.penalties import penalty, penalty_sums
 
 from .paths import ValidatedPath
 
-Rows = tuple[list[str], list[list[str]]]
 MOST_LISTED = 200
 
 
-def choices(fit: ValidatedPath, frame: int) -> Rows:
+def choices(fit: ValidatedPath, frame: int) -> TextTable:
     problem, validation = fit.terms.problem, fit.validation
     frames = {_("As shown"): frame}
     if validation:
-        frames |= {
-            _("Best"): validation.best,
-            _("One standard error"): validation.one_standard_error,
-        }
-
-    def held_out(at: int) -> str:
-        if validation is None:
-            return UNDEFINED
-        return f"{fixed(validation.mean[at])} ± {fixed(validation.standard_error[at])}"
-
+        frames[_("Best")] = validation.best
+        frames[_("One standard error")] = validation.one_standard_error
+    rows = []
+    for name, at in frames.items():
+        held_out, strength = UNDEFINED, number(fit.path.strengths[at], 3)
+        if validation:
+            held_out = f"{fixed(validation.mean[at])} ± {fixed(validation.standard_error[at])}"
+        loss, right = fixed(fit.on_training[0][at]), 1 - fit.on_scored[1][at] / len(problem.scored)
+        rows.append([name, strength, f"{fit.survivors[at]:,}", loss, held_out, percent(right)])
+    accuracy, baseline = problem.accuracy_label, percent(problem.baseline)
     header = ["", "λ", _("weights not zero"), _("training loss"), _("cross-validated loss ± SE")]
-    return [
-        *header,
-        _(
-            "{accuracy} (baseline {baseline})",
-            accuracy=problem.accuracy_label,
-            baseline=percent(problem.baseline),
-        ),
-    ], [
-        [
-            name,
-            number(fit.path.strengths[at], 3),
-            f"{fit.survivors[at]:,}",
-            fixed(fit.on_training[0][at]),
-            held_out(at),
-            percent(1 - fit.on_scored[1][at] / len(problem.scored)),
-        ]
-        for name, at in frames.items()
-    ]
+    header.append(_("{accuracy} (baseline {baseline})", accuracy=accuracy, baseline=baseline))
+    return TextTable(header, rows, strong=[0])
 
 
 def objective(fit: ValidatedPath, frame: int) -> str:
@@ -67,7 +51,7 @@ def objective(fit: ValidatedPath, frame: int) -> str:
     )
 
 
-def survivors(fit: ValidatedPath, frame: int) -> Rows:
+def nonzero_weights(fit: ValidatedPath, frame: int) -> TextTable:
     """The intercepts, then the weights that are not zero, largest first."""
     terms, coefficients = fit.terms, fit.path.coefficients[frame]
     own = coefficients.copy()
@@ -78,41 +62,35 @@ def survivors(fit: ValidatedPath, frame: int) -> Rows:
     places = [(k, 0) for k in range(len(own))]
     places += zip(fit.output_of[listed].tolist(), (1 + fit.term_of[listed]).tolist(), strict=True)
     names, classes = [_("intercept"), *terms.names], terms.problem.dataset.classes
-    many = len(classes) > 2
-    return [*[_("class")] * many, _("term"), _("standardised"), _("in the data's units")], [
+    many, count = len(classes) > 2, int(fit.survivors[frame])
+    header = [*[_("class")] * many, _("term"), _("standardised"), _("in the data's units")]
+    rows = [
         [*[classes[k]] * many, names[j], number(coefficients[k, j]), number(own[k, j])]
         for k, j in places
     ]
-
-
-def survivors_caption(fit: ValidatedPath, frame: int) -> str:
-    classes, count = fit.terms.problem.dataset.classes, int(fit.survivors[frame])
-    return sentences(
+    meaning = _("They give the log-odds of {name}.", name=quoted(classes[1]))
+    caption = sentences(
         _("Not zero: {weights}.", weights=quantities.weights(count)),
         order_note(count, MOST_LISTED),
-        _("They give the log-odds of {name}.", name=quoted(classes[1]))
-        if len(classes) == 2
-        else _("They give the softmax scores."),
+        _("They give the softmax scores.") if many else meaning,
     )
+    words, is_partial = range(1 + many), count > MOST_LISTED
+    return TextTable(header, rows, caption=caption, text_columns=words, is_partial=is_partial)
 
 
 def method(fit: ValidatedPath) -> list[str]:
-    notes = [
-        _(
-            "Terms are standardised, so that the penalty treats them alike. The intercept is not "
-            "penalised."
-        )
-    ]
-    if fit.validation:
-        notes += [
-            _(
-                "λ is chosen by {folds}-fold cross-validation within the training rows. Each fold "
-                "fills gaps, encodes and scales from its own training rows.",
-                folds=len(fit.validation.losses),
-            ),
-            _(
-                "The one-standard-error λ is the strongest whose loss is within one standard error "
-                "(SE) of the best: a simpler model that does about as well."
-            ),
-        ]
-    return notes
+    standardised = _(
+        "Terms are standardised, so that the penalty treats them alike. The intercept is not "
+        "penalised."
+    )
+    if not fit.validation:
+        return [standardised]
+    folds = _(
+        "λ is chosen by {folds}-fold cross-validation within the training rows. Each fold fills "
+        "gaps, encodes and scales from its own training rows."
+    )
+    simplest = _(
+        "The one-standard-error λ is the strongest whose loss is within one standard error (SE) "
+        "of the best: a simpler model that does about as well."
+    )
+    return [standardised, folds.format(folds=len(fit.validation.losses)), simplest]

@@ -9,15 +9,7 @@ from boundarylab.views import data_settings, model_settings
 from boundarylab.views.blocks import Block
 from boundarylab.views.context import Context
 from boundarylab.views.data import Data
-from boundarylab.views.settings import (
-    Choice,
-    Number,
-    Pick,
-    Playhead,
-    Setting,
-    Slider,
-    tabs_setting,
-)
+from boundarylab.views.settings import Choice, Number, Pick, Playhead, Setting, Slider, tabs_setting
 from engine.linear.objective import LARGEST_HESSIAN
 from engine.prepare import design_width
 from engine.prepare.lifting import monomial_count

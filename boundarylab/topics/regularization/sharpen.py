@@ -1,4 +1,4 @@
-"""Multiplying all the weights: the same boundary, sharper probabilities, a dearer outlier."""
+"""Multiplying all the weights: the same boundary, sharper probabilities, a costlier outlier."""
 
 from dataclasses import replace
 
@@ -10,7 +10,7 @@ from boundarylab.figures.charts import Series, curves
 from boundarylab.figures.marks import RING, Line, Points, Text, Tip
 from boundarylab.figures.palette import BAD, INK, MUTED, TRAINING, class_shape
 from boundarylab.figures.plane import Plane
-from boundarylab.figures.scene import Axis, Chart, Key, Scene, Score
+from boundarylab.figures.scene import Axis, Chart, Key, Scene, Score, named
 from boundarylab.figures.scores import accuracy_scores
 from boundarylab.locale import _
 from boundarylab.locale.formats import fixed, number, sentences
@@ -31,12 +31,9 @@ def sharpen(
     if not fit.survivors[frame]:
         raise DataError(_("Every weight is zero at this λ. Drag λ to the right to have some."))
     stack = FACTORS[:, None, None] * fit.path.coefficients[frame]
-    losses, errors = loss_and_errors(
-        stack, terms.X_train, problem.y_train, progress=stage(progress, 0, 2)
-    )
-    scored_errors = loss_and_errors(
-        stack, terms.X_scored, problem.y_scored, progress=stage(progress, 1, 2)
-    )[1]
+    first, second = stage(progress, 0, 2), stage(progress, 1, 2)
+    losses, errors = loss_and_errors(stack, terms.X_train, problem.y_train, progress=first)
+    scored_errors = loss_and_errors(stack, terms.X_scored, problem.y_scored, progress=second)[1]
 
     rows = np.sort(plane.rows[np.isin(plane.rows, problem.train)])
     rows = rows if len(rows) else problem.train[:ROWS_ON_CURVE]
@@ -47,22 +44,20 @@ def sharpen(
     name = _("outlier") if wrong[0] else _("closest row")
 
     across, up = plane.place(rows[[worst]])
-    chart = probability_map(terms, plane, stack, span=5, name="map")
+    chart = probability_map(terms, plane, stack, span=5)
     pointer = [
         Points(across, up, color=INK, hollow=RING, size=24),
         Text(across, up, name, dy=-21, bold=True),
     ]
-    panels = [
-        replace(chart, marks=[*chart.marks, *pointer]),
-        _confidence(odds, y, worst, name, problem.classes),
-        _costs(losses, costs, name),
-    ]
+    panels = named(
+        map=replace(chart, marks=[*chart.marks, *pointer]),
+        sigmoid=_confidence(odds, y, worst, name, problem.classes),
+        loss=_costs(losses, costs, name),
+    )
     scores = [
         *accuracy_scores(problem, scored_errors, errors)[:2],
         Score(_("training loss"), [fixed(each) for each in losses.tolist()], _("mean of all rows")),
-        Score(
-            _("loss ({row})", row=name), [number(each, 3) for each in costs.tolist()], _("one row")
-        ),
+        Score(_("loss ({row})", row=name), [number(each, 3) for each in costs], _("one row")),
     ]
     labels = [_("weights × {factor}", factor=number(factor)) for factor in FACTORS.tolist()]
     captions = _captions(float(fit.path.strengths[frame]), losses, costs)
@@ -92,17 +87,8 @@ def _confidence(odds: Floats, y: Ints, worst: int, name: str, classes: int) -> C
         axes.axis(_("P(true class)"), (-0.08, 1.08), tickvals=[0, 0.5, 1]),
     )
     alt = _("The probability of each training row's true class, which moves towards 0 or 1.")
-    legend = [Key(_("as fitted"), MUTED, dashed=True)]
-    return Chart(
-        _("Training rows' probabilities"),
-        figure,
-        marks,
-        alt,
-        legend=legend,
-        span=7,
-        tall=1,
-        name="sigmoid",
-    )
+    title, legend = _("Training rows' probabilities"), [Key(_("as fitted"), MUTED, dashed=True)]
+    return Chart(title, figure, marks, alt, legend=legend, span=7, tall=1)
 
 
 def _costs(losses: Floats, costs: Floats, name: str) -> Chart:
@@ -114,36 +100,25 @@ def _costs(losses: Floats, costs: Floats, name: str) -> Chart:
         FACTORS,
         [Series(_("mean of the training rows"), losses, TRAINING), Series(name, costs, BAD)],
         alt=_("The mean loss and the marked row's loss, against the factor."),
-        name="loss",
         span=7,
         tall=1,
     )
 
 
 def _captions(strength: float, losses: Floats, costs: Floats) -> list[str]:
-    morals = np.where(
-        losses < losses[0],
-        _("The training loss is lower than as fitted, so only the penalty holds the weights back."),
-        _("The training loss is no lower than as fitted: confident mistakes cost more."),
+    first = _(
+        "The model at λ = {strength}, as fitted. Play to multiply its weights and its intercept."
     )
-    return [
-        _(
-            "The model at λ = {strength}, as fitted. Play to multiply its weights and its "
-            "intercept.",
-            strength=number(strength, 3),
-        ),
-        *(
-            sentences(
-                _(
-                    "With the weights and the intercept times {factor}, the boundary and every "
-                    "prediction stay as they were. The marked row's loss goes from {before} to "
-                    "{after}.",
-                    factor=number(factor),
-                    before=number(costs[0], 3),
-                    after=number(cost, 3),
-                ),
-                str(moral),
-            )
-            for factor, cost, moral in zip(FACTORS[1:], costs[1:], morals[1:], strict=True)
-        ),
-    ]
+    text = _(
+        "With the weights and the intercept times {factor}, the boundary and every prediction "
+        "stay as they were. The marked row's loss goes from {before} to {after}."
+    )
+    lower = _(
+        "The training loss is lower than as fitted, so only the penalty holds the weights back."
+    )
+    no_lower = _("The training loss is no lower than as fitted: confident mistakes cost more.")
+    lines = [first.format(strength=number(strength, 3))]
+    for factor, cost, loss in zip(FACTORS[1:], costs[1:], losses[1:], strict=True):
+        said = text.format(factor=number(factor), before=number(costs[0], 3), after=number(cost, 3))
+        lines.append(sentences(said, lower if loss < losses[0] else no_lower))
+    return lines

@@ -7,20 +7,10 @@ from boundarylab.datasets import sizes
 from boundarylab.errors import DataError
 from boundarylab.figures.plane import Plane
 from boundarylab.locale import N_, _
-from boundarylab.locale.formats import number
-from boundarylab.models.logistic import Logistic
+from boundarylab.topics.report.document import report_offer
 from boundarylab.topics.takeaway import settings as takeaway_settings
 from boundarylab.topics.takeaway.views import takeaway
-from boundarylab.views.blocks import (
-    Block,
-    Blocks,
-    Button,
-    Paragraph,
-    Row,
-    Stack,
-    TextTable,
-    notes,
-)
+from boundarylab.views.blocks import Block, Blocks, Button, Paragraph, Row, Stack, notes
 from boundarylab.views.context import Context
 from boundarylab.views.data import Data
 from boundarylab.views.data_settings import PRESENT
@@ -29,6 +19,7 @@ from boundarylab.views.work import assign
 
 from . import results, settings
 from .geometry import geometry, two_class_terms
+from .model import model_at
 from .paths import Terms, ValidatedPath, fit_paths, make_terms
 from .sharpen import sharpen
 from .timeline import timeline
@@ -57,7 +48,7 @@ def _with_noise(plane: Plane, noise_columns: int) -> Plane:
 
 def _results(fits: tuple[ValidatedPath, ...], frame: int, ctx: Context) -> Blocks:
     fit = yield from _choose_one(fits, ctx)
-    beside = [Stack([TextTable(*results.choices(fit, frame), strong=[0])], narrow=True)]
+    beside = [Stack([results.choices(fit, frame)], narrow=True)]
     if fit.validation:
         targets = fit.path.strengths[[fit.home, fit.validation.one_standard_error]]
         best, simplest = targets.tolist()
@@ -70,10 +61,7 @@ def _results(fits: tuple[ValidatedPath, ...], frame: int, ctx: Context) -> Block
         beside.append(Stack(buttons, narrow=True))
     yield Row(beside, spacious=True)
     yield Paragraph(results.objective(fit, frame))
-    header, rows = results.survivors(fit, frame)
-    caption = results.survivors_caption(fit, frame)
-    words, is_partial = range(len(header) - 2), bool(fit.survivors[frame] > results.MOST_LISTED)
-    yield TextTable(header, rows, caption=caption, text_columns=words, is_partial=is_partial)
+    yield results.nonzero_weights(fit, frame)
     yield notes(results.method(fit))
 
 
@@ -97,25 +85,11 @@ def _sharpen(fits: tuple[ValidatedPath, ...], frame: int, plane: Plane, ctx: Con
 
 def _takeaway(fits: tuple[ValidatedPath, ...], frame: int, data: Data, ctx: Context) -> Blocks:
     fit = yield from _choose_one(fits, ctx)
+    model = ctx.remember(model_at, fit, frame)
     if fit.terms.noise.size:
+        yield from report_offer(model, data, ctx)
         raise DataError(_("New rows have no noise columns. Set them to 0 to take this model away."))
-    yield from takeaway(ctx.remember(_model_at, fit, frame), data, ctx)
-
-
-def _model_at(fit: ValidatedPath, frame: int) -> Logistic:
-    strength, ratio = float(fit.path.strengths[frame]), fit.path.l1_ratio
-    return Logistic(
-        fit.terms.problem,
-        fit.terms.prepared.design,
-        fit.path.coefficients[frame],
-        l1=strength * ratio,
-        l2=strength * (1 - ratio),
-        label=_(
-            "logistic regression with the {penalty} penalty at λ = {strength}",
-            penalty=fit.name,
-            strength=number(strength, 3),
-        ),
-    )
+    yield from takeaway(model, data, ctx)
 
 
 def _choose_one(

@@ -49,7 +49,7 @@ def paths(title: str, fit: ValidatedPath, scale: axes.Range, **panel: Any) -> Ch
     marks: list[Mark] = []
     for color in np.unique(colors[others]).tolist():
         group = weights[:, others[colors[others] == color]].T
-        # NaN lifts the pen between one weight's line and the next.
+        # NaN parts one weight's line from the next.
         lines = np.column_stack([group, np.full(len(group), np.nan)]).ravel()
         along = np.tile(np.append(strengths, np.nan), len(group))
         tip = Tip("", {"λ": along, _("weight"): lines})
@@ -65,15 +65,10 @@ def paths(title: str, fit: ValidatedPath, scale: axes.Range, **panel: Any) -> Ch
         strength_axis(strengths), axes.axis(_("weight"), axes.rounded(axes.padded(scale)))
     )
     legend = [Key(_("noise"), NOISE_COLOR)] if fit.terms.noise.size else []
-    note = (
-        _("The {count} largest of {total}.", count=MOST_LINES, total=len(ranked))
-        if len(ranked) > MOST_LINES
-        else ""
-    )
+    note = _("The {count} largest of {total}.", count=MOST_LINES, total=len(ranked))
+    note = note if len(ranked) > MOST_LINES else ""
     alt = _("Each weight against λ. The penalty weakens to the right.")
-    return Chart(
-        title, figure, marks, alt, legend=legend, note=note, name="paths", scrub=strengths, **panel
-    )
+    return Chart(title, figure, marks, alt, legend=legend, note=note, scrub=strengths, **panel)
 
 
 def bars(fit: ValidatedPath, scale: axes.Range, lines: int, **panel: Any) -> Chart:
@@ -83,26 +78,19 @@ def bars(fit: ValidatedPath, scale: axes.Range, lines: int, **panel: Any) -> Cha
     shown = ranked[np.sort(largest, axis=1)]
     values = np.take_along_axis(fit.weights, shown, axis=1)
     names = {j: fit.weight_name(j) for j in np.unique(shown).tolist()}
-    place, alive = np.arange(shown.shape[1]), values != 0
+    place, is_nonzero = np.arange(shown.shape[1]), values != 0
     lengths = np.minimum(np.abs(values) / (max(map(abs, scale)) or 1), 1)
     style: dict[str, Any] = {
-        "color": np.where(alive, INK, MUTED),
-        "opacity": np.where(alive, 1.0, 0.7),
+        "color": np.where(is_nonzero, INK, MUTED),
+        "opacity": np.where(is_nonzero, 1.0, 0.7),
         "halo": False,
         "glide": False,
     }
     named = [[names[j] for j in row] for row in shown.tolist()]
     printed = [[_printed(weight) if weight else "0" for weight in row] for row in values.tolist()]
+    colors, tip = _colors(fit)[shown], Tip(named, {_("weight"): values})
     marks = [
-        Boxes(
-            0,
-            place - 0.43,
-            lengths,
-            place + 0.43,
-            color=_colors(fit)[shown],
-            fill=0.38,
-            tip=Tip(named, {_("weight"): values}),
-        ),
+        Boxes(0, place - 0.43, lengths, place + 0.43, color=colors, fill=0.38, tip=tip),
         Text(0, place, named, align="left", dx=3, room=160, **style),
         Text(1, place, printed, align="right", **style),
     ]
@@ -111,12 +99,10 @@ def bars(fit: ValidatedPath, scale: axes.Range, lines: int, **panel: Any) -> Cha
         axes.hidden_axis((0, 1), fixedrange=True), axes.hidden_axis((bottom, -0.5), fixedrange=True)
     )
     total, counts = len(ranked), fit.survivors.tolist()
-    titles = [
-        _("{count} of {total} weights not zero", count=count, total=total) for count in counts
-    ]
+    titles = [_("{count} of {total} weights not zero", count=n, total=total) for n in counts]
     note = _("The {count} largest.", count=lines) if total > lines else ""
     alt = _("A bar for the size of each weight. Weights of exactly zero are grey.")
-    return Chart(titles, figure, marks, alt, note=note, name="weights", **panel)
+    return Chart(titles, figure, marks, alt, note=note, **panel)
 
 
 def _printed(weight: float) -> str:

@@ -87,10 +87,8 @@ def _classes(problem: Problem) -> TextTable:
 
 def _columns(problem: Problem, labelled: Labelled) -> Blocks:
     dataset, names = problem.dataset, set(problem.dataset.names)
-    for text, is_number in (
-        (_("Used as numbers: {names}."), True),
-        (_("Used as categories: {names}."), False),
-    ):
+    kinds = {_("Used as numbers: {names}."): True, _("Used as categories: {names}."): False}
+    for text, is_number in kinds.items():
         if used := [f.name for f in dataset.features if (f.categories is None) == is_number]:
             yield Paragraph(text.format(names=listed(used, most=MOST_COLUMNS)))
     gaps = np.isnan(dataset.X).sum(axis=0)

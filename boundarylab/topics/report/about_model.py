@@ -106,22 +106,15 @@ def what_drives(model: Model) -> Blocks:
     if not (leaders := leaders[:MOST_DRIVERS]):
         yield Paragraph(_("No single feature noticeably moves this model's probabilities."))
         return
-    yield Paragraph(
-        sentences(
-            _(
-                "The model relies most on {name}. Each feature was shuffled among training rows, "
-                "to see how far the predicted probabilities move. That shows what the model "
-                "uses, and not what causes the outcome.",
-                name=quoted(names[leaders[0]]),
-            ),
-            _(
-                "The leading {shown} of {total} features are shown.",
-                shown=len(leaders),
-                total=len(names),
-            )
-            * (len(leaders) < len(names)),
-        )
+    method = _(
+        "The model relies most on {name}. Each feature was shuffled among training rows, to see "
+        "how far the predicted probabilities move. That shows what the model uses, and not what "
+        "causes the outcome.",
+        name=quoted(names[leaders[0]]),
     )
+    shown, total = len(leaders), len(names)
+    some = _("The leading {shown} of {total} features are shown.", shown=shown, total=total)
+    yield Paragraph(sentences(method, some if shown < total else ""))
     points = 100 * moved[leaders]
     title = _("Average move in probability, in percentage points")
     texts = [fixed(each, 1) for each in points]
@@ -138,11 +131,8 @@ def _directions(drivers: Drivers, features: list[int]) -> Blocks:
         shares, cells = proba[:, code], [feature.name, dataset.classes[code]]
         for k in (int(shares.argmin()), int(shares.argmax())):
             value = float(f"{values[k]:.6g}") if values[k] % 1 else float(values[k])
-            cells.append(
-                feature.categories[int(value)]
-                if feature.categories
-                else label(value).replace("-", "−")
-            )
+            names = feature.categories
+            cells.append(names[int(value)] if names else label(value).replace("-", "−"))
             cells += [percent(shares[k]), _share(drivers.classes_near(j, values, k) == code)]
         rows.append(cells)
     shares_of = [_("model"), _("actual")]

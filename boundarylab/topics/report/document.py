@@ -109,10 +109,8 @@ class Report:
             )
             return
         if len(problem.test) < FEW_TEST_ROWS:
-            yield _(
-                "With only {rows}, the scores could be quite different on other rows.",
-                rows=problem.scored_rows,
-            )
+            text = _("With only {rows}, the scores could be quite different on other rows.")
+            yield text.format(rows=problem.scored_rows)
         yield _(
             "The scores hold only for new rows that resemble the test rows. If settings were "
             "chosen by watching the test scores, expect a little worse."
@@ -120,7 +118,7 @@ class Report:
 
     def _settings(self) -> Blocks:
         rows = [
-            [_(each.setting.label), _spelt(each)]
+            [_(each.setting.label), _as_shown(each)]
             for each in self.shown
             if isinstance(each, Control)
             and (not each.setting.shared or each.setting.name in OF_THE_DATA)
@@ -131,7 +129,7 @@ class Report:
         yield notes([again, f"/{self.page}?{urlencode(self.address)}"])
 
 
-def _spelt(control: Control) -> str:
+def _as_shown(control: Control) -> str:
     """As the control shows it."""
     match control.setting:
         case Choice(options=options):

@@ -39,13 +39,12 @@ def new_rows(
         table = replace(table, frame=written, source=None)
     elif not table.has_header or (training and not training.has_header):
         frame = frame.set_axis(_names_by_position(dataset, table, training, added), axis="columns")
-        notes.append(
-            _("The columns are matched by position, as {names}.", names=listed(frame.columns))
-        )
+        names = listed(frame.columns)
+        notes.append(_("The columns are matched by position, as {names}.", names=names))
     absent = [j for j, name in enumerate(dataset.names) if name in added and name not in frame]
     X = encode_rows(dataset, frame.reindex(columns=[*frame, *(dataset.names[j] for j in absent)]))
     given = np.delete(np.arange(X.shape[1]), absent)
-    notes += _doubts(dataset, X, given)
+    notes += _unusable_cells(dataset, X, given)
     for j in absent:
         if categories := dataset.features[j].categories:
             X[:, j] = len(categories)
@@ -72,7 +71,7 @@ def _names_by_position(
     )
 
 
-def _doubts(dataset: Dataset, X: Floats, columns: Ints) -> list[str]:
+def _unusable_cells(dataset: Dataset, X: Floats, columns: Ints) -> list[str]:
     """Where the model had less to go on than the file may seem to give."""
     gaps, unseen = {}, {}
     for j in columns:

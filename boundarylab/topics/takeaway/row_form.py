@@ -1,6 +1,5 @@
 """A form for typing one row, however many features there are."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -49,15 +48,13 @@ def row_form(
     source = table or ctx.remember(label_dataset, dataset).table
     row = (ctx.remember(_typical, problem) if start is None else start).copy()
     pairs = zip(dataset.features, row.tolist(), strict=True)
-    cells = [_spelt(feature, value, source) for feature, value in pairs]
+    cells = [_as_typed(feature, value, source) for feature, value in pairs]
     blocks: list[Block] = []
     remarks: list[Block] = []
     shown = list(range(len(row)))
     if len(row) > MOST_FIELDS:
-        blocks.append(
-            chosen := ctx.control(TYPED_FEATURES.but(names=dict(enumerate(dataset.names))))
-        )
-        shown = chosen.value[: 2 * MOST_FIELDS]
+        chosen = ctx.control(TYPED_FEATURES.but(names=dict(enumerate(dataset.names))))
+        blocks, shown = [chosen], chosen.value[: 2 * MOST_FIELDS]
         text = ngettext(
             "{count} more feature keeps its starting value.",
             "{count} more features keep their starting values.",
@@ -72,7 +69,7 @@ def row_form(
             if j in typed:
                 cells[j], (row[j], remark) = value, _read(dataset, j, value, source)
                 remarks.append(remark)
-            return Control(box, value, title=shorten(feature.name, 40), on_change=storing(j, box))
+            return control(j, box, value)
         code = NO_CATEGORY if np.isnan(row[j]) else int(row[j])
         names = dict(enumerate(feature.categories))
         names = {k: name for k, name in names.items() if k < MOST_OPTIONS or k == code}
@@ -81,12 +78,13 @@ def row_form(
         with suppress(KeyError, ValueError):
             code = pick.parse(typed[j])
         cells[j], row[j] = ("", np.nan) if code == NO_CATEGORY else (names[code], code)
-        return Control(pick, code, title=shorten(feature.name, 40), on_change=storing(j, pick))
+        return control(j, pick, code)
 
-    def storing(j: int, box: Setting[Any]) -> Callable[[Any], Change]:
-        return lambda value: (
-            lambda work: work.set(setting, work.store.get(setting) | {j: box.spell(value)})
-        )
+    def control(j: int, box: Setting[Any], value: Any) -> Control:
+        def store(new: Any) -> Change:
+            return lambda work: work.set(setting, work.store.get(setting) | {j: box.spell(new)})
+
+        return Control(box, value, title=shorten(dataset.names[j], 40), on_change=store)
 
     blocks.append(Row([field(j) for j in shown], key=f"row-form-{setting.name}", align="bottom"))
     frame = pd.DataFrame([cells], columns=list(dataset.names), dtype=object)
@@ -99,7 +97,7 @@ def _typical(problem: Problem) -> Floats:
     return np.array([value if value % 1 == 0 else float(f"{value:.6g}") for value in row.tolist()])
 
 
-def _spelt(feature: Feature, value: float, table: Table) -> str:
+def _as_typed(feature: Feature, value: float, table: Table) -> str:
     if feature.categories is None:
         return spell_value(table, feature.name, value)
     return "" if np.isnan(value) else feature.categories[int(value)]
@@ -113,9 +111,8 @@ def _read(dataset: Dataset, column: int, text: str, table: Table) -> tuple[float
         value, understood = read_typed(table, feature.name, text)
         if value is None:
             return np.nan, Paragraph(missing, "small")
-        encoded = encode_rows(
-            replace(dataset, features=(feature,)), pd.DataFrame({feature.name: [value]})
-        )
+        alone = replace(dataset, features=(feature,))
+        encoded = encode_rows(alone, pd.DataFrame({feature.name: [value]}))
     except DataError as error:
         return np.nan, Paragraph(sentences(str(error), missing), "warning")
     remark = _("{name} is read as {value}.", name=quoted(feature.name), value=understood)

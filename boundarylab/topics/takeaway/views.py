@@ -12,7 +12,7 @@ from boundarylab.locale.formats import fixed, quoted, sentences, shorten
 from boundarylab.models.model import Model
 from boundarylab.models.script import ROWS_FILE, SCRIPT_FILE, assemble, split_rows
 from boundarylab.tables import Table, write_beside, write_csv
-from boundarylab.topics.data.views_files import reading_controls
+from boundarylab.topics.data.file_tabs import reading_controls
 from boundarylab.topics.report.document import report_offer
 from boundarylab.views.blocks import (
     Blocks,
@@ -44,21 +44,19 @@ PREVIEW_ROWS, PREVIEW_COLUMNS, PREVIEW_LINES = 5, 2, 150
 
 def takeaway(model: Model, data: Data, ctx: Context, added: tuple[str, ...] = ()) -> Blocks:
     """`added` names columns that the page made up, which a visitor's file need not have."""
-    yield Paragraph(
-        _("Everything here is for the model as shown: {model}.", model=model.description)
+    subject = _("Everything here is for the model as shown: {model}.", model=model.description)
+    saving = _(
+        "Save, in the play bar, gives the picture as a PNG, or the whole animation as one HTML "
+        "file that plays offline, for slides. That file contains the plotted rows."
     )
+    yield Paragraph(subject)
     predicting = [
         *report_offer(model, data, ctx),
         *_table_in_use(model, data, added, ctx),
         *_typed_row(model, data.table, ctx),
         *_uploaded_rows(model, data.table, added, ctx),
         Heading(_("Pictures")),
-        Paragraph(
-            _(
-                "Save, in the play bar, gives the picture as a PNG, or the whole animation as one "
-                "HTML file that plays offline, for slides. That file contains the plotted rows."
-            )
-        ),
+        Paragraph(saving),
     ]
     yield Columns([4, 5], [Stack(predicting), Stack(list(_script(model, ctx)))])
 
@@ -114,30 +112,24 @@ def _uploaded_rows(
         yield from reading_controls(file, overrides, True, ctx)
         return
     answered = ctx.remember(_answer, model, rows)
-    download = Download(
-        _("Predictions (CSV)"), PREDICTIONS_FILE, lambda: write_beside(rows.table, answered)
-    )
+    build = partial(write_beside, rows.table, answered)
+    download = Download(_("Predictions (CSV)"), PREDICTIONS_FILE, build)
     yield Row([Paragraph(tally(answered), "info"), download])
-    yield _preview(
-        rows.table.frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS], answered.iloc[:PREVIEW_ROWS]
-    )
+    yield _preview(rows.table.frame.iloc[:, :PREVIEW_COLUMNS], answered)
     yield notes(rows.notes)
     yield from reading_controls(file, overrides, False, ctx)
 
 
 def _preview(given: pd.DataFrame, answered: pd.DataFrame) -> TextTable:
+    rows = (each.iloc[:PREVIEW_ROWS].itertuples(index=False) for each in (given, answered))
     lines = [
         ["" if pd.isna(cell) else shorten(label(cell), 24) for cell in (*cells, name)]
         + [fixed(share) for share in shares]
-        for cells, (name, *shares) in zip(
-            given.itertuples(index=False), answered.itertuples(index=False), strict=True
-        )
+        for cells, (name, *shares) in zip(*rows, strict=True)
     ]
     header = [shorten(name, 40) for name in (*given.columns, *answered.columns)]
-    words = range(given.shape[1] + 1)
-    return TextTable(
-        header, lines, caption=_("The first rows and columns"), text_columns=words, is_partial=True
-    )
+    words, caption = range(given.shape[1] + 1), _("The first rows and columns")
+    return TextTable(header, lines, caption=caption, text_columns=words, is_partial=True)
 
 
 def write_script(model: Model, progress: Progress | None = None) -> str:
@@ -151,13 +143,9 @@ def _script(model: Model, ctx: Context) -> Blocks:
     code = ctx.remember(write_script, model)
     same = _("The script prepares the rows as the page does, and reaches the same model.")
     yield notes(model.recipe().differences or [same], "plain")
-    yield Row(
-        [
-            Download(_("Script (Python)"), SCRIPT_FILE, lambda: code),
-            Download(_("Its rows (CSV)"), ROWS_FILE, lambda: write_csv(split_rows(model.problem))),
-            Paragraph(_("Keep both in one folder."), "small"),
-        ]
-    )
+    script = Download(_("Script (Python)"), SCRIPT_FILE, lambda: code)
+    rows = Download(_("Its rows (CSV)"), ROWS_FILE, lambda: write_csv(split_rows(model.problem)))
+    yield Row([script, rows, Paragraph(_("Keep both in one folder."), "small")])
     # The opening remarks are already on the page.
     lines = list(dropwhile(lambda line: line.startswith("#"), code.splitlines()))
     if len(lines) > PREVIEW_LINES:

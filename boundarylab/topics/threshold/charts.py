@@ -1,10 +1,12 @@
 """The small charts that follow the threshold."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from boundarylab.figures import axes
+from boundarylab.figures.linear import SUPERSCRIPTS
 from boundarylab.figures.marks import Boxes, Line, Mark, Points, Segments, Text, Tip
 from boundarylab.figures.palette import ACCENT, BAD, INK, MUTED, TEAL, TEST, TRAINING
 from boundarylab.figures.scene import Chart, Key
@@ -15,13 +17,12 @@ from engine.linear import logit, sigmoid
 from engine.metrics import Curve, precision_recall_curve, roc_curve
 
 from .evaluation import Costs, Evaluation
-from .narration import cut
+from .narration import decimal
 
 BINS = 44
 FURTHEST_SCORE = 16.0  # the histograms stretch this far for rows beyond the finest thresholds
 CURVE_CELLS = 300  # a side; finer detail than this cannot be seen
 DIAMOND = 3
-SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def odds_limits(result: Evaluation) -> axes.Range:
@@ -45,14 +46,12 @@ def odds_axis(title: str, limits: axes.Range, ticks: int) -> axes.Spec:
     values = np.concatenate([tail[::-1], [0.5], 1 - tail])
     values = values[(limits[0] < logit(values)) & (logit(values) < limits[1])]
     labels = [_tick_label(value) for value in values.tolist()]
-    return axes.axis(
-        title, limits, grid=False, tickvals=logit(values), ticktext=labels, tickangle=0
-    )
+    return axes.axis(title, limits, grid=False, tickvals=logit(values), ticktext=labels)
 
 
 def _tick_label(p: float) -> str:
     if min(p, 1 - p) > 2e-4:
-        return cut(p)
+        return decimal(p)
     power = str(round(-np.log10(min(p, 1 - p)))).translate(SUPERSCRIPTS)
     return f"{'1−' * (p > 0.5)}10⁻{power}"
 
@@ -74,9 +73,8 @@ def histograms(result: Evaluation, **panel: Any) -> Chart:
         rows = np.histogram(scores[problem.y_scored == code], edges)[0]
         heights = side * rows / max(rows.max(), 1)
         tip = Tip(problem.dataset.classes[code], {_("rows"): rows} | between)
-        marks.append(
-            Boxes(edges[:-1] + 0.02, 0, edges[1:] - 0.02, heights, color=color, fill=0.85, tip=tip)
-        )
+        left, right = edges[:-1] + 0.02, edges[1:] - 0.02
+        marks.append(Boxes(left, 0, right, heights, color=color, fill=0.85, tip=tip))
     marks += [
         Segments(low, 0, high, 0, color=MUTED, width=1),
         Segments(at, -np.inf, at, np.inf, width=2),
@@ -88,21 +86,12 @@ def histograms(result: Evaluation, **panel: Any) -> Chart:
         (_("false alarms: {count}"), counts.fp, high, -1.2, BAD),
     ):
         texts = [[words.format(count=f"{each:,}")] for each in tally.tolist()]
-        anchor: dict[str, Any] = (
-            {"align": "left", "dx": 5} if x == low else {"align": "right", "dx": -5}
-        )
-        marks.append(Text(x, y, texts, color=color, bold=True, **anchor))
+        text = Text(x, y, texts, color=color, bold=True, align="left", dx=5)
+        marks.append(text if x == low else replace(text, align="right", dx=-5))
     names = [shorten(name, 10) for name in problem.dataset.classes]
-    figure = axes.figure(
-        odds_axis(
-            _("P({name}), spaced by log-odds", name=shorten(problem.dataset.classes[1], 14)),
-            limits,
-            9,
-        ),
-        axes.axis(
-            "", (-1.4, 1.4), grid=False, tickvals=[-0.6, 0.6], ticktext=names, automargin=True
-        ),
-    )
+    across = odds_axis(_("P({name}) by log-odds, ends reach 0 and 1", name=names[1]), limits, 9)
+    up = axes.axis("", (-1.4, 1.4), grid=False, tickvals=[-0.6, 0.6], ticktext=names)
+    figure = axes.figure(across, up | {"automargin": True})
     alt = _("A histogram of each class's probabilities. Rows right of the threshold are flagged.")
     title = _("Histogram of each class (scaled separately)")
     return Chart(title, figure, marks, alt, scrub=at[:, 0], **panel)
@@ -135,9 +124,7 @@ def _curve_marks(
     cells = np.round(np.array([x, y]) * CURVE_CELLS)
     seen = np.concatenate([[True], np.diff(cells).any(axis=0)])
     x, y, here = x[seen], y[seen], (here_x[:, None], here_y[:, None])
-    on_curve, at_threshold = (
-        Tip(shares=dict(zip(titles, each, strict=True))) for each in ((x, y), here)
-    )
+    on_curve, at_threshold = (Tip(shares={titles[0]: u, titles[1]: v}) for u, v in ((x, y), here))
     return [
         Line(np.append(x, [1, 0]), np.append(y, [0, 0]), color=ACCENT, width=0, fill=0.1),
         Line(x, y, color=ACCENT, tip=on_curve),
@@ -170,23 +157,21 @@ def cost_chart(result: Evaluation, costs: Costs, **panel: Any) -> Chart:
         tip = Tip(name, {_("threshold"): result.thresholds, _("cost"): cost})
         return Line(along, cost, tip=tip, **style)
 
-    if result.validated and costs.best is not None:
+    if result.validated and (at := costs.best) is not None:
         validated = result.validated.cost(costs.miss, costs.alarm) * rows / len(problem.train)
         marks.append(curve(_("cross-validated"), validated, color=TRAINING, width=1.5))
-        best = [
-            Points(along[costs.best], validated[costs.best], color=TEAL, shape=DIAMOND, size=11)
-        ]
-        legend.insert(0, Key(_("cross-validated"), TRAINING))
-        legend.append(
-            Key(_("best: {threshold}", threshold=cut(result.thresholds[costs.best])), TEAL, DIAMOND)
-        )
-        lowest = max(lowest, validated[costs.best])
+        label = _("best: {threshold}", threshold=decimal(result.thresholds[at]))
+        best = [Points(along[at], validated[at], color=TEAL, shape=DIAMOND, size=11)]
+        legend = [Key(_("cross-validated"), TRAINING), *legend, Key(label, TEAL, DIAMOND)]
+        lowest = max(lowest, validated[at])
     here = Points(along[:, None], scored[:, None], size=9)
     marks += [curve(problem.scored_rows, scored, color=TEST), *best, here]
     # Flagging every row or none needs no model, so costs far above that are left off the chart.
     share = float(problem.y_train.mean())
-    blind = rows * min(costs.miss * share, costs.alarm * (1 - share))
-    highest = axes.round_up(1.15 * max(lowest, blind, min(scored[result.half], 5 * blind)))
+    without_model = rows * min(costs.miss * share, costs.alarm * (1 - share))
+    highest = axes.round_up(
+        1.15 * max(lowest, without_model, min(scored[result.half], 5 * without_model))
+    )
     figure = axes.figure(
         odds_axis(_("threshold"), limits, 4),
         axes.axis(_("per {rows}", rows=quantities.rows(rows)), (-0.04 * highest, highest)),

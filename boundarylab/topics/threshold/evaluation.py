@@ -35,13 +35,11 @@ def one_against_rest(problem: Problem, sought: int) -> BinaryProblem:
     """Set the class `sought` against all the others, keeping the split."""
     dataset, name = problem.dataset, problem.dataset.classes[sought]
     if np.count_nonzero(problem.y_train == sought) in (0, len(problem.train)):
-        raise DataError(
-            _(
-                "The training rows must include {name} and another class. Choose another class or "
-                "other data.",
-                name=quoted(name),
-            )
+        message = _(
+            "The training rows must include {name} and another class. Choose another class or "
+            "other data."
         )
+        raise DataError(message.format(name=quoted(name)))
     if problem.classes == 2:
         return BinaryProblem(problem, (0, 1))
     y = (dataset.y == sought).astype(np.intp)

@@ -87,12 +87,10 @@ def flagged_map(result: Evaluation, whole: Plane, **panel: Any) -> Chart:
     levels = logit(result.thresholds[:, None]).clip(-CERTAIN, CERTAIN) - TIE
     proba = result.proba[np.searchsorted(problem.scored, plane.rows)]
     flagged = (proba >= result.thresholds[:, None]).astype(np.intp)
-    tint = maps.regions(
-        plane,
-        flagged,
-        lambda: [replace(log_odds_regions(plane, result.model), levels=levels, glide=False)],
-    )
+
+    def exact() -> list[Regions]:
+        return [replace(log_odds_regions(plane, result.model), levels=levels, glide=False)]
+
+    title = _("Boundary and {rows}", rows=problem.scored_rows)
     legend = [*plane.keys, Key(_("wrong"), BAD, CIRCLE, RING)]
-    return plane.chart(
-        _("Boundary and {rows}", rows=problem.scored_rows), tint, flagged, legend=legend, **panel
-    )
+    return plane.chart(title, maps.regions(plane, flagged, exact), flagged, legend=legend, **panel)

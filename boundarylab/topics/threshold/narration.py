@@ -10,7 +10,7 @@ from boundarylab.locale import N_, _, ngettext, quantities
 from boundarylab.locale.formats import number, percent, quoted, sentences, shorten
 from boundarylab.models.logistic import Logistic
 from engine.decisions import wilson_interval
-from engine.metrics import Counts, Rate
+from engine.metrics import Counts, Rate, counts_at
 
 from .evaluation import Costs, Evaluation
 
@@ -26,16 +26,15 @@ RATES = {
 }
 
 
-def cut(threshold: float) -> str:
+def decimal(threshold: float) -> str:
     return np.format_float_positional(threshold, 12, trim="-")
 
 
 def share(value: float) -> str:
     """A percentage with enough places that a rare event rounds to neither 0 nor 100."""
     rarity = min(value, 1 - value)
-    return percent(
-        value, min(math.ceil(-math.log10(2 * rarity)) - 2, 6) if 0 < rarity < 5e-4 else 1
-    )
+    places = math.ceil(-math.log10(2 * rarity)) - 2 if 0 < rarity < 5e-4 else 1
+    return percent(value, min(places, 6))
 
 
 def amount(cost: float) -> str:
@@ -73,31 +72,22 @@ def headline(result: Evaluation) -> list[Score]:
 def captions(result: Evaluation, costs: Costs) -> list[str]:
     problem, counts = result.problem, result.counts
     closing = sentences(advice(result, costs), too_few(problem))
-    results = zip(
-        result.thresholds.tolist(),
-        counts.fn.tolist(),
-        counts.fp.tolist(),
-        counts.cost(costs.miss, costs.alarm).tolist(),
-        strict=True,
-    )
-    return [
-        sentences(
-            ngettext(
-                "At {threshold} the model misses {missed} of {positives} {name} and raises {count} "
-                "false alarm, which costs {cost}.",
-                "At {threshold} the model misses {missed} of {positives} {name} and raises {count} "
-                "false alarms, which costs {cost}.",
-                alarms,
-                threshold=cut(threshold),
-                missed=missed,
-                positives=counts.tp[0],
-                name=quoted(problem.dataset.classes[1]),
-                cost=amount(cost),
-            ),
-            closing,
+    name, lines = quoted(problem.dataset.classes[1]), []
+    for frame, cost in enumerate(counts.cost(costs.miss, costs.alarm).tolist()):
+        text = ngettext(
+            "At {threshold} the model misses {missed} of {positives} {name} and raises {count} "
+            "false alarm, which costs {cost}.",
+            "At {threshold} the model misses {missed} of {positives} {name} and raises {count} "
+            "false alarms, which costs {cost}.",
+            int(counts.fp[frame]),
+            threshold=decimal(result.thresholds[frame]),
+            missed=int(counts.fn[frame]),
+            positives=int(counts.tp[0]),
+            name=name,
+            cost=amount(cost),
         )
-        for threshold, missed, alarms, cost in results
-    ]
+        lines.append(sentences(text, closing))
+    return lines
 
 
 def advice(result: Evaluation, costs: Costs) -> str:
@@ -107,7 +97,7 @@ def advice(result: Evaluation, costs: Costs) -> str:
     rarest = int(np.bincount(result.problem.y_train).min())
     text = _(
         "Cross-validation on the training rows picks {threshold}, which costs {cost} here.",
-        threshold=cut(result.thresholds[costs.best]),
+        threshold=decimal(result.thresholds[costs.best]),
         cost=amount(cost),
     )
     doubt = _("That rests on only {rows} of one class.", rows=quantities.rows(rarest))
@@ -122,11 +112,8 @@ def too_few(problem: Problem) -> str:
     if rows >= ENOUGH_ROWS:
         return ""
     if not rows:
-        return _(
-            "{name} is absent from {rows}, so that side cannot be judged.",
-            name=name,
-            rows=problem.scored_rows,
-        )
+        text = _("{name} is absent from {rows}, so that side cannot be judged.")
+        return text.format(name=name, rows=problem.scored_rows)
     return _(
         "Too few to judge: with only {count} {name} among {rows}, one row moves that class's "
         "recall by {points} points.",
@@ -140,39 +127,25 @@ def too_few(problem: Problem) -> str:
 def method(result: Evaluation) -> str:
     dataset, model = result.problem.dataset, result.model
     positives, rows = int(dataset.y.sum()), len(dataset.y)
-    rarity = (
-        _("1 in {count}", count=round(rows / positives))
-        if rows >= 20 * positives
-        else share(positives / rows)
-    )
+    rarity, name = share(positives / rows), quoted(dataset.classes[1])
+    if rows >= 20 * positives:
+        rarity = _("1 in {count}", count=round(rows / positives))
     is_unbounded = isinstance(model, Logistic) and not (model.optimum or model.l2)
+    unbounded = _("The fit has not converged, as when the classes are separated: add a penalty.")
+    held = _("{count} of {rows} rows are {name}: {share}.")
     return sentences(
-        _(
-            "{count} of {rows} rows are {name}: {share}.",
-            count=positives,
-            rows=rows,
-            name=quoted(dataset.classes[1]),
-            share=rarity,
-        ),
+        held.format(count=f"{positives:,}", rows=f"{rows:,}", name=name, share=rarity),
         _("All the other classes count as negative.") * result.binary.against_rest,
         _("The model is {model} ({tuning}).", model=model.description, tuning=model.tuning),
         _("A probability equal to the threshold is flagged."),
-        _("The fit has not converged, as when the classes are separated: add a penalty.")
-        * is_unbounded,
+        unbounded * is_unbounded,
     )
 
 
 def rate_rows(result: Evaluation, frame: int) -> tuple[list[str], list[list[str]]]:
     problem, counts = result.problem, result.counts
-    positives, negatives = counts.tp[:1], counts.fp[:1]
     flags = problem.majority  # always guessing flags every row or none
-    guess = Counts(
-        np.zeros(1),
-        tp=flags * positives,
-        fp=flags * negatives,
-        fn=(1 - flags) * positives,
-        tn=(1 - flags) * negatives,
-    )
+    guess = counts_at(problem.y_scored, np.full(len(problem.scored), float(flags)), np.array([0.5]))
     symbols = {"tp": "TP", "fp": "FP", "fn": "FN", "tn": "TN", "rows": _("rows")}
     numbers, rows = cells(counts)[frame], []
     for name, (formula, meaning) in RATES.items():
@@ -191,39 +164,26 @@ def rate_rows(result: Evaluation, frame: int) -> tuple[list[str], list[list[str]
 
 
 def cost_rows(result: Evaluation, costs: Costs, frame: int) -> tuple[list[str], list[list[str]]]:
-    counts, rows = result.counts, []
-    for name, at in (
-        (_("as shown"), frame),
-        (_("the usual"), result.half),
-        (_("the best"), costs.best),
-    ):
+    counts, miss, alarm, rows = result.counts, amount(costs.miss), amount(costs.alarm), []
+    frames = {_("as shown"): frame, _("the usual"): result.half, _("the best"): costs.best}
+    for name, at in frames.items():
         if at is not None:
-            worked = (
-                f"{amount(costs.miss)} × {counts.fn[at]:,} + "
-                f"{amount(costs.alarm)} × {counts.fp[at]:,} = "
-                f"{amount(counts.cost(costs.miss, costs.alarm)[at])}"
-            )
-            rows.append([name, cut(result.thresholds[at]), worked])
+            total = amount(counts.cost(costs.miss, costs.alarm)[at])
+            worked = f"{miss} × {counts.fn[at]:,} + {alarm} × {counts.fp[at]:,} = {total}"
+            rows.append([name, decimal(result.thresholds[at]), worked])
     return ["", _("threshold"), _("miss × FN + false alarm × FP")], rows
 
 
 def theory(result: Evaluation, costs: Costs) -> str:
     alarm, miss = amount(costs.alarm), amount(costs.miss)
     ideal = number(costs.alarm / (costs.alarm + costs.miss), 3)
-    held = result.held_out
-    return sentences(
-        _(
-            "“The best” has the least cost over {count} folds of the training rows, so it need not "
-            "be the cheapest on the rows scored here.",
-            count=held.folds,
-        )
-        if held
-        else "",
-        _(
-            "With perfectly calibrated probabilities the best would be false alarm / (false alarm "
-            "+ miss) = {alarm} / ({alarm} + {miss}) = {ideal}.",
-            alarm=alarm,
-            miss=miss,
-            ideal=ideal,
-        ),
+    best = _(
+        "“The best” has the least cost over {count} folds of the training rows, so it need not "
+        "be the cheapest on the rows scored here."
     )
+    calibrated = _(
+        "With perfectly calibrated probabilities the best would be false alarm / (false alarm "
+        "+ miss) = {alarm} / ({alarm} + {miss}) = {ideal}."
+    )
+    best = best.format(count=result.held_out.folds) if result.held_out else ""
+    return sentences(best, calibrated.format(alarm=alarm, miss=miss, ideal=ideal))

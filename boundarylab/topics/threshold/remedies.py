@@ -1,9 +1,11 @@
 """Answers to a rare class. Each learns from the training rows alone."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
+from boundarylab.datasets.problem import Problem
 from boundarylab.locale import _
 from boundarylab.locale.formats import shorten
 from boundarylab.models.model import Model
@@ -16,48 +18,42 @@ from .evaluation import Evaluation
 
 @dataclass(frozen=True, eq=False)
 class Remedy:
+    problem: Problem
     name: str
     model: Model | None  # None for always guessing
-    threshold: float
     uses: Floats  # how many times each training row counts
-    proba: Floats  # of the scored rows
-    counts: Counts
-    auc: float
+    threshold: float = 0.5
 
+    @cached_property
+    def proba(self) -> Floats:
+        """Of the scored rows."""
+        if self.model is None:
+            return np.full(len(self.problem.scored), float(self.problem.majority))
+        return self.model.predict_proba(self.problem.X_scored)[:, 1]
 
-def remedy(
-    result: Evaluation,
-    name: str,
-    model: Model | None,
-    threshold: float = 0.5,
-    uses: Floats | None = None,
-) -> Remedy:
-    problem, y = result.problem, result.problem.y_scored
-    proba = (
-        model.predict_proba(problem.X_scored)[:, 1]
-        if model
-        else np.full(len(y), float(problem.majority))
-    )
-    curve, counts = roc_curve(y, proba), counts_at(y, proba, threshold)
-    uses = np.ones(len(problem.train)) if uses is None else uses
-    return Remedy(name, model, threshold, uses, proba, counts, curve.area if curve else np.nan)
+    @property
+    def counts(self) -> Counts:
+        return counts_at(self.problem.y_scored, self.proba, self.threshold)
+
+    @cached_property
+    def auc(self) -> float:
+        return curve.area if (curve := roc_curve(self.problem.y_scored, self.proba)) else np.nan
 
 
 def rebalance(result: Evaluation, progress: Progress | None = None) -> tuple[Remedy, ...]:
     """The plain model, then oversampling, undersampling and, if the learner can, class weights."""
     problem, y, fit = result.problem, result.problem.y_train, result.learner.fit
-    found = [remedy(result, _("Plain model"), result.model)]
+    found = [Remedy(problem, _("Plain model"), result.model, np.ones(len(y)))]
     for name, sample in ((_("Oversampling"), oversample), (_("Undersampling"), undersample)):
         rows = sample(y, problem.seed)
         resampled = replace(problem, train=problem.train[rows])
         model = fit(resampled, *result.values, progress=stage(progress, len(found) - 1, 3))
-        found.append(
-            remedy(result, name, model, uses=np.bincount(rows, minlength=len(y)).astype(float))
-        )
+        uses = np.bincount(rows, minlength=len(y)).astype(float)
+        found.append(Remedy(problem, name, model, uses))
     if result.learner.takes_weights:
         weights = balanced_weights(y)
         model = fit(problem, *result.values, weights=weights, progress=stage(progress, 2, 3))
-        found.append(remedy(result, _("Class weights"), model, uses=weights))
+        found.append(Remedy(problem, _("Class weights"), model, weights))
     return tuple(found)
 
 
@@ -65,16 +61,14 @@ def all_remedies(
     result: Evaluation, rebalanced: tuple[Remedy, ...], best: int | None
 ) -> list[Remedy]:
     """Guessing, the plain model, its moved thresholds, and the refitted models."""
-    problem = result.problem
+    problem, (plain, *refitted) = result.problem, rebalanced
     guess = _("Always “{name}”", name=shorten(problem.dataset.classes[problem.majority], 12))
     # Each class's mistakes cost the same in total, which is what resampling aims at too.
     balanced = result.cheapest(*np.bincount(problem.y_train).tolist())
+    frames = {_("Threshold for the costs"): best, _("Balanced threshold"): balanced}
     moved = [
-        remedy(result, name, result.model, float(result.thresholds[frame]))
-        for name, frame in (
-            (_("Threshold for the costs"), best),
-            (_("Balanced threshold"), balanced),
-        )
+        replace(plain, name=name, threshold=float(result.thresholds[frame]))
+        for name, frame in frames.items()
         if frame is not None
     ]
-    return [remedy(result, guess, None), rebalanced[0], *moved, *rebalanced[1:]]
+    return [replace(plain, name=guess, model=None), plain, *moved, *refitted]

@@ -9,7 +9,7 @@ from boundarylab.figures.charts import bars
 from boundarylab.figures.marks import RING, Mark, Points, Segments, Tip
 from boundarylab.figures.palette import ACCENT, CIRCLE, CROSS, GOLD, INK, MUTED, ROSE, TEAL
 from boundarylab.figures.plane import Plane
-from boundarylab.figures.scene import Chart, Key, Scene
+from boundarylab.figures.scene import Chart, Key, Scene, named
 from boundarylab.locale import _, ngettext, quantities
 from boundarylab.locale.formats import number, quoted, sentences, shorten
 from engine.linear import logit
@@ -27,28 +27,16 @@ ROWS_COMPARED = 150
 def resampling(result: Evaluation, remedies: tuple[Remedy, ...], whole: Plane) -> Scene:
     problem = result.problem
     means = [float(problem.y_scored.mean()), *(float(each.proba.mean()) for each in remedies)]
-    title = _(
-        "Mean P({name}) of {rows}",
-        name=shorten(problem.dataset.classes[1], 14),
-        rows=problem.scored_rows,
-    )
+    name = shorten(problem.dataset.classes[1], 14)
+    title = _("Mean P({name}) of {rows}", name=name, rows=problem.scored_rows)
     names, colors = [_("True share"), *(each.name for each in remedies)], [MUTED, ACCENT, *COLORS]
     plane = part_of(whole, result.binary, problem.train)
-    panels = [
-        _copies(plane, remedies[0], remedies[1]),
-        _drops(plane, remedies[0], remedies[2]),
-        _shift(result, *remedies),
-        bars(
-            title,
-            names,
-            means,
-            list(map(share, means)),
-            colors[: len(names)],
-            span=4,
-            tall=1,
-            name="means",
-        ),
-    ]
+    panels = named(
+        copies=_copies(plane, remedies[0], remedies[1]),
+        drops=_drops(plane, remedies[0], remedies[2]),
+        shift=_shift(result, *remedies),
+        means=bars(title, names, means, [*map(share, means)], colors[: len(names)], span=4, tall=1),
+    )
     return Scene(panels, caption=_verdict(result, means))
 
 
@@ -56,18 +44,12 @@ def _copies(plane: PartPlane, plain: Remedy, over: Remedy) -> Chart:
     drawn, most = over.uses[np.searchsorted(plane.among, plane.rows)], over.uses.max()
     sizes = plane.marker_size + 2 * np.ceil(8 * np.sqrt(drawn / most))
     rings = plane.rings((drawn > 1) * 0.55, color=TEAL, size=sizes.astype(np.intp))
-    title = ngettext(
-        "Oversampling adds {count} copy",
-        "Oversampling adds {count} copies",
-        round((over.uses - 1).sum()),
-    )
-    note = sentences(
-        _("Wider rings mean more copies; the most is {count}.", count=int(most - 1)), plane.note
-    )
-    over_rows, legend = _boundaries(plane, plain, over, Key(_("copied"), TEAL, CIRCLE, RING))
-    return plane.chart(
-        title, [rings], None, over_rows, legend=legend, note=note, span=4, name="copies"
-    )
+    added = round((over.uses - 1).sum())
+    title = ngettext("Oversampling adds {count} copy", "Oversampling adds {count} copies", added)
+    widths = _("Wider rings mean more copies; the most is {count}.", count=int(most - 1))
+    note = sentences(widths, plane.note)
+    lines, legend = _boundaries(plane, plain, over, Key(_("copied"), TEAL, CIRCLE, RING))
+    return plane.chart(title, [rings], None, lines, legend=legend, note=note, span=4)
 
 
 def _drops(plane: PartPlane, plain: Remedy, under: Remedy) -> Chart:
@@ -79,11 +61,9 @@ def _drops(plane: PartPlane, plain: Remedy, under: Remedy) -> Chart:
         _("It keeps {count} of each class.", count=len(kept.among) // 2),
         plane.describe(len(kept.rows) + len(dropped.rows)),
     )
-    over_rows, legend = _boundaries(plane, plain, under, Key(_("dropped"), MUTED, CROSS))
+    lines, legend = _boundaries(plane, plain, under, Key(_("dropped"), MUTED, CROSS))
     dots = kept.dots(size=plane.marker_size)
-    return plane.chart(
-        title, [crosses], None, over_rows, dots=dots, legend=legend, note=note, span=4, name="drops"
-    )
+    return plane.chart(title, [crosses], None, lines, dots=dots, legend=legend, note=note, span=4)
 
 
 def _boundaries(
@@ -97,7 +77,7 @@ def _boundaries(
             if plane.shows_neighbours
             else log_odds_regions(plane, model)
         )
-        marks.append(replace(regions, ramp=(0.0,), color=color, width=2))
+        marks.append(maps.outline(regions, color, 2))
     return marks, [*plane.keys, key, Key(_("before"), ACCENT), Key(_("after"), INK)]
 
 
@@ -116,7 +96,7 @@ def _shift(result: Evaluation, plain: Remedy, *others: Remedy) -> Chart:
         odds_axis(_("after"), limits, 4) | {"automargin": True},
     )
     alt = _("Each row's probability after a remedy, against its probability under the plain model.")
-    return Chart(_("Row by row"), figure, marks, alt, legend=legend, span=4, tall=1, name="shift")
+    return Chart(_("Row by row"), figure, marks, alt, legend=legend, span=4, tall=1)
 
 
 def _verdict(result: Evaluation, means: list[float]) -> str:

@@ -12,15 +12,9 @@ from boundarylab.models.model import Learner
 from boundarylab.views import model_settings
 from boundarylab.views.blocks import Block
 from boundarylab.views.context import Context
-from boundarylab.views.settings import (
-    Choice,
-    Pick,
-    Playhead,
-    Slider,
-    tabs_setting,
-)
+from boundarylab.views.settings import Choice, Pick, Playhead, Setting, Slider, tabs_setting
 
-RARE_SHARE = 0.015
+MOST_CONTROLS = 4  # in one row, before their labels wrap
 FEWEST_ROWS = 20  # a rarer class leaves too few test rows to draw a curve through
 COSTS = (1.0, 2.0, 3.0, 5.0, 10.0, 20.0, 50.0, 100.0, 200.0, 500.0, 1000.0, 10_000.0)
 
@@ -96,12 +90,6 @@ def choose_model(
     sought = SOUGHT.but(names=names, default=int(codes[learnable][counts[learnable].argmin()]))
     learner = LEARNERS[ctx.get(MODEL)]
     own = learner.settings(problem)
-    yield ctx.toolbar(MODEL, *[sought] * has_many, MISS, ALARM, *own[:1], more=own[1:])
+    shown: list[Setting[Any]] = [MODEL, *[sought] * has_many, MISS, ALARM, *own]
+    yield ctx.toolbar(*shown[:MOST_CONTROLS], more=shown[MOST_CONTROLS:])
     return ctx.get(sought) if has_many else 1, learner, tuple(map(ctx.get, own))
-
-
-def choose_bins(problem: Problem, ctx: Context) -> Generator[Block, None, str]:
-    rare = np.bincount(problem.y_train).min() < RARE_SHARE * len(problem.train)
-    bins = BINS.but(default="rows") if rare else BINS
-    yield ctx.toolbar(bins, key="calibration")
-    return ctx.get(bins)

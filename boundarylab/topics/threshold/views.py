@@ -1,20 +1,13 @@
 """Move the threshold, and trade missed cases for false alarms."""
 
+import numpy as np
+
 from boundarylab.figures.plane import Plane
 from boundarylab.locale import N_, _
 from boundarylab.models.model import Thresholded
 from boundarylab.topics.takeaway import settings as takeaway_settings
 from boundarylab.topics.takeaway.views import takeaway
-from boundarylab.views.blocks import (
-    Block,
-    Blocks,
-    Button,
-    Paragraph,
-    Row,
-    Stack,
-    TextTable,
-    notes,
-)
+from boundarylab.views.blocks import Block, Blocks, Button, Paragraph, Row, Stack, TextTable, notes
 from boundarylab.views.context import Context
 from boundarylab.views.data import Data
 from boundarylab.views.page import Page, declared_in
@@ -26,7 +19,9 @@ from .imbalance import side_by_side
 from .reliability import reliability
 from .remedies import rebalance
 from .resampling import resampling
-from .sweep import outcomes, sweep
+from .sweep import outcomes, with_costs
+
+RARE_SHARE = 0.015
 
 
 def view(data: Data, ctx: Context) -> Blocks:
@@ -36,7 +31,7 @@ def view(data: Data, ctx: Context) -> Blocks:
     ctx.need(ctx.remember(learner.size, plane.problem, *values))
     result = ctx.remember(evaluate, binary, learner, values)
     costs = ctx.remember(costs_of, result, ctx.get(settings.MISS), ctx.get(settings.ALARM))
-    scene = ctx.remember(sweep, ctx.remember(outcomes, result, plane), costs)
+    scene = ctx.remember(with_costs, ctx.remember(outcomes, result, plane), result, costs)
     yield (picture := ctx.play(scene, settings.THRESHOLD))
     yield ctx.tabs(
         settings.VIEW,
@@ -49,14 +44,11 @@ def view(data: Data, ctx: Context) -> Blocks:
 
 
 def _scores(result: Evaluation, costs: Costs, frame: int) -> Blocks:
-    rows = result.problem.scored_rows
-    caption = _(
-        "{rows}, at threshold {value}", rows=rows, value=narration.cut(result.thresholds[frame])
-    )
+    rows, threshold = result.problem.scored_rows, narration.decimal(result.thresholds[frame])
+    caption = _("{rows}, at threshold {value}", rows=rows, value=threshold)
     yield TextTable(*narration.rate_rows(result, frame), caption=caption, text_columns=(0, 4, 5))
-    table = TextTable(
-        *narration.cost_rows(result, costs, frame), caption=_("The cost on {rows}", rows=rows)
-    )
+    caption = _("The cost on {rows}", rows=rows)
+    table = TextTable(*narration.cost_rows(result, costs, frame), caption=caption)
     beside: list[Block] = [Stack([table], narrow=True)]
     if costs.best is not None:
         best = assign((settings.THRESHOLD, float(result.thresholds[costs.best])))
@@ -66,21 +58,21 @@ def _scores(result: Evaluation, costs: Costs, frame: int) -> Blocks:
 
 
 def _calibration(result: Evaluation, ctx: Context) -> Blocks:
-    bins = yield from settings.choose_bins(result.problem, ctx)
-    yield ctx.show(ctx.remember(reliability, result, bins == "rows"), "calibration")
+    is_rare = np.bincount(result.problem.y_train).min() < RARE_SHARE * len(result.problem.train)
+    bins = settings.BINS.but(default="rows") if is_rare else settings.BINS
+    yield ctx.toolbar(bins, key="calibration")
+    yield ctx.show(ctx.remember(reliability, result, ctx.get(bins) == "rows"), "calibration")
 
 
 def _imbalance(result: Evaluation, costs: Costs, ctx: Context) -> Blocks:
-    yield ctx.show(
-        ctx.remember(side_by_side, result, ctx.remember(rebalance, result), costs), "imbalance"
-    )
+    remedies = ctx.remember(rebalance, result)
+    yield ctx.show(ctx.remember(side_by_side, result, remedies, costs), "imbalance")
     yield Paragraph(narration.method(result), "small")
 
 
 def _resampling(result: Evaluation, plane: Plane, ctx: Context) -> Blocks:
-    yield ctx.show(
-        ctx.remember(resampling, result, ctx.remember(rebalance, result), plane), "resampling"
-    )
+    remedies = ctx.remember(rebalance, result)
+    yield ctx.show(ctx.remember(resampling, result, remedies, plane), "resampling")
 
 
 def _model_at(result: Evaluation, frame: int) -> Thresholded:

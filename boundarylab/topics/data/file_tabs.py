@@ -129,15 +129,11 @@ def _file(upload: Upload, overrides: Overrides, table: Table | None, ctx: Contex
 
 def _cells(table: Table) -> Stack:
     header, cells, words = findings.preview(table, PREVIEW_ROWS, PREVIEW_COLUMNS)
-    shown = ""
-    if len(header) < table.frame.shape[1]:
-        shown = _(
-            "Shown: the first {rows} rows of {columns} columns.",
-            rows=len(cells),
-            columns=len(header),
-        )
-    elif len(cells) < len(table.frame):
-        shown = _("Shown: the first {rows} rows.", rows=len(cells))
+    shown, rows = "", len(cells)
+    if (columns := len(header)) < table.frame.shape[1]:
+        shown = _("Shown: the first {rows} rows of {columns} columns.", rows=rows, columns=columns)
+    elif rows < len(table.frame):
+        shown = _("Shown: the first {rows} rows.", rows=rows)
     caption = f"{findings.size_of(table)} · {sentences(shown, _('Empty cells are missing.'))}"
     preview = TextTable(header, cells, caption=caption, text_columns=words, is_partial=bool(shown))
     return Stack([preview], key="preview")

@@ -1,5 +1,7 @@
 """The Columns tab: each column's role beside its distribution."""
 
+from functools import partial
+
 from boundarylab.choices.labelled import Labelled, giveaway, label_dataset
 from boundarylab.columns.profile import Role
 from boundarylab.locale import N_, _, ngettext
@@ -36,13 +38,11 @@ def columns_tab(data: Data, ctx: Context) -> Blocks:
     elif data.problem:
         labelled = ctx.remember(label_dataset, data.problem.dataset)
         yield _pictures(labelled, (0, 1), ("number",) * 3, ctx)
-        yield Paragraph(
-            _(
-                "Roles can be set for a real sample, an upload or pasted cells. "
-                "To change these points, use Draw."
-            ),
-            "small",
+        hint = _(
+            "Roles can be set for a real sample, an upload or pasted cells. To change these "
+            "points, use Draw."
         )
+        yield Paragraph(hint, "small")
 
 
 def _findings(data: Data, ctx: Context) -> Blocks:
@@ -50,13 +50,12 @@ def _findings(data: Data, ctx: Context) -> Blocks:
         return
     read = list(data.labelled.table.notes) if data.is_from_file else []
     if len(read) > NOTES_SHOWN:
-        read[NOTES_SHOWN - 1 :] = [
-            ngettext(
-                "Preview has {count} more note, and settings for reading the file.",
-                "Preview has {count} more notes, and settings for reading the file.",
-                len(read) - NOTES_SHOWN + 1,
-            )
-        ]
+        more = ngettext(
+            "Preview has {count} more note, and settings for reading the file.",
+            "Preview has {count} more notes, and settings for reading the file.",
+            len(read) - NOTES_SHOWN + 1,
+        )
+        read[NOTES_SHOWN - 1 :] = [more]
     yield notes([*read, *(data.problem.dataset.notes if data.problem else ())], "info")
     if found := ctx.remember(giveaway, data.labelled, data.roles.of):
         position = list(data.labelled.table.frame.columns).index(found.name)
@@ -76,14 +75,9 @@ def _table(data: Data, labelled: Labelled, roles: Roles, ctx: Context) -> Blocks
     listing: list[Block] = [Paragraph(f"{findings.size_of(labelled.table)} · {in_use}")]
     shown = pages[0]
     if len(pages) > 1:
+        label = partial(_("{first}–{last} of {count}: {name}, …").format, count=f"{len(columns):,}")
         names = {
-            index: _(
-                "{first}–{last} of {count}: {name}, …",
-                first=page[0] + 1,
-                last=page[-1] + 1,
-                count=len(columns),
-                name=columns[page[0]].name,
-            )
+            index: label(first=page[0] + 1, last=page[-1] + 1, name=columns[page[0]].name)
             for index, page in enumerate(pages)
         }
         listing.append(chosen := ctx.control(settings.COLUMN_PAGE.but(names=names)))
@@ -93,9 +87,7 @@ def _table(data: Data, labelled: Labelled, roles: Roles, ctx: Context) -> Blocks
     if pooled:
         yield Heading(_("Rare categories"))
         yield notes(pooled.values(), "plain")
-        yield Paragraph(
-            _("Pooled categories share one weight. Trees and forests keep them apart."), "small"
-        )
+        yield notes([_("Pooled categories share one weight. Trees and forests keep them apart.")])
 
 
 def _role(labelled: Labelled, roles: Roles, position: int, is_pooled: bool) -> Row:

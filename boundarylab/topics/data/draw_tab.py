@@ -11,21 +11,14 @@ from boundarylab.figures.messages import pad_messages
 from boundarylab.limits import MAX_DRAWN_POINTS
 from boundarylab.locale import _, ngettext
 from boundarylab.locale.formats import listed, sentences
-from boundarylab.views.blocks import (
-    Blocks,
-    Button,
-    Columns,
-    DrawingPad,
-    Paragraph,
-    Stack,
-)
+from boundarylab.views.blocks import Blocks, Button, Columns, DrawingPad, Paragraph, Stack
 from boundarylab.views.context import Context
 from boundarylab.views.data import Data
 from boundarylab.views.data_settings import DATA, DRAWN, FINGERPRINT, NOISE, SEED
 from boundarylab.views.work import Change, Work
 
 from . import settings
-from .views_files import csv_download
+from .file_tabs import csv_download
 
 NOTHING_DRAWN = Drawing()
 
@@ -41,10 +34,15 @@ def draw_tab(data: Data, ctx: Context) -> Blocks:
         "most": MAX_DRAWN_POINTS,
         "messages": pad_messages(),
     }
-    start = ctx.control(
-        settings.START_FROM.but(default=data.code)
-        if data.code in GENERATED
-        else settings.START_FROM
+    usual = data.code if data.code in GENERATED else settings.START_FROM.default
+    start = ctx.control(settings.START_FROM.but(default=usual))
+    link = _(
+        "A link never holds a drawing. Send the CSV with it; whoever opens the link uploads that "
+        "file in the sidebar."
+    )
+    keys = _(
+        "By keyboard, on the sheet: arrows move the cross (further with Shift), Space draws or "
+        "erases, 1 to 4 choose a class, P, B and E a tool, and Ctrl+Z undoes."
     )
     rows = ctx.remember(Drawing.rows, drawing)
     beside = [
@@ -52,22 +50,8 @@ def draw_tab(data: Data, ctx: Context) -> Blocks:
         Button(_("Load onto the sheet"), _starting_from(start.value, data)),
         Paragraph(_status(data, drawing, rows), "info"),
         csv_download(label_dataset(rows).table, "drawing"),
-        Paragraph(
-            _(
-                "A link never holds a drawing. Send the CSV with it; whoever opens the link "
-                "uploads "
-                "that file in the sidebar."
-            ),
-            "small",
-        ),
-        Paragraph(
-            _(
-                "By keyboard, on the sheet: arrows move the cross (further with Shift), Space "
-                "draws "
-                "or erases, 1 to 4 choose a class, P, B and E a tool, and Ctrl+Z undoes."
-            ),
-            "small",
-        ),
+        Paragraph(link, "small"),
+        Paragraph(keys, "small"),
     ]
     yield Columns([2.6, 1], [DrawingPad(state, _drawn), Stack(beside)])
 
@@ -77,20 +61,14 @@ def _status(data: Data, drawing: Drawing, rows: Dataset) -> str:
         return _(
             "Click to place points of two classes or more. They become the data of every page."
         )
+    count, classes = len(rows.y), listed(rows.classes)
     points = ngettext(
-        "{count} point of {classes}.",
-        "{count} points of {classes}.",
-        len(rows.y),
-        classes=listed(rows.classes),
+        "{count} point of {classes}.", "{count} points of {classes}.", count, classes=classes
     )
-    if data.code != DRAWN:
-        return sentences(
-            points, _("To use them again, draw on, or choose “Your drawing” in the sidebar.")
-        )
-    if data.error:
-        return sentences(
-            points, _("A model needs at least 3 points, of two classes, in different places.")
-        )
+    unused = _("To use them again, draw on, or choose “Your drawing” in the sidebar.")
+    too_few = _("A model needs at least 3 points, of two classes, in different places.")
+    if data.code != DRAWN or data.error:
+        return sentences(points, too_few if data.code == DRAWN else unused)
     shifted = data.plane.problem.dataset.classes != drawing.classes[: len(rows.classes)]
     colours = _("Other pages give these classes other colours.")
     return sentences(points, colours * shifted, _("Every page now uses this drawing."))

@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from boundarylab.datasets.problem import Prepared
-from boundarylab.figures import axes, linear
+from boundarylab.figures import axes, linear, maps
 from boundarylab.figures.charts import Series, curves
 from boundarylab.figures.marks import Mark, Points, Segments, Text, Tip
 from boundarylab.figures.palette import ACCENT, INK, MUTED, ROSE, TEAL
 from boundarylab.figures.plane import Plane
-from boundarylab.figures.scene import Axis, Chart, Scene, Score, named
+from boundarylab.figures.scene import Axis, Chart, Scene, Score, Words, named
 from boundarylab.figures.scores import baseline_score, guess_label
 from boundarylab.locale import N_, _, quantities
 from boundarylab.locale.formats import fixed, joined, listed, percent, sentences
@@ -40,29 +40,22 @@ def repeat_solvers(
 
 
 def errors_table(repeats: Repeats) -> TextTable:
-    problem, rows = repeats[0][0].prepared.problem, []
-    for name, runs in zip(NAMES, repeats, strict=True):
-        wrong = np.resize([run.test_scores(run.fit.coefficients)[1] for run in runs], REPEATS)
-        rows.append((_(name), wrong))
+    problem, rows = repeats[0][0].problem, []
+    errors = [[run.test_scores(run.fit.coefficients)[1] for run in runs] for runs in repeats]
     guessed = (problem.y_scored != problem.majority).sum()
-    rows.append((guess_label(problem), np.full(REPEATS, guessed)))
-    runs_named = [_("run {number}", number=n + 1) for n in range(REPEATS)]
-    return TextTable(
-        ["", *runs_named, _("mean"), _("error rate")],
-        [
-            [
-                name,
-                *map("{:,}".format, n),
-                fixed(n.mean(), 1),
-                percent(n.mean() / len(problem.scored)),
-            ]
-            for name, n in rows
-        ],
-        caption=_("Errors among {rows}, at the end of each run", rows=problem.scored_rows),
-    )
+    for name, each in zip([*map(_, NAMES), guess_label(problem)], [*errors, guessed], strict=True):
+        wrong = np.resize(each, REPEATS)
+        means = fixed(wrong.mean(), 1), percent(wrong.mean() / len(problem.scored))
+        rows.append([name, *map("{:,}".format, wrong), *means])
+    caption = _("Errors among {rows}, at the end of each run", rows=problem.scored_rows)
+    return TextTable(["", *_run_names(REPEATS), _("mean"), _("error rate")], rows, caption=caption)
 
 
-def solvers_scene(repeats: Repeats, plane: Plane) -> Scene:
+def _run_names(count: int) -> list[str]:
+    return [_("run {number}", number=n + 1) for n in range(count)]
+
+
+def race_scene(repeats: Repeats, plane: Plane) -> Scene:
     problem, firsts = plane.problem, [runs[0] for runs in repeats]
     # Stochastic descent has the most states, and the others' updates are slotted in among them.
     end = firsts[0].settings.epochs * len(problem.train)
@@ -73,24 +66,18 @@ def solvers_scene(repeats: Repeats, plane: Plane) -> Scene:
         for runs in repeats
     ]
     label = _("{solver}: test error") if len(problem.test) else _("{solver}: training error")
-    scores = [
-        Score(
-            label.format(solver=_(name)),
-            [percent(mean) for mean in each.mean(axis=1).tolist()],
-            [
-                _("± {spread} over {count} runs", spread=fixed(100 * spread, 1), count=REPEATS)
-                for spread in each.std(axis=1, ddof=1)
-            ]
-            if each.shape[1] > 1
-            else _("the same in every run"),
-        )
-        for name, each in zip(NAMES, errors, strict=True)
-    ]
+    spread, scores = _("± {spread} over {count} runs"), []
+    for name, each in zip(NAMES, errors, strict=True):
+        detail: Words = _("the same in every run")
+        if each.shape[1] > 1:
+            deviations = 100 * each.std(axis=1, ddof=1)
+            detail = [spread.format(spread=fixed(sd, 1), count=REPEATS) for sd in deviations]
+        scores.append(Score(label.format(solver=_(name)), [*map(percent, each.mean(1))], detail))
     scores.append(replace(baseline_score(problem), value=percent(1 - problem.baseline)))
     borders = []
     for run, color in zip(firsts, COLORS, strict=True):
         tinted = linear.linear_map(plane, run.prepared.design, _coefficients(run, seen))
-        borders.append(replace(tinted, ramp=(0.0,), color=color, width=2.5, glide=False))
+        borders.append(replace(maps.outline(tinted, color, 2.5), glide=False))
     dots = plane.dots(opacity=0.55)
     boundaries = plane.chart(_("Three boundaries, in run 1"), over=borders, dots=dots, span=5)
     if plane.shows_neighbours:
@@ -134,26 +121,16 @@ def _losses(losses: Floats, seen: Ints) -> Chart:
 
 
 def _spread(errors: list[Floats], plane: Plane) -> Chart:
-    guess = 100 * (1 - plane.problem.baseline)
+    guess, name = 100 * (1 - plane.problem.baseline), guess_label(plane.problem)
+    tip = Tip(name, shares={_("wrong"): guess / 100})
     marks: list[Mark] = [
-        Segments(
-            guess,
-            -np.inf,
-            guess,
-            np.inf,
-            color=ROSE,
-            dashed=True,
-            tip=Tip(guess_label(plane.problem), shares={_("wrong"): guess / 100}),
-        ),
-        Text(guess, 2.3, guess_label(plane.problem), color=MUTED, align="left", dx=5),
+        Segments(guess, -np.inf, guess, np.inf, color=ROSE, dashed=True, tip=tip),
+        Text(guess, 2.3, name, color=MUTED, align="left", dx=5),
     ]
-    for place, (color, each) in enumerate(zip(COLORS, errors, strict=True)):
-        offsets = 0.06 * (np.arange(each.shape[1]) - (each.shape[1] - 1) / 2)
-        runs = [_("run {number}", number=n + 1) for n in range(each.shape[1])]
-        tip = Tip(runs, shares={_("wrong"): each})
-        marks.append(
-            Points(100 * each, place + offsets, color=color, size=7, opacity=0.85, tip=tip)
-        )
+    for k, (color, each) in enumerate(zip(COLORS, errors, strict=True)):
+        up = k + 0.06 * (np.arange(each.shape[1]) - (each.shape[1] - 1) / 2)
+        tip = Tip(_run_names(len(up)), shares={_("wrong"): each})
+        marks.append(Points(100 * each, up, color=color, size=7, opacity=0.85, tip=tip))
     title = _("wrong, in % of {rows}", rows=plane.problem.scored_rows)
     figure = axes.figure(axes.axis(title, (-2, 102)), axes.named_axis("", list(map(_, NAMES))))
     alt = _("Each run's error, beside that of always guessing the majority.")
@@ -166,14 +143,12 @@ def _captions(runs: list[TrainingRun], losses: Floats, seen: Ints) -> list[str]:
     for counts, now in zip(steps.T[1:].tolist(), losses.T[1:], strict=True):
         lowest = fixed(now.min())
         leaders = [name for name, loss in zip(names, now, strict=True) if fixed(loss) == lowest]
-        lines.append(
-            _(
-                "Updates shown: {updates}. Lowest training loss: {solvers}, at {loss}.",
-                updates=joined(map("{} {:,}".format, names, counts)),
-                solvers=listed(leaders, quote=False),
-                loss=lowest,
-            )
+        updates, solvers = (
+            joined(map("{} {:,}".format, names, counts)),
+            listed(leaders, quote=False),
         )
+        text = _("Updates shown: {updates}. Lowest training loss: {solvers}, at {loss}.")
+        lines.append(text.format(updates=updates, solvers=solvers, loss=lowest))
     if diverged := [n for n, run in zip(names, runs, strict=True) if run.fit.stop == "diverged"]:
         warning = _("The steps are too large for: {solvers}.", solvers=joined(diverged))
         lines[-1] = sentences(lines[-1], warning)

@@ -1,6 +1,6 @@
 """Starting weights of the visitor's own, in the data's units, and the boxes to type them in."""
 
-from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from boundarylab.datasets.problem import Prepared
 from boundarylab.figures.linear import term_names
 from boundarylab.locale import _
 from boundarylab.locale.formats import listed, shorten
-from boundarylab.views.blocks import Block, Blocks, Control, Paragraph, Toolbar
+from boundarylab.views.blocks import Blocks, Control, Paragraph, Toolbar
 from boundarylab.views.context import Context
 from boundarylab.views.settings import Entry
 from boundarylab.views.work import Change, assign
@@ -21,7 +21,7 @@ MOST_BOXES = 18
 SCORE_ROUNDING = 0.01  # the most that shortening the weights may change a row's score
 
 
-def spelt(own: Floats, prepared: Prepared) -> dict[int, str]:
+def weight_texts(own: Floats, prepared: Prepared) -> dict[int, str]:
     """The weights that are not 0, by position, to as few digits as leave the model the same."""
     convert = prepared.design.coefficients_from_own_units
     largest = np.append(1, np.maximum(prepared.X_train.max(axis=0), -prepared.X_train.min(axis=0)))
@@ -43,23 +43,18 @@ def weight_boxes(prepared: Prepared, settings: Hyperparameters, ctx: Context) ->
         texts = ctx.get(WEIGHTS)
     else:
         start = settings.starting_coefficients(prepared)
-        texts = spelt(prepared.design.coefficients_in_own_units(start), prepared)
+        texts = weight_texts(prepared.design.coefficients_in_own_units(start), prepared)
     names = [_("intercept"), *term_names(problem.dataset, prepared.design)]
     if problem.classes > 2:
         names = [f"{shorten(of, 12)} · {name}" for of in problem.dataset.classes for name in names]
 
-    def storing(j: int) -> Callable[[str], Change]:
-        return lambda text: starting_from(texts | {j: text.strip() or "0"})
+    def store(j: int, text: str) -> Change:
+        return starting_from(texts | {j: text.strip() or "0"})
 
-    boxes: list[Block] = [
-        Control(
-            Entry(f"{WEIGHTS.name}-{j + 1}", "", "", ""),
-            texts.get(j, "0"),
-            title=shorten(name, 36),
-            on_change=storing(j),
-        )
-        for j, name in enumerate(names[:MOST_BOXES])
-    ]
+    boxes = []
+    for j, name in enumerate(names[:MOST_BOXES]):
+        box, title = Entry(f"{WEIGHTS.name}-{j + 1}", "", "", ""), shorten(name, 36)
+        boxes.append(Control(box, texts.get(j, "0"), title=title, on_change=partial(store, j)))
     lead = _("Starting weights, in the data's own units:")
     if len(names) > MOST_BOXES:
         lead = _("The first {count} starting weights, in the data's own units:", count=MOST_BOXES)
