@@ -14,7 +14,7 @@ SOURCES = sorted((HOME / "boundarylab").rglob("*.py"))
 LABELLED = {"Button", "Download", "Expander", "FileInput", "PageLink", "PasteBox"}
 # Functions that may pass a computed label, and why it holds no users' text.
 VOUCHED = {
-    "logistic/views._solvers": "a run's number",
+    "logistic/views._race": "a run's number",
     "forest/views._gallery": "Earlier and Later trees",
     "logistic/views._lift": "a built-in dataset's name",
     "visit/visit._language_buttons": "a language's name",

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from boundarylab.locale import _
 from engine.arrays import Floats, Ints
 from engine.linear import sigmoid
 
@@ -66,8 +67,14 @@ def score_regions(plane: Plane, layers: Floats) -> Regions:
 
 
 def outline(tinted: Regions, color: int, width: float) -> Regions:
-    """The borders alone."""
-    return replace(tinted, ramp=(0.0,), color=color, width=width)
+    """The borders alone. Those from nearby rows wind about, so they stay thin."""
+    return replace(tinted, ramp=(0.0,), color=color, width=width if tinted.fade is None else 1.2)
+
+
+def outline_note(plane: Plane, note: str) -> str:
+    """The plane's note, for a map that has outlines and no colours."""
+    lines = _("Lines: where a model's usual answer for the rows nearby changes.")
+    return note.replace(plane.meaning, lines) if plane.shows_neighbours else note
 
 
 def one_a_frame(drawings: Sequence[Sequence[Mark]]) -> list[Mark]:

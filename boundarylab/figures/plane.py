@@ -21,6 +21,7 @@ from .scene import Chart, Figure, Key, Words
 
 MOST_DRAWN = 700
 MOST_KEYS = 10
+BOLD_RINGS = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -175,9 +176,13 @@ class Plane:
         return Points(*self.positions, **style | changes)
 
     def mistakes(self, predicted: Ints) -> Points:
-        """Rings around rows whose prediction, (drawn rows,) or (frames, drawn rows), is wrong."""
+        """Rings around rows whose prediction, (drawn rows,) or (frames, drawn rows), is wrong.
+
+        A crowd of rings fades, so that the rows and the boundary still show through it.
+        """
         wrong = predicted != self.y
-        return self.rings(wrong, color=BAD, size=self.marker_size + 7, glide=False)
+        strength = (BOLD_RINGS / wrong.sum(axis=-1, keepdims=True).clip(BOLD_RINGS)) ** 0.6
+        return self.rings(wrong * strength, color=BAD, size=self.marker_size + 7, glide=False)
 
     def rings(self, shown: Channel, **style: Any) -> Points:
         return Points(*self.positions, opacity=shown, hollow=RING, **style)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from typing import NamedTuple
+from urllib.parse import urlencode
 from weakref import WeakKeyDictionary
 
 from boundarylab.figures.packing import pack_scene, packet
@@ -64,8 +65,7 @@ def inspect(name: str, visit: Visit, start: Start) -> Inspection:
         other = visit.beside(unfocused(lesson), course)
         screen = finished(other, start)
         scene, frame = Scene([]), 0
-        page = replace(visit.beside(lesson, course), lesson=None)  # a worksheet has no picture
-        if picture := _picture(screen) or _picture(finished(page, start)):
+        if picture := _picture(screen) or _main_picture(lesson, course, visit, start):
             scene, frame = thumbnail(only(picture.scene, lesson.panels)), picture.frame
         mistakes = [*_in_state(lesson, screen), *_in_controls(lesson, screen, other, start)]
         kept[key] = Inspection(pack_scene(scene), frame, mistakes)
@@ -74,6 +74,12 @@ def inspect(name: str, visit: Visit, start: Start) -> Inspection:
 
 def _picture(screen: Screen) -> Picture | None:
     return next((each for each in screen.shown if isinstance(each, Picture)), None)
+
+
+def _main_picture(lesson: Lesson, course: Course, visit: Visit, start: Start) -> Picture | None:
+    """It stands for a lesson whose tab has only text."""
+    link = urlencode({name: text for name, text in lesson.settings.items() if name != "view"})
+    return _picture(finished(visit.beside(replace(unfocused(lesson), link=link), course), start))
 
 
 def _in_state(lesson: Lesson, screen: Screen) -> Iterator[Mistake]:

@@ -12,6 +12,7 @@ from .coordinates import EPSILON, standardised, whitened
 from .descent import batch_descent
 from .driver import drive
 from .fit import LogisticFit
+from .inference import glm_probabilities
 from .model import LogisticModel
 from .objective import LARGEST_HESSIAN, Objective, gram
 from .settings import SolverSettings
@@ -40,11 +41,13 @@ def uncertainty(
     y: ArrayLike,
     sample_weight: ArrayLike | None = None,
     reference: int = 0,
+    as_glm: bool = False,
 ) -> Uncertainty:
     """The inverse of the summed Hessian, for an unpenalised fit that has converged.
 
     A row of weight 2 counts as two rows. Rows that a fit has found to be separated say nothing
     about the finite weights, whose errors are therefore those of the other rows alone.
+    `as_glm` gives a two-class model the errors of R's `glm`, which stops a little short.
     """
     objective = _objective_of(model, X, y, 0.0, sample_weight)
     if reference not in range(model.classes):
@@ -59,6 +62,8 @@ def uncertainty(
         if objective.softmax and not separation.complete:
             relative = separation.directions - separation.directions[:, [reference]]
             infinite = white.moved_by(relative @ white.inward)
+    elif as_glm and outputs == 1:
+        p = glm_probabilities(white.objective, p)
 
     estimated = np.repeat((np.arange(outputs) != reference) | (not objective.softmax), rank)
     values, vectors = np.linalg.eigh(white.objective.hessian(p)[estimated][:, estimated])

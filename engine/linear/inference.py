@@ -6,6 +6,10 @@ from statistics import NormalDist
 import numpy as np
 
 from ..arrays import Floats, Ints
+from .link import logit, sigmoid
+from .objective import Objective
+
+GLM_STEPS, GLM_TOLERANCE = 25, 1e-8  # the defaults of R's glm.control
 
 
 def wald_test(estimates: Floats, errors: Floats) -> tuple[Floats, Floats]:
@@ -35,3 +39,22 @@ def null_deviance(y: Ints) -> float:
 def aic(deviance: float, coefficients: int) -> float:
     """Akaike's information criterion, which charges 2 for each coefficient that is estimated."""
     return deviance + 2 * coefficients
+
+
+def glm_probabilities(objective: Objective, at_optimum: Floats) -> Floats:
+    """Those at which R's `glm` takes the Hessian of a two-class model, unless it fails to converge.
+
+    It reweights least squares until the deviance settles, and keeps the weights from before the
+    last step. That can change a standard error's last printed digit.
+    """
+    y, shares = objective.targets, objective.shares
+    z, before = logit((y + 0.5) / 2), deviance(math.log(4 / 3), objective.rows)
+    for _ in range(GLM_STEPS):
+        p = sigmoid(z)
+        working = objective.design @ (shares * (p * (1 - p) * z + y - p))[0]
+        w = np.linalg.lstsq(objective.hessian(p), working)[0][None]
+        z, now = objective.scores(w), deviance(float(objective.loss(w)), objective.rows)
+        if abs(now - before) < GLM_TOLERANCE * (now + 0.1):
+            return p
+        before = now
+    return at_optimum

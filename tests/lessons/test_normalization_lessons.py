@@ -6,13 +6,16 @@ import numpy as np
 
 from boundarylab.datasets.builtin import GENERATED
 from boundarylab.topics.normalization.settings import RATE
+from boundarylab.topics.normalization.training import NAMES
 from engine.prepare import add_outlier
-from tests.driver import at_rest, headline, open_page, scenes
+from tests.driver import headline, open_page, scenes
 
 
 def steps_needed(app):
     scene = scenes(app)[0]
-    cells = {row[0]: at_rest(scene, row[2]) for row in scene["panels"][-1]["rows"][1:]}
+    texts = [mark["text"] for mark in scene["panels"][0]["marks"] if mark["kind"] == "text"]
+    (labels,) = (each[scene["frame"]] for each in texts if "steps: " in str(each))
+    cells = {name: label.removeprefix("steps: ") for name, label in zip(NAMES, labels, strict=True)}
     return {name: int(cell) if cell.isdigit() else np.inf for name, cell in cells.items()}
 
 

@@ -1,11 +1,13 @@
 """A lesson shows the panels that it names, and they fill the stage."""
 
+import zlib
 from itertools import product
 
 import pytest
 
 from boundarylab.figures.scene import Scene, TablePanel, only
 from boundarylab.lessons import LESSONS
+from boundarylab.visit.inspection import in_place, inspect
 from tests.driver import open_page, scenes
 
 
@@ -27,3 +29,8 @@ def test_any_choice_of_panels_fills_two_rows_of_twelve():
         panels = only(scene, names).panels
         assert {panel.name for panel in panels} == (names or set("abcdef"))
         assert sum(panel.span * panel.tall for panel in panels) == 24
+
+
+def test_a_lesson_whose_tab_has_only_text_has_the_pages_picture_on_its_card():
+    visit = open_page().visit
+    assert b'"name":"map"' in zlib.decompress(inspect("update", visit, in_place).picture)

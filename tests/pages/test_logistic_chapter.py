@@ -10,6 +10,7 @@ import statsmodels.formula.api as smf
 from scipy.special import expit, logit
 
 from boundarylab.figures.marks import Line, Points
+from boundarylab.topics.logistic.results import as_r_prints
 from boundarylab.views.blocks import Picture
 from engine.prepare import learn_design, round_amount
 from tests.driver import address, headline, numbers, open_page, scenes, tables, words
@@ -46,7 +47,7 @@ def test_the_table_equals_statsmodels(solver):
     assert table["term"] == ["intercept", "debt", "pay", "kind: b", "kind: c"]
     for name, expected in ("estimate", peer.params), ("standard error", peer.bse):
         assert numbers(table[name]) == pytest.approx(expected[order].tolist(), rel=5e-4)
-    assert numbers(table["z"]) == pytest.approx(peer.tvalues[order].tolist(), abs=5e-4)
+    assert numbers(table["z"]) == pytest.approx(peer.tvalues[order].tolist(), abs=1e-3)
     for cell, p in zip(table["p"], peer.pvalues[order], strict=True):
         assert cell == ("< 0.0001" if p < 1e-4 else f"{p:.4f}")
     assert table["per"] == ["", "100", "10,000", "", ""]
@@ -198,7 +199,7 @@ def test_a_dragged_boundary_passes_through_its_handles_and_stays_in_the_link(lin
         guess = app.show().all(Picture)[1].on_pick.__self__
         places = np.array([(each.x, each.y) for each in before])
         places[handle] = to
-        z = guess.score(guess.coefficients, (places - guess.frame[0]) / guess.frame[1])
+        z = guess.score(guess.coefficients, (places - guess.box[0]) / guess.box[1])
         assert z[:2] == pytest.approx(0, abs=0.05)
         if handle == 2:
             assert expit(z[2]) == pytest.approx(numbers([before[2].label])[0] / 100, abs=0.01)
@@ -216,3 +217,33 @@ def test_every_curve_and_tab_on_awkward_uploads(name):
         app.visit.operate(app.all(Picture)[1], "contest", handle, 0.3, -0.4)
         check(app.show(), "logistic", expect_picture=True)
     check(app.set("weights-2", "1e300"), "logistic", expect_picture=True)
+
+
+@pytest.mark.parametrize(
+    "printed",
+    ["−29.49 24.95", "−22.080 24.738 0.370 −2.738", "−3.500 2.070 2.423", "112.35 −10.01"],
+)
+def test_a_column_of_z_has_the_decimal_places_that_r_prints(printed):
+    z = np.array(numbers(printed.split())) + 1e-4
+    assert as_r_prints(z) == printed.split()
+
+
+def test_the_forest_plot_leaves_out_terms_that_repeat_each_other():
+    frame = credit()
+    app = uploaded(frame.assign(twice=2 * frame["debt"]), "view=odds&test=0")
+    names = app.all(Picture)[1].scene.panels[0].figure["layout"]["yaxis"]["ticktext"]
+    assert [name.split(",")[0] for name in names] == ["pay", "kind: a", "kind: c"]
+
+
+def test_the_derivation_and_the_worksheet_work_the_same_step():
+    for link, step in ("", 1), ("step=3", 3):
+        assert f"works through step {step}," in words(open_page(link=f"view=derivation&{link}"))
+        assert f"Step {step}, from" in words(open_page(link=f"view=worksheet&{link}"))
+
+
+@pytest.mark.parametrize(
+    ("seed", "printed"), [(10, "−7.157 8.803 −0.009"), (22, "−5.872 8.926 −1.467")]
+)
+def test_z_is_what_r_printed_where_the_exact_optimum_rounds_otherwise(seed, printed):
+    app = uploaded(credit(seed).drop(columns="kind"), "test=0")
+    assert tables(app)[0]["z"] == printed.split()

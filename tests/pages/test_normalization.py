@@ -188,5 +188,5 @@ def test_every_claim_agrees_with_the_table(link):
     assert named("too large for ") == named("too large for ", words(app)) == diverging
     assert named("too small for ") <= those(lambda k: needed[k].startswith(">"))
     if "ravine" in said:
-        blamed = re.search("“([^”]+)” (needs|has not)", said)[1]
+        blamed = re.search("“([^”]+)” (needs|has not|is the furthest)", said)[1]
         assert numbers(conditions)[names.index(blamed)] > 10

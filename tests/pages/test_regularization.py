@@ -178,7 +178,7 @@ def test_one_fold_is_held_at_a_time_and_progress_only_rises(monkeypatch):
 def test_the_listed_weights_give_the_models_scores_in_the_datas_units():
     problem = split(GENERATED["habitat"].dataset(200, 0.3, 0), 0.25, 0)
     fit = path_of(problem, 0.0)
-    listed = {row[0]: row[2] for row in results.survivors(fit, 70)[1]}
+    listed = {row[0]: row[2] for row in results.nonzero_weights(fit, 70).rows}
     b, *w = (float(listed[n].replace("−", "-")) for n in ("intercept", "tigers", "sparrows"))
     model = reference(problem, 1, fit.path.strengths[70], 0.0)
     expected = model.decision_function(problem.X_train)

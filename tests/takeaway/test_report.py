@@ -132,3 +132,11 @@ def test_a_drawing_is_reported_on_and_scored():
     app.visit.work.drawing = Drawing(points, np.arange(20) % 2)
     assert "No rows were held out" in report(app.show())
     assert scored(app)["used for"].tolist() == ["training"] * 20
+
+
+@pytest.mark.parametrize("link", ["degree=3&lambda=0", "data=penguins&penalty=l2&lambda=0.3"])
+def test_a_model_with_noise_columns_has_a_report_with_the_pages_accuracy(link):
+    app = Visitor(f"/regularization?junk=50&view=takeaway&{link}")
+    said = report(app)
+    assert f"The model is right on {headline(app).split()[0]} of" in said
+    assert "The page added “noise 1”" in said

@@ -13,7 +13,7 @@ TERMS_WRITTEN = 3
 
 def derivation(run: TrainingRun, frame: int) -> Blocks:
     """The update that led to this frame, for the first output and the first row that it used."""
-    problem, history, frame = run.problem, run.fit.history, max(frame, 1)
+    problem, history = run.problem, run.fit.history
     if len(history) < 2:
         return
     step, old, used = history.steps[frame], history.previous[frame], history.rows[frame]

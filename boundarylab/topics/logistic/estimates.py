@@ -14,6 +14,7 @@ from engine.prepare import round_amount
 from .training import TrainingRun
 
 MOST_WITH_ERRORS = 500  # coefficients; the covariance grows with their square
+MOST_CELLS_AS_GLM = 5_000_000  # retracing R's steps takes a Hessian for each
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +41,12 @@ class Estimates:
         errors = np.nan * weights if self.errors is None else self.errors[output]
         ratios = self.amounts * np.array([weights, *wald_interval(weights, errors)])
         return np.where(self.infinite[output], np.nan, ratios)
+
+    def with_odds_ratio(self, output: int) -> list[int]:
+        """In order. A term that repeats others has none of its own."""
+        ratio, low, _high = self.log_odds_ratios(output)
+        known = np.isfinite(ratio) & (self.errors is None or ~np.isnan(low))
+        return [j for j in self.order(output) if known[j]]
 
     def per(self, j: int) -> str:
         """Empty for a category, which is compared with its reference."""
@@ -83,7 +90,9 @@ def estimates(run: TrainingRun, frame: int) -> Estimates:
     weights, infinite = design.coefficients_in_own_units(scaled), np.zeros(scaled.shape, dtype=bool)
     errors, rank = None, 0
     if has_errors:
-        spread = uncertainty(fit, X, y, reference=reference or 0)
+        spread = uncertainty(
+            fit, X, y, reference=reference or 0, as_glm=X.size <= MOST_CELLS_AS_GLM
+        )
         variances = design.covariance_in_own_units(spread.covariance).diagonal(axis1=-2, axis2=-1)
         errors = np.where(spread.identified, np.sqrt(np.abs(variances)), np.nan)
         infinite, rank = spread.infinite.copy(), spread.rank

@@ -11,13 +11,15 @@ from boundarylab.locale.formats import listed, number, sentences, shorten
 from boundarylab.views.blocks import Blocks, Paragraph, notes
 from boundarylab.views.context import Context
 from boundarylab.views.data import Data
+from boundarylab.views.data_settings import PRESENT
 
 from .columns import reference_note
 from .estimates import Estimates, estimates, why_no_errors
 from .results import choose_output, ratio_texts, status
 from .training import TrainingRun
 
-MOST_DRAWN = 12
+TERMS, PROJECTED_TERMS = 12, 8  # as many as fit
+INWARDS = ("top right", "top center", "top left")  # so that no label leaves a narrow plot
 FURTHEST = 14.0  # log-odds; about a million times either way
 
 
@@ -28,17 +30,17 @@ def odds_ratios(run: TrainingRun, frame: int, data: Data, ctx: Context) -> Block
         return
     output, subject, controls = choose_output(found, data, ctx)
     yield from controls
-    if np.isfinite(found.log_odds_ratios(output)[0]).any():
-        yield ctx.show(ctx.remember(forest_plot, found, output, subject), "odds")
+    if found.with_odds_ratio(output):
+        most = PROJECTED_TERMS if ctx.get(PRESENT) else TERMS
+        yield ctx.show(ctx.remember(forest_plot, found, output, subject, most), "odds")
     else:
         yield Paragraph(_("No term has an odds ratio of its own. Results says why."), "info")
     yield notes([why_no_errors(run, frame), reference_note(run.prepared)])
 
 
-def forest_plot(found: Estimates, output: int, subject: str) -> Scene:
-    logs = found.log_odds_ratios(output)
-    having = [j for j in found.order(output) if np.isfinite(logs[0, j])]
-    shown, names = having[:MOST_DRAWN], []
+def forest_plot(found: Estimates, output: int, subject: str, most: int) -> Scene:
+    logs, having = found.log_odds_ratios(output), found.with_odds_ratio(output)
+    shown, names = having[:most], []
     for j in shown:
         name, per = shorten(found.run.terms[j - 1], 24), found.per(j)
         names.append(_("{name}, per {amount}", name=name, amount=per) if per else name)
@@ -47,15 +49,16 @@ def forest_plot(found: Estimates, output: int, subject: str) -> Scene:
     drawn, places = logs[:, shown].clip(-FURTHEST, FURTHEST), np.arange(len(shown))
     ratio, low, high = np.exp(drawn)
     is_clear = (low > 1) | (high < 1)
+    limits = axes.padded(np.append(drawn, [-0.2, 0.2]), 0.25)
+    (start, end), thirds = np.exp(limits), np.digitize(drawn[0], np.linspace(*limits, 4)[1:3])
     dots = axes.trace("markers+text", ratio, places, list(map("{}\n{}".format, names, said))) | {
         "text": said,
-        "textposition": "top center",
+        "textposition": [INWARDS[third] for third in thirds],
         "textfont": {"color": INK},
         "cliponaxis": False,
         "marker": {"size": 11, "symbol": "square", "color": np.where(is_clear, ACCENT, MUTED)},
         "error_x": {"array": high - ratio, "arrayminus": ratio - low, "color": MUTED, "width": 5},
     }
-    start, end = np.exp(axes.padded(np.append(drawn, [-0.2, 0.2]), 0.25))
     no_effect = {"type": "line", "x0": 1, "x1": 1, "yref": "paper", "y0": 0, "y1": 1}
     dotted = {"layer": "below", "line": {"color": MUTED, "dash": "dot", "width": 1}}
     decades = np.log10(end / start)

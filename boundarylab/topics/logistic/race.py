@@ -78,11 +78,9 @@ def race_scene(repeats: Repeats, plane: Plane) -> Scene:
     for run, color in zip(firsts, COLORS, strict=True):
         tinted = linear.linear_map(plane, run.prepared.design, _coefficients(run, seen))
         borders.append(replace(maps.outline(tinted, color, 2.5), glide=False))
-    dots = plane.dots(opacity=0.55)
-    boundaries = plane.chart(_("Three boundaries, in run 1"), over=borders, dots=dots, span=5)
-    if plane.shows_neighbours:
-        meaning = _("Lines: where a model's usual answer for the rows nearby changes.")
-        boundaries = replace(boundaries, note=plane.note.replace(plane.meaning, meaning))
+    dots, note = plane.dots(opacity=0.55), maps.outline_note(plane, plane.note)
+    title = _("Three boundaries, in run 1")
+    boundaries = plane.chart(title, over=borders, dots=dots, note=note, span=5)
     losses = np.array([run.fit.history.losses[_frames(run, seen)] for run in firsts])
     labels = [_("{rows} seen", rows=quantities.rows(count)) for count in seen.tolist()]
     return Scene(

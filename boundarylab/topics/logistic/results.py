@@ -82,7 +82,7 @@ def _precise(value: float) -> str:
     return fixed(value, 4) if abs(value) >= 0.1 else number(value)
 
 
-def _as_r_prints(z: Floats) -> list[str]:
+def as_r_prints(z: Floats) -> list[str]:
     """To three decimal places, or fewer if those give every one four significant figures."""
     places = max(len(f"{each:.4g}".partition(".")[2]) for each in z.round(3))
     return [fixed(each, places) for each in z.round(3)]
@@ -104,7 +104,7 @@ def _coefficients(found: Estimates, output: int, subject: str) -> TextTable:
         errors = found.errors[output, order]
         z, p = wald_test(weights[order], errors)
         columns[_("standard error")] = list(map(_precise, errors))
-        columns["z"] = _as_r_prints(z)
+        columns["z"] = as_r_prints(z)
         columns["p"] = ["< 0.0001" if each < 0.0001 else fixed(each, 4) for each in p]
     if not run.is_separated:  # else the weights are arbitrary
         ratios = found.log_odds_ratios(output)

@@ -17,7 +17,7 @@ from engine.arrays import Floats
 from .settings import START, WEIGHTS, read_weight
 from .training import Hyperparameters
 
-MOST_BOXES = 18
+BOXES_IN_SIGHT, MOST_BOXES = 4, 18
 SCORE_ROUNDING = 0.01  # the most that shortening the weights may change a row's score
 
 
@@ -58,7 +58,9 @@ def weight_boxes(prepared: Prepared, settings: Hyperparameters, ctx: Context) ->
     lead = _("Starting weights, in the data's own units:")
     if len(names) > MOST_BOXES:
         lead = _("The first {count} starting weights, in the data's own units:", count=MOST_BOXES)
-    yield Toolbar([Paragraph(lead, "small"), *boxes], key="weights")
+    yield Toolbar(
+        [Paragraph(lead, "small"), *boxes[:BOXES_IN_SIGHT]], boxes[BOXES_IN_SIGHT:], "weights"
+    )
     if faults := [text for text in texts.values() if read_weight(text) is None]:
         text = _("Counted as 0: {texts}. Write a weight as in -1.5 or 2e-3.", texts=listed(faults))
         yield Paragraph(text, "warning")

@@ -41,16 +41,17 @@ def view(data: Data, ctx: Context) -> Blocks:
     run = ctx.remember(train, prepared, chosen)
     scene = ctx.remember(timeline, run, plane, ctx.get(PRESENT), curve)
     yield (picture := ctx.play(scene, settings.STEP))
+    # The last step changes next to nothing, so the first is worked until another is chosen.
+    worked = max(picture.frame, 1) if picture.pinned else 1
     yield ctx.tabs(
         settings.VIEW,
         results=results(run, picture.frame, data, ctx),
         odds=odds_ratios(run, picture.frame, data, ctx),
-        # The last step changes next to nothing, so the first is worked until another is chosen.
-        worksheet=worksheet(run, picture.frame if picture.pinned else 1, ctx),
+        worksheet=worksheet(run, worked, ctx),
         beat=contest(prepared, chosen, plane, ctx),
         race=_race(run, plane, ctx),
         lift=_lift(plane, ctx),
-        derivation=derivation(run, picture.frame),
+        derivation=derivation(run, worked),
         takeaway=takeaway(ctx.remember(_model_at, run, picture.frame), data, ctx),
     )
 

@@ -62,7 +62,7 @@ def update_panel(run: TrainingRun, lines: int) -> TablePanel:
 
 
 def worksheet(run: TrainingRun, frame: int, ctx: Context) -> Blocks:
-    problem, history, frame = run.problem, run.fit.history, max(frame, 1)
+    problem, history = run.problem, run.fit.history
     yield from weight_boxes(run.prepared, run.settings, ctx)
     if len(history) < 2:
         return
@@ -128,7 +128,8 @@ def _rows(
     rows: Ints, terms: list[str], x: Floats, z: Floats, p: Floats, errors: Floats
 ) -> TextTable:
     products, listed = errors[:, None] * x, slice(MOST_ROWS)
-    header = [_("row"), *terms[1:], "y", "z", "p", "p − y", *(f"(p − y)·{t}" for t in terms[1:])]
+    error = "p − y".replace(" ", "\N{NO-BREAK SPACE}")
+    header = [_("row"), *terms[1:], "y", "z", "p", error, *(f"({error})·{t}" for t in terms[1:])]
     numbers = np.column_stack([z[listed], p[listed], products[listed]])
     lines = [
         [f"{row + 1:,}", *(number(v, 6) for v in values[1:]), str(round(y)), *_cells(worked)]

@@ -32,7 +32,7 @@ from engine.arrays import Floats, Progress
 from engine.linear import predictions, scores
 from engine.linear.ravine import Ravine, ravine
 
-from .narration import compact, penalty_note
+from .narration import compact, penalty_note, steps_needed
 from .training import COLORS, NAMES, STANDARD, Descents, ScaledProblem
 
 PITCH = 1.06  # from one window's left edge to the next one's
@@ -85,6 +85,15 @@ def gallery(descents: Descents, shapes: list[Ravine], projected: bool) -> Chart:
         label(top + 0.13, list(map(_, NAMES)), size=0.125, bold=True, color=np.array(COLORS)),
         label(tall - 0.12, conditions, color=INK, halo=True),
     ]
+    if not projected:  # its low windows have no room
+        needed = [
+            [
+                _("steps: {count}", count=steps_needed(descents.runs, k, f))
+                for k in range(len(NAMES))
+            ]
+            for f in range(len(descents.runs.steps))
+        ]
+        marks.append(label(0.12, needed, color=INK, halo=True))
     for line, term in enumerate(scaled.shown_terms):
         marks.append(label(top - tall - 0.12 - 0.2 * line, _spans(scaled, term)))
     figure = axes.figure(
@@ -105,8 +114,8 @@ def gallery(descents: Descents, shapes: list[Ravine], projected: bool) -> Chart:
     ]
     if len(scaled.names) > 2:
         legend.append(Key(_("wrong"), BAD, CIRCLE, RING))
-        title = _("2 of {count} features, and the loss", count=len(scaled.names))
-        notes.append(_("No boundary is drawn, since other features count too."))
+        title = _("2 of {count} terms, and the loss", count=len(scaled.names))
+        notes.append(_("No boundary is drawn, since other terms count too."))
     if len(scaled.dotted_rows) < len(scaled.ordinary_y):
         notes.append(_("The pictures use a sample; all training rows are learnt from."))
     note = sentences(*notes, penalty_note(scaled))
@@ -152,7 +161,7 @@ def _rows_seen(descents: Descents, k: int, tall: float) -> list[Mark]:
 
 
 def _model(descents: Descents, k: int, window: Window, points: Floats) -> Mark:
-    """Its regions, if the window has all its features. Otherwise rings around its mistakes."""
+    """Its regions, if the window has all its terms. Otherwise rings around its mistakes."""
     scaled, runs, problem = descents.scaled, descents.runs, descents.scaled.problem
     if len(scaled.names) > 2:
         Z = scaled.prepared[STANDARD].design.transform(problem.X_train[scaled.dotted_rows])

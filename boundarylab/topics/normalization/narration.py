@@ -85,6 +85,8 @@ def _slowest(descents: Descents) -> str:
     result = _("{name} has not converged after {steps}.")
     if np.isfinite(runs.finished[last]):
         result = _("{name} needs {steps}.")
+    elif np.isinf(runs.finished.min()):
+        result = _("{name} is the furthest behind.")
     ravine = _(
         "Its loss is a narrow ravine: a step that is safe on the steep sides hardly moves along "
         "the floor."

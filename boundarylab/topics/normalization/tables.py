@@ -68,7 +68,7 @@ def formulas(scaled: ScaledProblem) -> Blocks:
     for term in scaled.shown_terms:
         rows = [_worked(scaled, term, k) for k in range(len(NAMES))]
         caption = _("Scaling {name}", name=quoted(scaled.names[term]))
-        yield TextTable(header, rows, caption=caption, text_columns=(0, 1))
+        yield TextTable(header, rows, caption=caption)
     explanation = _(
         "Each centre and spread is learnt from the training rows, and reused for the test rows. "
         "One row can set the minimum or the maximum, and pull the mean and the deviation. It can "

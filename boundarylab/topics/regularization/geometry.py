@@ -135,7 +135,7 @@ def _savings() -> TablePanel:
 
 
 def _slopes(lasso: PenaltyPath, ridge: PenaltyPath, X: Floats, y: Ints) -> TablePanel:
-    rows: list[list[Words]] = [["", _("weight"), _("slope of the loss"), _("slope of the penalty")]]
+    rows: list[list[Words]] = [["", _("weight"), _("loss slope"), _("penalty slope")]]
     for name, path in (("L1", lasso), ("L2", ridge)):
         of_loss = np.abs(loss_pulls(path.coefficients, X, y)).T
         for index, weights, slopes in zip("₁₂", path.weights.T, of_loss, strict=True):

@@ -29,7 +29,7 @@ def choices(fit: ValidatedPath, frame: int) -> TextTable:
     accuracy, baseline = problem.accuracy_label, percent(problem.baseline)
     header = ["", "λ", _("weights not zero"), _("training loss"), _("cross-validated loss ± SE")]
     header.append(_("{accuracy} (baseline {baseline})", accuracy=accuracy, baseline=baseline))
-    return TextTable(header, rows, strong=[0])
+    return TextTable(header, rows, caption=_("The choice of λ"), strong=[0])
 
 
 def objective(fit: ValidatedPath, frame: int) -> str:

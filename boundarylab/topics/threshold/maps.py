@@ -21,7 +21,6 @@ from engine.prepare import thinned_rows
 
 from .evaluation import BinaryProblem, Evaluation
 
-BOLD_RINGS = 30
 CERTAIN = -np.log(EPSILON) - 1  # just inside the log-odds at which a map is clipped
 TIE = 1e-6  # in log-odds; a probability equal to the threshold is flagged
 
@@ -64,12 +63,6 @@ class PartPlane(Plane):
     def dots(self, **changes: Any) -> Points:
         style = {"shape": self.shapes[self.y]}
         return super().dots(**style | changes)
-
-    def mistakes(self, predicted: Ints) -> Points:
-        """A crowd of rings fades, so that the rows and the boundary still show through it."""
-        wrong = predicted != self.y
-        crowd = np.maximum(wrong.sum(axis=-1, keepdims=True), BOLD_RINGS)
-        return replace(super().mistakes(predicted), opacity=wrong * (BOLD_RINGS / crowd) ** 0.6)
 
 
 def part_of(plane: Plane, binary: BinaryProblem, among: Ints) -> PartPlane:

@@ -47,7 +47,7 @@ def _copies(plane: PartPlane, plain: Remedy, over: Remedy) -> Chart:
     added = round((over.uses - 1).sum())
     title = ngettext("Oversampling adds {count} copy", "Oversampling adds {count} copies", added)
     widths = _("Wider rings mean more copies; the most is {count}.", count=int(most - 1))
-    note = sentences(widths, plane.note)
+    note = sentences(widths, maps.outline_note(plane, plane.note))
     lines, legend = _boundaries(plane, plain, over, Key(_("copied"), TEAL, CIRCLE, RING))
     return plane.chart(title, [rings], None, lines, legend=legend, note=note, span=4)
 
@@ -59,7 +59,7 @@ def _drops(plane: PartPlane, plain: Remedy, under: Remedy) -> Chart:
     title = _("Undersampling drops {rows}", rows=quantities.rows(len(dropped.among)))
     note = sentences(
         _("It keeps {count} of each class.", count=len(kept.among) // 2),
-        plane.describe(len(kept.rows) + len(dropped.rows)),
+        maps.outline_note(plane, plane.describe(len(kept.rows) + len(dropped.rows))),
     )
     lines, legend = _boundaries(plane, plain, under, Key(_("dropped"), MUTED, CROSS))
     dots = kept.dots(size=plane.marker_size)

@@ -1,7 +1,6 @@
 """The main scene: six views of one model, as its threshold goes from 0 to 1."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -18,8 +17,6 @@ from .evaluation import Costs, Evaluation
 from .maps import flagged_map
 from .narration import captions, decimal, headline
 
-SMALL: dict[str, Any] = {"span": 3, "tall": 1}
-
 
 def outcomes(result: Evaluation, plane: Plane) -> Scene:
     """The part of the scene that the costs do not change."""
@@ -27,8 +24,8 @@ def outcomes(result: Evaluation, plane: Plane) -> Scene:
         map=flagged_map(result, plane, span=3),
         histograms=charts.histograms(result, span=6, tall=1),
         confusion=_confusion(result),
-        roc=charts.roc_chart(result, **SMALL),
-        precision=charts.precision_chart(result, **SMALL),
+        roc=charts.roc_chart(result, span=2.2, tall=1),
+        precision=charts.precision_chart(result, span=2.6, tall=1),
     )
     labels = [_("threshold {value}", value=decimal(each)) for each in result.thresholds.tolist()]
     axis = Axis(_("Threshold"), result.thresholds, labels, home=result.half, seconds=8)
@@ -36,7 +33,7 @@ def outcomes(result: Evaluation, plane: Plane) -> Scene:
 
 
 def with_costs(scene: Scene, result: Evaluation, costs: Costs) -> Scene:
-    panels = [*scene.panels, *named(cost=charts.cost_chart(result, costs, **SMALL))]
+    panels = [*scene.panels, *named(cost=charts.cost_chart(result, costs, span=4.2, tall=1))]
     return replace(scene, panels=panels, caption=captions(result, costs))
 
 
@@ -62,4 +59,4 @@ def _confusion(result: Evaluation) -> Chart:
     )
     title = _("Confusion: {rows}", rows=problem.scored_rows)
     alt = _("The confusion matrix. The sentence under the play bar gives its mistakes.")
-    return Chart(title, figure, marks, alt, **SMALL)
+    return Chart(title, figure, marks, alt, span=3, tall=1)
