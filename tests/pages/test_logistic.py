@@ -27,7 +27,7 @@ def sample_problem(code, target, **roles):
 
 
 @pytest.mark.parametrize("scaling", ["none", "minmax", "std", "standard", "robust"])
-def test_weights_and_errors_in_own_units_equal_statsmodels(scaling):
+def test_weights_and_errors_in_own_units_equal_statsmodels(scaling, monkeypatch):
     problem = sample_problem(
         "cancer", "diagnosis", **{"mean area": "number", "mean texture": "number"}
     )
@@ -36,7 +36,10 @@ def test_weights_and_errors_in_own_units_equal_statsmodels(scaling):
     weights, errors = found.weights, found.errors
     peer = sm.Logit(problem.y_train, sm.add_constant(problem.X_train)).fit(disp=0)
     assert weights[0] == pytest.approx(peer.params, rel=1e-6)
-    assert errors[0] == pytest.approx(peer.bse, rel=1e-6)
+    assert errors[0] == pytest.approx(peer.bse, rel=1e-5)  # as R's, which stops a little short
+    monkeypatch.setattr("boundarylab.topics.logistic.estimates.MOST_CELLS_AS_GLM", 0)
+    exact = estimates(training, len(training.fit.history) - 1).errors
+    assert exact[0] == pytest.approx(peer.bse, rel=1e-6)
 
 
 def test_the_confusion_matrix_is_scikit_learns():
