@@ -9,6 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from boundarylab.locale import _
 from engine.arrays import Floats, Ints
 from engine.linear import sigmoid
 
@@ -63,6 +64,17 @@ def score_regions(plane: Plane, layers: Floats) -> Regions:
     """From log-odds or softmax scores. The tint follows the leader against the runner-up."""
     colors = tuple(plane.colors.tolist())
     return Regions(layers, plane.extent, colors=colors, ramp=SCORE_TINTS, reach=CERTAIN_LEAD)
+
+
+def outline(tinted: Regions, color: int, width: float) -> Regions:
+    """The borders alone. Those from nearby rows wind about, so they stay thin."""
+    return replace(tinted, ramp=(0.0,), color=color, width=width if tinted.fade is None else 1.2)
+
+
+def outline_note(plane: Plane, note: str) -> str:
+    """The plane's note, for a map that has outlines and no colours."""
+    lines = _("Lines: where a model's usual answer for the rows nearby changes.")
+    return note.replace(plane.meaning, lines) if plane.shows_neighbours else note
 
 
 def one_a_frame(drawings: Sequence[Sequence[Mark]]) -> list[Mark]:

@@ -14,6 +14,7 @@ from engine.prepare import round_amount
 from .training import TrainingRun
 
 MOST_WITH_ERRORS = 500  # coefficients; the covariance grows with their square
+MOST_CELLS_AS_GLM = 5_000_000  # retracing R's steps takes a Hessian for each
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +42,12 @@ class Estimates:
         ratios = self.amounts * np.array([weights, *wald_interval(weights, errors)])
         return np.where(self.infinite[output], np.nan, ratios)
 
+    def with_odds_ratio(self, output: int) -> list[int]:
+        """In order. A term that repeats others has none of its own."""
+        ratio, low, _high = self.log_odds_ratios(output)
+        known = np.isfinite(ratio) & (self.errors is None or ~np.isnan(low))
+        return [j for j in self.order(output) if known[j]]
+
     def per(self, j: int) -> str:
         """Empty for a category, which is compared with its reference."""
         is_number = j and self.run.prepared.design.terms[j - 1].kind == "number"
@@ -61,7 +68,7 @@ def why_no_errors(run: TrainingRun, frame: int) -> str:
     """Empty where there are standard errors."""
     if run.settings.l1 or run.settings.l2:
         return _("No p-values or intervals: a penalty pulls the weights towards 0 on purpose.")
-    if run.fit.separation and run.fit.separation.complete:
+    if run.is_separated:
         return _("No p-values or intervals: they need a finite optimum.")
     if not run.is_optimum(frame):
         return _("No p-values or intervals: their formulas hold only at the optimum.")
@@ -72,7 +79,7 @@ def why_no_errors(run: TrainingRun, frame: int) -> str:
 
 def estimates(run: TrainingRun, frame: int) -> Estimates:
     fit, design, reference = run.fit, run.prepared.design, reference_class(run)
-    X, y = run.prepared.X_train, run.prepared.problem.y_train
+    X, y = run.prepared.X_train, run.problem.y_train
     scaled, separation = fit.history.coefficients[frame], fit.separation
     has_errors = not why_no_errors(run, frame)
     if has_errors and not separation and run.settings.solver != "newton":
@@ -83,7 +90,9 @@ def estimates(run: TrainingRun, frame: int) -> Estimates:
     weights, infinite = design.coefficients_in_own_units(scaled), np.zeros(scaled.shape, dtype=bool)
     errors, rank = None, 0
     if has_errors:
-        spread = uncertainty(fit, X, y, reference=reference or 0)
+        spread = uncertainty(
+            fit, X, y, reference=reference or 0, as_glm=X.size <= MOST_CELLS_AS_GLM
+        )
         variances = design.covariance_in_own_units(spread.covariance).diagonal(axis1=-2, axis2=-1)
         errors = np.where(spread.identified, np.sqrt(np.abs(variances)), np.nan)
         infinite, rank = spread.infinite.copy(), spread.rank
@@ -99,7 +108,7 @@ def estimates(run: TrainingRun, frame: int) -> Estimates:
 
 def _amounts(run: TrainingRun) -> Floats:
     """A number has no one odds ratio once its powers and products are terms too."""
-    design, X = run.prepared.design, run.prepared.problem.X_train
+    design, X = run.prepared.design, run.problem.X_train
     amounts = np.append(np.nan, np.ones(design.width))
     for j, term in enumerate(design.terms, 1):
         if term.kind == "number":

@@ -21,7 +21,6 @@ from engine.prepare import thinned_rows
 
 from .evaluation import BinaryProblem, Evaluation
 
-BOLD_RINGS = 30
 CERTAIN = -np.log(EPSILON) - 1  # just inside the log-odds at which a map is clipped
 TIE = 1e-6  # in log-odds; a probability equal to the threshold is flagged
 
@@ -65,12 +64,6 @@ class PartPlane(Plane):
         style = {"shape": self.shapes[self.y]}
         return super().dots(**style | changes)
 
-    def mistakes(self, predicted: Ints) -> Points:
-        """A crowd of rings fades, so that the rows and the boundary still show through it."""
-        wrong = predicted != self.y
-        crowd = np.maximum(wrong.sum(axis=-1, keepdims=True), BOLD_RINGS)
-        return replace(super().mistakes(predicted), opacity=wrong * (BOLD_RINGS / crowd) ** 0.6)
-
 
 def part_of(plane: Plane, binary: BinaryProblem, among: Ints) -> PartPlane:
     return PartPlane(binary.problem, plane.columns, plane.is_slice, binary=binary, among=among)
@@ -87,12 +80,10 @@ def flagged_map(result: Evaluation, whole: Plane, **panel: Any) -> Chart:
     levels = logit(result.thresholds[:, None]).clip(-CERTAIN, CERTAIN) - TIE
     proba = result.proba[np.searchsorted(problem.scored, plane.rows)]
     flagged = (proba >= result.thresholds[:, None]).astype(np.intp)
-    tint = maps.regions(
-        plane,
-        flagged,
-        lambda: [replace(log_odds_regions(plane, result.model), levels=levels, glide=False)],
-    )
+
+    def exact() -> list[Regions]:
+        return [replace(log_odds_regions(plane, result.model), levels=levels, glide=False)]
+
+    title = _("Boundary and {rows}", rows=problem.scored_rows)
     legend = [*plane.keys, Key(_("wrong"), BAD, CIRCLE, RING)]
-    return plane.chart(
-        _("Boundary and {rows}", rows=problem.scored_rows), tint, flagged, legend=legend, **panel
-    )
+    return plane.chart(title, maps.regions(plane, flagged, exact), flagged, legend=legend, **panel)
