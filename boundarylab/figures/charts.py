@@ -11,7 +11,7 @@ from boundarylab.locale.formats import joined
 from engine.arrays import Floats
 
 from . import axes
-from .marks import Line, Mark
+from .marks import Channel, Line, Mark, Segments, Tip
 from .palette import ACCENT, INK
 from .scene import Chart, Key, Words
 
@@ -73,27 +73,12 @@ def bars(
     lengths, places = np.asarray(values, dtype=float), np.arange(len(names))
     low, high = spans or (lengths, lengths)
     said = [f"{name}: {text}" for name, text in zip(names, texts, strict=True)]
-    bar = {
-        "type": "bar",
-        "orientation": "h",
-        "x": lengths,
-        "y": places,
-        "marker": {"color": color, "cornerradius": 2},
-        "hovertext": said,
-        "hoverinfo": "text",
-    }
+    marker = {"color": color, "cornerradius": 2}
+    bar = axes.trace("bar", lengths, places, said, orientation="h", marker=marker)
     if spans:
         bar["error_x"] = {"array": high - lengths, "arrayminus": lengths - low, "color": INK}
-    labels = {
-        "type": "scatter",
-        "mode": "text",
-        "x": np.maximum(high, 0),
-        "y": places,
-        "text": [f" {text}" for text in texts],
-        "textposition": "middle right",
-        "textfont": {"color": INK},
-        "hoverinfo": "skip",
-    }
+    labels = axes.trace("text", np.maximum(high, 0), places, textposition="middle right")
+    labels |= {"text": [f" {text}" for text in texts], "textfont": {"color": INK}}
     left = min(low.min(), 0)
     right = left + 1.4 * ((max(high.max(), 0) - left) or 1)
     figure = axes.figure(
@@ -102,3 +87,27 @@ def bars(
         [bar, labels],
     )
     return Chart(title, figure, [], f"{title}. {joined(said)}", **panel)
+
+
+def line(series: Series, x: ArrayLike, **style: Any) -> axes.Spec:
+    """A curve that stands still, for `lines`."""
+    return {
+        "x": x,
+        "y": series.values,
+        "mode": "lines" if len(series.values) > 1 else "markers",
+        "line": {"color": series.color, **style},
+        "name": series.name,
+        "hoverinfo": "name+x+y",
+    }
+
+
+def lines(title: str, x: axes.Spec, y: axes.Spec, traces: list[axes.Spec], **panel: Any) -> Chart:
+    """The pointer reads all curves at once. `panel` must give `alt`."""
+    keys = [Key(t["name"], t["line"]["color"], dashed="dash" in t["line"]) for t in traces]
+    panel.setdefault("legend", keys)
+    return Chart(title, axes.figure(x, y, traces, hovermode="x unified"), [], **panel)
+
+
+def level(y: Channel, color: int, tip: Tip) -> Segments:
+    """A dashed line across a chart whose x-axis is linear."""
+    return Segments(-np.inf, y, np.inf, y, color=color, dashed=True, tip=tip)
