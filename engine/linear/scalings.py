@@ -27,7 +27,7 @@ from .settings import SolverSettings
 TOLERANCE = 1e-5  # for the gradient with respect to θ
 PENALTY_IF_SEPARATED = 0.01
 MOST_FOR_EIGENVALUES = 400  # coefficients; beyond them only the largest eigenvalue is found
-POWER_STEPS = 30
+POWER_STEPS, POWER_TOLERANCE = 30, 1e-4
 TRIAL_STEPS = 80
 TRIAL_RATES = np.array([0.05, 0.2, 0.45, 0.65, 0.78, 0.85, 0.92, 0.97])  # of the quadratic's best
 FEW_TRIAL_RATES = np.array([0.2, 0.65, 0.92])
@@ -147,15 +147,17 @@ class ScaledLoss:
         return [_curvature(scaling.own_gradient(root)) for scaling in scalings]
 
     def _power_iteration(self, scaling: Scalings, progress: Progress | None) -> Curvature:
-        direction = np.random.default_rng(0).standard_normal(self.optimum.shape)
+        direction, length = np.random.default_rng(0).standard_normal(self.optimum.shape), 0.0
         for step in range(POWER_STEPS):
             if progress:
                 progress(step / POWER_STEPS)
             direction = self.hessian_times(scaling, direction)
             peak = np.abs(direction).max()
-            length = np.linalg.norm(direction / peak) * peak
+            last, length = length, float(np.linalg.norm(direction / peak) * peak)
             direction /= length
-        return Curvature(float(length), direction)
+            if step > 1 and length < last * (1 + POWER_TOLERANCE):  # from then on it only rises
+                break
+        return Curvature(length, direction)
 
 
 def _curvature(root: Floats) -> Curvature:
