@@ -18,8 +18,7 @@ from .estimates import Estimates, estimates, why_no_errors
 from .results import choose_output, ratio_texts, status
 from .training import TrainingRun
 
-TERMS, PROJECTED_TERMS = 12, 8  # as many as fit
-INWARDS = ("top right", "top center", "top left")  # so that no label leaves a narrow plot
+TERMS, PROJECTED_TERMS = 10, 8  # as many as fit
 FURTHEST = 14.0  # log-odds; about a million times either way
 
 
@@ -49,11 +48,11 @@ def forest_plot(found: Estimates, output: int, subject: str, most: int) -> Scene
     drawn, places = logs[:, shown].clip(-FURTHEST, FURTHEST), np.arange(len(shown))
     ratio, low, high = np.exp(drawn)
     is_clear = (low > 1) | (high < 1)
-    limits = axes.padded(np.append(drawn, [-0.2, 0.2]), 0.25)
-    (start, end), thirds = np.exp(limits), np.digitize(drawn[0], np.linspace(*limits, 4)[1:3])
+    left, right = axes.padded(np.append(drawn, [-0.2, 0.2]), 0.25)
+    (start, end), is_near_edge = np.exp([left, right]), drawn[0] > (left + 2 * right) / 3
     dots = axes.trace("markers+text", ratio, places, list(map("{}\n{}".format, names, said))) | {
         "text": said,
-        "textposition": [INWARDS[third] for third in thirds],
+        "textposition": ["top left" if each else "top center" for each in is_near_edge],
         "textfont": {"color": INK},
         "cliponaxis": False,
         "marker": {"size": 11, "symbol": "square", "color": np.where(is_clear, ACCENT, MUTED)},

@@ -17,7 +17,7 @@ from .settings import WEIGHTS_OF
 from .starting_weights import weight_boxes
 from .training import TrainingRun
 
-MOST_ROWS = 200
+ROWS_IN_SIGHT, MOST_ROWS = 12, 200
 MOST_TERMS = 4  # besides the intercept
 
 
@@ -140,6 +140,7 @@ def _rows(
         lines.append([_("{count} more", count=len(others)), *blank, *_cells(others.sum(axis=0))])
     lines.append([_("sum"), *blank, *_cells(products.sum(axis=0))])
     caption = _("This step uses {rows}.", rows=quantities.rows(len(rows)))
+    caption = sentences(caption, _("Scroll for more.") if len(rows) > ROWS_IN_SIGHT else "")
     strong = [len(lines) - 1]
     return TextTable(header, lines, caption=caption, strong=strong, is_partial=len(others) > 0)
 

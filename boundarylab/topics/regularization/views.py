@@ -88,7 +88,9 @@ def _takeaway(fits: tuple[ValidatedPath, ...], frame: int, data: Data, ctx: Cont
     model = ctx.remember(model_at, fit, frame)
     if fit.terms.noise.size:
         yield from report_offer(model, data, ctx)
-        raise DataError(_("New rows have no noise columns. Set them to 0 to take this model away."))
+        raise DataError(
+            _("New rows have no noise columns. Set them to 0 for predictions and a script.")
+        )
     yield from takeaway(model, data, ctx)
 
 

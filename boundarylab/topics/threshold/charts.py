@@ -149,7 +149,7 @@ def cost_chart(result: Evaluation, costs: Costs, **panel: Any) -> Chart:
     along = logit(result.thresholds).clip(*limits)
     scored = result.counts.cost(costs.miss, costs.alarm)
     marks: list[Mark] = [Segments(along[:, None], -np.inf, along[:, None], np.inf, width=1)]
-    legend = [Key(problem.scored_rows, TEST)]
+    legend = [Key(_("test") if len(problem.test) else _("training"), TEST)]
     lowest = float(scored.min())
     best: list[Mark] = []
 
