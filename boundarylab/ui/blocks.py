@@ -50,7 +50,9 @@ def render(block: b.Block, screen: Screen, visit: Visit) -> None:
         case b.Formula(latex):
             st.latex(latex, width="content")
         case b.Code(python):
-            st.container(key="script").code(python, "python", height=440)
+            # The box scrolls, not the code, so that a keyboard can reach it by the copy button.
+            box = st.container(key="script", height=440, border=False)
+            box.code(python, "python", wrap_lines=True)
         case b.Button(label):
             st.button(
                 label,

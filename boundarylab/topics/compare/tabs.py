@@ -8,7 +8,7 @@ from boundarylab.models.forest import ROWS_PER_TREE
 from boundarylab.models.logistic import STRENGTHS
 from boundarylab.models.model import INNER_FOLDS, MANY_ROWS
 from boundarylab.topics.report.document import report_offer
-from boundarylab.views.blocks import Block, Blocks, Paragraph, TextTable
+from boundarylab.views.blocks import Block, Blocks, Columns, Paragraph, TextTable
 from boundarylab.views.context import Context
 from boundarylab.views.data import Data
 
@@ -17,7 +17,7 @@ from .results import Result
 from .verdict import SIGNIFICANCE, Standings, verdict
 
 
-def scores(standings: Standings) -> Blocks:
+def _score_tables(standings: Standings) -> list[TextTable]:
     rounds, strong = standings.rounds, [standings.rows.index(standings.leader)]
     header = [_("model"), *(_(measure.name) for measure in MEASURES.values())]
     pooled = [
@@ -37,7 +37,7 @@ def scores(standings: Standings) -> Blocks:
             total=len(rounds.final.train),
             folds=len(rounds.folds),
         )
-    yield TextTable(header, pooled, caption=caption, strong=strong)
+    tables = [TextTable(header, pooled, caption=caption, strong=strong)]
     if tested := len(rounds.final.test):
         final = [
             [_(result.name), *(m.spell(result.by_round(code)[-1]) for code, m in MEASURES.items())]
@@ -48,7 +48,13 @@ def scores(standings: Standings) -> Blocks:
             "The final fits on {count} test rows, which no fold or choice has used",
             tested,
         )
-        yield TextTable(header, final, caption=caption, strong=strong)
+        tables.append(TextTable(header, final, caption=caption, strong=strong))
+    return tables
+
+
+def scores(standings: Standings) -> Blocks:
+    tables = _score_tables(standings)
+    yield Columns([1] * len(tables), tables)
     yield Paragraph(
         _(
             "The baseline guesses the commonest training class, and gives the class shares as its "
@@ -69,7 +75,7 @@ def summary(standings: Standings) -> list[Block]:
         "The Compare page fitted and tuned its own models, by cross-validation on the same "
         "training rows."
     )
-    return [Paragraph(scope), Paragraph(verdict(standings), "info"), next(scores(standings))]
+    return [Paragraph(scope), Paragraph(verdict(standings), "info"), _score_tables(standings)[0]]
 
 
 def takeaway(standings: Standings, data: Data, ctx: Context) -> Blocks:

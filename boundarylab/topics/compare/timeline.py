@@ -122,7 +122,7 @@ def _headline(standings: Standings) -> list[Score]:
     if tested := len(rounds.final.test):
         values = ["…"] * len(rounds.folds) + [measure.spell(leader.by_round(standings.by)[-1])]
         rows = ngettext("on {count} test row", "on {count} test rows", tested)
-        scores.append(Score(_("its final fit"), values, rows))
+        scores.append(Score(_("final fit: {model}", model=_(leader.name)), values, rows))
     return scores
 
 
