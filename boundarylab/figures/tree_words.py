@@ -20,7 +20,8 @@ BRIEF = 22  # letters of a name on the diagram
 
 def amount(rows: float) -> str:
     """A number of rows, which is a fraction where missing values divided some."""
-    if abs(rows - round(rows)) < 1e-9 or rows >= 1000:
+    # Boosting stores its weights in single precision, so their sums are a little off.
+    if math.isclose(rows, round(rows), rel_tol=1e-6, abs_tol=1e-9) or rows >= 1000:
         return f"{round(rows):,}"
     return fixed(rows, 1) if rows >= 1 else number(rows, 2)
 

@@ -50,9 +50,8 @@ def render(block: b.Block, screen: Screen, visit: Visit) -> None:
         case b.Formula(latex):
             st.latex(latex, width="content")
         case b.Code(python):
-            # The box scrolls, not the code, so that a keyboard can reach it by the copy button.
-            box = st.container(key="script", height=440, border=False)
-            box.code(python, "python", wrap_lines=True)
+            # In full, since a keyboard could not scroll it.
+            st.container(key="script").code(python, "python", wrap_lines=True)
         case b.Button(label):
             st.button(
                 label,

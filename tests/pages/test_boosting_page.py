@@ -157,3 +157,8 @@ def test_every_tab_works_on_awkward_data(data):
 def test_a_narrow_lead_is_printed_with_digits_enough_to_show():
     assert tally(np.array([0, 1]), np.array([3.48601, 3.48618])) == {1: "3.4862", 0: "3.4860"}
     assert tally(np.array([0, 1]), np.array([0.5, 0.5])) == {0: "0.500", 1: "0.500"}
+
+
+def test_the_weights_at_the_root_add_up_to_the_rows():
+    (diagram,) = scenes(open_page("forest", "method=boosting"))[1]["panels"]
+    assert diagram["nodes"][0]["rows"] == "150 rows"
