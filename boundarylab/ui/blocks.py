@@ -50,7 +50,8 @@ def render(block: b.Block, screen: Screen, visit: Visit) -> None:
         case b.Formula(latex):
             st.latex(latex, width="content")
         case b.Code(python):
-            st.container(key="script").code(python, "python", height=440)
+            # In full, since a keyboard could not scroll it.
+            st.container(key="script").code(python, "python", wrap_lines=True)
         case b.Button(label):
             st.button(
                 label,
