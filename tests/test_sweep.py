@@ -157,7 +157,7 @@ def test_every_view_has_valid_figures_and_a_link_that_reopens_it(page, view):
         if panel["kind"] == "chart":
             # The browser replaces palette codes with colours.
             figure = json.loads(
-                re.sub(r'(color": )(\d+|\[[\d, ]*\])', r'\1"black"', panel["figure"])
+                re.sub(r'(color":)(\d+|\[[\d, ]*\])', r'\1"black"', panel["figure"])
             )
             go.Figure(figure["data"] + panel["hover"], figure["layout"])
     again = open_page(page, urlencode(address(app)))
