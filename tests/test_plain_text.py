@@ -19,7 +19,7 @@ VOUCHED = {
     "logistic/views._lift": "a built-in dataset's name",
     "visit/visit._language_buttons": "a language's name",
     "topics/lessons._lessons": "a link to a lesson is shown as typed",
-    "tree/views_tree.pruning_tab": "the kinds of pruning",
+    "tree/views_pruning.pruning_tab": "the kinds of pruning",
     "visit/visit._header": "a built-in dataset's name",
 }
 
