@@ -14,7 +14,7 @@ from boundarylab.lessons.editing import tables_of
 from boundarylab.limits import MAX_PUBLISHED_MEGABYTES
 from boundarylab.locale import _
 from boundarylab.locale.formats import joined, quoted
-from boundarylab.views.blocks import Picture, is_slider, notes
+from boundarylab.views.blocks import Paragraph, Picture, is_slider, notes
 from boundarylab.views.course import Course
 from boundarylab.views.data_settings import DATA, PANEL
 from boundarylab.views.markup import html_of
@@ -115,7 +115,11 @@ import("lab/published/start.js");
 def _parts(screen: Screen) -> list[Any]:
     """From top to bottom: HTML, or a picture."""
     parts: list[Any] = []
-    for block in [*screen.shown, notes([screen.origin.subject, screen.credit])]:
+    panels = (panel for b in screen.shown if isinstance(b, Picture) for panel in b.scene.panels)
+    has_handles = any(getattr(panel, "handles", ()) for panel in panels)
+    instead = _("This copy has no handles to drag. Choose the weights from the lists instead.")
+    above, below = Paragraph(instead * has_handles, "info"), [screen.origin.subject, screen.credit]
+    for block in [above, *screen.shown, notes(below)]:
         if isinstance(block, Picture):
             cue = {"picture": block.name, "digest": block.digest, "frame": block.frame}
             cue |= {"story": block.story, "pinned": block.pinned, **screen.origin._asdict()}

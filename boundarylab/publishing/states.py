@@ -14,6 +14,7 @@ from boundarylab.views.course import Lesson
 from boundarylab.views.data_settings import DRAWN, UPLOAD
 from boundarylab.views.settings import Choice, Number, Pick, Slider, Switch
 from boundarylab.views.sliders import notches, slider_label
+from boundarylab.views.store import EVERY_PAGE, Texts
 from boundarylab.visit.inspection import Start, finished
 from boundarylab.visit.screen import Screen
 from boundarylab.visit.visit import Visit
@@ -53,7 +54,7 @@ def options_of(control: Control, lesson: Lesson) -> dict[str, str]:
                     "In the lesson {title}, “{label}” can take any value. List those to publish, "
                     "under Edit or as values.{name} in its file.",
                     title=quoted(lesson.wording.title),
-                    label=_(setting.label),
+                    label=control.title or _(setting.label),
                     name=setting.name,
                 )
             )
@@ -66,7 +67,7 @@ def count_states(lesson: Lesson, controls: Sequence[Control], found: int = 0) ->
     counts = {each.setting.name: len(options_of(each, lesson)) for each in controls}
     if (count := max(math.prod(counts.values()), found)) <= MAX_PUBLISHED_STATES:
         return count
-    labels = {each.setting.name: quoted(_(each.setting.label)) for each in controls}
+    labels = {each.setting.name: quoted(each.title or _(each.setting.label)) for each in controls}
     widest = max(counts, key=counts.__getitem__)
     raise DataError(
         _(
@@ -101,12 +102,9 @@ def reachable(lesson: Lesson, visit: Visit, start: Start) -> Iterator[tuple[Scre
         moves = []
         for control in screen.lesson_controls:
             moves.append(move := Move(control, options_of(control, lesson), []))
-            reset = {each.name for each in control.setting.resets}
             for text in move.options:
-                there = here
-                if text != here[control.setting.name]:
-                    there = {n: t for n, t in here.items() if n not in reset}
-                    there[control.setting.name] = text
+                is_same = text == control.setting.spell(control.value)
+                there = here if is_same else _after(control, text, here, visit)
                 move.leads_to.append(numbers.setdefault(frozenset(there.items()), len(waiting)))
                 if move.leads_to[-1] == len(waiting):
                     waiting.append(there)
@@ -114,6 +112,20 @@ def reachable(lesson: Lesson, visit: Visit, start: Start) -> Iterator[tuple[Scre
         yield screen, moves
 
 
-def _with_controls(parameters: dict[str, str], screen: Screen) -> dict[str, str]:
-    controls = screen.lesson_controls
-    return parameters | {each.setting.name: each.setting.spell(each.value) for each in controls}
+def _after(control: Control, text: str, parameters: Texts, visit: Visit) -> Texts:
+    """The parameters once the control has been used, which may change others than its own."""
+    visit.work.open_link(visit.page.name, parameters)
+    visit.operate(control, control.setting.parse(text))
+    after = dict(parameters)
+    for scope in (visit.work.store.texts[each] for each in (visit.page.name, EVERY_PAGE)):
+        after = {
+            name: each for name, each in after.items() if name in scope or name not in parameters
+        }
+        after |= scope.items() - parameters.items()
+    return after
+
+
+def _with_controls(parameters: Texts, screen: Screen) -> Texts:
+    """Spelt out, so that a control that returns to its default returns to the same state."""
+    plain = (each for each in screen.lesson_controls if not each.on_change)
+    return parameters | {each.setting.name: each.setting.spell(each.value) for each in plain}

@@ -136,6 +136,9 @@ class Entry(Setting[str]):
 
     placeholder: str = field(default=N_("missing"), kw_only=True)
 
+    def parse(self, text: str) -> str:
+        return text
+
     def spell(self, value: str) -> str:
         return value
 

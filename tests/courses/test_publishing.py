@@ -15,11 +15,13 @@ from boundarylab.lessons.folders import read_course
 from boundarylab.paths import HOME
 from boundarylab.publishing import folder
 from boundarylab.publishing.site import published
-from boundarylab.publishing.states import reachable
+from boundarylab.publishing.states import count_states, reachable
 from boundarylab.views.blocks import Picture
 from boundarylab.visit.inspection import in_place
 from boundarylab.visit.visit import Visit, new_work
 from tests.driver import Visitor
+
+FEW = {"rate": ["0.1", "1"], "weights-2": ["0", "2"], "weights-3": ["0", "2"]}
 
 
 def publish(course):
@@ -30,9 +32,9 @@ def digests(screen):
     return [each.digest for each in screen.shown if isinstance(each, Picture)]
 
 
-@pytest.mark.parametrize("name", ["idtrap", "threshold", "split", "sparrows"])
+@pytest.mark.parametrize("name", ["idtrap", "threshold", "split", "sparrows", "byhand", "beat"])
 def test_any_walk_over_the_controls_meets_the_apps_own_scenes(name):
-    lesson = replace(LESSONS[name], values={"rate": ["0.1", "1"]})  # a control that comes and goes
+    lesson = replace(LESSONS[name], values=FEW)
     states = list(reachable(lesson, Visit().beside(lesson, BUILT_IN), in_place))
     app, state, chance = Visitor(f"/?lesson={name}"), 0, random.Random(0)
     for _ in range(12):
@@ -88,3 +90,9 @@ def test_the_command_names_mistakes_and_tables_before_it_writes(write_course, tm
     assert "bad.toml, key tittle" in done.stderr
     assert "“Churn.csv”" in done.stdout.splitlines()[0] and "100%" in done.stdout
     assert (tmp_path / "out" / "index.html").exists()
+
+
+def test_every_built_in_lesson_can_be_published():
+    for lesson in LESSONS.values():
+        controls = Visitor(f"/?lesson={lesson.name}").screen.lesson_controls
+        assert bool(controls) < count_states(lesson, controls) + (not controls) <= 200, lesson.name

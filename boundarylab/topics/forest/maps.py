@@ -57,5 +57,5 @@ def sample_chart(
         opacity=np.broadcast_to(opacity, training.shape)[training],
     )
     legend = [Key(_("in the sample"), INK, CIRCLE), Key(_("out of bag"), MUTED, CROSS)]
-    note = sentences(_("Larger marks were drawn more than once."), lines_note(plane))
+    note = sentences(_("Larger marks were drawn more than once."), plane.meaning, lines_note(plane))
     return plane.chart(title, under, dots=dots, legend=legend, note=note, span=4, name="sample")

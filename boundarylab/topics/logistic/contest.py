@@ -170,7 +170,7 @@ def _chart(guess: Guess, both: Floats, reveal: bool) -> Chart:
         chart = curve_chart(curve, log_odds[:, :1])
         for values in curve.on_scale(log_odds[:, 1]) if reveal else ():
             over.append(Line(curve.along, values, color=TEAL, width=3))
-        title = _("Drag one handle to move the curve, and the other to make it steeper")
+        hint = _("Drag one handle to move the curve, and the other to make it steeper.")
     else:
         under: list[Mark] = [linear.linear_regions(plane, design, both[0])]
         chart = plane.chart("", under, linear.drawn_predictions(plane, design, both[0]))
@@ -182,13 +182,20 @@ def _chart(guess: Guess, both: Floats, reveal: bool) -> Chart:
             over.append(Contours(layers, plane.extent, levels=logit(level), color=MUTED))
         if reveal:
             over.append(maps.outline(linear.linear_regions(plane, design, both[1]), TEAL, 3))
-        title = _("Drag two handles to move the boundary, and the third to make it steeper")
+        hint = _("Drag two handles to move the boundary, and the third to make it steeper.")
     note = chart.note
     if not guess.can_drag:
-        title = _("Your starting weights")
+        hint = ""
         note = _("Dragging needs two classes, degree 1 and numbers on the axes. Type the weights.")
     legend = [*chart.legend, *[Key(_("the optimiser's"), TEAL)] * reveal]
-    chart = replace(chart, title=title, note=note, marks=[*chart.marks, *over], legend=legend)
+    chart = replace(
+        chart,
+        title=_("Your starting weights"),
+        note=note,
+        hint=hint,
+        marks=[*chart.marks, *over],
+        legend=legend,
+    )
     return replace(
         chart, handles=guess.handles() if guess.can_drag else (), span=12, name="contest"
     )

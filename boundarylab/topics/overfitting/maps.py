@@ -83,7 +83,7 @@ class MapGrid:
             drawn = _("{drawn} of {rows} are drawn.", drawn=is_used.sum(), rows=rows)
         panel |= {"legend": legend, "note": sentences(plane.meaning, drawn)}
         chart = plane.chart(title, [self.regions(proba)], over=[rings], dots=dots, **panel)
-        texts = list(compress(plane.figure["data"][0]["hovertext"], is_used))
+        texts = list(compress(plane.figure["data"][0].get("hovertext", ()), is_used))
         hover = axes.hover(plane.positions[0, is_used], plane.positions[1, is_used], texts)
         return replace(chart, figure=plane.figure | {"data": [hover]})
 
