@@ -5,7 +5,6 @@ from base64 import b64encode
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from boundarylab import exercises
 from boundarylab.datasets.builtin import SAMPLES
 from boundarylab.errors import DataError
 from boundarylab.figures.offline import import_map
@@ -24,7 +23,7 @@ from boundarylab.visit.inspection import Start, finished, inspect
 from boundarylab.visit.screen import Screen
 from boundarylab.visit.visit import Visit
 
-from . import pages
+from . import exercises, pages
 from .states import Move, count_states, reachable
 
 VARIANTS = 30  # of each kind of exercise

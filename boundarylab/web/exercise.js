@@ -152,7 +152,7 @@ export function mountExercise(element, exercise, words) {
 
 /**
  * Shows a choice of kind and number, "Another one", and the exercise.
- * @param {Element} element @param {Kind[]} kinds From `boundarylab.exercises.published`.
+ * @param {Element} element @param {Kind[]} kinds From publishing/exercises.py.
  */
 export function mountPractice(element, kinds) {
   const { words, variants } = kinds[0];

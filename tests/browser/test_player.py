@@ -40,7 +40,7 @@ def test_keys_step_play_and_pause_and_the_tables_follow(lab):
     for key in ("ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft"):
         lab.page.keyboard.press(key)
     assert lab.frame() == 6
-    expect(lab.page.locator("caption").first).to_contain_text("at step 6")
+    expect(lab.page.locator("caption", has_text="at step")).to_contain_text("at step 6")
     lab.settle()
     assert "step=6" in lab.page.url
     lab.page.keyboard.press("Space")

@@ -4,8 +4,8 @@ import json
 
 from playwright.sync_api import expect
 
-from boundarylab.exercises import published
 from boundarylab.figures import offline
+from boundarylab.publishing.exercises import published
 from boundarylab.topics.practice.kinds import variant
 
 

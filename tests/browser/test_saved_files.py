@@ -19,7 +19,8 @@ def cells(path):
 def test_tables_download_as_they_are_shown_and_say_when_they_are_a_part(lab, tmp_path):
     lab.open("/?data=colic&step=2")
     lab.page.keyboard.press("ArrowLeft")
-    expect(table := lab.page.locator(".lab-table").first).to_contain_text("at step 1")
+    table = lab.page.locator(".lab-table", has_text="at step")
+    expect(table).to_contain_text("at step 1")
     lab.settle()
     path = save(lab, table.get_by_role("button", name="CSV"), tmp_path)
     assert path.name.endswith("test-rows-at-step-1.csv")

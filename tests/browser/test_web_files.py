@@ -108,7 +108,7 @@ def test_only_the_modules_are_served_and_only_this_version_is_cached(lab):
 def test_a_failed_request_for_a_module_is_made_again(lab, name):
     lab.page.route(f"**/{name}", lambda route: route.abort(), times=1)
     lab.open()
-    assert len([url for url in lab.requests if url.endswith(name)]) == 2
+    assert len({url for url in lab.requests if url.endswith(name)}) == 2
     assert lab.frame() > 0
 
 

@@ -12,8 +12,8 @@ from scipy import stats
 from sklearn import metrics, preprocessing
 
 import boundarylab
-from boundarylab.exercises import published
 from boundarylab.locale import translating
+from boundarylab.publishing.exercises import published
 from boundarylab.topics.practice.kinds import KINDS, variant
 from boundarylab.views.blocks import Practice
 from tests.driver import address, numbers, open_page
