@@ -74,6 +74,7 @@ class Lab:
         dark: bool = False,
         moving: bool = False,
         touch: bool = False,
+        locale: str = "en-US",
     ) -> None:
         self.address = address
         self.page = browser.new_page(
@@ -81,6 +82,7 @@ class Lab:
             color_scheme="dark" if dark else "light",
             reduced_motion="no-preference" if moving else "reduce",
             has_touch=touch,
+            locale=locale,
         )
         self.page.set_default_timeout(60_000)
         self.errors: list[str] = []

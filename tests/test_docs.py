@@ -14,7 +14,11 @@ from tests.driver import address, open_page, words
 
 DOCS = {
     path: path.read_text(encoding="utf-8")
-    for path in [HOME / "README.md", HOME / "CHANGELOG.md", *sorted((HOME / "docs").glob("*.md"))]
+    for path in [
+        *sorted(HOME.glob("README*.md")),
+        HOME / "CHANGELOG.md",
+        *sorted(HOME.glob("docs/*.md")),
+    ]
 }
 WITH_CODE = [path for path, text in DOCS.items() if "```python" in text]
 LINKS = [link for text in DOCS.values() for link in re.findall(r"localhost:8501(/\S*\?\S+)", text)]

@@ -2,16 +2,23 @@
 
 import ast
 import re
+from dataclasses import replace
 from gettext import NullTranslations
+from html import unescape
 from string import Formatter
 
 import pytest
 from babel.messages.extract import extract_from_dir
 
+from boundarylab.datasets.builtin import SAMPLES
+from boundarylab.lessons import BUILT_IN, LESSONS
 from boundarylab.locale import translating
-from boundarylab.paths import PACKAGE
+from boundarylab.paths import HOME, PACKAGE
+from boundarylab.publishing.site import published
 from boundarylab.topics import PAGES
 from boundarylab.views import blocks as b
+from boundarylab.visit.inspection import in_place
+from boundarylab.visit.visit import Visit, new_work
 from tests.driver import open_page
 
 SOURCES = {path: ast.parse(path.read_text(encoding="utf-8")) for path in PACKAGE.rglob("*.py")}
@@ -71,6 +78,12 @@ def shown_texts(app):
         match block:
             case b.Paragraph(text) | b.Heading(text) | b.Button(text) | b.Download(text):
                 yield text
+            case b.PageLink(text) | b.FileInput(text) | b.Expander(text):
+                yield text
+            case b.Title(text, subtitle):
+                yield from (text, subtitle)
+            case b.Control(setting, title=title):
+                yield from (title, *getattr(setting, "names", {}).values())
             case b.TextTable(header, rows):
                 yield from [block.caption, *header, *(cell for row in rows for cell in row)]
     for scene in app.scenes:
@@ -92,13 +105,51 @@ TABLE = "甲,乙,丙,类别\n" + "".join(
 )
 
 
-@pytest.mark.parametrize("page", [name for name, page in PAGES.items() if page.dataset])
-def test_no_word_on_a_page_bypasses_the_catalogue(page):
+def english(texts):
+    """The words in `texts`, but for the names of an encoding and of the product."""
+    text = UNTRANSLATED.sub("", " ".join(texts).replace("\\", " "))
+    return set(re.findall(r"[A-Za-z]{3,}", text)) - {"utf", "Boundary", "Lab"}
+
+
+def visible(html):
+    """A document's text, and that of its attributes which are read out."""
+    html = re.sub(r"<(script|style|code)\b.*?</\1>", " ", html, flags=re.S)
+    labels = re.findall(r'\b(?:title|alt|aria-label|placeholder)="([^"]*)"', html)
+    return [*labels, unescape(re.sub(r"<[^>]*>", " ", html))]
+
+
+@pytest.fixture
+def blanked():
     with translating(Blanked()):
-        app, left = open_page(page, "data=upload&trees=10").upload(TABLE, "表"), set()
-        for tab in app.control("view").setting.options:
-            for text in shown_texts(app.set("view", tab)):
-                left.update(
-                    re.findall(r"[A-Za-z]{3,}", UNTRANSLATED.sub("", text.replace("\\", " ")))
-                )
-    assert left <= {"utf", "English"}
+        yield
+
+
+@pytest.mark.parametrize("page", [name for name, page in PAGES.items() if page.dataset])
+def test_no_word_in_a_tab_or_a_report_bypasses_the_catalogue(page, blanked):
+    app, texts = open_page(page, "data=upload&trees=10").upload(TABLE, "表"), []
+    for tab in app.control("view").setting.options:
+        texts += shown_texts(app.set("view", tab))
+        for report in (each for each in app.all(b.Download) if each.file_name.endswith(".html")):
+            texts += [re.sub(r"/\w*\?\S+", "", each) for each in visible(report.build())]
+    assert english(texts) == {"English"}  # on the switch
+
+
+@pytest.mark.parametrize("page", [name for name, page in PAGES.items() if not page.dataset])
+def test_no_word_on_a_page_without_data_bypasses_the_catalogue(page, blanked):
+    assert english(shown_texts(open_page(page))) == {"English"}
+
+
+@pytest.mark.parametrize("lesson", LESSONS.values(), ids=lambda each: each.name)
+def test_no_word_in_a_lesson_bypasses_the_catalogue(lesson, blanked):
+    sample = SAMPLES.get(lesson.settings.get("data"))
+    own = (HOME / "sample_data" / sample.file).read_text(encoding="utf-8") if sample else ""
+    texts = [*lesson.wording, *shown_texts(open_page(lesson.page, f"lesson={lesson.name}"))]
+    assert [word for word in english(texts) if word not in own] == []
+
+
+def test_no_word_in_a_published_course_bypasses_the_catalogue(blanked):
+    course = replace(BUILT_IN, lessons={"rate": replace(LESSONS["rate"], controls=[])})
+    files = published(course, Visit(new_work(course=course)), in_place, lambda share, title: None)
+    pages = [content.decode() for name, content in files.items() if name.endswith(".html")]
+    assert len(pages) == 3
+    assert english(text for page in pages for text in visible(page)) == set()

@@ -140,7 +140,9 @@ class TreeWords:
     def rule(self, node: int) -> str:
         """All that holds at a node."""
         parts = [self.condition(each) for each in conditions(self.tree, node)] or [_("always")]
-        return reduce(lambda items, last: _("{items} and {last}", items=items, last=last), parts)
+        return reduce(
+            lambda rule, more: _("{rule} and {condition}", rule=rule, condition=more), parts
+        )
 
     def place(self, node: int) -> str:
         """The branch that leads to a node, in brief."""

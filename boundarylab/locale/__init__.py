@@ -45,7 +45,8 @@ def _(message: str, /, **places: object) -> str:
 
 def ngettext(one: str, many: str, count: int, /, **places: object) -> str:
     """The form that suits `count`, which fills the place {count} unless that is given."""
-    return _filled(_catalogue.get().ngettext(one, many, count), {"count": count} | places)
+    text = _catalogue.get().ngettext(one, many, int(count))  # it takes no integer of numpy's
+    return _filled(text, {"count": count} | places)
 
 
 def _filled(text: str, places: dict[str, object]) -> str:

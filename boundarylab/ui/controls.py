@@ -56,6 +56,7 @@ def show_control(control: Control, screen: Screen, visit: Visit) -> None:
                 options=codes, index=codes.index(value), format_func=options.__getitem__, **common
             )
         case Picks():
+            common["placeholder"] = _("Choose options")
             st.multiselect(
                 options=list(options), default=value, format_func=options.__getitem__, **common
             )

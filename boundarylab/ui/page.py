@@ -6,6 +6,7 @@ from contextlib import nullcontext
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from boundarylab.figures.messages import language
 from boundarylab.figures.web_files import web_file
 from boundarylab.locale import _
 from boundarylab.locale.languages import language_of
@@ -23,6 +24,7 @@ from .blocks import render
 from .component import mount
 from .lesson_card import show_card
 from .navigation import follow, parameters
+from .streamlit_words import streamlit_words
 from .work import show_work_menu, tab_data
 
 ICON = web_file("icon.svg")
@@ -46,6 +48,7 @@ def show_page(name: str) -> None:
     progress = _ProgressBar(st.container(key="status").empty(), visit)
     notices = st.empty()
     style = STYLE + PROJECTOR_STYLE * visit.work.store.get(PRESENT)
+    style += streamlit_words()
     style += NO_SIDEBAR * bool(visit.lesson)
     style += SLIDE_STYLE * bool(st.context.is_embedded)
     backstage.html(f"<style>{style}</style><i></i>")
@@ -65,7 +68,7 @@ def show_page(name: str) -> None:
         render(notes(screen.notices, "warning"), screen, visit)
     with backstage:
         state = {"token": token_of(visit), "serial": screen.serial, "layout": screen.layout}
-        state |= {"query": screen.query, **tab_data(visit)}
+        state |= {"query": screen.query, "language": language(), **tab_data(visit)}
         mount("channel", "channel", state, on_rerun_change=lambda: None)
     if screen.unfinished:
         st.rerun()

@@ -277,6 +277,7 @@ def _language_buttons() -> Blocks:
 
 def _speak(code: str, work: Work) -> None:
     work.language = code
+    work.store.stories.clear()  # the scenes change only in their words, so playheads stay
 
 
 def _ignored(name: str, value: str, accepted: str) -> str:

@@ -11,9 +11,10 @@ on("lab-change", ({ change, held }) => channel.request(change, held));
 const tab = new Tab();
 channel.onArrive = (/** @type {{ settings: object }} */ { settings }) => tab.keep({ settings });
 
-/** @type {import("./loader.js").Component<import("./live/channel.js").Page & import("./tab/tab.js").TabData>} */
+/** @type {import("./loader.js").Component<import("./live/channel.js").Page & import("./tab/tab.js").TabData & { language?: string }>} */
 export default ({ data, setStateValue }) => {
   channel.rerun = tab.rerun = () => setStateValue("rerun", { at: Date.now() });
+  if (data.language) document.documentElement.lang = data.language;
   if (!data.serial) channel.open(data.token);
   else if (tab.follow(data)) channel.follow(data);
 };

@@ -93,7 +93,7 @@ def _losses(run: TrainingRun) -> Chart:
     highest = max(each.values[steps >= log].max() for each in series)
     return curves(
         _("Loss"),
-        axes.axis(_("step"), (float(log), axes.round_up(1.04 * steps[-1])), log=log),
+        axes.axis(_("steps"), (float(log), axes.round_up(1.04 * steps[-1])), log=log),
         axes.axis(_("log loss"), (0, axes.round_up(1.02 * highest))),
         np.where(steps >= log, steps, np.nan),
         series,

@@ -182,7 +182,7 @@ def _descent(descents: Descents, k: int, shape: Ravine, tall: float) -> list[Mar
     reach = max(np.abs(path[0]).max(), 1e-3 * np.abs(shape.rings[0]).max())
     window = Window(0.3 * path[0], 2 * reach, (PITCH * k, 0), tall)
     across, up = window.place(path, margin=0.03)
-    tip = Tip(_(NAMES[k]), {_("step"): descents.runs.steps, _("loss"): descents.runs.losses[:, k]})
+    tip = Tip(_(NAMES[k]), {_("steps"): descents.runs.steps, _("loss"): descents.runs.losses[:, k]})
     marks: list[Mark] = [
         Line(x, y, color=COLORS[k], width=0.6, opacity=0.55, fill=0.1)
         for x, y in zip(*window.place(_smoothed(shape.rings)), strict=True)

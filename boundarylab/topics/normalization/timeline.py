@@ -45,7 +45,7 @@ def _losses(descents: Descents) -> Chart:
     gaps[runs.steps[:, None] > runs.finished] = np.nan  # a curve ends where its run converged
     return curves(
         _("Training loss above its minimum"),
-        axes.axis(_("step"), (1, axes.round_up(1.1 * max(runs.steps[-1], 9))), log=True),
+        axes.axis(_("steps"), (1, axes.round_up(1.1 * max(runs.steps[-1], 9))), log=True),
         axes.axis(
             _("excess"), GAPS, log=True, tickvals=[1, 1e-4, 1e-8], ticktext=["1", "10⁻⁴", "10⁻⁸"]
         ),

@@ -95,6 +95,6 @@ def words() -> dict[str, str]:
         "done": _("Every step is right."),
         "solution": _("Show the solution"),
         "kind": _("Exercise"),
-        "number": _("Number"),
+        "number": _("Exercise number"),
         "another": _("Another one"),
     }

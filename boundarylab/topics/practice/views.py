@@ -22,7 +22,7 @@ KIND = Choice(
 )
 NUMBER = Number(
     "number",
-    N_("Number"),
+    N_("Exercise number"),
     N_("The same number gives everyone the same exercise."),
     1,
     1,

@@ -65,7 +65,7 @@ class Scorecard:
         guess = metrics.baseline_proba(problem.y_train, len(self.proba), problem.classes)
         own, base = self._scores(self.predicted, self.proba), self._scores(self.guessed, guess)
         rows = [[name, own[name, means], base[name, means], means] for name, means in own]
-        header = [_("score"), _("model"), guess_label(problem), _("meaning")]
+        header = [_("measure"), _("model"), guess_label(problem), _("meaning")]
         caption = _("Scores on {rows}", rows=problem.scored_rows)
         yield Heading(_("How well it does"))
         yield TextTable(header, rows, caption=caption, text_columns=(0, 3))
