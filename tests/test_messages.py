@@ -19,6 +19,7 @@ from boundarylab.topics import PAGES
 from boundarylab.views import blocks as b
 from boundarylab.visit.inspection import in_place
 from boundarylab.visit.visit import Visit, new_work
+from tests.catalogues import template
 from tests.driver import open_page
 
 SOURCES = {path: ast.parse(path.read_text(encoding="utf-8")) for path in PACKAGE.rglob("*.py")}
@@ -47,6 +48,8 @@ def test_no_message_is_computed_and_each_is_given_its_places():
                     ast.Name("_" | "N_" | "ngettext"), [ast.JoinedStr() | ast.BinOp(), *_]
                 ):
                     faults.append((path.name, node.lineno))
+                case ast.FormattedValue(value) if re.search(r"\b_\(['\"]", ast.unparse(value)):
+                    faults.append((path.name, node.lineno))  # Babel does not look in an f-string
                 case ast.Call(ast.Name("_"), [ast.Constant(message)], [_, *_] as keywords):
                     given = {each.arg for each in keywords}
                     if None not in given and given != places(message):
@@ -67,10 +70,14 @@ class Blanked(NullTranslations):
     """A language without letters, so that any word left over has bypassed the catalogue."""
 
     def gettext(self, message):
+        # A text that was never marked is in no catalogue, even if it is given to `_`.
+        return self.blanked(message) if message in template() else message
+
+    def blanked(self, message):
         return re.sub(r"\{\w+\}|[A-Za-z]", lambda m: m[0] if len(m[0]) > 1 else "·", message)
 
     def ngettext(self, one, many, count):
-        return self.gettext(many)
+        return self.blanked(many) if one in template() else many
 
 
 def shown_texts(app):

@@ -57,7 +57,8 @@ def lesson_page(course: Course, lesson: Lesson, data: object) -> str:
 
 def practice_page(course: Course, kinds: object) -> str:
     title = html_of(Title(_(PAGE.title), _(PAGE.question)))
-    body = f"{title}<nav>{_link(_('All lessons'), FRONT)}</nav><section></section>"
+    back = _link(_("All lessons"), FRONT)
+    body = f"{title}<nav>{back}</nav><section></section>"
     return _page(f"{_(PAGE.title)} · {_title(course)}", "practice", body, kinds)
 
 

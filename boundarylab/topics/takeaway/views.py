@@ -149,5 +149,5 @@ def _script(model: Model, ctx: Context) -> Blocks:
     # The opening remarks are already on the page.
     lines = list(dropwhile(lambda line: line.startswith("#"), code.splitlines()))
     if len(lines) > PREVIEW_LINES:
-        lines[PREVIEW_LINES:] = [f"# {_('Download the script for the rest.')}"]
+        lines[PREVIEW_LINES:] = ["# " + _("Download the script for the rest.")]
     yield Code("\n".join(lines))
