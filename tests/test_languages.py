@@ -7,8 +7,9 @@ import pytest
 
 import boundarylab
 from boundarylab.lessons import LESSONS
-from boundarylab.locale import _
+from boundarylab.locale import _, quantities
 from boundarylab.locale.languages import CATALOGUES, language_of, speaking
+from boundarylab.server.executors import heavy_executor
 from boundarylab.server.runs import Run
 from boundarylab.views import blocks as b
 from boundarylab.visit.visit import Visit
@@ -86,6 +87,11 @@ def test_visitors_in_two_languages_share_a_server_and_no_text():
     assert [bool(CHINESE.search(repr(scene))) for scene in scenes] == [False, True] * 4
     assert not any("sparrows" in repr(scene) for scene in scenes[1::2])
     assert _("Tree") == "Tree"
+
+
+def test_a_worker_process_speaks_the_visitors_language():
+    assert heavy_executor("zh").submit(quantities.trees, 3).result() == "3 棵树"
+    assert heavy_executor("en").submit(quantities.trees, 3).result() == "3 trees"
 
 
 def test_switching_keeps_the_file_the_settings_and_the_playhead():

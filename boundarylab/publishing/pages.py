@@ -43,13 +43,16 @@ def lesson_page(course: Course, lesson: Lesson, data: object) -> str:
     neighbours = ((_("Previous"), place - 1), (_("Next"), place + 1))
     links = [_link(label, file_of(lessons[k])) for label, k in neighbours if 0 <= k < len(lessons)]
     count = _("Lesson {place} of {count}", place=place + 1, count=len(lessons))
+    links.append(_link(_("All lessons"), FRONT))
+    predict = Paragraph(_("Predict: {question}", question=words.predict), "info")
+    attempt, summary = Paragraph(_("Try: {task}", task=words.attempt)), escape(_("Explanation"))
     body = f"""<div class="lab-card">
 {html_of(Title(words.title, count))}
-{html_of(Paragraph(_("Predict: {question}", question=words.predict), "info"))}
-{html_of(Paragraph(_("Try: {task}", task=words.attempt)))}
+{html_of(predict)}
+{html_of(attempt)}
 <div class="lab-controls"></div>
-<details><summary>{escape(_("Explanation"))}</summary>{html_of(Paragraph(words.explanation))}</details>
-<nav>{"".join(links)}{_link(_("All lessons"), FRONT)}</nav>
+<details><summary>{summary}</summary>{html_of(Paragraph(words.explanation))}</details>
+<nav>{"".join(links)}</nav>
 </div>
 <div class="lab-stage"></div>"""
     return _page(f"{words.title} · {_title(course)}", "lesson", body, data)

@@ -44,7 +44,7 @@ def test_every_kind_can_be_finished_from_a_file(visitor, tmp_path):
     page.goto(file.as_uri())
     page.get_by_role("button", name="Another one").click()
     for kind in kinds:
-        page.get_by_role("combobox", name="Exercise").select_option(kind["title"])
+        page.get_by_role("combobox", name="Exercise", exact=True).select_option(kind["title"])
         page.get_by_role("textbox").first.focus()
         for step in kind["variants"][1]["steps"]:
             if step["choices"]:

@@ -24,11 +24,12 @@ def printable(kinds: Sequence[str], numbers: range) -> str:
         keys += [_answers(*each) for each in drawn.items()]
     note = _("Values in brackets follow from correctly rounded earlier steps, and are right too.")
     key = html([Title(_("Key"), ""), Paragraph(note, "small")])
+    name = escape(_("Exercises"))
     return f"""<!doctype html>
 <html lang="{escape(language())}">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{escape(_("Exercises"))}</title>
+<title>{name}</title>
 <style>{web_file("text.css")}{web_file("sheet.css")}</style>
 <body>
 {"".join(pages)}
