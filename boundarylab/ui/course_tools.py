@@ -58,7 +58,8 @@ def show_preview_buttons(name: str, visit: Visit) -> None:
 def _invitation(address: str) -> None:
     query, alt = urlencode({"link": address}), escape(_("QR code of the link"))
     code = f'<img src="lab-qr?{query}" alt="{alt}">'
-    words = f"<p>{escape(_('Join on this network:'))}<b>{escape(address)}</b></p>"
+    invitation = _("Join on this network:")
+    words = f"<p>{escape(invitation)}<b>{escape(address)}</b></p>"
     st.html(f'<div class="lab-invitation">{code}{words}</div>')
 
 

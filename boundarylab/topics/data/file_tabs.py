@@ -134,6 +134,6 @@ def _cells(table: Table) -> Stack:
         shown = _("Shown: the first {rows} rows of {columns} columns.", rows=rows, columns=columns)
     elif rows < len(table.frame):
         shown = _("Shown: the first {rows} rows.", rows=rows)
-    caption = f"{findings.size_of(table)} · {sentences(shown, _('Empty cells are missing.'))}"
+    caption = " · ".join([findings.size_of(table), sentences(shown, _("Empty cells are missing."))])
     preview = TextTable(header, cells, caption=caption, text_columns=words, is_partial=bool(shown))
     return Stack([preview], key="preview")

@@ -39,13 +39,14 @@ def tree_svg(tree: Tree, dataset: Dataset) -> str:
             _text(name, right + LINE, y + 11, ' text-anchor="start"'),
         ]
     width = right + LINE + GAP + max(map(_text_width, names))
+    title = _("A decision tree for {target}", target=dataset.target)
     height = max(tops[-1] + HEIGHT + LINE, LINE * len(names)) + 2 * GAP
     return "\n".join(
         [
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height}" '
             f'viewBox="0 0 {width:.0f} {height}" stroke-linecap="round" text-anchor="middle" '
             f'font-size="{TEXT}" font-family="Source Sans Pro, Calibri, Arial, sans-serif">',
-            f"<title>{_plain(_('A decision tree for {target}', target=dataset.target))}</title>",
+            f"<title>{_plain(title)}</title>",
             f'<rect width="100%" height="100%" fill="{_shade(PAPER)}"/>',
             *shapes,
             "</svg>\n",

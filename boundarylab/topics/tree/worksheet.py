@@ -122,7 +122,11 @@ def mix(counts: Floats) -> str:
 
 def introduction(sheet: NodeWorksheet) -> str:
     work, whole, classes = sheet.work, sheet.work.counts, sheet.stages.problem.dataset.classes
-    held = [f"{amount(whole[code])} {quoted(classes[code])}" for code in np.flatnonzero(whole)]
+    held = [
+        # Translators: so many rows of a class.
+        _("{count} {name}", count=amount(whole[code]), name=quoted(classes[code]))
+        for code in np.flatnonzero(whole)
+    ]
     opening = _("Node 1, the root, holds {rows}: entropy {entropy}, Gini {gini}.")
     if work.node:
         opening = _("Node {node}, where {rule}, holds {rows}: entropy {entropy}, Gini {gini}.")
