@@ -1,4 +1,4 @@
-"""Publishes the built-in course, and times its lessons as opened from a disk."""
+"""Publishes the built-in course, and times the lessons that have a picture, opened from a disk."""
 
 import gzip
 import statistics
@@ -11,6 +11,9 @@ from pathlib import Path
 from urllib.request import url2pathname
 
 from playwright.sync_api import Browser
+
+from boundarylab.lessons import LESSONS
+from boundarylab.publishing.pages import file_of
 
 from .browser import scenes_a_second
 from .driving import APP, Lab, open_browser
@@ -32,7 +35,8 @@ def report(quick: bool) -> Iterator[str]:
         size = sum(each.stat().st_size for each in out.rglob("*") if each.is_file())
         yield f"Publishing takes {seconds:.0f} s, and gives {size / 1e6:.0f} MB.\n"
         with open_browser() as browser:
-            pages = sorted(out.glob("lesson-*.html"))[:: 4 if quick else 1]
+            pages = [out / file_of(each) for each in LESSONS.values() if each.view != "worksheet"]
+            pages = pages[:: 4 if quick else 1]
             columns = zip(*(_lesson(browser, page) for page in pages), strict=True)
     yield "| Of a lesson | Least | Median | Most |\n|---|--:|--:|--:|"
     measures = ("First picture, s", "Its files, compressed, MB", "Scenes a second, slider held")

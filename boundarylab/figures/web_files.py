@@ -1,6 +1,7 @@
 """Reads what the browser runs: the files in `web/`, and plotly.js from its Python package."""
 
 import json
+import re
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -13,7 +14,10 @@ def web_file(name: str) -> str:
 
 
 def plotly_script() -> str:
-    return (files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8")
+    """As it loads, it starts some fifty kinds of trace, which takes most of its time. Scatter is
+    built in, and of the list that follows we need only the first, which is bar."""
+    whole = (files("plotly") / "package_data" / "plotly.min.js").read_text(encoding="utf-8")
+    return re.sub(r"(\.register\(\[[\w$]+\(\))(,[\w$]+\(\)){30,}\]", r"\1]", whole)
 
 
 @cache

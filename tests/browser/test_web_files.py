@@ -127,3 +127,11 @@ def test_the_player_loads_under_a_path_prefix(browser):
         assert lab.frame() > 0
         assert lab.faults() == []
         lab.close()
+
+
+def test_plotly_starts_only_the_kinds_of_trace_that_are_drawn(lab):
+    lab.open()
+    assert sorted(lab.page.evaluate("Object.keys(Plotly.PlotSchema.get().traces)")) == [
+        "bar",
+        "scatter",
+    ]
