@@ -40,7 +40,7 @@ def report(quick: bool) -> Iterator[str]:
     for each in (
         Class("300 visitors in one lesson", 300, short, lesson="rate"),
         *(
-            Class(f"{seats} visitors with seeds of their own, over six pages", seats, short)
+            Class(f"{seats} visitors with seeds of their own, over seven pages", seats, short)
             for seats in (40, 100)
         ),
         Class(

@@ -125,8 +125,9 @@ class Run(Runner):
             _TURN.release()
 
 
-def is_busy() -> bool:
-    return bool(_COMPUTING)
+def computing() -> int:
+    """How many runs are at work, or waiting for their turn."""
+    return len(_COMPUTING)
 
 
 def find(visit: Visit, key: str) -> Block | None:

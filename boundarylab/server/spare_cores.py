@@ -5,10 +5,10 @@ so any process can make it.
 """
 
 import gc
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import BrokenExecutor, Future
 from contextlib import suppress
 from functools import cache
-from threading import Lock, Semaphore
+from threading import Lock
 from time import monotonic
 from typing import Any
 
@@ -27,7 +27,11 @@ from .updates import live_update
 SHARED_BYTES = 40 * runs.MB  # in each process
 PATIENCE = 0.5  # seconds; longer work needs a progress bar, and so the server's own process
 
-_FREE, _STARTING = Semaphore(0), Lock()
+# Jobs that may wait for each process, for each run in this one, which also serves all the pages.
+QUEUED_PER_RUN = 3
+
+_JOBS: set[Future[Any]] = set()
+_STARTING = Lock()
 
 
 class _HeavyError(Exception):
@@ -49,17 +53,18 @@ def answer_elsewhere(visit: Visit, request: dict[str, Any]) -> bytes | None:
     """None if it is better answered here."""
     work, store = visit.work, visit.work.store.copy()
     is_own = work.has_own_data or store.text(DATA) in work.course_tables or visit.notices
-    if is_own or not runs.is_busy() or runs.BUDGET.kept(visit) > runs.LIGHT_BYTES:
+    has_room = len(_JOBS) < QUEUED_PER_RUN * SPARE_CORES * runs.computing()
+    if is_own or not has_room or runs.BUDGET.kept(visit) > runs.LIGHT_BYTES:
         return None
     with _STARTING:
-        pool = _pool()
-    if not _FREE.acquire(blocking=False):
+        pool, loading = _pool()
+    if not loading.done():
         return None
     languages, outcome = (work.language, visit.browser_language), None
-    with suppress(BrokenExecutor, TimeoutError):  # a process that has idled is slow to come back
-        job = pool.submit(_answer, store, visit.lesson, languages, request)
-        job.add_done_callback(_give_back)
-        outcome = job.result(2 * PATIENCE)
+    with suppress(BrokenExecutor):
+        _JOBS.add(job := pool.submit(_answer, store, visit.lesson, languages, request))
+        job.add_done_callback(_JOBS.discard)
+        outcome = job.result()
     if outcome is None or work.store.texts != store.texts:
         return None
     update, after = outcome
@@ -70,19 +75,13 @@ def answer_elsewhere(visit: Visit, request: dict[str, Any]) -> bytes | None:
     return update
 
 
-def _give_back(job: object) -> None:
-    _FREE.release()
-
-
 @cache
-def _pool() -> ProcessPoolExecutor:
+def _pool() -> tuple[ProcessPoolExecutor, Future[int]]:
     """It starts when it is first wanted, and is used once it has loaded."""
     pool = ProcessPoolExecutor(
         SPARE_CORES, timeout=IDLE_SECONDS, initializer=_prepare, env=ONE_THREAD
     )
-    for _process in range(SPARE_CORES):
-        pool.submit(int).add_done_callback(_give_back)
-    return pool
+    return pool, pool.submit(int)
 
 
 def _prepare() -> None:

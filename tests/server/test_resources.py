@@ -137,7 +137,7 @@ def test_a_busy_server_has_light_scenes_made_elsewhere_and_they_are_the_same(mon
         end = 8 + int.from_bytes(update[:8], "little")
         return re.sub(rb'"serial":\d+', b"", update[8:end]).strip(), update[end:]
 
-    monkeypatch.setattr(runs, "is_busy", lambda: True)
+    monkeypatch.setattr(runs, "computing", lambda: 1)
     request, visit = {"id": 1, "digests": [], "skipsTabs": False}, shown("/tree?depth=2")[0]
     visit.work.set(visit.operable["Control noise"].setting, 0.45)
     deadline = time.monotonic() + 90
