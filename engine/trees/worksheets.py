@@ -171,9 +171,8 @@ def split_gains(tree: Tree, X: Floats, y: Ints, nodes: Iterable[int]) -> list[fl
     gains = []
     for node in nodes:
         children, size = tree.children(node), tree.size[node]
-        known = (tree.counts[children] - np.outer(tree.size[children] / size, missing[node])).clip(
-            0
-        )
+        divided = np.outer(tree.size[children] / size, missing[node])
+        known = (tree.counts[children] - divided).clip(0)
         gains.append(max(0.0, float(information_gain(known.T, size, tree.settings.impurity))))
     return gains
 
