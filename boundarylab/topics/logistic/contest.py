@@ -17,9 +17,9 @@ from boundarylab.views.blocks import Blocks
 from boundarylab.views.context import Context
 from boundarylab.views.work import Change, assign
 from engine.arrays import Floats, Progress
-from engine.linear import LogisticFit, fit_logistic, loss_and_errors, scores
+from engine.linear import LogisticFit, fit_logistic, logit, loss_and_errors, scores
 
-from .curve import SCurve, logit
+from .curve import SCurve
 from .s_curve import curve_chart
 from .settings import REVEAL
 from .starting_weights import starting_from, weight_boxes, weight_texts

@@ -14,7 +14,7 @@ from boundarylab.figures.plane import MOST_KEYS
 from boundarylab.locale import _
 from boundarylab.locale.formats import number, percent, quoted, sentences, shorten
 from engine.arrays import Bools, Floats
-from engine.linear import probabilities, scores, sigmoid
+from engine.linear import logit, probabilities, scores, sigmoid
 from engine.prepare import MISSING, round_amount, typical_row
 
 GROUP_COLORS = (ACCENT, ROSE, TEAL, GOLD, INK, MUTED)
@@ -143,10 +143,6 @@ def _commonest(codes: Floats, most: int) -> list[int]:
 
 
 @np.errstate(divide="ignore")
-def logit(p: Floats) -> Floats:
-    return np.log(p) - np.log1p(-p)
-
-
 @np.errstate(over="ignore")
 def reading(curve: SCurve, log_odds: Floats, is_straight: bool) -> str:
     """What one frame's curves say. `log_odds` is (groups, places)."""

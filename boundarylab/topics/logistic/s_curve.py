@@ -13,9 +13,10 @@ from boundarylab.figures.scene import Chart, Key
 from boundarylab.locale import _, ngettext, quantities
 from boundarylab.locale.formats import sentences, shorten
 from engine.arrays import Floats
+from engine.linear import logit
 from engine.prepare import binned_shares, thinned_rows
 
-from .curve import FURTHEST_LOG_ODDS, MOST_CATEGORIES, Group, SCurve, logit
+from .curve import FURTHEST_LOG_ODDS, MOST_CATEGORIES, Group, SCurve
 
 BINS = 14
 HIGHEST_ODDS = 20.0
