@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ..segments import Numbers, bounds_of, runs_up_to, sum_by
+from ..segments import Numbers, bounds_of, runs_up_to
 from .batch import WEIGHT_STEP, Batch
 from .ranks import MISSING
 
@@ -65,10 +65,11 @@ class SortedRows:
     def counts_before(self, places: Ints) -> Floats:
         """(class, place): the rows before each place, earlier cells included. They rise from 0."""
         if self.classes > FEW_CLASSES:
-            between = np.arange(1, len(places)).repeat(np.diff(places))
-            between += self.label.astype(np.intp) * len(places)
-            counts = sum_by(between, self.weight * self.step, self.classes * len(places))
-            return counts.reshape(self.classes, -1).cumsum(axis=1)
+            between = np.arange(1, len(places)).repeat(places[1:] - places[:-1])
+            between += self.label * np.intp(len(places))
+            steps = np.zeros((self.classes, len(places)), self.weight.dtype)
+            np.add.at(steps.ravel(), between, self.weight)
+            return steps.cumsum(axis=1, dtype=steps.dtype, out=steps) * self.step
         counts = np.empty((self.classes, len(places)))
         counts[0] = places if self.is_unit else self.weight_before.take(places)
         for label in range(1, self.classes):
