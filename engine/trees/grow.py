@@ -147,7 +147,7 @@ def best_splits(
     In a forest, a node that those cannot split takes the first later column that can.
     """
     columns, *later = draws
-    scores = Scores(batch, columns, settings)
+    scores = Scores(batch, columns, settings, only_best=not redrawn)
     merit = rank_candidates(scores, batch, settings).merit
     best = merit > -np.inf if redrawn else best_columns(merit)
     winner = np.where(best.any(axis=0), best.argmax(axis=0), -1)

@@ -331,3 +331,24 @@ def test_the_quick_search_finds_the_first_cut_of_highest_information_gain(criter
     assert np.array_equal(
         best % 6, (gain >= gain.max(axis=1, keepdims=True) - 1e-12).argmax(axis=1)
     )
+
+
+@pytest.mark.parametrize("criterion", ["gini", "entropy"])
+@pytest.mark.parametrize("classes", [2, 3, 6])
+@pytest.mark.parametrize(("gaps", "min_leaf"), [(0, 1), (0, 9), (0.1, 1)])
+def test_ruling_out_subsets_by_their_bound_changes_no_tree(
+    criterion, classes, gaps, min_leaf, monkeypatch
+):
+    random = np.random.default_rng(classes)
+    X, y = messy(0, 300, classes, gaps)
+    # Column 4 has too many categories to try every subset, and column 5 ties with column 3.
+    X = np.column_stack([X, random.integers(0, 14, 300), 5 - X[:, 3]])
+    options = {"categorical": range(1, 6), "criterion": criterion, "min_leaf": min_leaf}
+    grown = []
+    for few in (0, np.inf):
+        monkeypatch.setattr(search, "FEW_CELLS", few)
+        grown.append(grow_forest(X, y, 8, features=4, **options).nodes)
+        grown.append(grow_tree(X, y, **options))
+    for bounded, full in zip(grown[:2], grown[2:], strict=True):
+        for name in ("feature", "threshold", "size", "category_key", "category_branch"):
+            np.testing.assert_array_equal(getattr(bounded, name), getattr(full, name))

@@ -11,7 +11,7 @@ from functools import cache
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints
-from ..impurity import SLACK, TIE, impurity_after, total
+from ..impurity import SLACK, TIE, Impurity, impurity_after, total
 from ..segments import bounds_of, spans
 from ..settings import TreeSettings
 from .ranks import BLOCK
@@ -20,6 +20,14 @@ from .thresholds import best_cuts
 MOST_FOR_EVERY_SUBSET = 10  # categories
 LENGTHS = np.array([5, 8, MOST_FOR_EVERY_SUBSET, *4 ** np.arange(3, 17)])
 LEADING_CLASSES = 3  # with more categories, they are ordered by the share of each of these
+
+
+def most_gained(counts: Floats, lengths: Ints, impurity: Impurity) -> Floats:
+    """Each cell's rows × gain with a branch for every category. No two subsets gain more."""
+    first = bounds_of(lengths)[:-1]
+    known = np.add.reduceat(counts, first, axis=1)
+    after = np.add.reduceat(total(counts) * impurity(counts), first)
+    return total(known) * impurity(known) - after
 
 
 def best_subsets(

@@ -9,11 +9,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints
-from ..impurity import information_gain, split_information, total
+from ..impurity import TIE, information_gain, split_information, total
 from ..segments import runs_up_to, spans
 from ..settings import TreeSettings
 from .batch import Batch
-from .categories import best_subsets, branch_each
+from .categories import MOST_FOR_EVERY_SUBSET, best_subsets, branch_each, most_gained
 from .histograms import Histograms, count_values
 from .many_classes import nearly_best
 from .questions import NO_CATEGORIES, Questions
@@ -24,13 +24,19 @@ from .thresholds import allowed_range, best_cuts, class_boundaries
 BLOCK = 2**17  # entries sorted at once: enough to pay for the calls, but little memory
 MOST_COUNTED = 32  # values in a column
 FEW_ENTRIES = 2**14  # counting fewer than this saves less than its calls cost
+FEW_CELLS = 100  # so few are searched for subsets as quickly as they are ruled out
 MANY_CLASSES = 12  # with more, a shortlist of the cuts saves more than it costs
 
 
 class Scores:
-    """Each column's best split of each node. The arrays are shaped (column, node)."""
+    """Each column's best split of each node. The arrays are shaped (column, node).
 
-    def __init__(self, batch: Batch, columns: Ints, settings: TreeSettings) -> None:
+    With `only_best`, a column that cannot be its node's best may be given less than its gain.
+    """
+
+    def __init__(
+        self, batch: Batch, columns: Ints, settings: TreeSettings, only_best: bool = False
+    ) -> None:
         self.columns, self.settings, self.size = columns, settings, batch.size
         self.table, shape = batch.table, (len(columns), len(self.size))
         self.gain = np.full(shape, -np.inf)  # −inf where the column cannot split the node
@@ -39,15 +45,16 @@ class Scores:
         self._around = np.zeros((2, self.gain.size), np.intp)
         self._categories: list[Ints] = []
         self._check_sizes = not batch.is_whole or settings.least_branch > 1
-        cells = np.arange(self.gain.size).reshape(shape)
+        self._only_best, cells = only_best, np.arange(self.gain.size).reshape(shape)
+        counted, width = cells[:0], 0
         if len(batch.row) * len(columns) > FEW_ENTRIES:
             is_counted = _suits_counting(batch, columns, settings)
             width = self.table.value_counts.take(columns[is_counted]).max(initial=0) + 1
-            for part, some in _blocks(batch, cells[is_counted], width):
-                self._split(some, count_values(part, self._columns_of(some)))
-            cells = cells[~is_counted]
-        for part, some in _blocks(batch, cells, None):
+            cells, counted = cells[~is_counted], cells[is_counted]
+        for part, some in _blocks(batch, cells, None):  # first, to set the gain to be beaten
             self._split(some, self._sorted(part, some))
+        for part, some in _blocks(batch, counted, width):
+            self._split(some, count_values(part, self._columns_of(some)))
 
     def _columns_of(self, cells: Ints) -> Ints:
         is_shared = self.columns.shape[1] == 1
@@ -83,23 +90,38 @@ class Scores:
         bounds, before, rank, place = histograms
         cells, settings, classes = cells.ravel(), self.settings, self.table.classes
         best, sides = best_cuts(before, bounds, settings, classes, self._check_sizes)
-        cut, splits, is_cart = place.take(best), [(cells, sides)], settings.algorithm == "cart"
+        cut, is_cart, multiway = place.take(best), settings.algorithm == "cart", []
         self._around[0][cells], self._around[1][cells] = rank.take(cut - 1), rank.take(cut)
         if self.table.most_categories and (is_category := self._is_category(cells)).any():
             start = bounds[:-1] + (rank.take(place.take(bounds[:-1])) == MISSING)
             lengths = bounds[1:] - start
-            if len(left := (is_category & (lengths > (2 if is_cart else 1))).nonzero()[0]):
-                own, lengths = cells.take(left), lengths.take(left)
-                bins = spans(start.take(left), lengths)
-                counts = before.take(bins + 1, axis=1) - before.take(bins, axis=1)
+            left = (is_category & (lengths > (2 if is_cart else 1))).nonzero()[0]
+            own, start, lengths = cells.take(left), start.take(left), lengths.take(left)
+            if is_cart and self._only_best and len(left) > FEW_CELLS:
+                self._score(cells, sides)  # this is final for the cells that cannot win
+                kept = self._might_win(own, histograms.counts(spans(start, lengths)), lengths)
+                own, start, lengths = own[kept], start[kept], lengths[kept]
+                cells, sides, left = own, sides[:, :, left[kept]], np.arange(len(own))
+            if len(left):
+                counts = histograms.counts(bins := spans(start, lengths))
                 if is_cart:
                     sides[:, :, left], branch = best_subsets(counts, lengths, settings, classes)
                 else:
                     branch = spans(0 * lengths, lengths)
-                    splits += [(own[i], each) for i, each in branch_each(counts, lengths, settings)]
+                    multiway = [
+                        (own[i], each) for i, each in branch_each(counts, lengths, settings)
+                    ]
                 self._categories.append(np.array([own.repeat(lengths), rank[place[bins]], branch]))
-        for some, branches in splits:
+        for some, branches in [(cells, sides), *multiway]:
             self._score(some, branches)
+
+    def _might_win(self, cells: Ints, counts: Floats, lengths: Ints) -> Bools:
+        """Whether two subsets of a cell's categories could match its node's best gain so far."""
+        # Where not every subset is tried, the search may end below the cut in order of code.
+        self.gain.put(cells[lengths > MOST_FOR_EVERY_SUBSET], -np.inf)
+        reached = (self.gain.max(axis=0) - 1000 * TIE) * self.size  # well clear of rounding
+        most = most_gained(counts, lengths, self.settings.impurity)
+        return most >= reached.take(cells % len(self.size))
 
     def _score(self, cells: Ints, branches: Floats) -> None:
         """`branches` is shaped (class, branch, cell). With no split, the first is empty."""
