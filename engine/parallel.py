@@ -1,8 +1,8 @@
 """Independent jobs on any `concurrent.futures.Executor`: threads, processes or a Dask cluster."""
 
 from collections.abc import Callable, Iterable
-from concurrent.futures import FIRST_EXCEPTION, Executor, wait
-from typing import TypeVar
+from concurrent.futures import FIRST_EXCEPTION, Executor, Future, wait
+from typing import Generic, TypeVar
 
 from .arrays import Progress
 
@@ -10,23 +10,36 @@ Result = TypeVar("Result")
 POLL_SECONDS = 0.1
 
 
-def run_on(
-    executor: Executor,
-    work: Callable[..., Result],
-    jobs: Iterable[object],
-    progress: Progress | None = None,
-) -> list[Result]:
-    """`work(job, progress=None)` for each job. If one fails, or `progress` raises, all stop."""
-    futures = [executor.submit(work, job, progress=None) for job in jobs]
-    try:
-        while True:
-            done, running = wait(futures, POLL_SECONDS, FIRST_EXCEPTION)
-            for future in done:
-                future.result()  # raises if it failed
-            if progress:
-                progress(len(done) / len(futures))
-            if not running:
-                return [future.result() for future in futures]
-    finally:
+class Jobs(Generic[Result]):
+    """`work(job, progress=None)` for each job. They can be started before they are waited for."""
+
+    def __init__(self, work: Callable[..., Result], jobs: Iterable[object]) -> None:
+        self._futures: list[Future[Result]] = []
+        self.work, self.jobs = work, list(jobs)
+
+    def start(self, executor: Executor) -> None:
+        if not self._futures:
+            self._futures = [executor.submit(self.work, job, progress=None) for job in self.jobs]
+
+    def results(self, executor: Executor, progress: Progress | None = None) -> list[Result]:
+        """If a job fails, or `progress` raises, all stop."""
+        self.start(executor)
+        futures = self._futures
+        try:
+            while True:
+                done, running = wait(futures, POLL_SECONDS, FIRST_EXCEPTION)
+                for future in done:
+                    future.result()  # raises if it failed
+                if progress:
+                    progress(len(done) / len(futures))
+                if not running:
+                    return [future.result() for future in futures]
+        finally:
+            self.cancel()
+
+    def cancel(self) -> None:
+        futures, self._futures = self._futures, []
         for future in futures:
             future.cancel()
+
+    __del__ = cancel  # nobody can ask for the results any more

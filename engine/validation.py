@@ -1,7 +1,6 @@
 """How well models do on rows they have not seen: cross-validation, and bias and variance."""
 
 from collections.abc import Callable, Iterable, Sized
-from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import cycle
@@ -10,7 +9,6 @@ from typing import TypeVar
 import numpy as np
 
 from .arrays import Floats, Ints, Progress, stage
-from .parallel import run_on
 
 Fold = TypeVar("Fold")
 Result = TypeVar("Result")
@@ -20,14 +18,11 @@ def cross_validate(
     fit_and_judge: Callable[[Fold, Progress | None], Result],
     folds: Iterable[Fold],
     progress: Progress | None = None,
-    executor: Executor | None = None,
 ) -> list[Result]:
     """Fit on all folds but one, judge on that one, and repeat for each fold.
 
     A generator keeps one fold in memory, and its progress is per fold.
     """
-    if executor:
-        return run_on(executor, fit_and_judge, folds, progress)
     count = len(folds) if isinstance(folds, Sized) else 1
     # Unlike a loop's variable, `map` lets go of each fold before the next one is made.
     return list(map(fit_and_judge, folds, cycle(stage(progress, k, count) for k in range(count))))

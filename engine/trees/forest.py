@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Bools, Floats, Ints, Progress, stage
-from ..parallel import run_on
+from ..parallel import Jobs
 from .checks import TrainingSet, checked_training_set, whole_number
 from .ensemble import Ensemble, importances_by_tree
 from .grow import grow_nodes
@@ -93,7 +93,7 @@ def grow_forest(
     else:
         tasks = np.array_split(keys, isqrt(trees))
         work = partial(_grow_trees, data, rows=rows, settings=settings)
-        parts = [part for task in run_on(executor, work, tasks, progress) for part in task]
+        parts = [part for task in Jobs(work, tasks).results(executor, progress) for part in task]
 
     packed, shares = zip(*parts, strict=True)
     (nodes, roots), importances = merge(list(packed)), np.concatenate(shares)

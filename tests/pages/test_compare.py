@@ -77,7 +77,7 @@ def test_each_round_scores_what_a_nested_scikit_learn_pipeline_does(code, degree
     for index, problem in enumerate(rounds.problems):
         model = tuned_by_scikit_learn(problem.X_train, problem.y_train, degree)
         held_out.append((problem.y_scored, model.predict_proba(problem.X_scored)))
-        ours = [result.by_round(measure)[index] for measure in MEASURES]
+        ours = [result.by_round[measure][index] for measure in MEASURES]
         assert ours == pytest.approx(scikit_scores(*held_out[-1]), abs=3e-3)
     pooled = scikit_scores(*map(np.concatenate, zip(*held_out[:-1], strict=True)))
     assert [result.score(measure) for measure in MEASURES] == pytest.approx(pooled, abs=3e-3)

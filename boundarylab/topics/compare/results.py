@@ -14,6 +14,7 @@ from boundarylab.locale import N_, _
 from boundarylab.models.model import Learner, Model
 from engine.arrays import Floats, Progress, stage
 from engine.metrics import RowScores, baseline_proba
+from engine.parallel import Jobs
 from engine.prepare import stratified_split
 from engine.validation import cross_validate
 
@@ -23,6 +24,7 @@ BASELINE = N_("Baseline")
 SAMPLE_ROWS = 15_000  # paired row by row, these show a lead of under one point of accuracy
 SAMPLE_CLASS_ROWS = 500  # the sample grows until it has this many of the rarest class
 MANY_SCORES = 200_000  # training rows × classes
+Fits = Jobs[tuple[Predictions, Model]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +37,11 @@ class Rounds:
     @property
     def problems(self) -> list[Problem]:
         return [*self.folds, self.final]
+
+    @cached_property
+    def jobs(self) -> list[Problem]:
+        """The final fit starts first: it is the longest, and the first to be too large."""
+        return [_light(problem) for problem in reversed(self.problems)]
 
     @cached_property
     def rows(self) -> int:
@@ -94,15 +101,22 @@ class Result:
     def score(self, measure: str) -> float:
         return _value(self.pooled[measure])
 
-    def by_round(self, measure: str) -> Floats:
-        """Each fold's score, then the test rows'. NaN where the rows cannot give one."""
-        return np.array([_value(self._score(measure, [each])) for each in self.predictions])
+    @cached_property
+    def by_round(self) -> dict[str, Floats]:
+        """By measure: each fold's score, then the test rows'. NaN where rows cannot give one."""
+        return {
+            code: np.array([_value(self._score(code, [each])) for each in self.predictions])
+            for code in MEASURES
+        }
 
-    def running(self, measure: str) -> list[float]:
-        """For each round, the score over the folds so far."""
-        earlier = range(1, len(self.rounds.folds))
-        so_far = [_value(self._score(measure, self.predictions[:count])) for count in earlier]
-        return [*so_far, self.score(measure), self.score(measure)]
+    @cached_property
+    def running(self) -> dict[str, list[float]]:
+        """By measure: for each round, the score over the folds so far."""
+        parts = [self.predictions[:count] for count in range(2, len(self.rounds.folds))]
+        return {
+            code: [first, *(_value(self._score(code, p)) for p in parts), *[self.score(code)] * 2]
+            for code, (first, *_later) in self.by_round.items()
+        }
 
     def _score(self, code: str, parts: Sequence[Predictions]) -> RowScores | None:
         rows = Predictions(
@@ -117,19 +131,28 @@ def _value(scores: RowScores | None) -> float:
     return scores.value if scores else np.nan
 
 
+def fits_of(learner: Learner, values: tuple[Any, ...], rounds: Rounds) -> Fits:
+    return Jobs(partial(_fit_and_predict, learner.fit, values), rounds.jobs)
+
+
+def start(fits: Fits, executor: Executor | None) -> None:
+    if executor:
+        fits.start(executor)
+
+
 def evaluate(
     learner: Learner,
-    values: tuple[Any, ...],
+    fits: Fits,
     rounds: Rounds,
     progress: Progress | None = None,
     executor: Executor | None = None,
 ) -> Result:
     result = Result(learner.name, learner.complexity, rounds)
-    work = partial(_fit_and_predict, learner.fit, values)
-    # The final fit is the longest, so it starts first. It is also the first to be too large.
-    jobs = [_light(problem) for problem in reversed(rounds.problems)]
     try:
-        done = cross_validate(work, jobs, progress, None if learner.is_quick else executor)[::-1]
+        if executor and not learner.is_quick:
+            done = fits.results(executor, progress)[::-1]
+        else:
+            done = cross_validate(fits.work, fits.jobs, progress)[::-1]
     except DataError as error:
         return replace(result, refusal=_("Left out. {reason}", reason=error))
     pairs = zip(done, rounds.problems, strict=True)

@@ -40,7 +40,7 @@ def _score_tables(standings: Standings) -> list[TextTable]:
     tables = [TextTable(header, pooled, caption=caption, strong=strong)]
     if tested := len(rounds.final.test):
         final = [
-            [_(result.name), *(m.spell(result.by_round(code)[-1]) for code, m in MEASURES.items())]
+            [_(result.name), *(m.spell(result.by_round[code][-1]) for code, m in MEASURES.items())]
             for result in standings.rows
         ]
         caption = ngettext(
@@ -137,7 +137,7 @@ def _finding(standings: Standings, other: Result) -> str:
 def inside_folds(standings: Standings) -> Blocks:
     rounds, measure, fitted = standings.rounds, standings.measure, standings.fitted
     names = [_("Fold {fold}", fold=fold + 1) for fold in range(len(rounds.folds))]
-    by_round = np.array([result.by_round(standings.by) for result in fitted])
+    by_round = np.array([result.by_round[standings.by] for result in fitted])
     rows = [
         [
             name,

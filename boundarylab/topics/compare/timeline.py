@@ -26,7 +26,7 @@ TICK_STEPS = (0.001, 0.01, 0.02, 0.05, 0.1, 0.25, 0.5, 1, 2, 5, 10, 20)
 def timeline(standings: Standings, maps: list[Panel], plane: Plane) -> Scene:
     folds = len(standings.rounds.folds)
     labels = [_("fold {fold} of {count}", fold=fold + 1, count=folds) for fold in range(folds)]
-    by_round = {_(each.name): each.by_round(standings.by) for each in standings.rows}
+    by_round = {_(each.name): each.by_round[standings.by] for each in standings.rows}
     captions = [_caption(standings, by_round, fold) for fold in range(folds)]
     return Scene(
         [*_annotated(maps, plane), *(_spread(standings, measure) for measure in MEASURES)],
@@ -114,14 +114,14 @@ def _headline(standings: Standings) -> list[Score]:
     ]
     guess = _("guessing the class shares") if standings.by == "loss" else guess_label(rounds.final)
     scores = [
-        Score(label, [measure.spell(score) for score in result.running(standings.by)], detail)
+        Score(label, [measure.spell(score) for score in result.running[standings.by]], detail)
         for label, result in (
             (_("best overall: {model}", model=_(leader.name)), leader),
             (guess, standings.baseline),
         )
     ]
     if tested := len(rounds.final.test):
-        values = ["…"] * len(rounds.folds) + [measure.spell(leader.by_round(standings.by)[-1])]
+        values = ["…"] * len(rounds.folds) + [measure.spell(leader.by_round[standings.by][-1])]
         rows = ngettext("on {count} test row", "on {count} test rows", tested)
         scores.append(Score(_("final fit: {model}", model=_(leader.name)), values, rows))
     return scores
@@ -130,8 +130,8 @@ def _headline(standings: Standings) -> list[Score]:
 def _spread(standings: Standings, code: str) -> Chart:
     """A line for each model: a dot a fold, and a stroke at the score over the folds so far."""
     measure, folds, results = MEASURES[code], len(standings.rounds.folds), standings.rows
-    scores = np.array([each.by_round(code)[:-1] for each in results])
-    running = np.array([each.running(code) for each in results]).T
+    scores = np.array([each.by_round[code][:-1] for each in results])
+    running = np.array([each.running[code] for each in results]).T
     lines = np.arange(len(results), dtype=float)[::-1]
     colors = np.array(
         [*(color for color, _each in zip(cycle(COLORS), standings.fitted, strict=False)), MUTED]

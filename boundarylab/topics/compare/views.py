@@ -14,7 +14,7 @@ from boundarylab.views.page import Page, declared_in
 
 from . import settings, tabs
 from .maps import model_map
-from .results import Result, baseline, evaluate, is_large, make_rounds, quick_rounds
+from .results import Result, baseline, evaluate, fits_of, is_large, make_rounds, quick_rounds, start
 from .timeline import timeline
 from .verdict import Standings
 
@@ -43,8 +43,16 @@ def view(data: Data, ctx: Context) -> Blocks:
     values = {each: tuple(map(ctx.get, own[each])) for each in learners}
     needs = [ctx.remember(each.size, problem, *values[each], slot=each.code) for each in learners]
     ctx.need(2 * max(needs))  # two folds may be fitted at once
+    fits = {
+        each: ctx.remember(fits_of, each, values[each], rounds, slot=each.code) for each in learners
+    }
+    # The workers go on to the next model while the page shows the last. Not so on the server's own
+    # data, whose results another visitor may already have.
+    for each in learners:
+        if ctx.work.has_own_data and not each.is_quick:
+            ctx.remember(start, fits[each], slot=each.code)
     results = tuple(
-        ctx.remember_soon(evaluate, each, values[each], rounds, slot=each.code)
+        ctx.remember_soon(evaluate, each, fits[each], rounds, slot=each.code)
         or Result(each.name, each.complexity, rounds, refusal=_("Being fitted…"))
         for each in learners
     )
