@@ -34,8 +34,14 @@ export function joinPacket(head, body) {
 
 /** @param {Bytes} packed @returns {Promise<Scene>} */
 export async function unpackScene(packed) {
-  const stream = new Response(packed).body?.pipeThrough(new DecompressionStream("deflate"));
-  const { head, body } = splitPacket(new Uint8Array(await new Response(stream).arrayBuffer()));
+  const { readable, writable } = new DecompressionStream("deflate");
+  const writer = writable.getWriter(); // quicker than a pipe
+  const [bytes] = await Promise.all([
+    new Response(readable).arrayBuffer(),
+    writer.write(packed),
+    writer.close(),
+  ]);
+  const { head, body } = splitPacket(new Uint8Array(bytes));
   /** @type {Partial<CanvasSpec>[]} */
   const panels = head.panels;
   for (const mark of panels.flatMap((panel) => panel.marks ?? [])) {

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats
+from .model import BLOCK_CELLS
 from .objective import Objective
 
 
@@ -82,5 +83,6 @@ def loss_surface(
     """What the solvers minimise, on the grid u × v. For one-vs-rest, the sum of its losses."""
     objective = Objective.of(X, y, l1, l2, multiclass, sample_weight, max(2, len(plane.origin)))
     grid = np.stack(np.meshgrid(u, v), axis=-1)
-    heights = [(objective.loss(line), objective.penalty(line)) for line in map(plane.at, grid)]
-    return Surface(*np.swapaxes(heights, 0, 1))
+    lines = max(BLOCK_CELLS // (grid.shape[1] * objective.targets.size), 1)  # taken at a time
+    stacks = (plane.at(grid[first : first + lines]) for first in range(0, len(grid), lines))
+    return Surface(*np.hstack([(objective.loss(w), objective.penalty(w)) for w in stacks]))

@@ -170,6 +170,6 @@ def _product(stack: Floats, matrix: Floats) -> Floats:
     """stack @ matrix, arranged in the way that is quickest for the number of rows in the stack."""
     if stack.size == len(matrix) and stack.ndim == 2:
         return stack.dot(matrix)
-    if stack.size <= 4 * len(matrix):
+    if stack.size <= 8 * len(matrix):
         return np.matvec(matrix.T, stack)
     return stack.reshape(-1, len(matrix)).dot(matrix).reshape((*stack.shape[:-1], -1))

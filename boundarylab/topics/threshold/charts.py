@@ -44,7 +44,6 @@ def odds_axis(title: str, limits: axes.Range, ticks: int) -> axes.Spec:
     every = int(np.ceil((limits[1] - limits[0]) / np.log(10) / ticks))
     tail = 10.0 ** -powers[every - 1 :: every]
     values = np.concatenate([tail[::-1], [0.5], 1 - tail])
-    values = values[(limits[0] < logit(values)) & (logit(values) < limits[1])]
     labels = [_tick_label(value) for value in values.tolist()]
     return axes.axis(title, limits, grid=False, tickvals=logit(values), ticktext=labels)
 

@@ -20,7 +20,7 @@ from engine.arrays import Ints
 
 from .decisions import decision_panel
 from .narration import narrate
-from .stages import AlphaPruning, Stages, ValidatedPruning
+from .stages import AlphaPruning, Growth, Stages, ValidatedPruning
 from .worksheet import NodeWorksheet
 from .worksheet_tables import score_panel
 
@@ -130,8 +130,12 @@ def _accuracy(stages: Stages) -> Chart:
         title, names = _("decisions"), [f"{step:,}" for step in stages.steps.tolist()]
     lowest = min(guessing, *(each.values.min() for each in series))
     ticks = np.unique(np.linspace(0, frames[-1], 4).round().astype(int)).tolist()
-    along = {"tickvals": ticks, "ticktext": [names[tick] for tick in ticks], "tickangle": 0}
-    x = axes.axis(title, axes.padded([0, max(frames[-1], 1)], 0.08), **along)
+    along, labels = frames, {"tickvals": ticks, "ticktext": [names[tick] for tick in ticks]}
+    x = axes.axis(title, axes.padded([0, max(frames[-1], 1)], 0.08), **labels)
+    if isinstance(stages, Growth) and len(frames) > stages.steps[-1]:
+        # Every split has a frame. An axis of plain numbers holds still while a slider moves.
+        along, most = stages.leaves, max(stages.leaves[-1], 4)
+        x = axes.axis(title, axes.padded([1, most], 0.08))
     bottom = np.floor(10 * lowest - 0.2) / 10
     y = axes.axis("", (bottom, 1 + (1 - bottom) / 25), tickformat=".0%")
     keys, alt = [Key(_("guessing"), MUTED, dashed=True)], _("The accuracy at each step.")
@@ -139,7 +143,7 @@ def _accuracy(stages: Stages) -> Chart:
         _("Accuracy"),
         x,
         y,
-        frames,
+        along,
         series,
         labels=names,
         ahead=True,

@@ -25,6 +25,10 @@ function moved(end, by) {
   return limit ?? end + by;
 }
 
+/** @param {{ type: string, title?: { text: string }, tickvals?: number[], ticktext?: string[] }} axis */
+const meaning = ({ type, title, tickvals, ticktext }) =>
+  JSON.stringify([type, title?.text, tickvals, ticktext]);
+
 /**
  * `next`, with the ranges of `old` on each axis that still shows the same quantity.
  * @param {string} old @param {string} next Plotly figures, as JSON.
@@ -33,8 +37,7 @@ export function steadyFigure(old, next) {
   const [before, after] = [JSON.parse(old), JSON.parse(next)];
   for (const name of ["xaxis", "yaxis"]) {
     const [was, axis] = [before.layout[name], after.layout[name]];
-    const isSame = was.type === axis.type && was.title?.text === axis.title?.text;
-    if (!isSame || axis.visible === false || axis.tickvals) continue;
+    if (meaning(was) !== meaning(axis) || axis.visible === false) continue;
     const range = steadyRange(was.range, axis.range);
     after.layout[name] = `${range}` === `${was.range}` ? was : { ...axis, range };
   }

@@ -10,16 +10,18 @@ import { blend, layersAt, refine, resample } from "../geometry/grids.js";
 /** @import { Grid } from "../geometry/grids.js" */
 /** @typedef {{ segments: Segment[], tint?: HTMLCanvasElement }} Traced */
 
-const FINE_CELLS = 96; // along the longer side, so that a curved border looks smooth
+// Cells this fine make a curved border look smooth.
+const CELL_PIXELS = 4;
+const MOST_CELLS = 96; // along the longer side
 
 /** @type {WeakMap<Field, Traced & { key: string, ink?: HTMLCanvasElement }>} */
 const latest = new WeakMap();
 
 /** @param {CanvasRenderingContext2D} pen @param {Regions} mark @param {View} view */
 export function paintRegions(pen, mark, view) {
-  paintField(pen, mark, view, (time) => {
+  paintField(pen, mark, view, (time, cells) => {
     const layers = layersAt(mark.layers, time).map((layer) =>
-      mark.blend ? blend(layer, mark.blend) : refine(layer, FINE_CELLS),
+      mark.blend ? blend(layer, mark.blend) : refine(layer, cells),
     );
     const { width, height } = layers[0];
     if (layers.length === 1) {
@@ -28,10 +30,11 @@ export function paintRegions(pen, mark, view) {
     }
     const { winners, leads } = highestLayers(layers);
     const fade = mark.fade && resample(asGrid(mark.fade), width, height).values;
-    const values = leads.map((lead, i) => {
-      const step = Math.round(Math.min(1, lead / mark.reach) * (mark.ramp.length - 1));
-      return mark.ramp[step] * (fade ? fade[i] : 1);
-    });
+    const [{ ramp, reach }, values] = [mark, new Float64Array(leads.length)];
+    for (let i = 0; i < values.length; i++) {
+      const step = Math.round(Math.min(1, leads[i] / reach) * (ramp.length - 1));
+      values[i] = ramp[step] * (fade ? fade[i] : 1);
+    }
     const colors = mark.colors.map(view.color);
     const tint = image({ width, height, values }, colors, winners, latest.get(mark)?.tint);
     return { tint, segments: regionBorders(layers, winners) };
@@ -51,23 +54,24 @@ export function paintContours(pen, mark, view) {
 
 /**
  * @param {CanvasRenderingContext2D} pen @param {Field} mark @param {View} view
- * @param {(time: number) => Traced} trace Called only when its result would differ from the last.
+ * @param {(time: number, cells: number) => Traced} trace Called only if its result would differ.
  */
 function paintField(pen, mark, view, trace) {
   const moves = mark.layers.shape.length === 4 || mark.levels?.shape.length === 2;
   const time = !moves ? 0 : mark.glide ? view.time : Math.floor(view.time);
-  const key = `${time} ${view.dark}`;
+  const [left, bottom] = view.place(mark.extent[0], mark.extent[2]);
+  const [right, top] = view.place(mark.extent[1], mark.extent[3]);
+  const [across, up] = [right - left, top - bottom];
+  const cells = Math.min(Math.ceil(Math.max(across, -up, 1) / CELL_PIXELS), MOST_CELLS);
+  const key = `${time} ${view.dark} ${cells}`;
   const color = view.color(mark.color);
   let traced = latest.get(mark);
   if (traced?.key !== key) {
     const ink = mark.fade && image(asGrid(mark.fade), [color], undefined, traced?.ink);
-    traced = { key, ink, ...trace(time) };
+    traced = { key, ink, ...trace(time, cells) };
     latest.set(mark, traced);
   }
   const { segments, tint, ink } = traced;
-  const [left, bottom] = view.place(mark.extent[0], mark.extent[2]);
-  const [right, top] = view.place(mark.extent[1], mark.extent[3]);
-  const [across, up] = [right - left, top - bottom];
 
   // A grid's nodes are the centres of its image's pixels, so half a pixel lies past each edge.
   if (tint) {
@@ -102,7 +106,7 @@ const asGrid = ({ data, shape: [height, width] }) => ({ width, height, values: d
  * @param {Grid} opacities
  * @param {string[]} colors As #rrggbb.
  * @param {Uint8Array} [choices] Each node's colour, if not the first.
- * @param {HTMLCanvasElement} [canvas] One of the same size to paint over.
+ * @param {HTMLCanvasElement} [canvas] One to paint over.
  */
 function image({ width, height, values }, colors, choices, canvas = newCanvas(width, height)) {
   const parts = colors.map((hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16)));
@@ -113,6 +117,7 @@ function image({ width, height, values }, colors, choices, canvas = newCanvas(wi
     for (let part = 0; part < 3; part++) data[4 * i + part] = color[part];
     data[4 * i + 3] = 255 * values[i];
   }
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   penOf(canvas).putImageData(pixels, 0, 0);
   return canvas;
 }
