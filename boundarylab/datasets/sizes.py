@@ -19,8 +19,11 @@ def table(cells: int) -> int:
 
 def dataset(rows: int, features: int) -> int:
     """With its training and scored rows, and its map."""
-    near = NEIGHBOUR_MAP * min(rows, 700) * (features > 2)
-    return ANY_VIEW + rows * (2 * FLOAT * features + 80) + near
+    return ANY_VIEW + rows * (2 * FLOAT * features + 80) + neighbour_map(rows) * (features > 2)
+
+
+def neighbour_map(rows: int) -> int:
+    return NEIGHBOUR_MAP * min(rows, 700)
 
 
 def linear(problem: Problem, degree: int = 1, copies: float = 3, more_columns: int = 0) -> int:

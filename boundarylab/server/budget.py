@@ -32,6 +32,7 @@ class Budget:
         self.gigabytes = gigabytes
         self._lock = Lock()
         self._kept: WeakKeyDictionary[Visit, int] = WeakKeyDictionary()  # the longest idle first
+        self._files: WeakKeyDictionary[Visit, int] = WeakKeyDictionary()
         self._claims: list[Claim] = []
         self._queue: list[Claim] = []  # the large ones, of which the first may run
 
@@ -65,6 +66,7 @@ class Budget:
                     claims.remove(claim)
             self._kept.pop(claim.visit, None)
             self._kept[claim.visit] = kept
+            self._files[claim.visit] = claim.visit.work.file_bytes
 
     def kept(self, visit: Visit) -> int:
         return self._kept.get(visit, 0)
@@ -73,6 +75,7 @@ class Budget:
         with self._lock:
             if claim not in self._claims:
                 self._claims.append(claim)
+                self._files[claim.visit] = claim.visit.work.file_bytes
             if size > LARGE_SHARE * self.room and claim not in self._queue:
                 self._queue.append(claim)
             claim.is_waiting = True
@@ -96,7 +99,7 @@ class Budget:
         busy = {each.visit for each in self._claims}
         idle = {visit: kept for visit, kept in self._kept.items() if visit not in busy}
         taken = sum(each.size for each in self._claims if each is not claim)
-        taken += sum(visit.work.file_bytes for visit in {*busy, *idle} - {claim.visit})
+        taken += sum(held for visit, held in self._files.items() if visit is not claim.visit)
         if taken + size > self.room:
             return False
         excess = taken + size + sum(idle.values()) - self.room

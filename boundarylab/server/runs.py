@@ -22,7 +22,7 @@ R = TypeVar("R")
 MB = 2**20
 LIGHT_BYTES, LIGHT_SECONDS = 12 * MB, 0.25  # work that takes more of either is heavy
 EXECUTOR_BYTES = 40 * MB  # smaller jobs are done before they could be sent anywhere
-RESULTS_A_VIEW = 4  # about; each is charged this share of what its view needs
+SHARE_KEPT = 1 / 10  # of what a light view needs, by each of its results; about
 OVERDUE_SECONDS = 0.6
 HEAVY_SECONDS = 0.02  # of heavy work, before it next stands back
 LONGEST_WAIT = 10  # seconds, for a turn
@@ -70,6 +70,10 @@ class Run(Runner):
     def is_overdue(self) -> bool:  # type: ignore[override]
         return monotonic() > self.started + OVERDUE_SECONDS
 
+    @property
+    def is_light(self) -> bool:
+        return self.size <= LIGHT_BYTES and (self.has_turn or self.stands_back_at is None)
+
     def need(self, size: int) -> None:
         BUDGET.check(self.size + size)
         self.size += size
@@ -99,7 +103,7 @@ class Run(Runner):
                 result = self._compute(work, arguments)
                 # Measuring takes too long for the light results that a held slider makes.
                 is_light = self.claim.size <= LIGHT_BYTES
-                size = self.size // RESULTS_A_VIEW if is_light else size_of(result, arguments)
+                size = int(self.size * SHARE_KEPT) if is_light else size_of(result, arguments)
                 SHARED.add(key, result, size)
         return result
 
@@ -125,9 +129,10 @@ class Run(Runner):
             _TURN.release()
 
 
-def computing() -> int:
-    """How many runs are at work, or waiting for their turn."""
-    return len(_COMPUTING)
+def queue_length() -> float:
+    """The light runs that are at work or waiting. Heavy work stands back, and counts for less."""
+    are_light = [each.is_light for each in _COMPUTING.copy()]
+    return sum(are_light) + (not all(are_light)) / 2
 
 
 def find(visit: Visit, key: str) -> Block | None:

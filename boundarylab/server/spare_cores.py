@@ -24,11 +24,9 @@ from . import runs
 from .executors import IDLE_SECONDS, ONE_THREAD, SPARE_CORES
 from .updates import live_update
 
-SHARED_BYTES = 40 * runs.MB  # in each process
+SHARED_BYTES = 60 * runs.MB  # in each process
 PATIENCE = 0.5  # seconds; longer work needs a progress bar, and so the server's own process
-
-# Jobs that may wait for each process, for each run in this one, which also serves all the pages.
-QUEUED_PER_RUN = 3
+SLOWER_HERE = 1.5  # this process also serves all the pages
 
 _JOBS: set[Future[Any]] = set()
 _STARTING = Lock()
@@ -53,8 +51,7 @@ def answer_elsewhere(visit: Visit, request: dict[str, Any]) -> bytes | None:
     """None if it is better answered here."""
     work, store = visit.work, visit.work.store.copy()
     is_own = work.has_own_data or store.text(DATA) in work.course_tables or visit.notices
-    has_room = len(_JOBS) < QUEUED_PER_RUN * SPARE_CORES * runs.computing()
-    if is_own or not has_room or runs.BUDGET.kept(visit) > runs.LIGHT_BYTES:
+    if is_own or not _is_quicker_elsewhere(visit) or runs.BUDGET.kept(visit) > runs.LIGHT_BYTES:
         return None
     with _STARTING:
         pool, loading = _pool()
@@ -69,10 +66,17 @@ def answer_elsewhere(visit: Visit, request: dict[str, Any]) -> bytes | None:
         return None
     update, after = outcome
     work.store.texts, work.store.stories = after.texts, after.stories
-    # The rest holds the results of older settings, and is computed again when it is used.
+    # The results here are of older settings, and are computed again when they are wanted.
     blocks = list(visit.operable.items())
+    visit.forget_results()
     visit.operable = {key: b for key, b in blocks if isinstance(b, Control) and is_slider(b)}
     return update
+
+
+def _is_quicker_elsewhere(visit: Visit) -> bool:
+    """By the queues. A close call goes to where the visitor's latest results are."""
+    staying = 0.25 if visit.memory.results else -0.25
+    return len(_JOBS) / SPARE_CORES + staying < SLOWER_HERE * runs.queue_length() > 0
 
 
 @cache

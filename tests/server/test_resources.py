@@ -45,7 +45,7 @@ def picture(screen):
 
 def test_built_in_scenes_are_computed_once_for_everyone_within_a_bound():
     assert picture(shown("/?lesson=rate")[1]).scene is picture(shown("/?lesson=rate")[1]).scene
-    for seed in range(25):
+    for seed in range(40):
         shown(f"/tree?seed={seed}")
     assert runs.SHARED.limit / 2 < runs.SHARED.size <= runs.SHARED.limit
 
@@ -137,7 +137,7 @@ def test_a_busy_server_has_light_scenes_made_elsewhere_and_they_are_the_same(mon
         end = 8 + int.from_bytes(update[:8], "little")
         return re.sub(rb'"serial":\d+', b"", update[8:end]).strip(), update[end:]
 
-    monkeypatch.setattr(runs, "computing", lambda: 1)
+    monkeypatch.setattr(runs, "queue_length", lambda: 1)
     request, visit = {"id": 1, "digests": [], "skipsTabs": False}, shown("/tree?depth=2")[0]
     visit.work.set(visit.operable["Control noise"].setting, 0.45)
     deadline = time.monotonic() + 90

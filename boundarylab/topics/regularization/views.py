@@ -28,6 +28,7 @@ from .timeline import timeline
 def view(data: Data, ctx: Context) -> Blocks:
     l1_ratios, degree, noise_columns = yield from settings.choose_penalty(data, ctx)
     plane = ctx.remember(_with_noise, data.plane, noise_columns)
+    ctx.need(sizes.neighbour_map(len(plane.rows)) if noise_columns else 0)
     ctx.need(ctx.remember(sizes.linear, plane.problem, degree, 4, noise_columns))
     terms = ctx.remember(make_terms, plane.problem, degree, noise_columns)
     fits = ctx.remember(fit_paths, terms, l1_ratios)
