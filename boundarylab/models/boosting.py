@@ -12,11 +12,12 @@ from boundarylab.figures.plane import Plane
 from boundarylab.locale import N_, _, ngettext
 from boundarylab.views.settings import Slider
 from engine.arrays import Floats, Progress
-from engine.trees import Boosting, boost_trees
+from engine.trees import Boosting
+from engine.trees.boosting import boost_each
 
 from .flexibility import Family, Fitted, Flexibility
 from .forest import QUICK_CELLS
-from .model import Learner, Model
+from .model import Learner, Model, batches, training_sets
 from .script import Recipe, call
 from .tree_script import TIES, trees_recipe
 
@@ -87,16 +88,14 @@ class BoostedTrees(Model):
 def boost(
     problem: Problem, rounds: int, depth: int, progress: Progress | None = None
 ) -> BoostedTrees:
-    boosting = boost_trees(
-        problem.X_train,
-        problem.y_train,
-        rounds,
-        depth,
-        categorical=problem.dataset.categorical,
-        classes=problem.classes,
-        progress=progress,
-    )
-    return BoostedTrees(problem, boosting)
+    return boost_together([problem], rounds, depth, progress)[0]
+
+
+def boost_together(
+    problems: Sequence[Problem], rounds: int, depth: int, progress: Progress | None = None
+) -> list[BoostedTrees]:
+    boosted = boost_each(training_sets(problems), rounds, depth, progress)
+    return list(map(BoostedTrees, problems, boosted))
 
 
 def usual_depth(problem: Problem) -> Slider[int]:
@@ -114,8 +113,9 @@ def by_rounds(problem: Problem) -> Family:
     rounds, depth = [each for each in ROUNDS.values if each <= most], usual_depth(problem).default
 
     def fit(problems: Sequence[Problem]) -> Iterator[Fitted]:
-        for each in problems:
-            yield partial(boost(each, most, depth).boosting.staged_predict_proba, rounds=rounds)
+        for batch in batches(problems):
+            for model in boost_together(batch, most, depth):
+                yield partial(model.boosting.staged_predict_proba, rounds=rounds)
 
     labels = [ngettext("{count} round", "{count} rounds", each) for each in rounds]
     description = _(
@@ -133,5 +133,6 @@ LEARNER = Learner(
     lambda problem: [ROUNDS, usual_depth(problem)],
     boost,
     size=_size,
+    fit_together=boost_together,
     flexibility=(Flexibility("rounds", N_("Boosting, by rounds"), N_("Rounds"), by_rounds),),
 )

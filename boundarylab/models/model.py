@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -15,13 +16,16 @@ from boundarylab.figures.plane import Plane
 from boundarylab.locale import _
 from boundarylab.locale.formats import number, percent, quoted
 from boundarylab.views.settings import Setting
-from engine.arrays import Floats, Ints, Progress
+from engine.arrays import Floats, Ints, Progress, stage
 from engine.metrics.scores import EPSILON
+from engine.trees.checks import TrainingSet, checked_training_set
 from engine.trees.impurity import most_likely
+from engine.trees.segments import runs_up_to
 
 from .flexibility import Flexibility
 from .script import Recipe
 
+BATCH_CELLS = 20_000  # of the training rows that are fitted together
 BLOCK_ROWS = 5000
 GRID_SIDE = 97
 INNER_FOLDS = 3
@@ -155,10 +159,35 @@ class Learner:
     _: KW_ONLY
     # Its peak memory in bytes, from the problem and the settings' values.
     size: Callable[..., int] = lambda problem, *values: sizes.linear(problem)
+    # As `fit`, but from a batch of problems to their models, if it is quicker so.
+    fit_together: Callable[..., Sequence[Model]] | None = None
     takes_weights: bool = False  # whether `fit` also takes `weights`, one a training row
     is_quick: bool = False  # its folds are done before a worker process could start
     variants: "tuple[Learner, ...]" = ()  # stand in for it where models are compared
     flexibility: tuple[Flexibility, ...] = ()  # the axes along which it can overfit
+
+    @property
+    def fit_batch(self) -> Callable[..., Sequence[Model]]:
+        return self.fit_together or partial(_in_turn, self.fit)
+
+
+def _in_turn(
+    fit: Callable[..., Model], batch: Sequence[Problem], *values: Any, progress: Progress | None
+) -> list[Model]:
+    return [fit(p, *values, progress=stage(progress, k, len(batch))) for k, p in enumerate(batch)]
+
+
+def batches(problems: Sequence[Problem]) -> list[Sequence[Problem]]:
+    """Small problems together, and each large one alone."""
+    return [problems[run] for run in runs_up_to(np.array([p.cells for p in problems]), BATCH_CELLS)]
+
+
+def training_sets(problems: Sequence[Problem]) -> list[TrainingSet]:
+    """As trees take them. A problem would keep its `X_train`, so that is not asked for."""
+    return [
+        checked_training_set(p.dataset.X[p.train], p.y_train, p.dataset.categorical, p.classes)
+        for p in problems
+    ]
 
 
 def inner_folds(problem: Problem) -> list[Problem]:

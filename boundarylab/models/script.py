@@ -6,13 +6,16 @@ Users' text enters a script only through `repr`, and never in a comment.
 import textwrap
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
 from boundarylab.datasets.dataset import Dataset
 from boundarylab.datasets.problem import Problem
-from boundarylab.tables.writer import as_text
+
+# Worker processes load the models but write no scripts, and start twice as fast without pandas.
+if TYPE_CHECKING:
+    import pandas as pd
 
 ROWS_FILE = "boundary-lab-rows.csv"
 SCRIPT_FILE = "boundary_lab_model.py"
@@ -29,8 +32,10 @@ class Recipe:
     threshold: float | None = None  # with two classes; otherwise the likeliest class is predicted
 
 
-def split_rows(problem: Problem) -> pd.DataFrame:
+def split_rows(problem: Problem) -> "pd.DataFrame":
     """The features, the target, and which side of the split each row is on."""
+    import pandas as pd
+
     dataset = problem.dataset
     columns = {
         feature.name: values if feature.categories is None else _named(values, feature.categories)
@@ -44,6 +49,8 @@ def split_rows(problem: Problem) -> pd.DataFrame:
 
 
 def _named(codes: np.ndarray, names: Sequence[str]) -> "pd.Categorical[str]":
+    import pandas as pd
+
     return pd.Categorical.from_codes(np.nan_to_num(codes, nan=-1).astype(int), pd.Index(names))
 
 
@@ -63,6 +70,10 @@ def unused(name: str, taken: Collection[str]) -> str:
 
 def as_filed(names: Iterable[str]) -> list[str]:
     """Names as the file of rows spells them, where =1+1 has gained an apostrophe."""
+    import pandas as pd
+
+    from boundarylab.tables.writer import as_text
+
     return as_text(pd.Series(list(names), dtype="str")).tolist()
 
 

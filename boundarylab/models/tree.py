@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
+from itertools import chain
 
 import numpy as np
 
@@ -21,14 +22,16 @@ from engine.trees import (
     OwnSplit,
     PruningPath,
     Tree,
+    TreeSettings,
     cross_validate_alpha,
-    grow_tree,
     pruning_path,
 )
+from engine.trees.alpha_validation import error_rates
 from engine.trees.depths import probabilities_by_depth
+from engine.trees.side_by_side import grow_each
 
 from .flexibility import Family, Fitted, Flexibility, depths_for
-from .model import Learner, Model, inner_folds
+from .model import Learner, Model, batches, inner_folds, training_sets
 from .script import Recipe
 from .tree_script import tree_recipe
 
@@ -109,19 +112,28 @@ def validate_pruning(
 
 
 def pruned(problem: Problem, min_leaf: int, progress: Progress | None = None) -> DecisionTree:
+    return pruned_together([problem], min_leaf, progress)[0]
+
+
+def pruned_together(
+    problems: Sequence[Problem], min_leaf: int, progress: Progress | None = None
+) -> list[DecisionTree]:
     """CART, cut back to the α that is most accurate in inner folds."""
-    grown = grow_tree(
-        problem.X_train,
-        problem.y_train,
-        categorical=problem.dataset.categorical,
-        min_leaf=min_leaf,
-        classes=problem.classes,
-        progress=stage(progress, 0, 2),
-    )
-    path, alpha = pruning_path(grown), 0.0
-    if folds := inner_folds(problem):
-        alpha = validate_pruning(path, problem, folds, stage(progress, 1, 2)).best_alpha
-    return DecisionTree(problem, path.tree_at(alpha), alpha=alpha)
+    inner, models = [inner_folds(problem) for problem in problems], []
+    trees = _grown([*problems, *chain(*inner)], TreeSettings(min_leaf=min_leaf), progress)
+    paths = [pruning_path(next(trees)) for _problem in problems]
+    for problem, path, folds in zip(problems, paths, inner, strict=True):
+        losses = [error_rates(path, next(trees), fold.X_scored, fold.y_scored) for fold in folds]
+        alpha = AlphaValidation.of(path, losses).best_alpha if folds else 0.0
+        models.append(DecisionTree(problem, path.tree_at(alpha), alpha=alpha))
+    return models
+
+
+def _grown(
+    problems: Sequence[Problem], settings: TreeSettings, progress: Progress | None = None
+) -> Iterator[Tree]:
+    for k, batch in enumerate(parts := batches(problems)):
+        yield from grow_each(training_sets(batch), settings, stage(progress, k, len(parts)))
 
 
 def usual_min_leaf(problem: Problem) -> Slider[int]:
@@ -142,9 +154,7 @@ def by_depth(problem: Problem) -> Family:
     depths, labels = depths_for(problem)
 
     def fit(problems: Sequence[Problem]) -> Iterator[Fitted]:
-        for each in problems:
-            X, y, categorical = each.X_train, each.y_train, each.dataset.categorical
-            tree = grow_tree(X, y, "cart", categorical, depths[-1], classes=each.classes)
+        for tree in _grown(problems, TreeSettings(max_depth=depths[-1])):
             yield partial(probabilities_by_depth, tree, depths)
 
     description = _("A CART tree that stops at this depth, and is not pruned.")
@@ -158,5 +168,6 @@ LEARNER = Learner(
     lambda problem: [usual_min_leaf(problem)],
     pruned,
     size=_size,
+    fit_together=pruned_together,
     flexibility=(Flexibility("depth", N_("Tree, by depth"), N_("Depth"), by_depth),),
 )

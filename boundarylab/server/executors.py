@@ -17,6 +17,8 @@ MOST_WORKERS = 2  # the memory budget allows for this many
 SPARE_CORES = min(max(cpu_count() - 1, 1), 3)  # for light scenes
 IDLE_SECONDS = 120  # after which a worker process ends
 ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS"), "1")
+# Not a function of this module, for which each worker would have to load the whole server.
+GIVE_WAY = partial(os.nice, 10) if hasattr(os, "nice") else None
 
 
 def heavy_executor(language: str) -> Executor:
@@ -37,7 +39,7 @@ def _workers() -> Executor:
     if address := cluster_address():
         return _cluster(address)
     return get_reusable_executor(
-        min(cpu_count(), MOST_WORKERS), timeout=IDLE_SECONDS, initializer=_give_way, env=ONE_THREAD
+        min(cpu_count(), MOST_WORKERS), timeout=IDLE_SECONDS, initializer=GIVE_WAY, env=ONE_THREAD
     )
 
 
@@ -47,8 +49,3 @@ def _cluster(address: str) -> Executor:
 
     # A pure task would be shared with any other visitor's that looks the same.
     return Client(address, set_as_default=False).get_executor(pure=False)
-
-
-def _give_way() -> None:
-    if hasattr(os, "nice"):
-        os.nice(10)

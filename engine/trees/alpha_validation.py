@@ -12,6 +12,7 @@ from .checks import checked_labels, checked_rows, checked_training_set
 from .grow import grow_weighted
 from .levelwise.ranks import rank_columns
 from .pruning import PruningPath, pruning_path
+from .tree import Tree
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +20,10 @@ class AlphaValidation(ValidationCurve):
     """The losses are error rates, one for each fold and each step of a pruning path."""
 
     alphas: Floats
+
+    @staticmethod
+    def of(path: PruningPath, losses: Sequence[Floats]) -> "AlphaValidation":
+        return AlphaValidation(np.array(losses), path.leaves.astype(float), path.alphas)
 
     @property
     def accuracy(self) -> Floats:
@@ -46,17 +51,20 @@ def cross_validate_alpha(
     labels = checked_labels(y, len(table))
     if not len(folds) or not all(len(side) for fold in folds for side in fold):
         raise ValueError("cross-validation needs folds with rows on both sides")
-    typical = np.append(np.sqrt(path.alphas[:-1] * path.alphas[1:]), np.inf)
 
-    def error_rates(fold: tuple[Ints, Ints], progress: Progress | None) -> Floats:
+    def grow_and_score(fold: tuple[Ints, Ints], progress: Progress | None) -> Floats:
         train, held_out = fold
         data = checked_training_set(table[train], labels[train], categorical, tree.classes)
         grown = grow_weighted(
             rank_columns(*data), np.ones(len(train), int), tree.settings, progress
         )
-        own = pruning_path(grown, path.criterion)
-        steps = own.steps_at(typical * grown.size[0] / tree.size[0])
-        return 1 - own.accuracy(table[held_out], labels[held_out])[steps]
+        return error_rates(path, grown, table[held_out], labels[held_out])
 
-    losses = np.array(cross_validate(error_rates, folds, progress))
-    return AlphaValidation(losses, path.leaves.astype(float), path.alphas)
+    return AlphaValidation.of(path, cross_validate(grow_and_score, folds, progress))
+
+
+def error_rates(path: PruningPath, grown: Tree, X: Floats, y: Ints) -> Floats:
+    """Of a fold's tree on its held-out rows, when it is pruned as each step of the path is."""
+    typical = np.append(np.sqrt(path.alphas[:-1] * path.alphas[1:]), np.inf)
+    own = pruning_path(grown, path.criterion)
+    return 1 - own.accuracy(X, y)[own.steps_at(typical * grown.size[0] / path.tree.size[0])]

@@ -7,21 +7,23 @@ update  the weight of each wrong row is multiplied by exp(α), and all are scale
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from math import exp, log
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Bools, Floats, Progress
-from .checks import checked_labels, checked_training_set, whole_number
+from ..arrays import Bools, Floats, Progress, stage
+from .checks import TrainingSet, checked_labels, checked_training_set, whole_number
 from .ensemble import Ensemble, classify, importances_by_tree
 from .grow import grow_nodes
 from .impurity import SLACK, TIE
 from .levelwise.ranks import rank_columns
-from .packing import PackedNodes, merge, pack
-from .segments import Numbers
+from .packing import merge, pack
+from .segments import Numbers, bounds_of
 from .settings import TreeSettings
+from .side_by_side import stacked
 from .tree import shares_of
 
 LEAST_WEIGHT = float(np.finfo(float).eps)  # so that no row is lost for good, as in scikit-learn
@@ -134,31 +136,58 @@ def boost_trees(
     first is such, it stays, with a vote of 0.
     """
     data = checked_training_set(X, y, categorical, classes)
-    rows, columns = data.X.shape
+    return boost_each([data], whole_number("rounds", rounds, 1), max_depth, progress)[0]
+
+
+def boost_each(
+    samples: Sequence[TrainingSet],
+    rounds: int,
+    max_depth: int | None,
+    progress: Progress | None = None,
+) -> list[Boosting]:
+    """Each sample is boosted as if alone, but a round's trees grow side by side."""
+    data, is_own = stacked(samples)
     settings, table = TreeSettings(max_depth=max_depth), rank_columns(*data)
-    is_present = np.bincount(data.y, minlength=data.classes) > 0
-    weights = np.full(rows, 1 / rows)
-    done: list[tuple[PackedNodes, Floats, float, float]] = []
-    for index in range(whole_number("rounds", rounds, 1)):
+    if len(samples) > 1 and table.has_gaps and max_depth != 1:
+        # Below the root there are fractions of rows, which each sample's own lightest row limits.
+        turns = [stage(progress, k, len(samples)) for k in range(len(samples))]
+        return [boost_each([s], rounds, max_depth, turns[k])[0] for k, s in enumerate(samples)]
+    sample, sizes = is_own.argmax(axis=0), is_own.sum(axis=1)
+    own = [slice(*ends) for ends in pairwise(bounds_of(sizes))]
+    is_present = [np.bincount(each.y, minlength=data.classes) > 0 for each in samples]
+    weights, going = 1 / sizes[sample], set(range(len(samples)))
+    votes, errors = np.zeros((2, rounds, len(samples)))
+    packed, shares = [], []
+    for index in range(rounds):
         if progress:
             progress(index / rounds)
-        counted = rows * weights  # the grower counts in rows
+        counted = sizes[sample] * weights  # the grower counts in rows
         limits = WeightedCart(max_depth=max_depth, lightest=counted.min())
-        nodes = grow_nodes(table, counted[None], np.zeros(1, np.uint64), limits, None)
-        tree = pack(nodes)
-        wrong = (
-            classify(tree, data.X, np.arange(rows), np.zeros(rows, np.intp), data.classes) != data.y
+        nodes = grow_nodes(table, counted * is_own, np.zeros(len(samples), np.uint64), limits, None)
+        packed.append(pack(nodes))
+        shares.append(importances_by_tree(nodes, len(samples), len(data.is_category), settings))
+        missed = (
+            classify(packed[-1], data.X, np.arange(len(sample)), sample, data.classes) != data.y
         )
-        error = float(weights @ wrong / weights.sum())
-        vote = vote_weight(error, int(is_present.sum()))
-        if vote or not done:
-            done.append((tree, importances_by_tree(nodes, 1, columns, settings), vote, error))
-        if not (vote and error):
+        for k in sorted(going):
+            weight, wrong = weights[own[k]], missed[own[k]]
+            errors[index, k] = error = float(weight @ wrong / weight.sum())
+            votes[index, k] = vote = vote_weight(error, int(is_present[k].sum()))
+            weight[:] = reweighted(weight, wrong, error, vote)
+            if not (vote and error):
+                going.remove(k)
+        if not going:
             break
-        weights = reweighted(weights, wrong, error, vote)
     if progress:
         progress(1.0)
-    packed, shares, votes, errors = zip(*done, strict=True)
-    trees = *merge(list(packed)), np.array(votes), np.concatenate(shares)
-    about = data.is_category, data.classes, settings, rows
-    return Boosting(*trees, *about, np.array(errors), is_present)
+
+    (joined, roots), importances, models = merge(packed), np.array(shares), []
+    for k, count in enumerate(np.count_nonzero(votes, axis=0).clip(1).tolist()):
+        # All share the nodes. To one model, the others' trees come after its last.
+        number, owner = np.divmod(joined.tree.astype(np.intp), len(samples))
+        number = np.where(owner == k, number, len(packed)).astype(np.min_scalar_type(-rounds - 1))
+        trees = replace(joined, tree=number), roots[k :: len(samples)][:count], votes[:count, k]
+        about = data.is_category, data.classes, settings, len(samples[k].y)
+        rest = *about, errors[:count, k], is_present[k]
+        models.append(Boosting(*trees, importances[:count, k], *rest))
+    return models

@@ -11,7 +11,11 @@ from engine import boost_trees, grow_forest, grow_tree, synthetic
 from engine.linear import probabilities
 from engine.linear.refits import refit_ridges
 from engine.prepare.splitting import stratified_bootstrap, stratified_head
+from engine.trees import TreeSettings
+from engine.trees.boosting import boost_each
+from engine.trees.checks import checked_training_set
 from engine.trees.depths import probabilities_by_depth, votes_by_depth
+from engine.trees.side_by_side import grow_each
 
 
 @pytest.mark.parametrize(
@@ -61,3 +65,28 @@ def test_boosting_in_stages_equals_scikit_learn(generate):
     staged = boost_trees(X, y, 12).staged_predict_proba(X, [1, 5, 12, 99])
     theirs = np.array(list(AdaBoostClassifier(n_estimators=12).fit(X, y).staged_predict_proba(X)))
     assert_allclose(staged, theirs[[0, 4, 11, 11]], atol=1e-9)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_trees_and_boosting_side_by_side_equal_each_sample_alone(seed):
+    rng, samples = np.random.default_rng(seed), []
+    for rows in (5, 60, 200, 90):
+        X = np.column_stack([rng.normal(size=(rows, 3)).round(1), rng.integers(0, 6, rows)])
+        y = (X[:, 0] + (rows != 60) * (X[:, 3] % 2 + rng.normal(size=rows))).clip(0, 2).astype(int)
+        X[rng.random(X.shape) < 0.1 * (seed % 2)] = np.nan
+        samples.append(checked_training_set(X, y, [3], 3))
+    X, depth, about = samples[2].X, 1 + seed // 2, {"categorical": [3], "classes": 3}
+    trees, boosted = (
+        grow_each(samples, TreeSettings(min_leaf=depth)),
+        boost_each(samples, 12, depth),
+    )
+    for sample, tree, boosting in zip(samples, trees, boosted, strict=True):
+        alone = grow_tree(sample.X, sample.y, min_leaf=depth, **about)
+        assert_array_equal(tree.threshold, alone.threshold)
+        assert_array_equal(tree.predict_proba(X), alone.predict_proba(X))
+        alone = boost_trees(sample.X, sample.y, 12, depth, **about)
+        assert_array_equal(boosting.errors, alone.errors)
+        assert_array_equal(boosting.predict_proba(X), alone.predict_proba(X))
+        assert_array_equal(boosting.importances, alone.importances)
+        last = alone.trees - 1
+        assert_array_equal(boosting.tree(last).counts, alone.tree(last).counts)

@@ -1,8 +1,12 @@
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
+
 import numpy as np
 import pytest
 from scipy.stats import sem
 from sklearn.metrics import brier_score_loss
 
+from engine.parallel import Jobs
 from engine.validation import Spread, ValidationCurve, cross_validate, expected_error
 
 
@@ -42,3 +46,21 @@ def test_bias_variance_and_noise_add_up_to_the_simulated_squared_error(classes):
         predicted = repeated[0].argmax(axis=1)
         wrong = np.mean(predicted != y)
         assert expected_error(predicted[:50], truth) == pytest.approx(wrong, abs=0.01)
+
+
+def test_jobs_started_early_are_sent_once_and_cancelled_when_nobody_can_ask_for_them():
+    gate, done = Event(), []
+
+    def work(job, progress):
+        gate.wait(10)
+        done.append(job)
+        return 2 * job
+
+    with ThreadPoolExecutor(1) as pool:
+        wanted, dropped = Jobs(work, [1, 2]), Jobs(work, [3, 4])
+        wanted.start(pool)
+        dropped.start(pool)
+        del dropped
+        gate.set()
+        assert wanted.results(pool) == [2, 4]
+    assert done == [1, 2]

@@ -18,7 +18,13 @@ from boundarylab.errors import DataError
 from boundarylab.models import LEARNERS, forest, logistic, tree
 from boundarylab.models.model import Learner, Model
 from boundarylab.topics.compare.measures import MEASURES
-from boundarylab.topics.compare.results import baseline, evaluate, make_rounds, quick_rounds
+from boundarylab.topics.compare.results import (
+    baseline,
+    evaluate,
+    fits_of,
+    make_rounds,
+    quick_rounds,
+)
 from boundarylab.topics.compare.verdict import Standings, verdict
 from engine.prepare import stratified_folds
 from tests.driver import address, at_rest, headline, numbers, open_page, scenes, tables, words
@@ -36,9 +42,13 @@ def problem_of(X, y, seed=0):
     return split(Dataset(X, y.astype(np.intp), features, ("a", "b"), "y"), 0, seed)
 
 
+def evaluated(learner, values, rounds):
+    return evaluate(learner, fits_of(learner, values, rounds), rounds)
+
+
 def standings_by_measure(problem):
     rounds = make_rounds(problem, 5)
-    results = tuple(evaluate(learner, values, rounds) for learner, values in QUICK.items())
+    results = tuple(evaluated(learner, values, rounds) for learner, values in QUICK.items())
     return {code: Standings(results, baseline(rounds), code) for code in MEASURES}
 
 
@@ -73,7 +83,7 @@ def scikit_scores(y, proba):
 )
 def test_each_round_scores_what_a_nested_scikit_learn_pipeline_does(code, degree, rows):
     rounds = make_rounds(generated(code, rows), 3)
-    result, held_out = evaluate(POLYNOMIAL, (degree,), rounds), []
+    result, held_out = evaluated(POLYNOMIAL, (degree,), rounds), []
     for index, problem in enumerate(rounds.problems):
         model = tuned_by_scikit_learn(problem.X_train, problem.y_train, degree)
         held_out.append((problem.y_scored, model.predict_proba(problem.X_scored)))
@@ -182,7 +192,7 @@ def test_a_control_refits_only_what_it_affects(monkeypatch):
     def noting(work):
         return lambda *given, **named: fitted.append(work.__name__) or work(*given, **named)
 
-    for module, name in ((logistic, "fit_logistic"), (tree, "grow_tree"), (forest, "grow_forest")):
+    for module, name in ((logistic, "fit_logistic"), (tree, "grow_each"), (forest, "grow_forest")):
         monkeypatch.setattr(module, name, noting(getattr(module, name)))
     app = open_page("compare")
     for name, value, expected in [
@@ -228,7 +238,7 @@ def test_the_sample_keeps_the_proportions_and_enough_of_the_rarest_class(rare, s
 
 def test_a_fold_sent_without_the_unused_rows_gives_the_same_model():
     rounds = quick_rounds(generated("moons", 40_000))
-    result, fold = evaluate(tree.LEARNER, (50,), rounds), rounds.folds[1]
+    result, fold = evaluated(tree.LEARNER, (50,), rounds), rounds.folds[1]
     expected = tree.pruned(fold, 50).predict_proba(fold.X_scored)
     np.testing.assert_array_equal(result.predictions[1].proba, expected)
     np.testing.assert_array_equal(result.predictions[1].y, fold.y_scored)
@@ -252,7 +262,7 @@ def test_one_row_a_class_cannot_be_cross_validated():
 
 
 def test_a_model_too_large_for_memory_is_left_out_at_once():
-    result = evaluate(POLYNOMIAL, (3,), make_rounds(problem_of(np.eye(30), np.arange(30) % 2), 5))
+    result = evaluated(POLYNOMIAL, (3,), make_rounds(problem_of(np.eye(30), np.arange(30) % 2), 5))
     assert "Degree 3 would need 5,455 weights" in result.refusal and not result.models
 
 

@@ -114,7 +114,7 @@ def test_forests_and_folds_are_the_same_wherever_they_are_fitted(monkeypatch, wh
     with LocalCluster(host="127.0.0.1", protocol="tcp://", **settings) as cluster:
         monkeypatch.setenv(options.CLUSTER, cluster.scheduler_address)
         assert results() == expected
-        assert cluster.scheduler.n_tasks >= 3 + 4 * 4
+        assert cluster.scheduler.n_tasks >= 3 + 4
         executors._workers()._client.close()
 
 

@@ -1,10 +1,12 @@
 """One model's map in each round, with the rows that the round holds out."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from boundarylab.figures import axes, maps
+from boundarylab.figures.marks import Mark
 from boundarylab.figures.palette import BAD
 from boundarylab.figures.plane import Plane
 from boundarylab.figures.scene import Panel, TablePanel
@@ -19,15 +21,20 @@ def model_map(result: Result, plane: Plane) -> Panel:
     name, models = _(result.name), result.models
     if not models:
         return TablePanel(name, [[result.refusal]], header=False, tall=1, name=result.name)
-    held_out = np.array([np.isin(plane.rows, each.problem.test, kind="table") for each in models])
-    fitted_on = np.array([np.isin(plane.rows, each.problem.train, kind="table") for each in models])
-    predicted = np.array([model.predict(plane.X) for model in models])
+    among = partial(np.isin, plane.rows, kind="table")
+    held_out = np.array([among(model.problem.test) for model in models])
+    fitted_on = np.array([among(model.problem.train) for model in models])
+    pairs = zip(models, result.predictions, strict=True)
+    wrong = np.array([among(model.problem.test[p.predicted != p.y]) for model, p in pairs])
+    if plane.shows_neighbours:
+        predicted = np.array([model.predict(plane.X) for model in models])
+        under: list[Mark] = [maps.neighbour_regions(plane, predicted)]
+    else:
+        under = maps.one_a_frame([model.regions(plane) for model in models])
     chart = plane.chart(
         [_("{model}: {choice}", model=name, choice=model.tuning) for model in models],
-        maps.regions(
-            plane, predicted, lambda: maps.one_a_frame([m.regions(plane) for m in models])
-        ),
-        over=[plane.rings(held_out & (predicted != plane.y), color=BAD, size=DOT + 6, glide=False)],
+        under,
+        over=[plane.rings(wrong, color=BAD, size=DOT + 6, glide=False)],
         dots=plane.dots(hollow=held_out, opacity=held_out | fitted_on, size=DOT, glide=False),
         note="",
         legend=(),

@@ -5,19 +5,9 @@ from dataclasses import dataclass
 
 from boundarylab.locale import N_, _
 from boundarylab.locale.formats import fixed, percent
+from boundarylab.models.held_out import Predictions
 from engine import metrics
-from engine.arrays import Floats, Ints
 from engine.metrics import RowScores
-
-
-@dataclass(frozen=True, eq=False)
-class Predictions:
-    """For some rows."""
-
-    y: Ints
-    predicted: Ints
-    proba: Floats
-    smoothed: Floats  # never quite 0 or 1, where the model only counts rows or votes
 
 
 @dataclass(frozen=True)

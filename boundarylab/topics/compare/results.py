@@ -1,6 +1,6 @@
 """Nested cross-validation: every model meets the same folds of the training rows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -11,20 +11,21 @@ import numpy as np
 from boundarylab.datasets.problem import FEW_FOLDS, Problem
 from boundarylab.errors import DataError
 from boundarylab.locale import N_, _
-from boundarylab.models.model import Learner, Model
-from engine.arrays import Floats, Progress, stage
+from boundarylab.models.held_out import Predictions, fit_and_predict
+from boundarylab.models.model import Learner, Model, batches
+from engine.arrays import Floats, Progress
 from engine.metrics import RowScores, baseline_proba
 from engine.parallel import Jobs
 from engine.prepare import stratified_split
 from engine.validation import cross_validate
 
-from .measures import MEASURES, Predictions
+from .measures import MEASURES
 
 BASELINE = N_("Baseline")
 SAMPLE_ROWS = 15_000  # paired row by row, these show a lead of under one point of accuracy
 SAMPLE_CLASS_ROWS = 500  # the sample grows until it has this many of the rarest class
 MANY_SCORES = 200_000  # training rows × classes
-Fits = Jobs[tuple[Predictions, Model]]
+Fits = Jobs[list[tuple[Predictions, Model]]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,9 +40,9 @@ class Rounds:
         return [*self.folds, self.final]
 
     @cached_property
-    def jobs(self) -> list[Problem]:
+    def jobs(self) -> list[Sequence[Problem]]:
         """The final fit starts first: it is the longest, and the first to be too large."""
-        return [_light(problem) for problem in reversed(self.problems)]
+        return batches([_light(problem) for problem in reversed(self.problems)])
 
     @cached_property
     def rows(self) -> int:
@@ -132,7 +133,7 @@ def _value(scores: RowScores | None) -> float:
 
 
 def fits_of(learner: Learner, values: tuple[Any, ...], rounds: Rounds) -> Fits:
-    return Jobs(partial(_fit_and_predict, learner.fit, values), rounds.jobs)
+    return Jobs(partial(fit_and_predict, learner.fit_batch, values), rounds.jobs)
 
 
 def start(fits: Fits, executor: Executor | None) -> None:
@@ -150,11 +151,12 @@ def evaluate(
     result = Result(learner.name, learner.complexity, rounds)
     try:
         if executor and not learner.is_quick:
-            done = fits.results(executor, progress)[::-1]
+            by_batch = fits.results(executor, progress)
         else:
-            done = cross_validate(fits.work, fits.jobs, progress)[::-1]
+            by_batch = cross_validate(fits.work, fits.jobs, progress)
     except DataError as error:
         return replace(result, refusal=_("Left out. {reason}", reason=error))
+    done = [each for batch in by_batch for each in batch][::-1]
     pairs = zip(done, rounds.problems, strict=True)
     models = [replace(model, problem=problem) for (_rows, model), problem in pairs]
     return replace(result, predictions=[rows for rows, _model in done], models=models)
@@ -169,20 +171,6 @@ def _light(problem: Problem) -> Problem:
     own = replace(dataset, X=dataset.X[rows], y=dataset.y[rows], is_test=None)
     train, test = rows.searchsorted(problem.train), rows.searchsorted(problem.test)
     return Problem(own, train, test, problem.seed)
-
-
-def _fit_and_predict(
-    fit: Callable[..., Model], values: tuple[Any, ...], problem: Problem, progress: Progress | None
-) -> tuple[Predictions, Model]:
-    """The model comes back without its problem, which the caller has, and which may be large."""
-    # A problem keeps the tables that it hands out, so a copy does that and is dropped.
-    model, dataset = fit(replace(problem), *values, progress=stage(progress, 0, 2)), problem.dataset
-    proba = model.predict_proba(dataset.X[problem.test], stage(progress, 1, 2))
-    # One more row or vote, shared out as the classes are, keeps a count from being certain.
-    shares = np.bincount(dataset.y[problem.train], minlength=problem.classes) / len(problem.train)
-    smoothed = proba + (shares - proba) / (model.evidence + 1)
-    rows = Predictions(dataset.y[problem.test], model.decide(proba), proba, smoothed)
-    return rows, replace(model, problem=None)  # type: ignore[arg-type]
 
 
 def baseline(rounds: Rounds) -> Result:
