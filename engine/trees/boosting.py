@@ -186,8 +186,8 @@ def boost_each(
         # All share the nodes. To one model, the others' trees come after its last.
         number, owner = np.divmod(joined.tree.astype(np.intp), len(samples))
         number = np.where(owner == k, number, len(packed)).astype(np.min_scalar_type(-rounds - 1))
-        trees = replace(joined, tree=number), roots[k :: len(samples)][:count], votes[:count, k]
+        nodes_of, roots_of = replace(joined, tree=number), roots[k :: len(samples)][:count]
         about = data.is_category, data.classes, settings, len(samples[k].y)
-        rest = *about, errors[:count, k], is_present[k]
-        models.append(Boosting(*trees, importances[:count, k], *rest))
+        ensemble = nodes_of, roots_of, votes[:count, k], importances[:count, k], *about
+        models.append(Boosting(*ensemble, errors[:count, k], is_present[k]))
     return models
