@@ -2,11 +2,14 @@
 
 import os
 from collections.abc import Callable
-from concurrent.futures import Executor, Future
+from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import suppress
 from functools import cache, partial
+from threading import RLock
+from time import monotonic
 from typing import Any, TypeVar
 
-from loky import cpu_count, get_reusable_executor
+from loky import ProcessPoolExecutor, cpu_count
 
 from boundarylab.locale.languages import in_language
 
@@ -21,8 +24,42 @@ ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_
 GIVE_WAY = partial(os.nice, 10) if hasattr(os, "nice") else None
 
 
+class Workers(Executor):
+    """Processes that all threads share. They start when wanted, and afresh if one is killed.
+
+    loky's own reusable executor would give each visitor's thread a pool of its own.
+    """
+
+    def __init__(self, count: int, initializer: Callable[[], object] | None) -> None:
+        options = {"timeout": IDLE_SECONDS, "initializer": initializer, "env": ONE_THREAD}
+        self._new_pool = partial(ProcessPoolExecutor, count, **options)
+        self._pool: Executor | None = None
+        self._first_job: Future[int] = Future()
+        self._lock, self._ends_at = RLock(), 0.0
+
+    def submit(self, job: Callable[..., T], /, *arguments: Any, **named: Any) -> Future[T]:
+        with self._lock:
+            self._ends_at = monotonic() + IDLE_SECONDS
+            if self._pool:
+                with suppress(BrokenExecutor):
+                    return self._pool.submit(job, *arguments, **named)
+            self._pool = pool = self._new_pool()
+            return pool.submit(job, *arguments, **named)
+
+    def have_loaded(self) -> bool:
+        """Whether a job would begin at once. If they are not running, this starts them."""
+        with self._lock:
+            if monotonic() > self._ends_at:
+                self._first_job = self.submit(int)
+            return self._first_job.done()
+
+
+_HEAVY = Workers(min(cpu_count(), MOST_WORKERS), GIVE_WAY)
+
+
 def heavy_executor(language: str) -> Executor:
-    return _Speaking(_workers(), language)
+    address = cluster_address()
+    return _Speaking(_cluster(address) if address else _HEAVY, language)
 
 
 class _Speaking(Executor):
@@ -33,14 +70,6 @@ class _Speaking(Executor):
 
     def submit(self, job: Callable[..., T], /, *arguments: Any, **named: Any) -> Future[T]:
         return self.workers.submit(in_language, self.language, partial(job, *arguments, **named))
-
-
-def _workers() -> Executor:
-    if address := cluster_address():
-        return _cluster(address)
-    return get_reusable_executor(
-        min(cpu_count(), MOST_WORKERS), timeout=IDLE_SECONDS, initializer=GIVE_WAY, env=ONE_THREAD
-    )
 
 
 @cache

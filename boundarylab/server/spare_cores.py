@@ -7,12 +7,8 @@ so any process can make it.
 import gc
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import suppress
-from functools import cache
-from threading import Lock
 from time import monotonic
 from typing import Any
-
-from loky import ProcessPoolExecutor
 
 from boundarylab.views.blocks import Control, is_slider
 from boundarylab.views.course import Lesson
@@ -21,7 +17,7 @@ from boundarylab.views.store import Store
 from boundarylab.visit.visit import Visit, new_work
 
 from . import runs
-from .executors import IDLE_SECONDS, ONE_THREAD, SPARE_CORES
+from .executors import SPARE_CORES, Workers
 from .updates import live_update
 
 SHARED_BYTES = 60 * runs.MB  # in each process
@@ -29,7 +25,6 @@ PATIENCE = 0.5  # seconds; longer work needs a progress bar, and so the server's
 SLOWER_HERE = 1.5  # this process also serves all the pages
 
 _JOBS: set[Future[Any]] = set()
-_STARTING = Lock()
 
 
 class _HeavyError(Exception):
@@ -53,13 +48,11 @@ def answer_elsewhere(visit: Visit, request: dict[str, Any]) -> bytes | None:
     is_own = work.has_own_data or store.text(DATA) in work.course_tables or visit.notices
     if is_own or not _is_quicker_elsewhere(visit) or runs.BUDGET.kept(visit) > runs.LIGHT_BYTES:
         return None
-    with _STARTING:
-        pool, loading = _pool()
-    if not loading.done():
+    if not _WORKERS.have_loaded():
         return None
     languages, outcome = (work.language, visit.browser_language), None
     with suppress(BrokenExecutor):
-        _JOBS.add(job := pool.submit(_answer, store, visit.lesson, languages, request))
+        _JOBS.add(job := _WORKERS.submit(_answer, store, visit.lesson, languages, request))
         job.add_done_callback(_JOBS.discard)
         outcome = job.result()
     if outcome is None or work.store.texts != store.texts:
@@ -79,19 +72,13 @@ def _is_quicker_elsewhere(visit: Visit) -> bool:
     return len(_JOBS) / SPARE_CORES + staying < SLOWER_HERE * runs.queue_length() > 0
 
 
-@cache
-def _pool() -> tuple[ProcessPoolExecutor, Future[int]]:
-    """It starts when it is first wanted, and is used once it has loaded."""
-    pool = ProcessPoolExecutor(
-        SPARE_CORES, timeout=IDLE_SECONDS, initializer=_prepare, env=ONE_THREAD
-    )
-    return pool, pool.submit(int)
-
-
 def _prepare() -> None:
     runs.SHARED.limit = SHARED_BYTES
     Visit().show().finish()
     gc.freeze()
+
+
+_WORKERS = Workers(SPARE_CORES, _prepare)
 
 
 def _answer(

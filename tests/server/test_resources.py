@@ -1,9 +1,10 @@
 """The shared results, the memory budget and the executors."""
 
+import os
 import re
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 
 import pytest
 from distributed import LocalCluster
@@ -108,14 +109,31 @@ def test_forests_and_folds_are_the_same_wherever_they_are_fitted(monkeypatch, wh
     monkeypatch.setattr(runs, "EXECUTOR_BYTES", 0)
     if where == "processes":
         assert results() == expected
-        executors._workers().shutdown()
         return
     settings = {"n_workers": 1, "processes": False, "dashboard_address": "127.0.0.1:0"}
     with LocalCluster(host="127.0.0.1", protocol="tcp://", **settings) as cluster:
         monkeypatch.setenv(options.CLUSTER, cluster.scheduler_address)
         assert results() == expected
         assert cluster.scheduler.n_tasks >= 3 + 4
-        executors._workers()._client.close()
+        executors._cluster(cluster.scheduler_address)._client.close()
+
+
+def test_all_visitors_threads_share_the_same_few_worker_processes():
+    together = threading.Barrier(6)
+
+    def worker(number):
+        together.wait(10)
+        return executors.heavy_executor("en").submit(os.getpid).result(60)
+
+    with ThreadPoolExecutor(6) as threads:
+        assert len(set(threads.map(worker, range(6)))) <= executors.MOST_WORKERS
+
+
+def test_workers_start_afresh_after_one_has_died():
+    workers = executors.Workers(1, None)
+    with pytest.raises(BrokenExecutor):
+        workers.submit(os._exit, 1).result(60)
+    assert workers.submit(abs, -2).result(60) == 2
 
 
 def test_a_class_on_a_courses_table_computes_each_result_once(monkeypatch):
