@@ -26,6 +26,7 @@ from boundarylab.topics.compare.results import (
     quick_rounds,
 )
 from boundarylab.topics.compare.verdict import Standings, verdict
+from boundarylab.views.blocks import Download
 from engine.prepare import stratified_folds
 from tests.driver import address, at_rest, headline, numbers, open_page, scenes, tables, words
 
@@ -212,13 +213,15 @@ def test_a_large_table_keeps_five_folds_and_a_forest_whose_log_loss_beats_guessi
     assert by_forest < by_guessing
 
 
-def test_a_quick_comparison_samples_the_folds_and_not_the_final_fit():
+def test_a_quick_comparison_uses_a_stated_sample_and_reports_on_a_fit_to_all_rows():
     link = "data=moons&rows=24000&trees=10&rounds=2&min_leaf=50&degree=2&view=folds"
     app = open_page("compare", link)
-    assert "Fold 3 10,000 5,000" in words(app) and "Final fit 18,000 6,000" in words(app)
-    assert "a sample of 15,000 training rows, and the final fits all 18,000" in headline(app)
+    assert "Fold 3 10,000 5,000" in words(app) and "Final fit 15,000 6,000" in words(app)
+    assert "final fits use a random 15,000 of the 18,000 training rows" in headline(app)
     assert address(app)["quick"] == "1" and "folds" not in address(app)
     assert "sample of 15,000 of the 18,000" in words(app.set("view", "scores"))
+    report = app.set("view", "takeaway").all(Download)[-1].build.__self__
+    assert len(report.model.problem.train) == 18_000 and "sample of 15,000" in report.html()
 
     app = open_page("compare", f"{link}&folds=3")
     assert "Fold 3 12,000 6,000" in words(app) and "sample" not in headline(app)
@@ -233,7 +236,8 @@ def test_the_sample_keeps_the_proportions_and_enough_of_the_rarest_class(rare, s
     assert len(set(held_out)) == sampled and set(held_out) <= set(problem.train)
     assert y[held_out].mean() == pytest.approx(rare / 40_000)
     assert all(sorted([*fold.train, *fold.test]) == sorted(held_out) for fold in rounds.folds)
-    assert rounds.final is problem and rounds.is_sample == (sampled < 40_000)
+    assert sorted(held_out) == list(rounds.final.train)
+    assert rounds.whole is problem and rounds.is_sample == (sampled < 40_000)
 
 
 def test_a_fold_sent_without_the_unused_rows_gives_the_same_model():

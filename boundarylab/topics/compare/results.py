@@ -30,10 +30,11 @@ Fits = Jobs[list[tuple[Predictions, Model]]]
 
 @dataclass(frozen=True, eq=False)
 class Rounds:
-    """The folds, and the final fit, which trains on all the training rows."""
+    """The folds, and the final fit, which trains on all the rows that the folds divide."""
 
     folds: list[Problem]
     final: Problem
+    whole: Problem  # the same, unless that has only a sample of the training rows
 
     @property
     def problems(self) -> list[Problem]:
@@ -50,8 +51,7 @@ class Rounds:
 
     @property
     def is_sample(self) -> bool:
-        """Whether the folds leave some training rows out altogether."""
-        return len(self.folds[0].train) + len(self.folds[0].test) < len(self.final.train)
+        return self.final is not self.whole
 
     @cached_property
     def classes(self) -> int:
@@ -68,7 +68,7 @@ def make_rounds(problem: Problem, folds: int) -> Rounds:
                 "of test rows, or use more data."
             )
         )
-    return Rounds(parts, problem)
+    return Rounds(parts, problem, problem)
 
 
 def is_large(problem: Problem) -> bool:
@@ -80,7 +80,8 @@ def quick_rounds(problem: Problem) -> Rounds:
     y, counts = problem.y_train, np.bincount(problem.y_train)
     share = max(SAMPLE_ROWS / len(y), SAMPLE_CLASS_ROWS / counts[counts > 0].min())
     sample = problem.train[stratified_split(y, max(1 - share, 0), problem.seed)[0]]
-    return replace(make_rounds(replace(problem, train=sample), FEW_FOLDS), final=problem)
+    sampled = replace(problem, train=sample) if len(sample) < len(y) else problem
+    return replace(make_rounds(sampled, FEW_FOLDS), whole=problem)
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,6 +131,10 @@ class Result:
 
 def _value(scores: RowScores | None) -> float:
     return scores.value if scores else np.nan
+
+
+def size_of(learner: Learner, values: tuple[Any, ...], rounds: Rounds) -> int:
+    return learner.size(_light(rounds.final), *values)
 
 
 def fits_of(learner: Learner, values: tuple[Any, ...], rounds: Rounds) -> Fits:

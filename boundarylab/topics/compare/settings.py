@@ -27,8 +27,9 @@ QUICK = Switch(
     "quick",
     N_("Quick comparison"),
     N_(
-        "For a large table: three folds, of a sample if there are rows to spare. The final fits "
-        "still use all the training rows. It starts off if the folds have been chosen."
+        "For a large table: three folds, and only a sample of the training rows if there are rows "
+        "to "
+        "spare. It starts off if the folds have been chosen."
     ),
     True,
 )

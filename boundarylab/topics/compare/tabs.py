@@ -1,12 +1,14 @@
 """The tabs under the comparison."""
 
+from typing import Any
+
 import numpy as np
 
 from boundarylab.locale import _, ngettext
 from boundarylab.locale.formats import fixed, listed, number, quoted
 from boundarylab.models.forest import ROWS_PER_TREE
 from boundarylab.models.logistic import STRENGTHS
-from boundarylab.models.model import INNER_FOLDS, MANY_ROWS
+from boundarylab.models.model import INNER_FOLDS, MANY_ROWS, Learner
 from boundarylab.topics.report.document import report_offer
 from boundarylab.views.blocks import Block, Blocks, Columns, Paragraph, TextTable
 from boundarylab.views.context import Context
@@ -34,7 +36,7 @@ def _score_tables(standings: Standings) -> list[TextTable]:
             "A random sample of {rows} of the {total} training rows, each predicted by the one of "
             "{folds} folds that held it out",
             rows=rounds.rows,
-            total=len(rounds.final.train),
+            total=len(rounds.whole.train),
             folds=len(rounds.folds),
         )
     tables = [TextTable(header, pooled, caption=caption, strong=strong)]
@@ -78,18 +80,26 @@ def summary(standings: Standings) -> list[Block]:
     return [Paragraph(scope), Paragraph(verdict(standings), "info"), _score_tables(standings)[0]]
 
 
-def takeaway(standings: Standings, data: Data, ctx: Context) -> Blocks:
+def takeaway(
+    standings: Standings, values: dict[Learner, tuple[Any, ...]], data: Data, ctx: Context
+) -> Blocks:
     if standings.unfinished:
         yield Paragraph(verdict(standings))
         return
-    leader = standings.leader
+    leader, whole = standings.leader, standings.rounds.whole
     about = _(
-        "The report is on the final fit of {model}, which scores best in the folds, and gives the "
-        "verdict on all the models.",
+        "The report is on {model}, which scores best in the folds, fitted to all the training "
+        "rows. It "
+        "gives the verdict on all the models.",
         model=quoted(_(leader.name)),
     )
     yield Paragraph(about)
-    yield from report_offer(leader.models[-1], data, ctx)
+    model = leader.models[-1]
+    if standings.rounds.is_sample:
+        learner = next(each for each in values if each.name == leader.name)
+        ctx.need(ctx.remember(learner.size, whole, *values[learner]))
+        model = ctx.remember(learner.fit, whole, *values[learner])
+    yield from report_offer(model, data, ctx)
 
 
 def noise(standings: Standings) -> Blocks:

@@ -5,6 +5,7 @@ from itertools import cycle
 
 import numpy as np
 
+from boundarylab.datasets.problem import Problem
 from boundarylab.figures import axes
 from boundarylab.figures.marks import HOLLOW, Mark, Points, Segments, Text, Tip
 from boundarylab.figures.palette import ACCENT, CIRCLE, FAINT, GOLD, INK, MUTED, ROSE, TEAL
@@ -29,7 +30,10 @@ def timeline(standings: Standings, maps: list[Panel], plane: Plane) -> Scene:
     by_round = {_(each.name): each.by_round[standings.by] for each in standings.rows}
     captions = [_caption(standings, by_round, fold) for fold in range(folds)]
     return Scene(
-        [*_annotated(maps, plane), *(_spread(standings, measure) for measure in MEASURES)],
+        [
+            *_annotated(maps, plane, standings.rounds.final),
+            *(_spread(standings, measure) for measure in MEASURES),
+        ],
         Axis(
             _("Fold"),
             np.arange(1.0, folds + 2),
@@ -44,15 +48,15 @@ def timeline(standings: Standings, maps: list[Panel], plane: Plane) -> Scene:
 
 def _sampling(rounds: Rounds) -> str:
     said = _(
-        "The folds use a sample of {rows} training rows, and the final fits all {total}. More rows "
+        "The folds and the final fits use a random {rows} of the {total} training rows. More rows "
         "help flexible models most.",
-        rows=rounds.rows,
-        total=len(rounds.final.train),
+        rows=len(rounds.final.train),
+        total=len(rounds.whole.train),
     )
     return said if rounds.is_sample else ""
 
 
-def _annotated(maps: list[Panel], plane: Plane) -> list[Panel]:
+def _annotated(maps: list[Panel], plane: Plane, final: Problem) -> list[Panel]:
     """The maps are small, so what holds for all of them is said once, a part under each."""
     dataset = plane.problem.dataset
     across, up = [*(dataset.names[j] for j in plane.columns), dataset.target][:2]
@@ -62,11 +66,12 @@ def _annotated(maps: list[Panel], plane: Plane) -> list[Panel]:
         colour = _("Slices: the rest at typical values.")
     else:
         colour = _("Each map is the whole model.")
+    drawn = np.isin(plane.rows, np.append(final.train, final.test)).sum()
     notes = [
         colour,
         _("{across} across, {up} up", across=shorten(across, 18), up=shorten(up, 16)),
         _("Hollow: held out. Ring: wrong."),
-        _("{drawn} of {rows} rows are drawn.", drawn=len(plane.rows), rows=len(dataset.y)),
+        _("{drawn} of {rows} rows are drawn.", drawn=drawn, rows=len(dataset.y)),
     ]
     maps = [replace(each, span=12 / len(maps)) for each in maps]
     charts = [k for k, each in enumerate(maps) if isinstance(each, Chart)]

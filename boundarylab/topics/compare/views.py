@@ -14,7 +14,17 @@ from boundarylab.views.page import Page, declared_in
 
 from . import settings, tabs
 from .maps import model_map
-from .results import Result, baseline, evaluate, fits_of, is_large, make_rounds, quick_rounds, start
+from .results import (
+    Result,
+    baseline,
+    evaluate,
+    fits_of,
+    is_large,
+    make_rounds,
+    quick_rounds,
+    size_of,
+    start,
+)
 from .timeline import timeline
 from .verdict import Standings
 
@@ -41,7 +51,7 @@ def view(data: Data, ctx: Context) -> Blocks:
     else:
         rounds = ctx.remember(make_rounds, problem, ctx.get(settings.FOLDS))
     values = {each: tuple(map(ctx.get, own[each])) for each in learners}
-    needs = [ctx.remember(each.size, problem, *values[each], slot=each.code) for each in learners]
+    needs = [ctx.remember(size_of, each, values[each], rounds, slot=each.code) for each in learners]
     ctx.need(2 * max(needs))  # two folds may be fitted at once
     fits = {
         each: ctx.remember(fits_of, each, values[each], rounds, slot=each.code) for each in learners
@@ -68,7 +78,7 @@ def view(data: Data, ctx: Context) -> Blocks:
         scores=tabs.scores(standings),
         noise=tabs.noise(standings),
         folds=tabs.inside_folds(standings),
-        takeaway=tabs.takeaway(standings, data, ctx),
+        takeaway=tabs.takeaway(standings, values, data, ctx),
     )
 
 
