@@ -63,7 +63,7 @@ def _one_fit(validation: Validation, grid: MapGrid) -> Chart:
 
 def _refits_map(grid: MapGrid, refits: Refits) -> Chart:
     plane, average = grid.plane, grid.regions(grid.smoothed(refits.average), width=2.5)
-    marks: list[Mark] = [replace(average, width=0, ramp=tuple(tint / 2 for tint in average.ramp))]
+    marks: list[Mark] = [replace(average, ramp=tuple(tint / 2 for tint in average.ramp))]
     for outline in refits.outlines:
         marks += grid.lines(outline, color=ACCENT, opacity=0.45)
     legend = [Key(_("refit"), ACCENT), Key(_("average"), INK)]
@@ -72,7 +72,6 @@ def _refits_map(grid: MapGrid, refits: Refits) -> Chart:
         marks += grid.lines(refits.truth.outline, color=GOLD, width=3)
         legend.append(Key(_("Bayes"), GOLD))
         note = _("Each is fitted to a fresh sample of {rows}.")
-    marks.append(replace(average, ramp=(0.0, 0.0)))
     note = note.format(rows=quantities.rows(len(grid.study.problem.train)))
     if plane.shows_neighbours:
         note = sentences(note, _("Lines follow its answers for the rows nearby."))
