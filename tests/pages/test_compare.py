@@ -1,4 +1,5 @@
 from collections import Counter
+from concurrent.futures import Executor, Future
 from dataclasses import replace
 
 import numpy as np
@@ -27,6 +28,7 @@ from boundarylab.topics.compare.results import (
 )
 from boundarylab.topics.compare.verdict import Standings, verdict
 from boundarylab.views.blocks import Download
+from boundarylab.views.memory import Runner
 from engine.prepare import stratified_folds
 from tests.driver import address, at_rest, headline, numbers, open_page, scenes, tables, words
 
@@ -247,6 +249,27 @@ def test_a_fold_sent_without_the_unused_rows_gives_the_same_model():
     np.testing.assert_array_equal(result.predictions[1].proba, expected)
     np.testing.assert_array_equal(result.predictions[1].y, fold.y_scored)
     assert result.models[1].problem is fold
+
+
+def test_later_models_are_queued_before_the_first_shows_and_dropped_when_stale():
+    futures = []
+
+    class Idle(Executor):
+        def submit(self, *job, **named):
+            futures.append(Future())
+            return futures[-1]
+
+    class Hurried(Runner):
+        executor, is_overdue = Idle(), True
+
+    app = open_page("compare", "trees=10&rounds=2").upload(messy_csv(200))
+    app.visit.operate(app.control("seed"), 1)
+    assert app.visit.show(Hurried()).finish().unfinished
+    first = futures.copy()
+    assert len(first) >= 4 and not any(each.cancelled() for each in first)
+    app.visit.operate(app.control("seed"), 2)
+    app.visit.show(Hurried()).finish()
+    assert [each.cancelled() for each in futures] == [True] * len(first) + [False] * len(first)
 
 
 def test_a_straight_line_is_clearly_behind_on_circles():

@@ -172,7 +172,7 @@ def _light(problem: Problem) -> Problem:
     dataset = problem.dataset
     if 2 * (len(problem.train) + len(problem.test)) > len(dataset.y):
         return replace(problem)
-    rows = np.union1d(problem.train, problem.test)
+    rows = np.sort(np.append(problem.train, problem.test))
     own = replace(dataset, X=dataset.X[rows], y=dataset.y[rows], is_test=None)
     train, test = rows.searchsorted(problem.train), rows.searchsorted(problem.test)
     return Problem(own, train, test, problem.seed)

@@ -51,11 +51,11 @@ def view(data: Data, ctx: Context) -> Blocks:
     else:
         rounds = ctx.remember(make_rounds, problem, ctx.get(settings.FOLDS))
     values = {each: tuple(map(ctx.get, own[each])) for each in learners}
-    needs = [ctx.remember(size_of, each, values[each], rounds, slot=each.code) for each in learners]
+    fits, needs = {}, []
+    for each in learners:
+        fits[each] = ctx.remember(fits_of, each, values[each], rounds, slot=each.code)
+        needs.append(ctx.remember(size_of, each, values[each], rounds, slot=each.code))
     ctx.need(2 * max(needs))  # two folds may be fitted at once
-    fits = {
-        each: ctx.remember(fits_of, each, values[each], rounds, slot=each.code) for each in learners
-    }
     # The workers go on to the next model while the page shows the last. Not so on the server's own
     # data, whose results another visitor may already have.
     for each in learners:
