@@ -1,4 +1,5 @@
 from collections import Counter
+from concurrent.futures import Executor, Future
 from dataclasses import replace
 
 import numpy as np
@@ -26,6 +27,8 @@ from boundarylab.topics.compare.results import (
     quick_rounds,
 )
 from boundarylab.topics.compare.verdict import Standings, verdict
+from boundarylab.views.blocks import Download
+from boundarylab.views.memory import Runner
 from engine.prepare import stratified_folds
 from tests.driver import address, at_rest, headline, numbers, open_page, scenes, tables, words
 
@@ -212,13 +215,15 @@ def test_a_large_table_keeps_five_folds_and_a_forest_whose_log_loss_beats_guessi
     assert by_forest < by_guessing
 
 
-def test_a_quick_comparison_samples_the_folds_and_not_the_final_fit():
+def test_a_quick_comparison_uses_a_stated_sample_and_reports_on_a_fit_to_all_rows():
     link = "data=moons&rows=24000&trees=10&rounds=2&min_leaf=50&degree=2&view=folds"
     app = open_page("compare", link)
-    assert "Fold 3 10,000 5,000" in words(app) and "Final fit 18,000 6,000" in words(app)
-    assert "a sample of 15,000 training rows, and the final fits all 18,000" in headline(app)
+    assert "Fold 3 10,000 5,000" in words(app) and "Final fit 15,000 6,000" in words(app)
+    assert "final fits use a random 15,000 of the 18,000 training rows" in headline(app)
     assert address(app)["quick"] == "1" and "folds" not in address(app)
     assert "sample of 15,000 of the 18,000" in words(app.set("view", "scores"))
+    report = app.set("view", "takeaway").all(Download)[-1].build.__self__
+    assert len(report.model.problem.train) == 18_000 and "sample of 15,000" in report.html()
 
     app = open_page("compare", f"{link}&folds=3")
     assert "Fold 3 12,000 6,000" in words(app) and "sample" not in headline(app)
@@ -233,7 +238,8 @@ def test_the_sample_keeps_the_proportions_and_enough_of_the_rarest_class(rare, s
     assert len(set(held_out)) == sampled and set(held_out) <= set(problem.train)
     assert y[held_out].mean() == pytest.approx(rare / 40_000)
     assert all(sorted([*fold.train, *fold.test]) == sorted(held_out) for fold in rounds.folds)
-    assert rounds.final is problem and rounds.is_sample == (sampled < 40_000)
+    assert sorted(held_out) == list(rounds.final.train)
+    assert rounds.whole is problem and rounds.is_sample == (sampled < 40_000)
 
 
 def test_a_fold_sent_without_the_unused_rows_gives_the_same_model():
@@ -243,6 +249,27 @@ def test_a_fold_sent_without_the_unused_rows_gives_the_same_model():
     np.testing.assert_array_equal(result.predictions[1].proba, expected)
     np.testing.assert_array_equal(result.predictions[1].y, fold.y_scored)
     assert result.models[1].problem is fold
+
+
+def test_later_models_are_queued_before_the_first_shows_and_dropped_when_stale():
+    futures = []
+
+    class Idle(Executor):
+        def submit(self, *job, **named):
+            futures.append(Future())
+            return futures[-1]
+
+    class Hurried(Runner):
+        executor, is_overdue = Idle(), True
+
+    app = open_page("compare", "trees=10&rounds=2").upload(messy_csv(200))
+    app.visit.operate(app.control("seed"), 1)
+    assert app.visit.show(Hurried()).finish().unfinished
+    first = futures.copy()
+    assert len(first) >= 4 and not any(each.cancelled() for each in first)
+    app.visit.operate(app.control("seed"), 2)
+    app.visit.show(Hurried()).finish()
+    assert [each.cancelled() for each in futures] == [True] * len(first) + [False] * len(first)
 
 
 def test_a_straight_line_is_clearly_behind_on_circles():
