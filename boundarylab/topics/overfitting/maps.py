@@ -19,7 +19,7 @@ from engine.arrays import Bools, Floats, Ints
 
 from .results import Study
 
-COARSE, FINE = 33, 73  # grid points a side
+COARSE, FINE = 41, 73  # grid points a side
 MOST_OUTLINED = 4  # classes
 STEPS_A_CELL = 64
 LEVEL = 127.5  # an outline travels in bytes, and is drawn where they cross this

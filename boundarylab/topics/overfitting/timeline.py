@@ -63,7 +63,7 @@ def _one_fit(validation: Validation, grid: MapGrid) -> Chart:
 
 def _refits_map(grid: MapGrid, refits: Refits) -> Chart:
     plane, average = grid.plane, grid.regions(grid.smoothed(refits.average), width=2.5)
-    marks: list[Mark] = [replace(average, ramp=tuple(tint / 2 for tint in average.ramp))]
+    marks: list[Mark] = []
     for outline in refits.outlines:
         marks += grid.lines(outline, color=ACCENT, opacity=0.45)
     legend = [Key(_("refit"), ACCENT), Key(_("average"), INK)]
@@ -72,6 +72,7 @@ def _refits_map(grid: MapGrid, refits: Refits) -> Chart:
         marks += grid.lines(refits.truth.outline, color=GOLD, width=3)
         legend.append(Key(_("Bayes"), GOLD))
         note = _("Each is fitted to a fresh sample of {rows}.")
+    marks.append(replace(average, ramp=tuple(tint / 2 for tint in average.ramp)))
     note = note.format(rows=quantities.rows(len(grid.study.problem.train)))
     if plane.shows_neighbours:
         note = sentences(note, _("Lines follow its answers for the rows nearby."))
