@@ -37,6 +37,7 @@ SLIDE_STYLE = web_file("slide.css")
 NO_SIDEBAR = '@media (min-width: 769px) { [data-testid="stSidebar"] { display: none; } }'
 PATIENCE = 0.4  # seconds before a progress bar appears
 BETWEEN_UPDATES = 0.1
+SENDING_SECONDS = 0.05
 
 
 def show_page(name: str) -> None:
@@ -71,6 +72,7 @@ def show_page(name: str) -> None:
         state |= {"query": screen.query, "language": language(), **tab_data(visit)}
         mount("channel", "channel", state, on_rerun_change=lambda: None)
     if screen.unfinished:
+        time.sleep(SENDING_SECONDS)  # a rerun discards the elements that have not been sent yet
         st.rerun()
 
 
