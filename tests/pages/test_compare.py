@@ -1,4 +1,5 @@
 from collections import Counter
+from concurrent.futures import Executor, Future
 from dataclasses import replace
 
 import numpy as np
@@ -18,8 +19,16 @@ from boundarylab.errors import DataError
 from boundarylab.models import LEARNERS, forest, logistic, tree
 from boundarylab.models.model import Learner, Model
 from boundarylab.topics.compare.measures import MEASURES
-from boundarylab.topics.compare.results import baseline, evaluate, make_rounds, quick_rounds
+from boundarylab.topics.compare.results import (
+    baseline,
+    evaluate,
+    fits_of,
+    make_rounds,
+    quick_rounds,
+)
 from boundarylab.topics.compare.verdict import Standings, verdict
+from boundarylab.views.blocks import Download
+from boundarylab.views.memory import Runner
 from engine.prepare import stratified_folds
 from tests.driver import address, at_rest, headline, numbers, open_page, scenes, tables, words
 
@@ -36,9 +45,13 @@ def problem_of(X, y, seed=0):
     return split(Dataset(X, y.astype(np.intp), features, ("a", "b"), "y"), 0, seed)
 
 
+def evaluated(learner, values, rounds):
+    return evaluate(learner, fits_of(learner, values, rounds), rounds)
+
+
 def standings_by_measure(problem):
     rounds = make_rounds(problem, 5)
-    results = tuple(evaluate(learner, values, rounds) for learner, values in QUICK.items())
+    results = tuple(evaluated(learner, values, rounds) for learner, values in QUICK.items())
     return {code: Standings(results, baseline(rounds), code) for code in MEASURES}
 
 
@@ -73,11 +86,11 @@ def scikit_scores(y, proba):
 )
 def test_each_round_scores_what_a_nested_scikit_learn_pipeline_does(code, degree, rows):
     rounds = make_rounds(generated(code, rows), 3)
-    result, held_out = evaluate(POLYNOMIAL, (degree,), rounds), []
+    result, held_out = evaluated(POLYNOMIAL, (degree,), rounds), []
     for index, problem in enumerate(rounds.problems):
         model = tuned_by_scikit_learn(problem.X_train, problem.y_train, degree)
         held_out.append((problem.y_scored, model.predict_proba(problem.X_scored)))
-        ours = [result.by_round(measure)[index] for measure in MEASURES]
+        ours = [result.by_round[measure][index] for measure in MEASURES]
         assert ours == pytest.approx(scikit_scores(*held_out[-1]), abs=3e-3)
     pooled = scikit_scores(*map(np.concatenate, zip(*held_out[:-1], strict=True)))
     assert [result.score(measure) for measure in MEASURES] == pytest.approx(pooled, abs=3e-3)
@@ -182,7 +195,7 @@ def test_a_control_refits_only_what_it_affects(monkeypatch):
     def noting(work):
         return lambda *given, **named: fitted.append(work.__name__) or work(*given, **named)
 
-    for module, name in ((logistic, "fit_logistic"), (tree, "grow_tree"), (forest, "grow_forest")):
+    for module, name in ((logistic, "fit_logistic"), (tree, "grow_each"), (forest, "grow_forest")):
         monkeypatch.setattr(module, name, noting(getattr(module, name)))
     app = open_page("compare")
     for name, value, expected in [
@@ -202,13 +215,15 @@ def test_a_large_table_keeps_five_folds_and_a_forest_whose_log_loss_beats_guessi
     assert by_forest < by_guessing
 
 
-def test_a_quick_comparison_samples_the_folds_and_not_the_final_fit():
+def test_a_quick_comparison_uses_a_stated_sample_and_reports_on_a_fit_to_all_rows():
     link = "data=moons&rows=24000&trees=10&rounds=2&min_leaf=50&degree=2&view=folds"
     app = open_page("compare", link)
-    assert "Fold 3 10,000 5,000" in words(app) and "Final fit 18,000 6,000" in words(app)
-    assert "a sample of 15,000 training rows, and the final fits all 18,000" in headline(app)
+    assert "Fold 3 10,000 5,000" in words(app) and "Final fit 15,000 6,000" in words(app)
+    assert "final fits use a random 15,000 of the 18,000 training rows" in headline(app)
     assert address(app)["quick"] == "1" and "folds" not in address(app)
     assert "sample of 15,000 of the 18,000" in words(app.set("view", "scores"))
+    report = app.set("view", "takeaway").all(Download)[-1].build.__self__
+    assert len(report.model.problem.train) == 18_000 and "sample of 15,000" in report.html()
 
     app = open_page("compare", f"{link}&folds=3")
     assert "Fold 3 12,000 6,000" in words(app) and "sample" not in headline(app)
@@ -223,16 +238,38 @@ def test_the_sample_keeps_the_proportions_and_enough_of_the_rarest_class(rare, s
     assert len(set(held_out)) == sampled and set(held_out) <= set(problem.train)
     assert y[held_out].mean() == pytest.approx(rare / 40_000)
     assert all(sorted([*fold.train, *fold.test]) == sorted(held_out) for fold in rounds.folds)
-    assert rounds.final is problem and rounds.is_sample == (sampled < 40_000)
+    assert sorted(held_out) == list(rounds.final.train)
+    assert rounds.whole is problem and rounds.is_sample == (sampled < 40_000)
 
 
 def test_a_fold_sent_without_the_unused_rows_gives_the_same_model():
     rounds = quick_rounds(generated("moons", 40_000))
-    result, fold = evaluate(tree.LEARNER, (50,), rounds), rounds.folds[1]
+    result, fold = evaluated(tree.LEARNER, (50,), rounds), rounds.folds[1]
     expected = tree.pruned(fold, 50).predict_proba(fold.X_scored)
     np.testing.assert_array_equal(result.predictions[1].proba, expected)
     np.testing.assert_array_equal(result.predictions[1].y, fold.y_scored)
     assert result.models[1].problem is fold
+
+
+def test_later_models_are_queued_before_the_first_shows_and_dropped_when_stale():
+    futures = []
+
+    class Idle(Executor):
+        def submit(self, *job, **named):
+            futures.append(Future())
+            return futures[-1]
+
+    class Hurried(Runner):
+        executor, is_overdue = Idle(), True
+
+    app = open_page("compare", "trees=10&rounds=2").upload(messy_csv(200))
+    app.visit.operate(app.control("seed"), 1)
+    assert app.visit.show(Hurried()).finish().unfinished
+    first = futures.copy()
+    assert len(first) >= 4 and not any(each.cancelled() for each in first)
+    app.visit.operate(app.control("seed"), 2)
+    app.visit.show(Hurried()).finish()
+    assert [each.cancelled() for each in futures] == [True] * len(first) + [False] * len(first)
 
 
 def test_a_straight_line_is_clearly_behind_on_circles():
@@ -252,7 +289,7 @@ def test_one_row_a_class_cannot_be_cross_validated():
 
 
 def test_a_model_too_large_for_memory_is_left_out_at_once():
-    result = evaluate(POLYNOMIAL, (3,), make_rounds(problem_of(np.eye(30), np.arange(30) % 2), 5))
+    result = evaluated(POLYNOMIAL, (3,), make_rounds(problem_of(np.eye(30), np.arange(30) % 2), 5))
     assert "Degree 3 would need 5,455 weights" in result.refusal and not result.models
 
 

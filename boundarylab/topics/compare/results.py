@@ -1,6 +1,6 @@
 """Nested cross-validation: every model meets the same folds of the training rows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -11,30 +11,39 @@ import numpy as np
 from boundarylab.datasets.problem import FEW_FOLDS, Problem
 from boundarylab.errors import DataError
 from boundarylab.locale import N_, _
-from boundarylab.models.model import Learner, Model
-from engine.arrays import Floats, Progress, stage
+from boundarylab.models.held_out import Predictions, fit_and_predict
+from boundarylab.models.model import Learner, Model, batches
+from engine.arrays import Floats, Progress
 from engine.metrics import RowScores, baseline_proba
+from engine.parallel import Jobs
 from engine.prepare import stratified_split
 from engine.validation import cross_validate
 
-from .measures import MEASURES, Predictions
+from .measures import MEASURES
 
 BASELINE = N_("Baseline")
 SAMPLE_ROWS = 15_000  # paired row by row, these show a lead of under one point of accuracy
 SAMPLE_CLASS_ROWS = 500  # the sample grows until it has this many of the rarest class
 MANY_SCORES = 200_000  # training rows × classes
+Fits = Jobs[list[tuple[Predictions, Model]]]
 
 
 @dataclass(frozen=True, eq=False)
 class Rounds:
-    """The folds, and the final fit, which trains on all the training rows."""
+    """The folds, and the final fit, which trains on all the rows that the folds divide."""
 
     folds: list[Problem]
     final: Problem
+    whole: Problem  # the same, unless that has only a sample of the training rows
 
     @property
     def problems(self) -> list[Problem]:
         return [*self.folds, self.final]
+
+    @cached_property
+    def jobs(self) -> list[Sequence[Problem]]:
+        """The final fit starts first: it is the longest, and the first to be too large."""
+        return batches([_light(problem) for problem in reversed(self.problems)])
 
     @cached_property
     def rows(self) -> int:
@@ -42,8 +51,7 @@ class Rounds:
 
     @property
     def is_sample(self) -> bool:
-        """Whether the folds leave some training rows out altogether."""
-        return len(self.folds[0].train) + len(self.folds[0].test) < len(self.final.train)
+        return self.final is not self.whole
 
     @cached_property
     def classes(self) -> int:
@@ -60,7 +68,7 @@ def make_rounds(problem: Problem, folds: int) -> Rounds:
                 "of test rows, or use more data."
             )
         )
-    return Rounds(parts, problem)
+    return Rounds(parts, problem, problem)
 
 
 def is_large(problem: Problem) -> bool:
@@ -72,7 +80,8 @@ def quick_rounds(problem: Problem) -> Rounds:
     y, counts = problem.y_train, np.bincount(problem.y_train)
     share = max(SAMPLE_ROWS / len(y), SAMPLE_CLASS_ROWS / counts[counts > 0].min())
     sample = problem.train[stratified_split(y, max(1 - share, 0), problem.seed)[0]]
-    return replace(make_rounds(replace(problem, train=sample), FEW_FOLDS), final=problem)
+    sampled = replace(problem, train=sample) if len(sample) < len(y) else problem
+    return replace(make_rounds(sampled, FEW_FOLDS), whole=problem)
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,15 +103,22 @@ class Result:
     def score(self, measure: str) -> float:
         return _value(self.pooled[measure])
 
-    def by_round(self, measure: str) -> Floats:
-        """Each fold's score, then the test rows'. NaN where the rows cannot give one."""
-        return np.array([_value(self._score(measure, [each])) for each in self.predictions])
+    @cached_property
+    def by_round(self) -> dict[str, Floats]:
+        """By measure: each fold's score, then the test rows'. NaN where rows cannot give one."""
+        return {
+            code: np.array([_value(self._score(code, [each])) for each in self.predictions])
+            for code in MEASURES
+        }
 
-    def running(self, measure: str) -> list[float]:
-        """For each round, the score over the folds so far."""
-        earlier = range(1, len(self.rounds.folds))
-        so_far = [_value(self._score(measure, self.predictions[:count])) for count in earlier]
-        return [*so_far, self.score(measure), self.score(measure)]
+    @cached_property
+    def running(self) -> dict[str, list[float]]:
+        """By measure: for each round, the score over the folds so far."""
+        parts = [self.predictions[:count] for count in range(2, len(self.rounds.folds))]
+        return {
+            code: [first, *(_value(self._score(code, p)) for p in parts), *[self.score(code)] * 2]
+            for code, (first, *_later) in self.by_round.items()
+        }
 
     def _score(self, code: str, parts: Sequence[Predictions]) -> RowScores | None:
         rows = Predictions(
@@ -117,21 +133,35 @@ def _value(scores: RowScores | None) -> float:
     return scores.value if scores else np.nan
 
 
+def size_of(learner: Learner, values: tuple[Any, ...], rounds: Rounds) -> int:
+    return learner.size(_light(rounds.final), *values)
+
+
+def fits_of(learner: Learner, values: tuple[Any, ...], rounds: Rounds) -> Fits:
+    return Jobs(partial(fit_and_predict, learner.fit_batch, values), rounds.jobs)
+
+
+def start(fits: Fits, executor: Executor | None) -> None:
+    if executor:
+        fits.start(executor)
+
+
 def evaluate(
     learner: Learner,
-    values: tuple[Any, ...],
+    fits: Fits,
     rounds: Rounds,
     progress: Progress | None = None,
     executor: Executor | None = None,
 ) -> Result:
     result = Result(learner.name, learner.complexity, rounds)
-    work = partial(_fit_and_predict, learner.fit, values)
-    # The final fit is the longest, so it starts first. It is also the first to be too large.
-    jobs = [_light(problem) for problem in reversed(rounds.problems)]
     try:
-        done = cross_validate(work, jobs, progress, None if learner.is_quick else executor)[::-1]
+        if executor and not learner.is_quick:
+            by_batch = fits.results(executor, progress)
+        else:
+            by_batch = cross_validate(fits.work, fits.jobs, progress)
     except DataError as error:
         return replace(result, refusal=_("Left out. {reason}", reason=error))
+    done = [each for batch in by_batch for each in batch][::-1]
     pairs = zip(done, rounds.problems, strict=True)
     models = [replace(model, problem=problem) for (_rows, model), problem in pairs]
     return replace(result, predictions=[rows for rows, _model in done], models=models)
@@ -142,24 +172,10 @@ def _light(problem: Problem) -> Problem:
     dataset = problem.dataset
     if 2 * (len(problem.train) + len(problem.test)) > len(dataset.y):
         return replace(problem)
-    rows = np.union1d(problem.train, problem.test)
+    rows = np.sort(np.append(problem.train, problem.test))
     own = replace(dataset, X=dataset.X[rows], y=dataset.y[rows], is_test=None)
     train, test = rows.searchsorted(problem.train), rows.searchsorted(problem.test)
     return Problem(own, train, test, problem.seed)
-
-
-def _fit_and_predict(
-    fit: Callable[..., Model], values: tuple[Any, ...], problem: Problem, progress: Progress | None
-) -> tuple[Predictions, Model]:
-    """The model comes back without its problem, which the caller has, and which may be large."""
-    # A problem keeps the tables that it hands out, so a copy does that and is dropped.
-    model, dataset = fit(replace(problem), *values, progress=stage(progress, 0, 2)), problem.dataset
-    proba = model.predict_proba(dataset.X[problem.test], stage(progress, 1, 2))
-    # One more row or vote, shared out as the classes are, keeps a count from being certain.
-    shares = np.bincount(dataset.y[problem.train], minlength=problem.classes) / len(problem.train)
-    smoothed = proba + (shares - proba) / (model.evidence + 1)
-    rows = Predictions(dataset.y[problem.test], model.decide(proba), proba, smoothed)
-    return rows, replace(model, problem=None)  # type: ignore[arg-type]
 
 
 def baseline(rounds: Rounds) -> Result:
