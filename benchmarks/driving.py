@@ -99,7 +99,7 @@ class Lab:
         """Wait until the script has run and every player has painted."""
         for _ in range(2):
             self.page.wait_for_timeout(200)
-            self.page.wait_for_selector("body:not(.lab-waiting)", state="attached")
+            self.page.wait_for_selector("body:not(.lab-waiting, .lab-unfinished)", state="attached")
             self.page.wait_for_selector(IDLE)
         self.page.wait_for_function(
             """() => [...document.querySelectorAll('[class*="st-key-player-"]')]

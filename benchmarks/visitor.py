@@ -23,7 +23,7 @@ class Visitor:
         self.channel: dict[str, Any] = {}  # what the page tells its live channel
         self.digests: list[str] = []
         self.uploader = self.session = self.page_hash = ""
-        self.errors = self.reruns = 0
+        self.errors = 0
 
     async def __aenter__(self) -> Self:
         self.socket = await self.connect("_stcore/stream", subprotocols=[Subprotocol("streamlit")])
@@ -82,7 +82,8 @@ class Visitor:
         await self.socket.send(message.SerializeToString())
         while (await self._until("script_finished")).script_finished:
             pass  # a run that ended early is followed by another
-        self.reruns += 1
+        if self.channel["unfinished"]:
+            await self.rerun()
 
     def _put(self, path: str, data: bytes) -> None:
         with requests.Session() as web:

@@ -89,7 +89,7 @@ def _highest_degree(problem: Problem, cells: int) -> int:
 
 def _size(problem: Problem, degree: int) -> int:
     share = len(problem.train) / len(problem.dataset.y)
-    return int(share * sizes.linear(problem, degree, copies=6)) + 8 * sizes.FLOAT * BATCH_CELLS
+    return int(share * sizes.linear(problem, degree, copies=6)) + 5 * sizes.FLOAT * BATCH_CELLS
 
 
 def decide(proba: Floats) -> Ints:

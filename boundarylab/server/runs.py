@@ -20,9 +20,10 @@ from .options import memory_gigabytes
 
 R = TypeVar("R")
 MB = 2**20
-LIGHT_BYTES, LIGHT_SECONDS = 12 * MB, 0.25  # work that takes more of either is heavy
+LIGHT_BYTES, LIGHT_SECONDS = 16 * MB, 0.25  # work that takes more of either is heavy
 EXECUTOR_BYTES = 40 * MB  # smaller jobs are done before they could be sent anywhere
-SHARE_KEPT = 1 / 10  # of what a light view needs, by each of its results; about
+# The results of a view that needs less are not measured, which a held slider would feel.
+MEASURED_BYTES, SHARE_KEPT = 4 * MB, 1 / 10  # each is taken to keep this share of that need
 OVERDUE_SECONDS = 0.6
 HEAVY_SECONDS = 0.02  # of heavy work, before it next stands back
 LONGEST_WAIT = 10  # seconds, for a turn
@@ -101,9 +102,8 @@ class Run(Runner):
         with SHARED.alone_with(key, self._wait_for_result):
             if (result := SHARED.get(key)) is MISSING:
                 result = self._compute(work, arguments)
-                # Measuring takes too long for the light results that a held slider makes.
-                is_light = self.claim.size <= LIGHT_BYTES
-                size = int(self.size * SHARE_KEPT) if is_light else size_of(result, arguments)
+                is_small = self.claim.size <= MEASURED_BYTES
+                size = int(self.size * SHARE_KEPT) if is_small else size_of(result, arguments)
                 SHARED.add(key, result, size)
         return result
 

@@ -37,7 +37,6 @@ SLIDE_STYLE = web_file("slide.css")
 NO_SIDEBAR = '@media (min-width: 769px) { [data-testid="stSidebar"] { display: none; } }'
 PATIENCE = 0.4  # seconds before a progress bar appears
 BETWEEN_UPDATES = 0.1
-SENDING_SECONDS = 0.05
 
 
 def show_page(name: str) -> None:
@@ -70,10 +69,9 @@ def show_page(name: str) -> None:
     with backstage:
         state = {"token": token_of(visit), "serial": screen.serial, "layout": screen.layout}
         state |= {"query": screen.query, "language": language(), **tab_data(visit)}
+        # The browser asks for the next stage, since `st.rerun` would discard unsent elements.
+        state["unfinished"] = screen.unfinished
         mount("channel", "channel", state, on_rerun_change=lambda: None)
-    if screen.unfinished:
-        time.sleep(SENDING_SECONDS)  # a rerun discards the elements that have not been sent yet
-        st.rerun()
 
 
 def _show_screen(screen: Screen, visit: Visit, progress: "_ProgressBar") -> None:

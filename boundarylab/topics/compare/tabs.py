@@ -89,8 +89,7 @@ def takeaway(
     leader, whole = standings.leader, standings.rounds.whole
     about = _(
         "The report is on {model}, which scores best in the folds, fitted to all the training "
-        "rows. It "
-        "gives the verdict on all the models.",
+        "rows. It gives the verdict on all the models.",
         model=quoted(_(leader.name)),
     )
     yield Paragraph(about)

@@ -8,7 +8,7 @@ from boundarylab.views.data import Data
 from boundarylab.views.page import Page, declared_in
 
 from . import settings, tabs
-from .maps import FINE, MapGrid
+from .maps import MapGrid
 from .refits import REFITS, SCORED_ROWS, refit
 from .results import Study, make_study, validate
 from .timeline import timeline
@@ -23,8 +23,8 @@ def view(data: Data, ctx: Context) -> Blocks:
     yield ctx.toolbar(model, folds)
 
     study = ctx.remember(make_study, settings.AXES[ctx.get(model)], plane)
-    ctx.need(_size(study, ctx.get(folds)))
     grid = ctx.remember(MapGrid, study)
+    ctx.need(_size(grid, ctx.get(folds)))
     if (validation := ctx.remember_soon(validate, study, ctx.get(folds))) is None:
         return
     refits = ctx.remember_soon(refit, grid, data.population)
@@ -50,9 +50,9 @@ def _sample_note(study: Study) -> str:
     return note * (used < rows)
 
 
-def _size(study: Study, folds: int) -> int:
+def _size(grid: MapGrid, folds: int) -> int:
     """The fits, the samples' tables, and a few copies of the probabilities in hand."""
-    problem, points = study.problem, FINE**2 + SCORED_ROWS
+    study, problem, points = grid.study, grid.study.problem, grid.side**2 + SCORED_ROWS
     rows, features = len(problem.train), len(problem.dataset.features)
     tables = (max(REFITS, 5 * min(folds, 10), folds) * rows + 3 * points) * (features + 3)
     proba = (8 * study.steps * (points + rows // 2) + 4 * folds * points) * problem.classes
