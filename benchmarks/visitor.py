@@ -104,9 +104,9 @@ class Visitor:
             self.errors += element.HasField("exception")
             if component.component_name in ("slider", "channel"):
                 data = json.loads(component.json or component.mixed.json)
-                if component.component_name == "slider":
-                    self.sliders.setdefault(data["name"], data)
-                else:
+                if component.component_name == "channel":
                     self.channel = data
+                elif data["kind"] == "slider":
+                    self.sliders.setdefault(data["name"], data)
             if message.HasField(kind):
                 return message

@@ -18,7 +18,7 @@ from weakref import WeakKeyDictionary, WeakValueDictionary
 from starlette.routing import WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from boundarylab.views.blocks import Control, Picture, is_slider
+from boundarylab.views.blocks import Picture, is_live
 from boundarylab.views.data_settings import PANEL
 from boundarylab.visit.visit import Visit
 
@@ -115,7 +115,7 @@ def _apply(change: dict[str, Any], visit: Visit) -> None:
         if change["name"] == PANEL.name:
             visit.work.store.write(PANEL, change["text"] or None)
         control = find(visit, f"Control {change['name']}")
-        if isinstance(control, Control) and is_slider(control):
+        if control and is_live(control):
             with suppress(ValueError):
                 visit.operate(control, control.setting.parse(change["text"]))
                 _MOVED[visit] = monotonic()

@@ -5,7 +5,7 @@ from zlib import crc32
 
 from boundarylab.figures.packing import packet
 from boundarylab.locale import _
-from boundarylab.views.blocks import Control, Picture, is_slider
+from boundarylab.views.blocks import Picture, is_live
 from boundarylab.views.data_settings import PANEL, PRESENT
 from boundarylab.views.markup import html_of
 from boundarylab.views.sliders import slider_spec
@@ -53,11 +53,7 @@ def live_update(screen: Screen, visit: Visit, digests: list[str], **more: Any) -
             {"cue": cue(picture, screen, visit), "length": len(body)}
             for picture, body in zip(pictures, bodies, strict=True)
         ],
-        "sliders": [
-            slider_spec(each)
-            for each in screen.shown
-            if isinstance(each, Control) and is_slider(each)
-        ],
+        "sliders": [slider_spec(each) for each in screen.shown if is_live(each)],
         "texts": {place: html_of(block) for place, block in screen.texts.items()},
         "layout": screen.layout,
         "unfinished": screen.unfinished,

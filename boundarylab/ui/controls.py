@@ -8,7 +8,7 @@ import streamlit as st
 
 from boundarylab.locale import _
 from boundarylab.server.runs import operate
-from boundarylab.views.blocks import Control, is_slider, key_of
+from boundarylab.views.blocks import Control, is_live, key_of
 from boundarylab.views.settings import Choice, Entry, Number, Pick, Picks, Switch
 from boundarylab.views.sliders import slider_spec
 from boundarylab.visit.screen import Screen
@@ -25,7 +25,7 @@ def literal(text: str) -> str:
 
 def show_control(control: Control, screen: Screen, visit: Visit) -> None:
     setting, value, name = control.setting, control.value, key_of(control)
-    if is_slider(control):
+    if is_live(control):
         mount("slider", f"slider-{setting.name}", slider_spec(control) | {"serial": screen.serial})
         return
     options: Mapping[Any, str] = {}

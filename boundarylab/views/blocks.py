@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, fields, replace
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, TypeGuard
 
 from boundarylab.errors import DataError
 from boundarylab.figures.scene import Scene
@@ -262,6 +262,11 @@ def is_text(block: Block) -> bool:
 def is_slider(control: Control) -> bool:
     setting = control.setting
     return isinstance(setting, Slider) or (isinstance(setting, Number) and not setting.typed)
+
+
+def is_live(block: Block) -> TypeGuard[Control]:
+    """Whether it is a control that the live channel serves, in place of a widget of Streamlit's."""
+    return isinstance(block, Control) and (is_slider(block) or block.setting.follows_results)
 
 
 def key_of(block: Block) -> str:

@@ -27,6 +27,7 @@ class Setting(Generic[T]):
     data_bound: bool = False  # means nothing on another dataset
     resets: "tuple[Setting[Any], ...]" = ()  # lose their meaning when this one changes
     in_links: Literal["always", "once set", "never"] = "always"
+    follows_results: bool = False  # its options or its default change as a slider moves
 
     def but(self, **changes: Any) -> Self:
         """The same setting with, say, this page's default or this dataset's columns."""

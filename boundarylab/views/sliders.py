@@ -1,4 +1,4 @@
-"""A slider as the browser's own control takes it."""
+"""Sliders and the other live controls, as the browser takes them."""
 
 from functools import lru_cache
 from typing import Any
@@ -6,14 +6,16 @@ from typing import Any
 from boundarylab.locale import _
 from boundarylab.locale.formats import number
 
-from .blocks import Control
-from .settings import Number, Slider
+from .blocks import Control, is_slider
+from .settings import Number, Pick, Slider
 
 
 def notches(setting: Number[Any] | Slider[Any]) -> tuple[Any, ...]:
     """The values that dragging reaches. Any value between them can be typed."""
     if isinstance(setting, Slider):
         return tuple(sorted(setting.values))
+    if setting.typed:
+        return setting.low, setting.high
     return _evenly(setting.low, setting.high, setting.step)
 
 
@@ -30,14 +32,23 @@ def slider_label(setting: Number[Any] | Slider[Any], value: Any) -> str:
 
 def slider_spec(control: Control) -> dict[str, Any]:
     setting = control.setting
-    assert isinstance(setting, Number | Slider)
-    values = sorted({*notches(setting), control.value})
+    assert isinstance(setting, Number | Slider | Pick)
+    if isinstance(setting, Pick):
+        kind, labels = "list", setting.names
+    else:
+        kind, offered = (
+            "slider" if is_slider(control) else "box",
+            {*notches(setting), control.value},
+        )
+        labels = {each: slider_label(setting, each) for each in sorted(offered)}
+    values = list(labels)
     return {
+        "kind": kind,
         "name": setting.name,
         "label": _(setting.label),
         "help": _(setting.help),
         "texts": list(map(setting.spell, values)),
-        "labels": [slider_label(setting, each) for each in values],
+        "labels": list(labels.values()),
         "at": values.index(control.value),
         "whole": isinstance(setting.default, int),
         "type_label": _("Type a value for: {label}", label=_(setting.label)),

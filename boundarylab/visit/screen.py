@@ -57,7 +57,7 @@ class Screen:
         match block:
             case b.Picture(name):
                 return name
-            case b.Control(setting) if b.is_slider(block):
+            case b.Control(setting) if b.is_live(block):
                 return setting.name
             case b.Control(setting, value):
                 return (

@@ -1,11 +1,12 @@
-// Connects a slider to Streamlit.
+// Connects a slider, or another live control, to Streamlit.
 
 import { on } from "./live/events.js";
+import { Field } from "./live/field.js";
 import { Slider } from "./live/slider.js";
 
 /** @import { SliderSpec } from "./types.js" */
 
-/** @type {Map<Element, Slider>} */
+/** @type {Map<Element, Slider | Field>} */
 const sliders = new Map();
 /** Streamlit may repeat an old description, as when the theme changes. @type {Map<string, SliderSpec>} */
 const newest = new Map();
@@ -17,7 +18,9 @@ on("lab-slider", (spec) => {
 
 /** @type {import("./loader.js").Component<SliderSpec>} */
 export default ({ parentElement, data }) => {
-  const slider = sliders.get(parentElement) ?? new Slider(parentElement);
+  const slider =
+    sliders.get(parentElement) ??
+    (data.kind === "slider" ? new Slider(parentElement) : new Field(parentElement, data.kind));
   sliders.set(parentElement, slider);
   const live = newest.get(data.name);
   slider.describe(live && live.serial > data.serial ? live : data);

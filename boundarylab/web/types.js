@@ -77,8 +77,9 @@
  */
 
 /**
- * @typedef {{ name: string, label: string, help: string, texts: string[], labels: string[],
- *   at: number, whole: boolean, type_label: string, refusal: string, serial: number }} SliderSpec
+ * @typedef {{ kind: "slider" | "list" | "box", name: string, label: string, help: string,
+ *   texts: string[], labels: string[], at: number, whole: boolean, type_label: string,
+ *   refusal: string, serial: number }} SliderSpec
  *   From views/sliders.py.
  */
 

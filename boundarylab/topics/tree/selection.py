@@ -8,7 +8,7 @@ from boundarylab.figures.tree_diagram import Diagram
 from boundarylab.figures.tree_timing import Timing
 from boundarylab.views.context import Context, OnPick
 from boundarylab.views.settings import Pick, Setting
-from boundarylab.views.work import Change, assign
+from boundarylab.views.work import Change, Work, assign
 from engine.trees import Tree
 
 from .settings import FIRST_FOLDED, FOLDED
@@ -43,9 +43,18 @@ def on_click(diagram: Diagram, node: Pick, *on_selecting: tuple[Setting[Any], An
             return assign((node, None))
         if mark >= 0:
             return assign((node, mark), *on_selecting)
-        toggled = -1 - mark
+        return toggling(diagram, node, -1 - mark)
+
+    return change
+
+
+def toggling(diagram: Diagram, node: Pick, toggled: int) -> Change:
+    """Folds a node, or opens it."""
+
+    def change(work: Work) -> None:
         # The path to the selected node never folds, so the selection moves up.
-        moves = [(node, toggled)] * (toggled in diagram.tree.path_to(diagram.selected_node)[:-1])
-        return assign(*moves, (FOLDED, diagram.after_toggling(toggled)))
+        if toggled in diagram.tree.path_to(diagram.selected_node)[:-1]:
+            work.set(node, toggled)
+        work.set(FOLDED, diagram.after_toggling(toggled))
 
     return change

@@ -119,6 +119,7 @@ NODE = Pick(
     N_("Counted level by level from the root. A click on the diagram picks one too."),
     0,
     resets=(TRIED,),
+    follows_results=True,
 )
 FIRST_FOLDED = Picks(
     "fold",
@@ -144,6 +145,7 @@ ASKS = Pick(
     N_("Choose this node's column yourself, as to break a tie. The algorithm grows the rest."),
     -1,
     in_links="never",
+    follows_results=True,
 )
 VALIDATION_ROWS = RowNumbers(
     "validate_on",
@@ -247,6 +249,7 @@ ROW = Number(
     typed=True,
     data_bound=True,
     resets=(TYPED_CELLS,),
+    follows_results=True,
 )
 TYPED = Switch("typed", N_("Type your own values"), N_("They start as the chosen row's."), False)
 STEP = Playhead("step", N_("Splits"), N_("How many splits have been made."))

@@ -15,6 +15,7 @@ from boundarylab.views.work import assign
 from engine.trees import Candidate
 
 from . import own_split, settings, views_hand, worksheet
+from .selection import toggling
 from .stages import Stages
 from .worksheet import NodeWorksheet
 from .worksheet_tables import candidate_table, working_table
@@ -41,15 +42,15 @@ def _chosen_sheet(stages: Stages, diagram: Diagram, ctx: Context) -> tuple[Pick,
 
 def worksheet_tab(stages: Stages, frame: int, diagram: Diagram, ctx: Context) -> Blocks:
     node, sheet = _chosen_sheet(stages, diagram, ctx)
-    foldable = {each: name for each, name in node.names.items() if stages.tree.branches[each]}
-    folded = {each: _node_name(stages, each) for each in diagram.toggled}
-    more = [settings.FOLDED.but(names=foldable | folded)]
-    yield ctx.toolbar(node, *views_hand.column_choice(sheet, ctx), more=more, key="node")
+    selected = diagram.selected_node
+    fold = Button(
+        _(settings.FOLDED.label),
+        toggling(diagram, node, selected),
+        disabled=not stages.tree.branches[selected],
+    )
+    yield ctx.toolbar(node, *views_hand.column_choice(sheet, ctx), fold, key="node")
     yield Paragraph(worksheet.introduction(sheet))
-    if (
-        not sheet.work.stop
-        and not stages.timing.is_split(np.array([diagram.selected_node]))[frame, 0]
-    ):
+    if not sheet.work.stop and not stages.timing.is_split(np.array([selected]))[frame, 0]:
         yield Paragraph(
             _("This is the fully grown tree's split. At the step shown it is not there."), "small"
         )
