@@ -64,16 +64,17 @@ def _newton(design: Floats, shares: Floats, w: Floats, strength: float, toleranc
     l2 = strength * np.sign(np.arange(w.shape[1]))
     result, going = w.copy(), np.arange(len(w))
 
-    def measure(w: Floats) -> tuple[Floats, Floats]:
-        z = (w[:, None] @ design)[:, 0]
-        return z, np.vecdot(softplus(z), shares) + (w * w) @ l2 / 2
+    def measure(w: Floats, some: Ints | slice = slice(None)) -> tuple[Floats, Floats]:
+        z = np.vecmat(w[some], design[some])
+        return z, np.vecdot(softplus(z), shares[some]) + (w[some] ** 2) @ l2 / 2
 
     z, value = measure(w)
     for _ in range(NEWTON_STEPS):
         wrong = sigmoid(z)
-        gradient = np.matvec(design, shares * wrong) + l2 * w
-        hessian = (design * (shares * wrong * (1 - wrong))[:, None]) @ design.mT
-        hessian += np.diag(l2 + 1e-14)
+        errors = shares * wrong
+        gradient = np.matvec(design, errors) + l2 * w
+        hessian = (design * (errors * (1 - wrong))[:, None]) @ design.mT
+        hessian.reshape(len(w), -1)[:, :: 1 + len(l2)] += l2 + 1e-14  # on the diagonal
         direction = np.linalg.solve(hessian, gradient[..., None])[..., 0]
         is_far = np.vecdot(gradient, direction) > tolerance**2
         if not is_far.all():
@@ -83,8 +84,10 @@ def _newton(design: Floats, shares: Floats, w: Floats, strength: float, toleranc
             )
             if not len(going):
                 break
-        while (rose := (new := measure(w - direction))[1] > value + 1e-14).any():
+        z, new_value = measure(w - direction)
+        while len(rose := np.flatnonzero(new_value > value + 1e-14)):
             direction[rose] /= 2
-        w, (z, value) = w - direction, new
+            z[rose], new_value[rose] = measure(w - direction, rose)
+        w, value = w - direction, new_value
     result[going] = w
     return result

@@ -5,6 +5,7 @@ A single product is enough for a picture in three dimensions, where the boundary
 
 import math
 from collections.abc import Iterator
+from functools import cache
 from itertools import combinations, combinations_with_replacement, product
 
 import numpy as np
@@ -27,10 +28,21 @@ def monomials(features: tuple[int, ...], degree: int) -> Iterator[tuple[int, ...
 
 def lift(terms: Floats, features: int, degree: int) -> None:
     """Given the features in the first rows of `terms`, write their products in the next rows."""
-    place = {factors: row for row, factors in enumerate(monomials(tuple(range(features)), degree))}
-    for (first, *others), row in place.items():
-        if others:
-            np.multiply(terms[first], terms[place[tuple(others)]], out=terms[row])
+    for first, others, products in _lifting_steps(features, degree):
+        np.multiply(terms[first], terms[others], out=terms[products])
+
+
+@cache
+def _lifting_steps(features: int, degree: int) -> list[tuple[int, slice, slice]]:
+    """Each feature multiplies the last terms of the degree below: those with no earlier feature."""
+    steps, row = [], features
+    for below in range(1, degree):
+        end = row
+        for first in range(features):
+            count = math.comb(features - first + below - 1, below)
+            steps.append((first, slice(end - count, end), slice(row, row + count)))
+            row += count
+    return steps
 
 
 def with_height(points: Floats, height: str) -> Floats:
