@@ -45,11 +45,11 @@ def test_a_held_slider_shows_resting_scenes_and_everything_agrees_after_release(
 
 def test_tables_follow_without_a_rerun_and_survive_the_next_one(lab):
     lab.open("/?steps=200")
-    first = lab.page.locator("[data-lab-text]").first.get_attribute("data-serial")
+    first = latest_rerun(lab)
     lab.nudge("Steps", "Home")
     expect(lab.page.get_by_text("at step 1", exact=False).last).to_be_visible()
     lab.settle()
-    assert lab.page.locator("[data-lab-text]").first.get_attribute("data-serial") == first
+    assert latest_rerun(lab) == first
     lab.tab("Derivation")
     lab.tab("Results")
     assert "at step 200" not in lab.text() and lab.slider("Steps").input_value() == "0"
@@ -57,14 +57,59 @@ def test_tables_follow_without_a_rerun_and_survive_the_next_one(lab):
 
 def test_the_axes_stay_still_while_a_sidebar_slider_is_held(lab):
     lab.open("/tree?noise=1")
-    plot = lab.player().locator(".lab-plot").first
-    before, drag = plot.evaluate(X_RANGE), grab(lab, "Noise")
+    plots = lab.player().locator(".lab-plot").all()  # the map, and the accuracy by leaves
+    before, drag = [plot.evaluate(X_RANGE) for plot in plots], grab(lab, "Noise")
     with lab.new_scene():
         drag(0.3)
-    assert plot.evaluate(X_RANGE) == before
+    assert len(plots) == 2 and [plot.evaluate(X_RANGE) for plot in plots] == before
     lab.page.mouse.up()
     lab.settle()
-    assert plot.evaluate(X_RANGE)[1] < before[1]
+    assert all(plot.evaluate(X_RANGE)[1] < was[1] for plot, was in zip(plots, before, strict=True))
+
+
+def latest_rerun(lab):
+    return lab.page.locator("[data-lab-text]").first.get_attribute("data-serial")
+
+
+def test_the_list_of_nodes_follows_a_slider_without_a_rerun(lab):
+    lab.open("/tree?depth=2")
+    nodes, first = lab.page.get_by_role("combobox", name="Node", exact=True), latest_rerun(lab)
+    expect(nodes.locator("option")).to_have_count(7)
+    lab.nudge("Maximum depth", "ArrowLeft")
+    expect(nodes.locator("option")).to_have_count(3)
+    lab.settle()
+    assert latest_rerun(lab) == first
+    nodes.select_option("3")
+    lab.settle()
+    assert "node=3" in lab.page.url and "Node 3, where" in lab.text()
+
+
+def test_a_column_chosen_from_the_list_splits_the_node_and_a_button_folds_it(lab):
+    lab.open("/tree?data=weather&algorithm=id3")
+    with lab.new_scene():
+        lab.page.get_by_label("This node asks about").select_option(label="humidity (0.152)")
+    lab.settle()
+    assert "own=" in lab.page.url
+    with lab.new_scene():
+        lab.page.get_by_role("button", name="Fold or open").click()
+    lab.page.wait_for_url("**toggle=1*")
+
+
+def test_the_row_box_follows_the_closest_vote_and_refuses_a_row_that_is_not_there(lab):
+    lab.open("/forest")
+    box, caption = lab.page.get_by_role("spinbutton", name="Row"), lab.player(1).locator("p")
+    before = box.input_value()
+    lab.nudge("Noise", "End")
+    expect(box).not_to_have_value(before)
+    lab.settle()
+    box.scroll_into_view_if_needed()
+    expect(caption).to_contain_text(f"Row {box.input_value()} is")
+    for typed in ("7", "7000"):
+        box.fill(typed)
+        box.press("Enter")
+        lab.settle()
+        expect(caption).to_contain_text("Row 7 is")
+    expect(lab.page.get_by_text("Type a whole number from 1 to")).to_be_visible()
 
 
 def test_any_number_in_range_can_be_typed(lab):

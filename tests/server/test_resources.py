@@ -9,6 +9,7 @@ from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 import pytest
 from distributed import LocalCluster
 
+from benchmarks.browser import ANIMATED
 from benchmarks.uploads import messy_csv
 from boundarylab.errors import DataError
 from boundarylab.server import executors, options, runs, spare_cores
@@ -49,6 +50,11 @@ def test_built_in_scenes_are_computed_once_for_everyone_within_a_bound():
     for seed in range(40):
         shown(f"/tree?seed={seed}")
     assert runs.SHARED.limit / 2 < runs.SHARED.size <= runs.SHARED.limit
+
+
+@pytest.mark.parametrize("page", ANIMATED)
+def test_a_pages_default_view_is_light_enough_for_a_spare_core(page):
+    assert 0 < runs.BUDGET.kept(shown(f"/{page}")[0]) <= runs.LIGHT_BYTES
 
 
 def test_nothing_is_shared_by_a_visitor_who_has_a_file():

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { nearest } from "../../boundarylab/web/geometry/projections.js";
-import { steadyRange } from "../../boundarylab/web/geometry/steady.js";
+import { steadyFigure, steadyRange } from "../../boundarylab/web/geometry/steady.js";
 import { frameAt, typedNumber } from "../../boundarylab/web/typed.js";
 
 test("a held axis keeps its range, grows to fit, and gives way to a far smaller one", () => {
@@ -10,6 +10,17 @@ test("a held axis keeps its range, grows to fit, and gives way to a far smaller 
   assert.deepEqual(steadyRange([10, 0], [20, 2]), [23, 0]);
   assert.deepEqual(steadyRange([0.2, 0.9], [0.1, 0.95]), [0, 1]);
   assert.deepEqual(steadyRange([0, 10], [0, 1]), [0, 1]);
+});
+
+test("an axis with labelled ticks is held only while its labels stay the same", () => {
+  /** @param {number} end @param {string[]} ticktext */
+  const figure = (end, ticktext) => {
+    const axis = { type: "linear", range: [0, end], tickvals: [1, 2], ticktext };
+    return JSON.stringify({ layout: { xaxis: axis, yaxis: axis } });
+  };
+  const [old, renamed] = [figure(4, ["a", "b"]), figure(3, ["b", "a"])];
+  assert.equal(steadyFigure(old, figure(3, ["a", "b"])), old);
+  assert.equal(steadyFigure(old, renamed), renamed);
 });
 
 test("a frame without a place is never the nearest", () => {

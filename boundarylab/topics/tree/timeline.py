@@ -135,7 +135,7 @@ def _accuracy(stages: Stages) -> Chart:
     if isinstance(stages, Growth) and len(frames) > stages.steps[-1]:
         # Every split has a frame. An axis of plain numbers holds still while a slider moves.
         along, most = stages.leaves, max(stages.leaves[-1], 4)
-        x = axes.axis(title, axes.padded([1, most], 0.08))
+        x = axes.axis(title, axes.padded([1, most], 0.08), dtick=1 if most <= 8 else None)
     bottom = np.floor(10 * lowest - 0.2) / 10
     y = axes.axis("", (bottom, 1 + (1 - bottom) / 25), tickformat=".0%")
     keys, alt = [Key(_("guessing"), MUTED, dashed=True)], _("The accuracy at each step.")
