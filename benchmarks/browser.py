@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from playwright.sync_api import Browser, Locator
 
-from .driving import Lab, open_browser, serve
+from .driving import Lab, Server, open_browser, serve
 from .uploads import messy_csv
 
 # Each page, and a slider of its own.
@@ -85,7 +85,7 @@ def report_uploads(quick: bool) -> Iterator[str]:
     with open_browser() as browser, serve() as server:
         for page in (*ANIMATED, "compare"):
             cells = (
-                _first_picture(browser, server.address, page, data, name != "100 classes")
+                _first_picture(browser, server, page, data, name != "100 classes")
                 for name, data in tables.items()
             )
             yield f"| `/{page}` | {' | '.join(cells)} |"
@@ -118,9 +118,12 @@ def _median_time(lab: Lab, label: str, notches: range) -> float:
     return statistics.median(times)
 
 
-def _first_picture(browser: Browser, address: str, page: str, data: bytes, to_the_end: bool) -> str:
+def _first_picture(
+    browser: Browser, server: Server, page: str, data: bytes, to_the_end: bool
+) -> str:
     """From the start of the upload. Some pages show results in stages, and then the last."""
-    lab = Lab(browser, address)
+    server.wait_until_idle()  # the visitor before may have left work behind
+    lab = Lab(browser, server.address)
     lab.open(f"/{page}?data=upload")
     lab.page.wait_for_timeout(1500)  # choosing a file
     lab.page.set_default_timeout(300_000)

@@ -7,7 +7,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 import numpy as np
-import psutil
 
 from .browser import ANIMATED
 from .driving import Server, serve
@@ -112,9 +111,6 @@ async def _sit(server: Server, seat: int, group: Class) -> None:
 
 
 async def _watch_memory(server: Server, megabytes: list[float], seconds: float) -> None:
-    process = psutil.Process(server.pid)
     while True:
-        with suppress(psutil.NoSuchProcess):  # a worker has just ended
-            family = [process, *process.children(recursive=True)]
-            megabytes.append(sum(each.memory_info().rss for each in family) / 2**20)
+        megabytes.append(server.total(lambda each: each.memory_info().rss) / 2**20)
         await asyncio.sleep(seconds)

@@ -5,7 +5,7 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,6 +24,20 @@ IDLE = '[data-testid="stApp"][data-test-script-state="notRunning"]'
 class Server:
     address: str
     pid: int
+
+    def total(self, measure: Callable[[psutil.Process], float]) -> float:
+        """Over the server and its workers."""
+        process, total = psutil.Process(self.pid), 0.0
+        for each in (process, *process.children(recursive=True)):
+            with suppress(psutil.NoSuchProcess):  # a worker has just ended
+                total += measure(each)
+        return total
+
+    def wait_until_idle(self) -> None:
+        before = -1.0
+        while (used := self.total(lambda each: each.cpu_times().user)) > before + 0.05:
+            before = used
+            time.sleep(0.5)
 
 
 @contextmanager
