@@ -33,8 +33,8 @@ class Class:
 
 
 def report(quick: bool) -> Iterator[str]:
-    yield "| Class | Moves | Median | p95 | Errors | Server memory, peak of each fifth (MB) |"
-    yield "|---|--:|--:|--:|--:|---|"
+    yield "| Class | Moves | Median | p95 | Errors | Memory, median of each fifth (MB) | Peak |"
+    yield "|---|--:|--:|--:|--:|---|--:|"
     short, long = (20, 90) if quick else (30, 600)
     for each in (
         Class("300 visitors in one lesson", 300, short, lesson="rate"),
@@ -49,9 +49,9 @@ def report(quick: bool) -> Iterator[str]:
         with serve() as server:
             asyncio.run(_hold(server, each))
         median, p95 = 1000 * np.quantile(each.answers, [0.5, 0.95])
-        memory = ", ".join(f"{max(part):.0f}" for part in np.array_split(each.megabytes, 5))
+        memory = ", ".join(f"{np.median(part):.0f}" for part in np.array_split(each.megabytes, 5))
         figures = f"{len(each.answers):,} | {median:.0f} ms | {p95:.0f} ms | {each.errors}"
-        yield f"| {each.name} ({each.seconds} s) | {figures} | {memory} |"
+        yield f"| {each.name} ({each.seconds} s) | {figures} | {memory} | {max(each.megabytes):.0f} |"
 
 
 def report_memory(quick: bool) -> Iterator[str]:

@@ -68,8 +68,8 @@ def answer_elsewhere(visit: Visit, request: dict[str, Any]) -> bytes | None:
 
 def _is_quicker_elsewhere(visit: Visit) -> bool:
     """By the queues. A close call goes to where the visitor's latest results are."""
-    staying = 0.25 if visit.memory.results else -0.25
-    return len(_JOBS) / SPARE_CORES + staying < SLOWER_HERE * runs.queue_length() > 0
+    here, there = SLOWER_HERE * runs.queue_length(), len(_JOBS) / SPARE_CORES
+    return here > 0 and there + (0.25 if visit.memory.results else -0.25) < here
 
 
 def _prepare() -> None:

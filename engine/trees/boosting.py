@@ -7,7 +7,6 @@ update  the weight of each wrong row is multiplied by exp(α), and all are scale
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from math import exp, log
 from typing import Self
 
@@ -20,8 +19,8 @@ from .ensemble import Ensemble, classify, importances_by_tree
 from .grow import grow_nodes
 from .impurity import SLACK, TIE
 from .levelwise.ranks import rank_columns
-from .packing import merge, pack
-from .segments import Numbers, bounds_of
+from .packing import PackedNodes, merge, pack
+from .segments import Numbers
 from .settings import TreeSettings
 from .side_by_side import stacked
 from .tree import shares_of
@@ -120,6 +119,27 @@ class WeightedCart(TreeSettings):
         return super().stops(counts / self.lightest, depth)
 
 
+class Reweighting:
+    """AdaBoost on one sample: its rows' weights, and each round's error and vote so far."""
+
+    def __init__(self, sample: TrainingSet) -> None:
+        self.is_present = np.bincount(sample.y, minlength=sample.classes) > 0
+        self.weights = np.full(len(sample.y), 1 / len(sample.y))
+        self.errors: list[float] = []
+        self.votes: list[float] = []
+        self.has_ended = False
+
+    def add_round(self, wrong: Bools) -> None:
+        """`wrong` marks the mistakes of the tree that was grown on these weights."""
+        error = float(self.weights @ wrong / self.weights.sum())
+        vote = vote_weight(error, int(self.is_present.sum()))
+        self.weights = reweighted(self.weights, wrong, error, vote)
+        if vote or not self.votes:
+            self.errors.append(error)
+            self.votes.append(vote)
+        self.has_ended = not (vote and error)
+
+
 def boost_trees(
     X: ArrayLike,
     y: ArrayLike,
@@ -152,42 +172,41 @@ def boost_each(
         # Below the root there are fractions of rows, which each sample's own lightest row limits.
         turns = [stage(progress, k, len(samples)) for k in range(len(samples))]
         return [boost_each([s], rounds, max_depth, turns[k])[0] for k, s in enumerate(samples)]
-    sample, sizes = is_own.argmax(axis=0), is_own.sum(axis=1)
-    own = [slice(*ends) for ends in pairwise(bounds_of(sizes))]
-    is_present = [np.bincount(each.y, minlength=data.classes) > 0 for each in samples]
-    weights, going = 1 / sizes[sample], set(range(len(samples)))
-    votes, errors = np.zeros((2, rounds, len(samples)))
-    packed, shares = [], []
+    runs, packed, shares = [Reweighting(each) for each in samples], [], []
+    rows, owner = np.arange(len(data.y)), is_own.argmax(axis=0)
     for index in range(rounds):
         if progress:
             progress(index / rounds)
-        counted = sizes[sample] * weights  # the grower counts in rows
+        counted = np.concatenate([len(run.weights) * run.weights for run in runs])  # in rows
         limits = WeightedCart(max_depth=max_depth, lightest=counted.min())
-        nodes = grow_nodes(table, counted * is_own, np.zeros(len(samples), np.uint64), limits, None)
+        nodes = grow_nodes(table, counted * is_own, np.zeros(len(runs), np.uint64), limits, None)
         packed.append(pack(nodes))
-        shares.append(importances_by_tree(nodes, len(samples), len(data.is_category), settings))
-        missed = (
-            classify(packed[-1], data.X, np.arange(len(sample)), sample, data.classes) != data.y
-        )
-        for k in sorted(going):
-            weight, wrong = weights[own[k]], missed[own[k]]
-            errors[index, k] = error = float(weight @ wrong / weight.sum())
-            votes[index, k] = vote = vote_weight(error, int(is_present[k].sum()))
-            weight[:] = reweighted(weight, wrong, error, vote)
-            if not (vote and error):
-                going.remove(k)
-        if not going:
+        shares.append(importances_by_tree(nodes, len(runs), len(data.is_category), settings))
+        wrong = classify(packed[-1], data.X, rows, owner, data.classes) != data.y
+        for run, own in zip(runs, is_own, strict=True):
+            if not run.has_ended:
+                run.add_round(wrong[own])
+        if all(run.has_ended for run in runs):
             break
     if progress:
         progress(1.0)
+    return list(_models(runs, packed, np.array(shares), data, settings))
 
-    (joined, roots), importances, models = merge(packed), np.array(shares), []
-    for k, count in enumerate(np.count_nonzero(votes, axis=0).clip(1).tolist()):
-        # All share the nodes. To one model, the others' trees come after its last.
-        number, owner = np.divmod(joined.tree.astype(np.intp), len(samples))
-        number = np.where(owner == k, number, len(packed)).astype(np.min_scalar_type(-rounds - 1))
-        nodes_of, roots_of = replace(joined, tree=number), roots[k :: len(samples)][:count]
-        about = data.is_category, data.classes, settings, len(samples[k].y)
-        ensemble = nodes_of, roots_of, votes[:count, k], importances[:count, k], *about
-        models.append(Boosting(*ensemble, errors[:count, k], is_present[k]))
-    return models
+
+def _models(
+    runs: list[Reweighting],
+    packed: list[PackedNodes],
+    importances: Floats,
+    data: TrainingSet,
+    settings: TreeSettings,
+) -> Iterator[Boosting]:
+    """All share the rounds' nodes. To one model, the others' trees come after its last."""
+    nodes, roots = merge(packed)
+    number, owner = np.divmod(nodes.tree.astype(np.intp), len(runs))
+    for k, run in enumerate(runs):
+        tree = np.where(owner == k, number, len(packed)).astype(
+            np.min_scalar_type(-len(packed) - 1)
+        )
+        count, about = len(run.votes), (data.is_category, data.classes, settings, len(run.weights))
+        own = replace(nodes, tree=tree), roots[k :: len(runs)][:count], np.array(run.votes)
+        yield Boosting(*own, importances[:count, k], *about, np.array(run.errors), run.is_present)
