@@ -50,8 +50,9 @@ def report(quick: bool) -> Iterator[str]:
             asyncio.run(_hold(server, each))
         median, p95 = 1000 * np.quantile(each.answers, [0.5, 0.95])
         memory = ", ".join(f"{np.median(part):.0f}" for part in np.array_split(each.megabytes, 5))
+        memory += f" | {max(each.megabytes):.0f}"
         figures = f"{len(each.answers):,} | {median:.0f} ms | {p95:.0f} ms | {each.errors}"
-        yield f"| {each.name} ({each.seconds} s) | {figures} | {memory} | {max(each.megabytes):.0f} |"
+        yield f"| {each.name} ({each.seconds} s) | {figures} | {memory} |"
 
 
 def report_memory(quick: bool) -> Iterator[str]:

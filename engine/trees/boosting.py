@@ -207,6 +207,12 @@ def _models(
         tree = np.where(owner == k, number, len(packed)).astype(
             np.min_scalar_type(-len(packed) - 1)
         )
-        count, about = len(run.votes), (data.is_category, data.classes, settings, len(run.weights))
-        own = replace(nodes, tree=tree), roots[k :: len(runs)][:count], np.array(run.votes)
-        yield Boosting(*own, importances[:count, k], *about, np.array(run.errors), run.is_present)
+        count, votes, errors = len(run.votes), np.array(run.votes), np.array(run.errors)
+        trees = (
+            replace(nodes, tree=tree),
+            roots[k :: len(runs)][:count],
+            votes,
+            importances[:count, k],
+        )
+        about = data.is_category, data.classes, settings, len(run.weights)
+        yield Boosting(*trees, *about, errors, run.is_present)

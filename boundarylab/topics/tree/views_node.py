@@ -44,7 +44,7 @@ def worksheet_tab(stages: Stages, frame: int, diagram: Diagram, ctx: Context) ->
     node, sheet = _chosen_sheet(stages, diagram, ctx)
     selected = diagram.selected_node
     fold = Button(
-        _(settings.FOLDED.label),
+        _("Fold or open"),
         toggling(diagram, node, selected),
         disabled=not stages.tree.branches[selected],
     )
