@@ -78,7 +78,7 @@ def test_every_page_tab_and_lesson_is_legible(visitor, present, least, dark):
         card.get_by_text("Explanation", exact=True).click()
         card.get_by_text(lesson.explanation).wait_for()
         # One is the projector switch, and a control may appear only once another is moved.
-        controls = card.get_by_label("Help for").count() + card.get_by_role("slider").count() - 1
+        controls = card.get_by_label("Help for").count() + card.locator(".lab-slider").count() - 1
         assert bool(lesson.controls) <= controls <= len(lesson.controls), lesson.name
         # In large type, an open explanation may push the card's links off the first screen.
         shown = page.locator(".lab-player, .lab-table").first  # a worksheet has no picture
