@@ -36,11 +36,9 @@ def slider_spec(control: Control) -> dict[str, Any]:
     if isinstance(setting, Pick):
         kind, labels = "list", setting.names
     else:
-        kind, offered = (
-            "slider" if is_slider(control) else "box",
-            {*notches(setting), control.value},
-        )
-        labels = {each: slider_label(setting, each) for each in sorted(offered)}
+        kind = "slider" if is_slider(control) else "box"
+        offered = sorted({*notches(setting), control.value})
+        labels = {each: slider_label(setting, each) for each in offered}
     values = list(labels)
     return {
         "kind": kind,
