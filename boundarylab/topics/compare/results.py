@@ -134,7 +134,8 @@ def _value(scores: RowScores | None) -> float:
 
 
 def size_of(learner: Learner, values: tuple[Any, ...], rounds: Rounds) -> int:
-    return learner.size(_light(rounds.final), *values)
+    final = replace(rounds.jobs[0][0])  # a copy, so that the job gains no cached tables
+    return learner.size(final, *values)
 
 
 def fits_of(learner: Learner, values: tuple[Any, ...], rounds: Rounds) -> Fits:
