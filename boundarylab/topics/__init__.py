@@ -1,6 +1,6 @@
 """The pages, in the menu's order. Each topic holds a page's settings and its view."""
 
-from boundarylab.views import data_settings
+from boundarylab.views import data_settings, reading_settings
 from boundarylab.views.page import declared_in
 
 from .compare.views import PAGE as COMPARE
@@ -31,7 +31,7 @@ _IN_ORDER = (
 PAGES = {page.name: page for page in _IN_ORDER}
 FIRST_PAGE = LOGISTIC.name  # served at /
 
-SHARED_SETTINGS = declared_in(data_settings)
+SHARED_SETTINGS = declared_in(data_settings, reading_settings)
 DATA_BOUND = frozenset(
     setting.name
     for settings in (SHARED_SETTINGS, *(page.settings for page in _IN_ORDER))

@@ -28,6 +28,7 @@ from . import data_settings as settings
 from .blocks import Block, Blocks, Expander, FileInput
 from .context import Context
 from .files import FileSlot, Overrides, as_file
+from .reading_settings import FINGERPRINT
 from .table_choices import Roles, choose_roles, choose_target
 from .work import TABLE_READING, TEST_READING
 
@@ -150,7 +151,7 @@ def _generated(data: Data, ctx: Context) -> Generator[Block, None, tuple[Dataset
 
 
 def _drawn(ctx: Context) -> Dataset:
-    if ctx.work.drawing and ctx.get(settings.FINGERPRINT):
+    if ctx.work.drawing and ctx.get(FINGERPRINT):
         raise DataError(
             _("This link was made with another drawing. Upload that drawing's CSV in the sidebar.")
         )
@@ -164,7 +165,7 @@ def _drawn(ctx: Context) -> Dataset:
         )
     dataset = ctx.remember(_drawn_dataset, drawing)
     # The link must treat the drawing's CSV alike, whatever would be guessed from it.
-    ctx.address[settings.FINGERPRINT.name] = ctx.remember(as_file, drawing).fingerprint
+    ctx.address[FINGERPRINT.name] = ctx.remember(as_file, drawing).fingerprint
     ctx.address |= {settings.TARGET.name: "3", settings.FEATURES.name: "1-2"}
     if len(dataset.classes) == 2:
         position = sorted(dataset.classes).index(dataset.classes[1])

@@ -12,7 +12,7 @@ from boundarylab.locale.formats import quoted
 from boundarylab.tables import NO_HEADER, ONE_COLUMN, SPACES, ReadOptions, Table, write_csv
 from boundarylab.tables.upload import Upload
 
-from . import data_settings as settings
+from . import reading_settings as settings
 from .memory import Runner
 from .settings import Setting
 from .store import Store

@@ -18,7 +18,7 @@ from boundarylab.models.tree import DecisionTree
 from boundarylab.tables import ReadOptions, read_table, write_beside
 from boundarylab.topics.takeaway.predictions import answers, new_rows
 from boundarylab.views.blocks import Control
-from boundarylab.views.data_settings import SEPARATOR
+from boundarylab.views.reading_settings import SEPARATOR
 from engine import fit_logistic, grow_tree
 from tests.driver import open_page, words
 

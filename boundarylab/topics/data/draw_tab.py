@@ -14,7 +14,8 @@ from boundarylab.locale.formats import listed, sentences
 from boundarylab.views.blocks import Blocks, Button, Columns, DrawingPad, Paragraph, Stack
 from boundarylab.views.context import Context
 from boundarylab.views.data import Data
-from boundarylab.views.data_settings import DATA, DRAWN, FINGERPRINT, NOISE, SEED
+from boundarylab.views.data_settings import DATA, DRAWN, NOISE, SEED
+from boundarylab.views.reading_settings import FINGERPRINT
 from boundarylab.views.work import Change, Work
 
 from . import settings
