@@ -13,8 +13,8 @@ Bools = NDArray[np.bool_]
 Progress = Callable[[float], None]
 
 
-def stage(progress: Progress | None, index: int, stages: int) -> Progress | None:
-    """The callback for one of several equal stages of a job."""
+def stage(progress: Progress | None, index: int, stages: int, length: int = 1) -> Progress | None:
+    """The callback for one of several equal stages of a job, or for `length` of them in a row."""
     if progress is None:
         return None
-    return lambda share: progress((index + share) / stages)
+    return lambda share: progress((index + length * share) / stages)

@@ -1,6 +1,6 @@
 """Independent jobs on any `concurrent.futures.Executor`: threads, processes or a Dask cluster."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, Executor, Future, wait
 from typing import Generic, TypeVar
 
@@ -43,3 +43,24 @@ class Jobs(Generic[Result]):
             future.cancel()
 
     __del__ = cancel  # nobody can ask for the results any more
+
+
+class Halves(Generic[Result]):
+    """`work(items, progress)` in two parts: a spare core starts on the later half at once.
+
+    With no spare core, the caller does all of the items as one part.
+    """
+
+    def __init__(
+        self, work: Callable[..., Result], items: Sequence[object], spare_core: Executor | None
+    ) -> None:
+        self.spare_core = spare_core if len(items) > 1 else None
+        self.own = items[: len(items) // 2] if self.spare_core else items
+        self.later = Jobs(work, [items[len(self.own) :]])
+        if self.spare_core:
+            self.later.start(self.spare_core)
+
+    def results(self, progress: Progress | None = None) -> list[Result]:
+        """One for each part, in order."""
+        first = self.later.work(self.own, progress=progress)
+        return [first, *(self.later.results(self.spare_core) if self.spare_core else [])]

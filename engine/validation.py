@@ -1,7 +1,7 @@
 """How well models do on rows they have not seen: cross-validation, and bias and variance."""
 
 from collections.abc import Callable, Iterable, Sized
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import cycle
 from typing import TypeVar
@@ -75,22 +75,26 @@ class BiasVariance:
         return self.bias_squared + self.variance + self.noise
 
 
+@dataclass(eq=False)
 class Spread:
     """The mean and variance of predictions (models, rows, classes) over refits, one at a time."""
 
-    def __init__(self) -> None:
-        self.count, self.mean, self._squares = 0, np.zeros(1), np.zeros(1)
+    count: int = 0
+    mean: Floats = field(default_factory=lambda: np.zeros(1))
+    squares: Floats | float = 0.0  # (models,): Σ (prediction − mean)² over the refits
 
     def add(self, proba: Floats) -> None:
-        """Welford's update, in which nothing large cancels."""
-        self.count += 1
-        change = proba - self.mean
-        self._squares = self._squares + _mean_square(change) * (1 - 1 / self.count)
-        self.mean = self.mean + change / self.count
+        self.merge(Spread(1, proba))
+
+    def merge(self, other: "Spread") -> None:
+        """Take in other refits. This is Welford's update, in which nothing large cancels."""
+        change, share = other.mean - self.mean, other.count / (self.count + other.count)
+        self.squares = self.squares + other.squares + _mean_square(change) * self.count * share
+        self.count, self.mean = self.count + other.count, self.mean + change * share
 
     @property
     def variance(self) -> Floats:
-        return self._squares / self.count
+        return np.divide(self.squares, self.count)
 
     def against(self, truth: Floats) -> BiasVariance:
         """`truth` holds the rows' true probabilities, shaped (rows, classes)."""

@@ -16,8 +16,9 @@ from boundarylab.locale.languages import in_language
 from .options import cluster_address
 
 T = TypeVar("T")
+CORES = cpu_count()
 MOST_WORKERS = 2  # the memory budget allows for this many
-SPARE_CORES = min(max(cpu_count() - 1, 1), 3)  # for light scenes
+SPARE_CORES = min(max(CORES - 1, 1), 3)  # for light scenes
 IDLE_SECONDS = 120  # after which a worker process ends
 ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS"), "1")
 # Not a function of this module, for which each worker would have to load the whole server.
@@ -36,15 +37,21 @@ class Workers(Executor):
         self._pool: Executor | None = None
         self._first_job: Future[int] = Future()
         self._lock, self._ends_at = RLock(), 0.0
+        self.jobs: set[Future[Any]] = set()  # at work or waiting
 
     def submit(self, job: Callable[..., T], /, *arguments: Any, **named: Any) -> Future[T]:
         with self._lock:
             self._ends_at = monotonic() + IDLE_SECONDS
-            if self._pool:
-                with suppress(BrokenExecutor):
-                    return self._pool.submit(job, *arguments, **named)
-            self._pool = pool = self._new_pool()
-            return pool.submit(job, *arguments, **named)
+            self.jobs.add(future := self._submit(partial(job, *arguments, **named)))
+        future.add_done_callback(self.jobs.discard)
+        return future
+
+    def _submit(self, job: Callable[[], T]) -> Future[T]:
+        if self._pool:
+            with suppress(BrokenExecutor):
+                return self._pool.submit(job)
+        self._pool = pool = self._new_pool()
+        return pool.submit(job)
 
     def have_loaded(self) -> bool:
         """Whether a job would begin at once. If they are not running, this starts them."""
@@ -54,7 +61,7 @@ class Workers(Executor):
             return self._first_job.done()
 
 
-_HEAVY = Workers(min(cpu_count(), MOST_WORKERS), GIVE_WAY)
+_HEAVY = Workers(min(CORES, MOST_WORKERS), GIVE_WAY)
 
 
 def heavy_executor(language: str) -> Executor:

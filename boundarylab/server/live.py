@@ -22,8 +22,8 @@ from boundarylab.views.blocks import Picture, is_live
 from boundarylab.views.data_settings import PANEL
 from boundarylab.visit.visit import Visit
 
-from .runs import Run, find
-from .spare_cores import answer_elsewhere
+from .runs import find
+from .spare_cores import HelpedRun, answer_elsewhere
 from .updates import live_update, progress_words, story_of
 
 LONGEST_REQUEST = 20_000  # characters
@@ -104,7 +104,7 @@ class _Channel:
                 )
                 asyncio.run_coroutine_threadsafe(self.socket.send_json(note), self.loop)
 
-        with Run(visit, report) as run:
+        with HelpedRun(visit, report) as run:
             screen = visit.show(run, newest["skipsTabs"]).finish()
             return live_update(screen, visit, newest["digests"], id=newest["id"])
 

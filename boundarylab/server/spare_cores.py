@@ -1,11 +1,11 @@
-"""Light scenes in other processes, while this one is busy.
+"""Light work in other processes: whole scenes while this one is busy, or else a part of one.
 
 One process computes one thing at a time. A scene on built-in data follows from its settings alone,
 so any process can make it.
 """
 
 import gc
-from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import BrokenExecutor, Executor
 from contextlib import suppress
 from time import monotonic
 from typing import Any
@@ -17,14 +17,22 @@ from boundarylab.views.store import Store
 from boundarylab.visit.visit import Visit, new_work
 
 from . import runs
-from .executors import SPARE_CORES, Workers
+from .executors import CORES, SPARE_CORES, Workers
 from .updates import live_update
 
 SHARED_BYTES = 60 * runs.MB  # in each process
 PATIENCE = 0.5  # seconds; longer work needs a progress bar, and so the server's own process
 SLOWER_HERE = 1.5  # this process also serves all the pages
 
-_JOBS: set[Future[Any]] = set()
+
+class HelpedRun(runs.Run):
+    """While nobody else is computing, a spare core takes some of a light run's folds or refits."""
+
+    @property
+    def spare_core(self) -> Executor | None:  # type: ignore[override]
+        is_alone = runs.queue_length() <= 1 and not _WORKERS.jobs
+        can_help = CORES > 1 and self.is_light and is_alone and _WORKERS.have_loaded()
+        return _WORKERS if can_help else None
 
 
 class _HeavyError(Exception):
@@ -52,9 +60,7 @@ def answer_elsewhere(visit: Visit, request: dict[str, Any]) -> bytes | None:
         return None
     languages, outcome = (work.language, visit.browser_language), None
     with suppress(BrokenExecutor):
-        _JOBS.add(job := _WORKERS.submit(_answer, store, visit.lesson, languages, request))
-        job.add_done_callback(_JOBS.discard)
-        outcome = job.result()
+        outcome = _WORKERS.submit(_answer, store, visit.lesson, languages, request).result()
     if outcome is None or work.store.texts != store.texts:
         return None
     update, after = outcome
@@ -68,7 +74,7 @@ def answer_elsewhere(visit: Visit, request: dict[str, Any]) -> bytes | None:
 
 def _is_quicker_elsewhere(visit: Visit) -> bool:
     """By the queues. A close call goes to where the visitor's latest results are."""
-    here, there = SLOWER_HERE * runs.queue_length(), len(_JOBS) / SPARE_CORES
+    here, there = SLOWER_HERE * runs.queue_length(), len(_WORKERS.jobs) / SPARE_CORES
     return here > 0 and there + (0.25 if visit.memory.results else -0.25) < here
 
 

@@ -12,7 +12,7 @@ from boundarylab.locale import _
 from boundarylab.locale.languages import language_of
 from boundarylab.server.live import moved_at, token_of
 from boundarylab.server.options import served_course
-from boundarylab.server.runs import Run
+from boundarylab.server.spare_cores import HelpedRun
 from boundarylab.server.updates import progress_words
 from boundarylab.views.blocks import notes
 from boundarylab.views.data_settings import DATA, PRESENT, UPLOAD
@@ -55,7 +55,7 @@ def show_page(name: str) -> None:
     with backstage:
         mount("channel", "opening", {"token": token_of(visit)}, on_rerun_change=lambda: None)
 
-    with Run(visit, progress) as run:
+    with HelpedRun(visit, progress) as run:
         # Reading a file cannot tell how far it is, so it gets a timer.
         is_reading = visit.work.table.waiting or visit.work.store.get(DATA) == UPLOAD
         timer = st.spinner(_("Reading the file…"), show_time=True) if is_reading else nullcontext()

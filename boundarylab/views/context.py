@@ -57,7 +57,7 @@ class Context:
         Arguments are small values, or objects that compare by identity; never bare arrays. Only
         the latest result is kept for each function and `slot`. If `work` takes `progress`, it is
         given a callback, which abandons it as soon as a control moves. If it takes `executor`, it
-        is given one when the job is large.
+        is given one when the job is large, and `spare_core` when it is small and one is idle.
         """
         name = (work.__module__, work.__qualname__, slot)
         self.remembered.add(name)

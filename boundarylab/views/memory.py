@@ -14,7 +14,8 @@ Name = tuple[str, str, str]  # module, function, slot
 class Runner:
     """Computes results in place. The server's runner also shares them and rations memory."""
 
-    executor: Executor | None = None
+    executor: Executor | None = None  # for a large job
+    spare_core: Executor | None = None  # for a part of a small one
     is_overdue = False  # the visitor has waited long enough to be shown a part of the result
 
     def progress(self, share: float) -> None:
@@ -32,7 +33,9 @@ class Runner:
 
 @cache
 def _services(work: Callable[..., Any]) -> set[str]:
-    return {"progress", "executor", "reserve"} & inspect.signature(work).parameters.keys()
+    return {"progress", "executor", "spare_core", "reserve"} & inspect.signature(
+        work
+    ).parameters.keys()
 
 
 @dataclass

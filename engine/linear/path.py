@@ -91,23 +91,38 @@ def zeroing_strength(X: ArrayLike, y: ArrayLike, classes: int | None = None) -> 
 def cross_validate_path(
     path: PenaltyPath, folds: Iterable[Fold], progress: Progress | None = None, **settings: Any
 ) -> ValidationCurve:
-    """The held-out log loss at each of `path.strengths`. `settings` go to `fit_path`.
+    """The held-out log loss at each of `path.strengths`. `settings` go to `fit_path`."""
+    settings = {"multiclass": path.multiclass, "classes": path.classes, **settings}
+    losses = held_out_losses(folds, path.l1_ratio, path.strengths, progress, **settings)
+    return validation_curve(losses, path.strengths)
+
+
+def held_out_losses(
+    folds: Iterable[Fold],
+    l1_ratio: float,
+    strengths: Floats,
+    progress: Progress | None = None,
+    **settings: Any,
+) -> list[Floats]:
+    """Each fold's loss along the path.
 
     Held-out rows of a class that a fold never saw are left out: no strength could predict them.
     """
-    settings = {"multiclass": path.multiclass, "classes": path.classes, **settings}
 
-    def held_out_losses(fold: Fold, report: Progress | None) -> Floats | None:
+    def losses_of(fold: Fold, report: Progress | None) -> Floats | None:
         X, y, held_X, held_y = fold
         if not (seen := np.isin(held_y, y)).any():
             return None
-        refit = fit_path(X, y, path.l1_ratio, path.strengths, progress=report, **settings)
-        return loss_and_errors(refit.coefficients, held_X, held_y, path.multiclass, seen)[0]
+        refit = fit_path(X, y, l1_ratio, strengths, progress=report, **settings)
+        return loss_and_errors(refit.coefficients, held_X, held_y, refit.multiclass, seen)[0]
 
-    losses = [own for own in cross_validate(held_out_losses, folds, progress) if own is not None]
+    return [own for own in cross_validate(losses_of, folds, progress) if own is not None]
+
+
+def validation_curve(losses: list[Floats], strengths: Floats) -> ValidationCurve:
     if len(losses) < 2:
         raise ValueError("Cross-validation needs at least two folds.")
-    return ValidationCurve(np.array(losses), complexity=-path.strengths)
+    return ValidationCurve(np.array(losses), complexity=-strengths)
 
 
 def _of_present_classes(given: Objective) -> tuple[Bools, Coordinates]:

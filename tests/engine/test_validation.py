@@ -33,8 +33,10 @@ def test_bias_variance_and_noise_add_up_to_the_simulated_squared_error(classes):
     rng = np.random.default_rng(0)
     truth = rng.dirichlet(np.ones(classes), 50)
     refits, spread = rng.dirichlet(np.ones(classes), (20, 2, 50)), Spread()
-    for proba in refits:
-        spread.add(proba)
+    later = Spread()
+    for k, proba in enumerate(refits):
+        (spread if k < 7 else later).add(proba)
+    spread.merge(later)
     parts = spread.against(truth)
     assert spread.mean == pytest.approx(refits.mean(axis=0))
     assert parts.variance == pytest.approx(refits.var(axis=0).sum(axis=2).mean(axis=1) / 2)

@@ -8,6 +8,7 @@ from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 
 import pytest
 from distributed import LocalCluster
+from numpy.testing import assert_allclose
 
 from benchmarks.browser import ANIMATED
 from benchmarks.uploads import messy_csv
@@ -173,3 +174,39 @@ def test_a_busy_server_has_light_scenes_made_elsewhere_and_they_are_the_same(mon
     assert spare_cores.answer_elsewhere(shown("/tree", messy_csv(50))[0], request) is None
     visit.open("/tree?rows=500000")
     assert spare_cores.answer_elsewhere(visit, request) is None
+
+
+@pytest.mark.parametrize(
+    "link", ["/regularization", "/overfitting", "/overfitting?data=churn&model=depth"]
+)
+def test_a_lone_visitors_folds_and_refits_are_shared_with_a_spare_core(link, monkeypatch):
+    def scene(kind):
+        monkeypatch.setattr(runs, "SHARED", SharedResults(150 * runs.MB))
+        visit = Visit()
+        visit.open(link)
+        with kind(visit) as run:
+            return picture(visit.show(run).finish()).scene
+
+    deadline = time.monotonic() + 90
+    while not spare_cores._WORKERS.have_loaded():
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+    sent, submit = [], spare_cores._WORKERS.submit
+    monkeypatch.setattr(spare_cores, "CORES", 2)
+    monkeypatch.setattr(runs, "OVERDUE_SECONDS", 60)
+    monkeypatch.setattr(runs, "LIGHT_SECONDS", 60)
+    monkeypatch.setattr(
+        spare_cores._WORKERS, "submit", lambda *job, **more: sent.append(1) or submit(*job, **more)
+    )
+    alone, helped = scene(runs.Run), scene(spare_cores.HelpedRun)
+    assert sent
+    assert helped.caption == alone.caption
+    for ours, theirs in zip(helped.panels, alone.panels, strict=True):
+        for mark, other in zip(ours.marks, theirs.marks, strict=True):
+            name = "layers" if hasattr(mark, "layers") else "y"
+            assert_allclose(getattr(mark, name), getattr(other, name), rtol=1e-5, atol=1e-5)
+
+    sent.clear()
+    monkeypatch.setattr(runs, "queue_length", lambda: 2)
+    scene(spare_cores.HelpedRun)
+    assert not sent

@@ -1,7 +1,11 @@
 """Twenty refits: on fresh samples of generated data, and otherwise on bootstrap samples."""
 
+from collections.abc import Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass, replace
+from functools import partial
 from math import ceil
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +14,7 @@ from boundarylab.datasets.builtin import Population
 from boundarylab.datasets.problem import Problem
 from boundarylab.models.flexibility import Fitted
 from engine.arrays import Floats, Progress
+from engine.parallel import Halves
 from engine.prepare.splitting import stratified_bootstrap
 from engine.validation import BiasVariance, Spread, expected_error
 
@@ -37,10 +42,43 @@ class Refits:
     truth: TrueErrors | None
 
 
-def refit(grid: MapGrid, population: Population | None, progress: Progress | None = None) -> Refits:
-    study = grid.study
-    problem, rng = study.problem, np.random.default_rng([study.problem.seed, REFITS])
-    rows, truth = len(problem.train), None
+class _Answers(NamedTuple):
+    """Of some of the refits."""
+
+    outlines: list[NDArray[np.uint8]]
+    decided: list[NDArray[np.uint8]]  # each is (steps, scored rows)
+    spread: Spread  # on the scored rows
+    on_map: Floats  # the sum of their probabilities
+
+
+def refit(
+    grid: MapGrid,
+    population: Population | None,
+    progress: Progress | None = None,
+    spare_core: Executor | None = None,
+) -> Refits:
+    problem = grid.study.problem
+    samples, scored = _samples(problem, population)
+    parts = Halves(partial(_answers, grid, scored), samples, spare_core).results(progress)
+    outlines, spread, known = [each for part in parts for each in part.outlines], Spread(), None
+    for part in parts:
+        spread.merge(part.spread)
+    if population:
+        truth = population.true_probabilities(scored, rows := len(problem.train))
+        decided = np.concatenate([part.decided for part in parts])
+        known = TrueErrors(
+            spread.against(truth),
+            expected_error(decided, truth).mean(axis=0),
+            float(expected_error(truth.argmax(axis=1), truth)),
+            grid.outline(population.true_probabilities(grid.X, rows)[None])[0],
+        )
+    average = np.sum([part.on_map for part in parts], axis=0) / REFITS
+    return Refits(outlines, average, spread.variance, known)
+
+
+def _samples(problem: Problem, population: Population | None) -> tuple[list[Problem], Floats]:
+    """What each refit trains on, and the rows on which all are scored."""
+    rng, rows = np.random.default_rng([problem.seed, REFITS]), len(problem.train)
     if population:
         seeds = rng.integers(2**62, size=REFITS + ceil(SCORED_ROWS / rows)).tolist()
         drawn = [population.draw(rows, seed) for seed in seeds]
@@ -48,31 +86,24 @@ def refit(grid: MapGrid, population: Population | None, progress: Progress | Non
             Problem(replace(problem.dataset, X=X, y=y), np.arange(rows), np.arange(0), seed)
             for (X, y), seed in zip(drawn[:REFITS], seeds, strict=False)
         ]
-        scored = np.concatenate([X for X, _y in drawn[REFITS:]])
-        truth = population.true_probabilities(scored, rows)
-    else:
-        seeds = rng.integers(2**62, size=REFITS).tolist()
-        draws = ((problem.train[stratified_bootstrap(problem.y_train, rng)], s) for s in seeds)
-        samples = [replace(problem, train=train, seed=seed) for train, seed in draws]
-        scored = problem.dataset.X[rng.permutation(problem.scored)[:SCORED_ROWS]]
+        return samples, np.concatenate([X for X, _y in drawn[REFITS:]])
+    seeds = rng.integers(2**62, size=REFITS).tolist()
+    draws = ((problem.train[stratified_bootstrap(problem.y_train, rng)], s) for s in seeds)
+    samples = [replace(problem, train=train, seed=seed) for train, seed in draws]
+    return samples, problem.dataset.X[rng.permutation(problem.scored)[:SCORED_ROWS]]
 
-    spread, on_map, errors = Spread(), Spread(), []
-    X = np.concatenate([scored, grid.X])
 
-    def evaluate(_sample: Problem, fitted: Fitted) -> NDArray[np.uint8]:
+def _answers(
+    grid: MapGrid, scored: Floats, samples: Sequence[Problem], progress: Progress | None
+) -> _Answers:
+    study, spread, X = grid.study, Spread(), np.concatenate([scored, grid.X])
+    on_map = np.zeros((study.steps, study.problem.classes, len(grid.X))).mT
+
+    def evaluate(_sample: Problem, fitted: Fitted) -> tuple[NDArray[np.uint8], ...]:
         proba, mapped = np.split(fitted(X), [len(scored)], axis=1)
         spread.add(proba)
-        on_map.add(mapped)
-        if truth is not None:
-            errors.append(expected_error(study.family.decide(proba), truth))
-        return grid.outline(mapped)
+        on_map[:] += mapped
+        return grid.outline(mapped), study.family.decide(proba).astype(np.uint8)
 
-    outlines, known = study.each_fit(evaluate, samples, progress), None
-    if population and truth is not None:
-        known = TrueErrors(
-            spread.against(truth),
-            np.mean(errors, axis=0),
-            float(expected_error(truth.argmax(axis=1), truth)),
-            grid.outline(population.true_probabilities(grid.X, rows)[None])[0],
-        )
-    return Refits(outlines, on_map.mean, spread.variance, known)
+    outlines, decided = map(list, zip(*study.each_fit(evaluate, samples, progress), strict=True))
+    return _Answers(outlines, decided, spread, on_map)

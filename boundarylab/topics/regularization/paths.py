@@ -1,8 +1,9 @@
 """Penalty paths on one problem, cross-validated, with everything that their pictures need."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -13,14 +14,9 @@ from boundarylab.limits import MAX_CELLS, MAX_PATH_WEIGHTS
 from boundarylab.locale import _
 from boundarylab.locale.formats import shorten
 from engine.arrays import Floats, Ints, Progress, stage
-from engine.linear import (
-    PenaltyPath,
-    cross_validate_path,
-    fit_path,
-    loss_and_errors,
-    zeroing_strength,
-)
-from engine.linear.path import Fold
+from engine.linear import PenaltyPath, fit_path, loss_and_errors, zeroing_strength
+from engine.linear.path import Fold, held_out_losses, validation_curve
+from engine.parallel import Halves
 from engine.prepare import add_noise_columns, learn_design
 from engine.validation import ValidationCurve
 
@@ -168,7 +164,10 @@ class ValidatedPath:
 
 
 def fit_paths(
-    terms: Terms, l1_ratios: tuple[float, ...], progress: Progress | None = None
+    terms: Terms,
+    l1_ratios: tuple[float, ...],
+    progress: Progress | None = None,
+    spare_core: Executor | None = None,
 ) -> tuple[ValidatedPath, ...]:
     """One fit for each penalty, all at the same strengths."""
     report = progress or (lambda share: None)
@@ -182,7 +181,9 @@ def fit_paths(
     def down_to(end: float) -> tuple[ValidatedPath, ...]:
         strengths = zeroing * np.geomspace(start, end, count)
         return tuple(
-            _validated_path(terms, ratio, strengths, stage(report, index, len(l1_ratios)))
+            _validated_path(
+                terms, ratio, strengths, stage(report, index, len(l1_ratios)), spare_core
+            )
             for index, ratio in enumerate(l1_ratios)
         )
 
@@ -194,17 +195,41 @@ def fit_paths(
 
 
 def _validated_path(
-    terms: Terms, l1_ratio: float, strengths: Floats, progress: Progress | None
+    terms: Terms,
+    l1_ratio: float,
+    strengths: Floats,
+    progress: Progress | None,
+    spare_core: Executor | None,
 ) -> ValidatedPath:
-    problem, folds = (
-        terms.problem,
-        terms.problem.folds(FEW_FOLDS if terms.cells >= MANY_CELLS else FOLDS),
-    )
-    done = 0  # of the jobs: the path, its two scorings and the folds
+    problem, X, y = terms.problem, terms.X_train, terms.problem.y_train
+    folds = problem.folds(FEW_FOLDS if terms.cells >= MANY_CELLS else FOLDS)
+    work = partial(_fold_losses, terms, l1_ratio, strengths)
+    losses = Halves(work, folds, spare_core) if len(folds) > 1 else None
+    # Progress counts the path, its two scorings and each fold as one step.
+    steps = 3 + len(folds)
+    fitting, first, second = (stage(progress, step, steps) for step in range(3))
+    path = fit_path(X, y, l1_ratio, strengths, classes=problem.classes, progress=fitting)
+    on_training = loss_and_errors(path.coefficients, X, y, progress=first)
+    scored = loss_and_errors(path.coefficients, terms.X_scored, problem.y_scored, progress=second)
+    validation = None
+    if losses:
+        parts = losses.results(stage(progress, 3, steps, len(folds)))
+        validation = validation_curve([each for part in parts for each in part], strengths)
+    return ValidatedPath(terms, path, validation, on_training, scored)
+
+
+def _fold_losses(
+    terms: Terms,
+    l1_ratio: float,
+    strengths: Floats,
+    folds: Sequence[Problem],
+    progress: Progress | None,
+) -> list[Floats]:
+    done = -1
 
     def report(share: float = 0.0) -> None:
         if progress:
-            progress((done + share) / (3 + len(folds)))
+            progress((done + share) / len(folds))
 
     def prepared_folds() -> Iterator[Fold]:
         nonlocal done
@@ -212,14 +237,5 @@ def _validated_path(
             done += 1
             yield terms.fold(fold, report)
 
-    report()
-    X, y = terms.X_train, problem.y_train
-    path = fit_path(X, y, l1_ratio, strengths, classes=problem.classes, progress=report)
-    done += 1
-    on_training = loss_and_errors(path.coefficients, X, y, progress=report)
-    done += 1
-    scored = loss_and_errors(path.coefficients, terms.X_scored, problem.y_scored, progress=report)
-    validation = None
-    if len(folds) > 1:
-        validation = cross_validate_path(path, prepared_folds(), progress=report)
-    return ValidatedPath(terms, path, validation, on_training, scored)
+    classes = terms.problem.classes
+    return held_out_losses(prepared_folds(), l1_ratio, strengths, report, classes=classes)

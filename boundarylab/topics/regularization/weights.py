@@ -78,7 +78,9 @@ def bars(fit: ValidatedPath, scale: axes.Range, lines: int, **panel: Any) -> Cha
     shown = ranked[np.sort(largest, axis=1)]
     values = np.take_along_axis(fit.weights, shown, axis=1)
     names = {j: fit.weight_name(j) for j in np.unique(shown).tolist()}
-    place, is_nonzero = np.arange(shown.shape[1]), values != 0
+    # As shares of the panel's height, so that more bars need no new axis.
+    height = 1 / max(shown.shape[1], lines // 2)
+    place, is_nonzero = (np.arange(shown.shape[1]) + 0.5) * height, values != 0
     lengths = np.minimum(np.abs(values) / (max(map(abs, scale)) or 1), 1)
     style: dict[str, Any] = {
         "color": np.where(is_nonzero, INK, MUTED),
@@ -89,14 +91,14 @@ def bars(fit: ValidatedPath, scale: axes.Range, lines: int, **panel: Any) -> Cha
     named = [[names[j] for j in row] for row in shown.tolist()]
     printed = [[_printed(weight) if weight else "0" for weight in row] for row in values.tolist()]
     colors, tip = _colors(fit)[shown], Tip(named, {_("weight"): values})
+    top, bottom = place - 0.43 * height, place + 0.43 * height
     marks = [
-        Boxes(0, place - 0.43, lengths, place + 0.43, color=colors, fill=0.38, tip=tip),
+        Boxes(0, top, lengths, bottom, color=colors, fill=0.38, tip=tip),
         Text(0, place, named, align="left", dx=3, room=160, **style),
         Text(1, place, printed, align="right", **style),
     ]
-    bottom = max(len(place), lines // 2) - 0.5
     figure = axes.figure(
-        axes.hidden_axis((0, 1), fixedrange=True), axes.hidden_axis((bottom, -0.5), fixedrange=True)
+        axes.hidden_axis((0, 1), fixedrange=True), axes.hidden_axis((1, 0), fixedrange=True)
     )
     total, counts = len(ranked), fit.survivors.tolist()
     titles = [_("{count} of {total} weights not zero", count=n, total=total) for n in counts]
