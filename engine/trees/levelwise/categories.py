@@ -11,7 +11,7 @@ from functools import cache
 import numpy as np
 
 from ...arrays import Bools, Floats, Ints
-from ..impurity import SLACK, TIE, Impurity, impurity_after, total
+from ..impurity import TIE, Impurity, impurity_after, total
 from ..segments import bounds_of, spans
 from ..settings import TreeSettings
 from .ranks import BLOCK
@@ -35,10 +35,10 @@ def best_subsets(
 ) -> tuple[Floats, Ints]:
     sides, branch = np.zeros((len(counts), 2, len(lengths))), np.zeros(counts.shape[1], np.intp)
     unsolved = np.ones(len(lengths), bool)
-    if classes <= 2 and settings.min_leaf == 1:
-        # Ordering finds the best subset, unless a category of less than a row bars that cut.
-        sides, branch = _cut_in_order(counts, lengths, settings, classes)
-        unsolved = np.minimum.reduceat(total(counts), bounds_of(lengths)[:-1]) < 1 - SLACK
+    if classes <= 2:
+        # Ordering finds the best subset, unless that leaves too few rows on one side.
+        sides, branch = _cut_in_order(counts, lengths, settings, classes, check_sizes=False)
+        unsolved = ~settings.allows_cut(total(sides), classes)
     for cells, bins in _similar_lengths(lengths, unsolved, len(counts)):
         own = lengths.take(cells)
         way = _try_every_subset if own[0] <= MOST_FOR_EVERY_SUBSET else _cut_in_order
@@ -94,7 +94,7 @@ def _try_every_subset(
 
 
 def _cut_in_order(
-    counts: Floats, lengths: Ints, settings: TreeSettings, classes: int
+    counts: Floats, lengths: Ints, settings: TreeSettings, classes: int, check_sizes: bool = True
 ) -> tuple[Floats, Ints]:
     """Order the categories by their share of one class, and cut that order like a number.
 
@@ -111,7 +111,7 @@ def _cut_in_order(
         order = ((owner << 41) + (share * 2**40).astype(np.intp)).argsort(kind="stable")
         before = np.zeros((len(counts), len(bins) + 1))
         counts.take(order, axis=1).cumsum(axis=1, out=before[:, 1:])
-        cut, sides = best_cuts(before, bounds, settings, classes)
+        cut, sides = best_cuts(before, bounds, settings, classes, check_sizes)
         is_right = np.empty(len(bins), bool)
         is_right[order] = bins >= cut.take(owner)
         branch = is_right ^ is_right.take(bounds.take(owner))  # the lowest code goes left
