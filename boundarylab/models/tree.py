@@ -29,6 +29,7 @@ from engine.trees import (
 from engine.trees.alpha_validation import error_rates
 from engine.trees.depths import probabilities_by_depth
 from engine.trees.side_by_side import grow_each
+from engine.validation import cross_validate
 
 from .flexibility import Family, Fitted, Flexibility, depths_for
 from .model import Learner, Model, batches, inner_folds, training_sets
@@ -122,8 +123,12 @@ def pruned_together(
     inner, models = [inner_folds(problem) for problem in problems], []
     trees = _grown([*problems, *chain(*inner)], TreeSettings(min_leaf=min_leaf), progress)
     paths = [pruning_path(next(trees)) for _problem in problems]
+
+    def errors(path: PruningPath, fold: Problem, _progress: Progress | None) -> Floats:
+        return error_rates(path, next(trees), fold.X_scored, fold.y_scored)
+
     for problem, path, folds in zip(problems, paths, inner, strict=True):
-        losses = [error_rates(path, next(trees), fold.X_scored, fold.y_scored) for fold in folds]
+        losses = cross_validate(partial(errors, path), folds)
         alpha = AlphaValidation.of(path, losses).best_alpha if folds else 0.0
         models.append(DecisionTree(problem, path.tree_at(alpha), alpha=alpha))
     return models
