@@ -4,11 +4,14 @@ import os
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import suppress
+from dataclasses import fields, is_dataclass
 from functools import cache, partial
+from io import BytesIO
 from threading import RLock
 from time import monotonic
 from typing import Any, TypeVar
 
+import cloudpickle
 from loky import ProcessPoolExecutor, cpu_count
 
 from boundarylab.locale.languages import in_language
@@ -77,6 +80,32 @@ class _Speaking(Executor):
 
     def submit(self, job: Callable[..., T], /, *arguments: Any, **named: Any) -> Future[T]:
         return self.workers.submit(in_language, self.language, partial(job, *arguments, **named))
+
+
+class WithoutCaches(Executor):
+    """Sends a job's dataclasses by their fields alone.
+
+    Pickling their cached properties too would fail whenever another thread added one meanwhile.
+    """
+
+    def __init__(self, workers: Executor) -> None:
+        self.workers = workers
+
+    def submit(self, job: Callable[..., T], /, *arguments: Any, **named: Any) -> Future[T]:
+        _FieldPickler(pickled := BytesIO()).dump(partial(job, *arguments, **named))
+        return self.workers.submit(_call_pickled, pickled.getvalue())
+
+
+class _FieldPickler(cloudpickle.Pickler):
+    def reducer_override(self, value: Any) -> Any:
+        if not is_dataclass(value) or isinstance(value, type):
+            return super().reducer_override(value)
+        given = {each.name: getattr(value, each.name) for each in fields(value) if each.init}
+        return partial(type(value), **given), ()
+
+
+def _call_pickled(job: bytes) -> Any:
+    return cloudpickle.loads(job)()
 
 
 @cache

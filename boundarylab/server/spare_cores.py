@@ -17,7 +17,7 @@ from boundarylab.views.store import Store
 from boundarylab.visit.visit import Visit, new_work
 
 from . import runs
-from .executors import CORES, SPARE_CORES, Workers
+from .executors import CORES, SPARE_CORES, WithoutCaches, Workers
 from .updates import live_update
 
 SHARED_BYTES = 60 * runs.MB  # in each process
@@ -32,7 +32,7 @@ class HelpedRun(runs.Run):
     def spare_core(self) -> Executor | None:  # type: ignore[override]
         is_alone = runs.queue_length() <= 1 and not _WORKERS.jobs
         can_help = CORES > 1 and self.is_light and is_alone and _WORKERS.have_loaded()
-        return _WORKERS if can_help else None
+        return WithoutCaches(_WORKERS) if can_help else None
 
 
 class _HeavyError(Exception):

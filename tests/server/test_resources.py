@@ -12,6 +12,8 @@ from numpy.testing import assert_allclose
 
 from benchmarks.browser import ANIMATED
 from benchmarks.uploads import messy_csv
+from boundarylab.datasets.builtin import GENERATED
+from boundarylab.datasets.problem import split
 from boundarylab.errors import DataError
 from boundarylab.server import executors, options, runs, spare_cores
 from boundarylab.server.budget import GB, Budget, Claim
@@ -210,3 +212,12 @@ def test_a_lone_visitors_folds_and_refits_are_shared_with_a_spare_core(link, mon
     monkeypatch.setattr(runs, "queue_length", lambda: 2)
     scene(spare_cores.HelpedRun)
     assert not sent
+
+
+def test_a_job_is_sent_without_the_tables_that_its_problem_has_cached():
+    problem = split(GENERATED["moons"].dataset(200, 0.3, 0), 0.25, 0)
+    assert len(problem.X_train) == 150
+    with ThreadPoolExecutor(1) as thread:
+        sent = executors.WithoutCaches(thread).submit(vars, problem).result(60)
+    assert "X_train" not in sent
+    assert sent["train"].tolist() == problem.train.tolist()
