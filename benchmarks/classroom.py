@@ -95,7 +95,9 @@ async def _sit(server: Server, seat: int, group: Class) -> None:
     uploads = bool(group.table) and seat % 6 == seat // 6
     for turn in range(1000):
         seed = group.seats * turn + seat + 1
-        page = "" if group.lesson else ANIMATED[(seat + turn) % len(ANIMATED)]
+        # Uploaders sit seven apart, and must not all be on one page at a time.
+        place = seat + seat // len(ANIMATED) + turn
+        page = "" if group.lesson else ANIMATED[place % len(ANIMATED)]
         query = f"lesson={group.lesson}" if group.lesson else f"seed={seed}"
         # The first stays differ in length, so that visitors do not all leave at once.
         stay = STAY * (1 if turn else (seat + 1) / group.seats) if group.table else 1e9
