@@ -21,6 +21,8 @@ from .options import served_course
 
 SWEEP_SECONDS = 5
 SWITCH_SECONDS = 0.0005  # the longest that heavy work keeps the interpreter from light work
+# A full collection holds up a whole class for 0.1 s, and finds little, as results hold no cycles.
+FULL_COLLECTION_INTERVAL = 300  # in lesser collections; Python's own is 10
 GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 M_ARENA_MAX = -8
 
@@ -38,6 +40,7 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     served_course()
     announce_classroom()
     gc.freeze()  # what is loaded by now stays for good, so collections need not look at it
+    gc.set_threshold(*gc.get_threshold()[:2], FULL_COLLECTION_INTERVAL)
     sweeper = asyncio.create_task(_free_departed_visitors())
     # Each visitor has a thread; BLAS threads on top of those only fight over the same cores.
     with threadpool_limits(1):

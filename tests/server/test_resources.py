@@ -1,9 +1,11 @@
 """The shared results, the memory budget and the executors."""
 
+import gc
 import os
 import re
 import threading
 import time
+import weakref
 from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 
 import pytest
@@ -20,9 +22,12 @@ from boundarylab.server.budget import GB, Budget, Claim
 from boundarylab.server.cache import SharedResults
 from boundarylab.server.updates import live_update
 from boundarylab.tables.upload import Upload
+from boundarylab.topics import PAGES
 from boundarylab.views.blocks import Paragraph, Picture
 from boundarylab.views.course import Course
 from boundarylab.visit.visit import Visit, new_work
+from tests.declared import settings_of
+from tests.driver import open_page
 
 
 @pytest.fixture(autouse=True)
@@ -221,3 +226,18 @@ def test_a_job_is_sent_without_the_tables_that_its_problem_has_cached():
         sent = executors.WithoutCaches(thread).submit(vars, problem).result(60)
     assert "X_train" not in sent
     assert sent["train"].tolist() == problem.train.tolist()
+
+
+@pytest.mark.parametrize("page", [name for name, page in PAGES.items() if page.dataset])
+def test_replaced_results_are_freed_without_the_cycle_collector(page):
+    (tabs,) = (each for each in settings_of(page) if each.name == "view")
+    gc.disable()
+    try:
+        for tab in tabs.options:
+            app = open_page(page, f"view={tab}")
+            old = [weakref.ref(each.scene) for each in app.all(Picture)]
+            app.visit.open(f"/{page}?data=iris&view={tab}")
+            app.show()
+            assert not any(each() for each in old), tab
+    finally:
+        gc.enable()

@@ -33,11 +33,11 @@ def can_be_made(sheet: NodeWorksheet, split: Candidate) -> bool:
 
 
 def splits_with(
-    stages: Stages, node: int, split: Candidate | None, ctx: Context
+    stages: Stages, node: int, split: Candidate | None, given: tuple[OwnSplit, ...]
 ) -> tuple[OwnSplit, ...] | None:
-    """The splits by hand, with this one at a node, or with none. Those below that node go."""
+    """The `given` splits, with this one at a node, or with none. Those below that node go."""
     path = path_of(stages.tree, node)
-    splits = [each for each in ctx.get(settings.OWN) if each.path[: len(path)] != path]
+    splits = [each for each in given if each.path[: len(path)] != path]
     if split:
         groups = split.categories or ()
         left = groups[0] if len(groups) == 2 else None
@@ -61,8 +61,10 @@ def column_choice(sheet: NodeWorksheet, ctx: Context) -> list[Control]:
         value = score_text(sheet.score(each))
         names[feature] = label.format(name=shorten(sheet.name(each), 40), value=value)
 
+    given = ctx.get(settings.OWN)
+
     def chosen(feature: int) -> Change:
-        splits = splits_with(sheet.stages, sheet.work.node, offered.get(feature), ctx)
+        splits = splits_with(sheet.stages, sheet.work.node, offered.get(feature), given)
         return assign((settings.OWN, splits))
 
     asked = sheet.own.feature if sheet.own else ITS_CHOICE
@@ -101,7 +103,9 @@ def hand_tab(stages: Stages, ctx: Context) -> Blocks:
         yield ctx.show(ctx.remember(_both_diagrams, stages), "both")
         yield ctx.remember(_comparison, stages)
     for node in sorted(own):
-        change = assign((settings.OWN, splits_with(stages, node, None, ctx)), (settings.NODE, node))
+        change = assign(
+            (settings.OWN, splits_with(stages, node, None, given)), (settings.NODE, node)
+        )
         undo = Button(_("Undo"), change, icon="undo", key=f"undo {node}", quiet=True)
         yield Row([undo, Paragraph(_("You asked {split}.", split=stages.words.split(node)))])
     if len(given) > 1 or (given and not own):
