@@ -10,6 +10,7 @@ from io import BytesIO
 from threading import RLock
 from time import monotonic
 from typing import Any, TypeVar
+from weakref import WeakSet
 
 import cloudpickle
 from loky import ProcessPoolExecutor, cpu_count
@@ -40,14 +41,19 @@ class Workers(Executor):
         self._pool: Executor | None = None
         self._first_job: Future[int] = Future()
         self._lock, self._ends_at = RLock(), 0.0
-        self.jobs: set[Future[Any]] = set()  # at work or waiting
+        self._jobs: WeakSet[Future[Any]] = WeakSet()
+
+    @property
+    def queue_length(self) -> int:
+        """The jobs that are at work or waiting."""
+        with self._lock:
+            return sum(not job.done() for job in self._jobs)
 
     def submit(self, job: Callable[..., T], /, *arguments: Any, **named: Any) -> Future[T]:
         with self._lock:
             self._ends_at = monotonic() + IDLE_SECONDS
-            self.jobs.add(future := self._submit(partial(job, *arguments, **named)))
-        future.add_done_callback(self.jobs.discard)
-        return future
+            self._jobs.add(future := self._submit(partial(job, *arguments, **named)))
+            return future
 
     def _submit(self, job: Callable[[], T]) -> Future[T]:
         if self._pool:

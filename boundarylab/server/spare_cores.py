@@ -30,7 +30,7 @@ class HelpedRun(runs.Run):
 
     @property
     def spare_core(self) -> Executor | None:  # type: ignore[override]
-        is_alone = runs.queue_length() <= 1 and not _WORKERS.jobs
+        is_alone = runs.queue_length() <= 1 and not _WORKERS.queue_length
         can_help = CORES > 1 and self.is_light and is_alone and _WORKERS.have_loaded()
         return WithoutCaches(_WORKERS) if can_help else None
 
@@ -74,7 +74,7 @@ def answer_elsewhere(visit: Visit, request: dict[str, Any]) -> bytes | None:
 
 def _is_quicker_elsewhere(visit: Visit) -> bool:
     """By the queues. A close call goes to where the visitor's latest results are."""
-    here, there = SLOWER_HERE * runs.queue_length(), len(_WORKERS.jobs) / SPARE_CORES
+    here, there = SLOWER_HERE * runs.queue_length(), _WORKERS.queue_length / SPARE_CORES
     return here > 0 and there + (0.25 if visit.memory.results else -0.25) < here
 
 
