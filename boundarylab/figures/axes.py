@@ -132,7 +132,7 @@ def figure(x: Spec, y: Spec, traces: Sequence[Spec] = (), **layout: Any) -> Figu
         },
         "config": {
             "displayModeBar": False,
-            "doubleClick": "reset",
+            "doubleClick": False,  # the player resets the axes itself
             "showAxisDragHandles": False,
             "typesetMath": False,
         },

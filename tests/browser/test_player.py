@@ -153,8 +153,13 @@ def test_folded_controls_stay_open_while_they_are_used(lab):
     expect(lab.player().locator("th", has_text="L1")).to_be_visible()
 
 
-def test_zooming_the_axes_moves_the_marks_with_them(lab):
+@pytest.mark.parametrize("moved", [False, True])
+def test_zooming_the_axes_moves_the_marks_with_them(lab, moved):
     lab.open()
+    if moved:  # the reset must then go to the new ranges
+        with lab.new_scene():
+            lab.nudge("Noise", "End")
+        lab.settle()
     before, box = pixels(lab), lab.player().locator(".nsewdrag").first.bounding_box()
     lab.page.mouse.move(box["x"] + 60, box["y"] + 60)
     lab.page.mouse.down()

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { nearest } from "../../boundarylab/web/geometry/projections.js";
-import { steadyFigure, steadyRange } from "../../boundarylab/web/geometry/steady.js";
+import { changedRanges, steadyFigure, steadyRange } from "../../boundarylab/web/geometry/steady.js";
 import { frameAt, typedNumber } from "../../boundarylab/web/typed.js";
 
 test("a held axis keeps its range, grows to fit, and gives way to a far smaller one", () => {
@@ -21,6 +21,16 @@ test("an axis with labelled ticks is held only while its labels stay the same", 
   const [old, renamed] = [figure(4, ["a", "b"]), figure(3, ["b", "a"])];
   assert.equal(steadyFigure(old, figure(3, ["a", "b"])), old);
   assert.equal(steadyFigure(old, renamed), renamed);
+});
+
+test("axes are only moved where nothing but their ranges differs", () => {
+  /** @param {number} top @param {string} text */
+  const figure = (top, text) => {
+    const layout = { xaxis: { range: [0, 1] }, yaxis: { range: [0, top], title: { text } } };
+    return JSON.stringify({ data: [], layout });
+  };
+  assert.deepEqual(changedRanges(figure(1, "loss"), figure(2, "loss")), { "yaxis.range": [0, 2] });
+  assert.equal(changedRanges(figure(1, "loss"), figure(2, "error")), undefined);
 });
 
 test("a frame without a place is never the nearest", () => {

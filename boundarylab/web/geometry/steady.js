@@ -2,6 +2,7 @@
 
 /** @import { Range } from "../types.js" */
 
+const AXES = ["xaxis", "yaxis"];
 const SMALLEST_SHARE = 0.3; // of the old range; a new one that is narrower takes its place
 const ROOM_TO_GROW = 0.15; // so that an axis changes, and is replotted, less often
 
@@ -35,7 +36,7 @@ const meaning = ({ type, title, tickvals, ticktext }) =>
  */
 export function steadyFigure(old, next) {
   const [before, after] = [JSON.parse(old), JSON.parse(next)];
-  for (const name of ["xaxis", "yaxis"]) {
+  for (const name of AXES) {
     const [was, axis] = [before.layout[name], after.layout[name]];
     if (meaning(was) !== meaning(axis) || axis.visible === false) continue;
     const range = steadyRange(was.range, axis.range);
@@ -43,4 +44,19 @@ export function steadyFigure(old, next) {
   }
   const steady = JSON.stringify(after);
   return steady === JSON.stringify(before) ? old : steady;
+}
+
+/**
+ * The new ranges, as Plotly's `relayout` takes them, if nothing else differs.
+ * @param {string} old @param {string} next Plotly figures, as JSON.
+ */
+export function changedRanges(old, next) {
+  const [before, after] = [JSON.parse(old), JSON.parse(next)];
+  /** @type {Record<string, Range>} */
+  const ranges = {};
+  for (const name of AXES) {
+    const [was, { range }] = [before.layout[name], after.layout[name]];
+    if (`${range}` !== `${was.range}`) ranges[`${name}.range`] = was.range = range;
+  }
+  return JSON.stringify(before) === JSON.stringify(after) ? ranges : undefined;
 }

@@ -1,6 +1,6 @@
 import { add } from "../dom.js";
 import { nearest, onAxes, valuesAt } from "../geometry/projections.js";
-import { steadyFigure } from "../geometry/steady.js";
+import { changedRanges, steadyFigure } from "../geometry/steady.js";
 import Plotly from "../plotly.js";
 import { smallestText, themeKey } from "../theme.js";
 import { CanvasPanel } from "./canvas.js";
@@ -18,9 +18,8 @@ const SCALED = new Set(["size", "l", "b", "standoff"]); // lengths that grow wit
 export class ChartPanel extends CanvasPanel {
   plot = /** @type {Plot} */ (add(this.body, "div", { class: "lab-plot" }));
   #handles = new Handles(this.body, (id, pixel) => this.#drop(id, pixel));
-  #figure = "";
-  #plotted = "";
-  #wasZoomed = false;
+  /** The figure on show, and the theme and size in which it was plotted. */
+  #plotted = { figure: "", look: "" };
   /** @type {object[] | undefined} */
   #traces;
   /** @type {object[] | undefined} */
@@ -75,13 +74,21 @@ export class ChartPanel extends CanvasPanel {
 
   /** @override @param {boolean} steady */
   async layOut(steady) {
+    const [{ theme, size, spec }, old] = [this, this.#plotted];
+    const figure = steady && old.figure ? steadyFigure(old.figure, spec.figure) : spec.figure;
+    const look = `${themeKey(theme)} ${size.width} ${size.height}`;
+    if ((figure === old.figure && look === old.look) || !size.width) return;
+    // Where only the ranges differ, moving the axes takes half as long as a replot.
+    const ranges = look === old.look && !this.viewpoint() && changedRanges(old.figure, figure);
+    this.#plotted = { figure, look };
+    await (ranges ? Plotly.relayout(this.plot, ranges) : this.#replot(figure));
+    if (!old.figure) this.#followZoom();
+  }
+
+  /** @param {string} figure */
+  async #replot(figure) {
     const { theme, size, spec, plot } = this;
-    this.#figure = steady && this.#figure ? steadyFigure(this.#figure, spec.figure) : spec.figure;
-    const state = `${themeKey(theme)} ${size.width} ${size.height} ${this.#figure}`;
-    if (state === this.#plotted || !size.width) return;
-    const first = !this.#plotted;
-    this.#plotted = state;
-    const { data, layout, config } = JSON.parse(this.#figure, (key, value) => {
+    const { data, layout, config } = JSON.parse(figure, (key, value) => {
       if (key === "color" && Array.isArray(value)) return value.map(theme.color);
       if (key.endsWith("font") && value.size)
         value.size = Math.max(value.size, smallestText(theme));
@@ -94,18 +101,26 @@ export class ChartPanel extends CanvasPanel {
     this.body.classList.toggle("lab-scrubbable", Boolean(spec.scrub));
     [this.#traces, this.#hoverTraces] = [data, undefined];
     await Plotly.react(plot, data, { ...layout, ...size }, config);
-    if (!first) return;
-    plot.on("plotly_relayouting", () => this.paint());
-    plot.on("plotly_relayout", () => {
-      this.#wasZoomed = true;
-      this.paint();
-    });
+  }
+
+  #followZoom() {
+    this.plot.on("plotly_relayouting", () => this.paint());
+    this.plot.on("plotly_relayout", () => this.viewpoint() && this.paint());
+    // Plotly's own reset would go back to the ranges of the last replot.
+    this.plot.on("plotly_doubleclick", () => this.restore(this.#ends()).then(() => this.paint()));
+  }
+
+  /** Of both axes, when they are not zoomed. @returns {number[]} */
+  #ends() {
+    const { xaxis, yaxis } = JSON.parse(this.#plotted.figure).layout;
+    return [...xaxis.range, ...yaxis.range];
   }
 
   /** @override */
   viewpoint() {
     const { xaxis: x, yaxis: y } = this.plot._fullLayout ?? {};
-    return this.#wasZoomed && x && y ? [...x.range, ...y.range] : null;
+    const ends = x && y ? [...x.range, ...y.range] : null;
+    return ends && `${ends}` !== `${this.#ends()}` ? ends : null;
   }
 
   /** @override @param {number[]} ends */
