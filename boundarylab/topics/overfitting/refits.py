@@ -59,18 +59,22 @@ def refit(
 ) -> Refits:
     problem = grid.study.problem
     samples, scored = _samples(problem, population)
-    parts = Halves(partial(_answers, grid, scored), samples, spare_core).results(progress)
+    halves = Halves(partial(_answers, grid, scored), samples, spare_core)
+    # The truth comes first, as the spare core is the later to finish.
+    X, rows = np.concatenate([scored, grid.X]), len(problem.train)
+    true_proba = population.true_probabilities(X, rows) if population else None
+    parts = halves.results(progress)
     outlines, spread, known = [each for part in parts for each in part.outlines], Spread(), None
     for part in parts:
         spread.merge(part.spread)
-    if population:
-        truth = population.true_probabilities(scored, rows := len(problem.train))
+    if true_proba is not None:
+        truth, on_map = np.split(true_proba, [len(scored)])
         decided = np.concatenate([part.decided for part in parts])
         known = TrueErrors(
             spread.against(truth),
             expected_error(decided, truth).mean(axis=0),
             float(expected_error(truth.argmax(axis=1), truth)),
-            grid.outline(population.true_probabilities(grid.X, rows)[None])[0],
+            grid.outline(on_map[None])[0],
         )
     average = np.sum([part.on_map for part in parts], axis=0) / REFITS
     return Refits(outlines, average, spread.variance, known)
