@@ -20,6 +20,7 @@ SLIDERS = {
     "overfitting": "Folds",
 }
 ANIMATED = tuple(SLIDERS)
+VISITS = 3  # to each page; one alone is at the mercy of the machine's other work
 
 # Holds a slider and moves it to each notch in turn. Gives the milliseconds from each input until
 # a frame with a new scene has been painted.
@@ -73,7 +74,7 @@ COUNT_FRAMES = """async (seconds) => {
 
 def report(quick: bool) -> Iterator[str]:
     with open_browser() as browser, serve() as server:
-        yield from _default_data(browser, server.address)
+        yield from _default_data(browser, server.address, 1 if quick else VISITS)
 
 
 def report_uploads(quick: bool) -> Iterator[str]:
@@ -91,20 +92,27 @@ def report_uploads(quick: bool) -> Iterator[str]:
             yield f"| `/{page}` | {' | '.join(cells)} |"
 
 
-def _default_data(browser: Browser, address: str) -> Iterator[str]:
+def _default_data(browser: Browser, address: str, visits: int) -> Iterator[str]:
+    figures: dict[str, list[tuple[float, ...]]] = {page: [] for page in SLIDERS}
+    for seed, page in enumerate(ANIMATED * visits, start=1):
+        figures[page].append(_visit(Lab(browser, address, moving=True), page, seed))
     yield "| Page | Its own slider | Noise | Scenes a second, Noise held | Playing |"
     yield "|---|--:|--:|--:|--:|"
-    for seed, (page, label) in enumerate(SLIDERS.items(), start=1):
-        lab = Lab(browser, address, moving=True)
-        lab.open(f"/{page}?seed={seed}")
-        lab.player().get_by_label("Restart").click()
-        frames = lab.page.evaluate(COUNT_FRAMES, 2)
-        noise = _median_time(lab, "Noise", range(1, 14))
-        scenes = scenes_a_second(lab.slider("Noise"), NEW_NOISE)
-        lab.settle()
-        own = _median_time(lab, label, range(9))  # last, as it changes the size of the model
+    for page, found in figures.items():
+        own, noise, scenes, frames = map(statistics.median, zip(*found, strict=True))
         yield f"| `/{page}` | {own:.0f} ms | {noise:.0f} ms | {scenes:.0f} | {frames:.0f} fps |"
-        lab.close()
+
+
+def _visit(lab: Lab, page: str, seed: int) -> tuple[float, ...]:
+    lab.open(f"/{page}?seed={seed}")
+    lab.player().get_by_label("Restart").click()
+    frames = lab.page.evaluate(COUNT_FRAMES, 2)
+    noise = _median_time(lab, "Noise", range(1, 14))
+    scenes = scenes_a_second(lab.slider("Noise"), NEW_NOISE)
+    lab.settle()
+    own = _median_time(lab, SLIDERS[page], range(9))  # last, as it changes the size of the model
+    lab.close()
+    return own, noise, scenes, frames
 
 
 def scenes_a_second(slider: Locator, move: str) -> float:
