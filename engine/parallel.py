@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, Executor, Future, wait
 from typing import Generic, TypeVar
 
-from .arrays import Progress
+from .arrays import Progress, stage
 
 Result = TypeVar("Result")
 POLL_SECONDS = 0.1
@@ -63,4 +63,7 @@ class Halves(Generic[Result]):
     def results(self, progress: Progress | None = None) -> list[Result]:
         """One for each part, in order."""
         first = self.later.work(self.own, progress=progress)
-        return [first, *(self.later.results(self.spare_core) if self.spare_core else [])]
+        if not self.spare_core:
+            return [first]
+        # The wait reports progress too, so that it can be interrupted.
+        return [first, *self.later.results(self.spare_core, stage(progress, 1, 1, length=0))]
