@@ -3,6 +3,7 @@
 import asyncio
 import ctypes
 import gc
+import logging
 import platform
 import sys
 from collections.abc import AsyncIterator
@@ -41,31 +42,38 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     announce_classroom()
     gc.freeze()  # what is loaded by now stays for good, so collections need not look at it
     gc.set_threshold(*gc.get_threshold()[:2], FULL_COLLECTION_INTERVAL)
-    sweeper = asyncio.create_task(_free_departed_visitors())
+    sweeper = asyncio.create_task(_keep_sweeping())
     # Each visitor has a thread; BLAS threads on top of those only fight over the same cores.
     with threadpool_limits(1):
         yield
     sweeper.cancel()
 
 
-async def _free_departed_visitors() -> None:
-    """Streamlit keeps expired sessions until it next lists them, and the last one for ever."""
+async def _keep_sweeping() -> None:
     known: dict[str, AppSession] = {}
     while True:
         await asyncio.sleep(SWEEP_SECONDS)
-        listed = Runtime.instance()._session_mgr.list_sessions()
-        present = {each.session.id: each.session for each in listed}
-        departed = known.keys() - present.keys()
-        for name in departed:
-            known[name].shutdown()
-            known[name]._session_state = SessionState()  # clear() would leave widgets' callbacks
-        for each in listed:
-            # A visitor who may yet reconnect keeps the upload, but not what can be computed again.
-            if not each.is_active() and "visit" in each.session.session_state:
-                each.session.session_state["visit"].forget_results()
-        known = present
-        if departed:
-            _release_memory()
+        try:
+            known = _free_departed_visitors(known)
+        except Exception:  # nobody awaits this task, so it would end in silence
+            logging.getLogger(__name__).exception("Departed visitors could not be freed.")
+
+
+def _free_departed_visitors(known: dict[str, AppSession]) -> dict[str, AppSession]:
+    """Streamlit keeps expired sessions until it next lists them, and the last one for ever."""
+    manager = Runtime.instance()._session_mgr
+    present = {each.session.id: each.session for each in manager.list_sessions()}
+    departed = known.keys() - present.keys()
+    for name in departed:
+        known[name].shutdown()
+        known[name]._session_state = SessionState()  # clear() would leave widgets' callbacks
+    for name, session in present.items():
+        # A visitor who may yet reconnect keeps the upload, but not what can be computed again.
+        if not manager.is_active_session(name) and "visit" in session.session_state:
+            session.session_state["visit"].forget_results()
+    if departed:
+        _release_memory()
+    return present
 
 
 def _release_memory() -> None:

@@ -13,6 +13,7 @@ import pytest
 
 from benchmarks.driving import APP, STREAMLIT, Lab, serve
 from benchmarks.visitor import Visitor
+from boundarylab.server.upkeep import SWEEP_SECONDS
 
 TABLE = "\n".join(["{0} size,kind", *(f"{i % 7 + i / 50},{{0}}{i % 2}" for i in range(40))])
 
@@ -67,7 +68,7 @@ app = st.App(paths.SHELL, routes=[*assets.ROUTES, live.ROUTE], lifespan=upkeep.l
     async def come_and_go(address):
         async with Visitor(address, "", 0) as guest:
             await guest.upload(TABLE.format("alpaca").encode())
-            await asyncio.sleep(1)
+            await asyncio.sleep(SWEEP_SECONDS + 1)  # so that a sweep meets a connected visitor
             return freed.exists()
 
     command = (*STREAMLIT, str(tmp_path / "watched.py"), "--server.disconnectedSessionTTL=6")
@@ -75,7 +76,7 @@ app = st.App(paths.SHELL, routes=[*assets.ROUTES, live.ROUTE], lifespan=upkeep.l
     # Playwright has this thread's event loop, so the visitor gets another.
     with serve(command, cwd=APP.parent, env=environment) as server, ThreadPoolExecutor() as pool:
         assert not pool.submit(asyncio.run, come_and_go(server.address)).result()
-        deadline = time.monotonic() + 60
+        deadline = time.monotonic() + 45
         while not freed.exists() and time.monotonic() < deadline:
             time.sleep(0.2)
         assert freed.exists()
