@@ -20,7 +20,7 @@ from threadpoolctl import threadpool_limits
 from .network import announce_classroom, network_addresses
 from .options import served_course
 
-SWEEP_SECONDS = 5
+SWEEP_SECONDS = 15  # a sweep that frees someone ends in a full collection
 SWITCH_SECONDS = 0.0005  # the longest that heavy work keeps the interpreter from light work
 # A full collection holds up a whole class for 0.1 s, and finds little, as results hold no cycles.
 FULL_COLLECTION_INTERVAL = 300  # in lesser collections; Python's own is 10

@@ -76,7 +76,7 @@ app = st.App(paths.SHELL, routes=[*assets.ROUTES, live.ROUTE], lifespan=upkeep.l
     # Playwright has this thread's event loop, so the visitor gets another.
     with serve(command, cwd=APP.parent, env=environment) as server, ThreadPoolExecutor() as pool:
         assert not pool.submit(asyncio.run, come_and_go(server.address)).result()
-        deadline = time.monotonic() + 45
+        deadline = time.monotonic() + 60
         while not freed.exists() and time.monotonic() < deadline:
             time.sleep(0.2)
         assert freed.exists()
