@@ -33,9 +33,8 @@ class Runner:
 
 @cache
 def _services(work: Callable[..., Any]) -> set[str]:
-    return {"progress", "executor", "spare_core", "reserve"} & inspect.signature(
-        work
-    ).parameters.keys()
+    parameters = inspect.signature(work).parameters
+    return {"progress", "executor", "spare_core", "reserve"} & parameters.keys()
 
 
 @dataclass

@@ -103,9 +103,8 @@ def hand_tab(stages: Stages, ctx: Context) -> Blocks:
         yield ctx.show(ctx.remember(_both_diagrams, stages), "both")
         yield ctx.remember(_comparison, stages)
     for node in sorted(own):
-        change = assign(
-            (settings.OWN, splits_with(stages, node, None, given)), (settings.NODE, node)
-        )
+        splits = splits_with(stages, node, None, given)
+        change = assign((settings.OWN, splits), (settings.NODE, node))
         undo = Button(_("Undo"), change, icon="undo", key=f"undo {node}", quiet=True)
         yield Row([undo, Paragraph(_("You asked {split}.", split=stages.words.split(node)))])
     if len(given) > 1 or (given and not own):

@@ -73,12 +73,8 @@ def _offer(sheet: NodeWorksheet, tried: Candidate, ctx: Context, *shown: Setting
     obstacle = views_hand.obstacle(sheet, ctx)
     if tried.divides and not views_hand.can_be_made(sheet, tried):
         obstacle = _("This column has too many categories to give each a branch by hand.")
-    change = assign(
-        (
-            settings.OWN,
-            views_hand.splits_with(sheet.stages, sheet.work.node, tried, ctx.get(settings.OWN)),
-        )
-    )
+    splits = views_hand.splits_with(sheet.stages, sheet.work.node, tried, ctx.get(settings.OWN))
+    change = assign((settings.OWN, splits))
     use = Button(_("Use this split"), change, disabled=bool(obstacle) or not tried.divides)
     yield ctx.toolbar(*shown, use, key="split")
     yield Paragraph(obstacle, "small")
