@@ -17,7 +17,7 @@ from boundarylab.paths import HOME, PACKAGE
 from boundarylab.publishing.site import published
 from boundarylab.topics import PAGES
 from boundarylab.views import blocks as b
-from boundarylab.visit.inspection import in_place
+from boundarylab.visit.stages import in_place
 from boundarylab.visit.visit import Visit, new_work
 from tests.catalogues import template
 from tests.driver import open_page

@@ -19,8 +19,9 @@ from boundarylab.views.data_settings import DATA, PANEL
 from boundarylab.views.markup import html_of
 from boundarylab.views.settings import Switch
 from boundarylab.views.sliders import slider_spec
-from boundarylab.visit.inspection import Start, finished, inspect
+from boundarylab.visit.inspection import inspect
 from boundarylab.visit.screen import Screen
+from boundarylab.visit.stages import Start, finished
 from boundarylab.visit.visit import Visit
 
 from . import exercises, pages

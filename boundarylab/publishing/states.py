@@ -15,8 +15,8 @@ from boundarylab.views.data_settings import DRAWN, UPLOAD
 from boundarylab.views.settings import Choice, Number, Pick, Slider, Switch
 from boundarylab.views.sliders import notches, slider_label
 from boundarylab.views.store import EVERY_PAGE, Texts
-from boundarylab.visit.inspection import Start, finished
 from boundarylab.visit.screen import Screen
+from boundarylab.visit.stages import Start, finished
 from boundarylab.visit.visit import Visit
 
 

@@ -15,7 +15,8 @@ from boundarylab.paths import HOME
 from boundarylab.publishing import folder
 from boundarylab.publishing.pages import FRONT
 from boundarylab.publishing.site import disclosure, published
-from boundarylab.visit.inspection import in_place, inspect
+from boundarylab.visit.inspection import inspect
+from boundarylab.visit.stages import in_place
 from boundarylab.visit.visit import Visit, new_work
 
 from . import options

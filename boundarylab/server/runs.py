@@ -11,6 +11,7 @@ from boundarylab.locale import catalogue
 from boundarylab.locale.languages import language_of
 from boundarylab.views.blocks import Block
 from boundarylab.views.memory import Runner
+from boundarylab.visit.stages import finished
 from boundarylab.visit.visit import Visit
 
 from .budget import Budget, Claim
@@ -138,8 +139,7 @@ def queue_length() -> float:
 def find(visit: Visit, key: str) -> Block | None:
     """A block that the visitor sees. If their results were dropped, they are computed again."""
     if key not in visit.operable:
-        with Run(visit) as run:
-            visit.show(run).finish()
+        finished(visit, Run)
     return visit.operable.get(key)
 
 

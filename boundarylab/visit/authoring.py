@@ -14,7 +14,8 @@ from boundarylab.views.files import as_file
 from boundarylab.views.settings import Choice, Number, Pick, Slider, Switch
 from boundarylab.views.work import Work
 
-from .inspection import Start, finished, unfocused
+from .inspection import unfocused
+from .stages import Start, finished
 from .visit import LANGUAGE, Visit
 
 LONGEST_NAME = 40

@@ -1,7 +1,6 @@
 """Opens a lesson as a student would, for its small picture and the mistakes that only then show."""
 
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 from urllib.parse import urlencode
@@ -14,14 +13,12 @@ from boundarylab.locale import N_, _, catalogue
 from boundarylab.topics import PAGES, SHARED_SETTINGS
 from boundarylab.views.blocks import Control, Paragraph, Picture
 from boundarylab.views.course import Course, Lesson, Mistake
-from boundarylab.views.memory import Runner
 from boundarylab.views.settings import Choice, Switch
 from boundarylab.views.work import TEST_READING
 
 from .screen import Screen
+from .stages import Start, finished
 from .visit import Visit
-
-Start = Callable[[Visit], AbstractContextManager[Runner]]  # one run of a view
 
 
 class Inspection(NamedTuple):
@@ -36,17 +33,6 @@ class Inspection(NamedTuple):
 
 
 _KEPT: WeakKeyDictionary[Course, dict[object, Inspection]] = WeakKeyDictionary()
-
-
-def in_place(visit: Visit) -> AbstractContextManager[Runner]:
-    return nullcontext(Runner())
-
-
-def finished(visit: Visit, start: Start) -> Screen:
-    while True:
-        with start(visit) as runner:
-            if not (screen := visit.show(runner).finish()).unfinished:
-                return screen
 
 
 def unfocused(lesson: Lesson) -> Lesson:

@@ -19,7 +19,7 @@ from boundarylab.lessons import LESSONS
 from boundarylab.publishing.folder import write
 from boundarylab.publishing.site import published
 from boundarylab.views.course import Course
-from boundarylab.visit.inspection import in_place
+from boundarylab.visit.stages import in_place
 from boundarylab.visit.visit import Visit, new_work
 
 JOBS = (Path(__file__).parent / "main_jobs.js").read_text(encoding="utf-8")

@@ -12,7 +12,7 @@ from boundarylab.topics import PAGES
 from boundarylab.views.blocks import Picture
 from boundarylab.views.markup import html_of
 from boundarylab.visit import authoring
-from boundarylab.visit.inspection import in_place
+from boundarylab.visit.stages import in_place
 from boundarylab.visit.tab import file_id, resume, tab_state
 from boundarylab.visit.visit import Visit
 from tests.driver import Visitor, address, headline

@@ -13,7 +13,8 @@ from boundarylab.lessons import BUILT_IN, editing
 from boundarylab.lessons.folders import read_course, unzip_course, zip_course, zip_files
 from boundarylab.lessons.parsing import parse_course
 from boundarylab.views.course import Course, Lesson
-from boundarylab.visit.inspection import in_place, inspect
+from boundarylab.visit.inspection import inspect
+from boundarylab.visit.stages import in_place
 from boundarylab.visit.visit import Visit, new_work
 from tests.driver import Visitor, address, headline, words
 

@@ -17,7 +17,7 @@ from boundarylab.publishing import folder
 from boundarylab.publishing.site import published
 from boundarylab.publishing.states import count_states, reachable
 from boundarylab.views.blocks import Picture
-from boundarylab.visit.inspection import in_place
+from boundarylab.visit.stages import in_place
 from boundarylab.visit.visit import Visit, new_work
 from tests.driver import Visitor
 

@@ -7,7 +7,8 @@ import pytest
 
 from boundarylab.figures.scene import Scene, TablePanel, only
 from boundarylab.lessons import LESSONS
-from boundarylab.visit.inspection import in_place, inspect
+from boundarylab.visit.inspection import inspect
+from boundarylab.visit.stages import in_place
 from tests.driver import open_page, scenes
 
 

@@ -54,6 +54,17 @@ def test_an_idle_visitors_results_are_dropped_and_computed_again():
     assert runs.find(idle, "Picture step").digest == picture(before).digest
 
 
+def test_all_that_a_staged_page_offered_is_found_after_its_results_were_dropped(monkeypatch):
+    monkeypatch.setattr(runs.Run, "is_overdue", True)
+    idle, before = shown("/compare?view=takeaway", messy_csv(300))
+    offered = list(idle.operable)
+    report = next(key for key in offered if key.startswith("Download"))
+    idle.forget_results()
+    assert runs.find(idle, report) is not None
+    assert list(idle.operable) == offered
+    assert runs.find(idle, "Picture " + picture(before).name).digest == picture(before).digest
+
+
 def test_large_jobs_take_turns_and_say_so_while_small_ones_go_ahead():
     budget, (first, second, small) = Budget(3), (Claim(Visit()) for _ in range(3))
     budget.grow(first, GB, pytest.fail)

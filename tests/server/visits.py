@@ -2,6 +2,7 @@
 
 from boundarylab.server import runs
 from boundarylab.views.blocks import Picture
+from boundarylab.visit.stages import finished
 from boundarylab.visit.visit import Visit
 
 
@@ -11,11 +12,7 @@ def shown(link, table=None, visit=None):
         visit.open(link)
     if table:
         visit.work.table.receive(visit.work.store, "mine.csv", table)
-    while True:
-        with runs.Run(visit) as run:
-            screen = visit.show(run).finish()
-        if not screen.unfinished:
-            return visit, screen
+    return visit, finished(visit, runs.Run)
 
 
 def picture(screen):
