@@ -25,7 +25,6 @@ LIGHT_BYTES, LIGHT_SECONDS = 16 * MB, 0.25  # work that takes more of either is 
 EXECUTOR_BYTES = 40 * MB  # smaller jobs are done before they could be sent anywhere
 # The results of a view that needs less are not measured, which a held slider would feel.
 MEASURED_BYTES, SHARE_KEPT = 4 * MB, 1 / 10  # each is taken to keep this share of that need
-OVERDUE_SECONDS = 0.6
 HEAVY_SECONDS = 0.02  # of heavy work, before it next stands back
 LONGEST_WAIT = 10  # seconds, for a turn
 
@@ -70,7 +69,8 @@ class Run(Runner):
 
     @property
     def is_overdue(self) -> bool:  # type: ignore[override]
-        return monotonic() > self.started + OVERDUE_SECONDS
+        # Soon, because the next stage may take several times as long as all before it.
+        return monotonic() > self.started + LIGHT_SECONDS
 
     @property
     def is_light(self) -> bool:

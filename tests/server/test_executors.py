@@ -102,7 +102,6 @@ def test_a_lone_visitors_folds_and_refits_are_shared_with_a_spare_core(link, mon
         time.sleep(0.1)
     sent, submit = [], spare_cores._WORKERS.submit
     monkeypatch.setattr(spare_cores, "CORES", 2)
-    monkeypatch.setattr(runs, "OVERDUE_SECONDS", 60)
     monkeypatch.setattr(runs, "LIGHT_SECONDS", 60)
     monkeypatch.setattr(
         spare_cores._WORKERS, "submit", lambda *job, **more: sent.append(1) or submit(*job, **more)
