@@ -29,6 +29,7 @@ from boundarylab.topics.compare.results import (
 from boundarylab.topics.compare.verdict import Standings, verdict
 from boundarylab.views.blocks import Download
 from boundarylab.views.memory import Runner
+from boundarylab.visit.visit import Visit
 from engine.prepare import stratified_folds
 from tests.driver import address, at_rest, headline, numbers, open_page, scenes, tables, words
 
@@ -270,6 +271,19 @@ def test_later_models_are_queued_before_the_first_shows_and_dropped_when_stale()
     app.visit.operate(app.control("seed"), 2)
     app.visit.show(Hurried()).finish()
     assert [each.cancelled() for each in futures] == [True] * len(first) + [False] * len(first)
+
+
+def test_no_model_is_called_best_overall_until_all_are_fitted():
+    class Hurried(Runner):
+        is_overdue = True
+
+    visit, labels = Visit(), []
+    visit.open("/compare?trees=10&rounds=2")
+    for _ in range(5):
+        shown = visit.show(Hurried()).finish().shown
+        scene = next(each.scene for each in shown if hasattr(each, "scene"))
+        labels.append(scene.scores[0].label.split(":")[0])
+    assert labels == ["best so far"] * 4 + ["best overall"]
 
 
 def test_a_straight_line_is_clearly_behind_on_circles():

@@ -118,12 +118,12 @@ def _headline(standings: Standings) -> list[Score]:
         for rows in [*held_out, rounds.rows]
     ]
     guess = _("guessing the class shares") if standings.by == "loss" else guess_label(rounds.final)
+    best = _("best overall: {model}", model=_(leader.name))
+    if standings.unfinished:
+        best = _("best so far: {model}", model=_(leader.name))
     scores = [
         Score(label, [measure.spell(score) for score in result.running[standings.by]], detail)
-        for label, result in (
-            (_("best overall: {model}", model=_(leader.name)), leader),
-            (guess, standings.baseline),
-        )
+        for label, result in ((best, leader), (guess, standings.baseline))
     ]
     if tested := len(rounds.final.test):
         values = ["…"] * len(rounds.folds) + [measure.spell(leader.by_round[standings.by][-1])]
