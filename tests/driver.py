@@ -8,6 +8,7 @@ from functools import cached_property
 from boundarylab.lessons import BUILT_IN
 from boundarylab.locale import _
 from boundarylab.views import blocks as b
+from boundarylab.views.memory import Runner
 from boundarylab.views.settings import Choice
 from boundarylab.visit.visit import Visit, new_work
 
@@ -90,6 +91,19 @@ class Visitor:
 
 def open_page(page="logistic", link=""):
     return Visitor(f"/{page}?{link}")
+
+
+class Overdue(Runner):
+    is_overdue = True
+
+
+def staged_scenes(link, count):
+    """The main scene at each of a slow page's first stages."""
+    visit = Visit()
+    visit.open(link)
+    for _stage in range(count):
+        shown = visit.show(Overdue()).finish().shown
+        yield next(each.scene for each in shown if isinstance(each, b.Picture))
 
 
 def _unpacked(packed):

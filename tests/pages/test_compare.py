@@ -29,9 +29,18 @@ from boundarylab.topics.compare.results import (
 from boundarylab.topics.compare.verdict import Standings, verdict
 from boundarylab.views.blocks import Download
 from boundarylab.views.memory import Runner
-from boundarylab.visit.visit import Visit
 from engine.prepare import stratified_folds
-from tests.driver import address, at_rest, headline, numbers, open_page, scenes, tables, words
+from tests.driver import (
+    address,
+    at_rest,
+    headline,
+    numbers,
+    open_page,
+    scenes,
+    staged_scenes,
+    tables,
+    words,
+)
 
 PLAIN, POLYNOMIAL = logistic.LEARNER.variants
 QUICK = {PLAIN: (), POLYNOMIAL: (2,), tree.LEARNER: (1,), forest.LEARNER: (10, 1)}
@@ -274,15 +283,8 @@ def test_later_models_are_queued_before_the_first_shows_and_dropped_when_stale()
 
 
 def test_no_model_is_called_best_overall_until_all_are_fitted():
-    class Hurried(Runner):
-        is_overdue = True
-
-    visit, labels = Visit(), []
-    visit.open("/compare?trees=10&rounds=2")
-    for _ in range(5):
-        shown = visit.show(Hurried()).finish().shown
-        scene = next(each.scene for each in shown if hasattr(each, "scene"))
-        labels.append(scene.scores[0].label.split(":")[0])
+    stages = staged_scenes("/compare?trees=10&rounds=2", 5)
+    labels = [scene.scores[0].label.split(":")[0] for scene in stages]
     assert labels == ["best so far"] * 4 + ["best overall"]
 
 

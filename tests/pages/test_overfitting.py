@@ -21,9 +21,7 @@ from boundarylab.models import LEARNERS
 from boundarylab.topics.overfitting import results
 from boundarylab.topics.overfitting.maps import LEVEL, MapGrid
 from boundarylab.topics.overfitting.settings import AXES
-from boundarylab.views.memory import Runner
-from boundarylab.visit.visit import Visit
-from tests.driver import address, headline, numbers, open_page, scenes, tables, words
+from tests.driver import address, headline, numbers, open_page, scenes, staged_scenes, tables, words
 
 
 def page(link=""):
@@ -207,16 +205,8 @@ def test_a_degree_needs_numbers():
 
 
 def test_the_errors_show_before_the_refits_when_the_visitor_has_waited():
-    class Overdue(Runner):
-        is_overdue = True
-
-    visit = Visit()
-    visit.open("/overfitting")
-    seen = []
-    for _ in range(2):
-        blocks = list(visit.show(Overdue()).blocks)
-        scene = next(each.scene for each in blocks if hasattr(each, "scene"))
-        seen.append([type(panel).__name__ for panel in scene.panels])
+    stages = staged_scenes("/overfitting", 2)
+    seen = [[type(panel).__name__ for panel in scene.panels] for scene in stages]
     assert seen == [["Chart", "TablePanel"] * 2, ["Chart"] * 4]
 
 
